@@ -1,0 +1,187 @@
+//! The library's interface: one function against another.
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use crate::corpus::Folder;
+use crate::custom::SpecProblem;
+use crate::custom::spec::Spec;
+use crate::engine::compare::Tokens;
+use crate::engine::dice::{SEED_LIMIT, random_seed};
+use crate::engine::events::Events;
+use crate::engine::function::Function;
+use crate::engine::judge::Judge;
+use crate::engine::outcome::Outcome;
+use crate::engine::problem::Case;
+use crate::engine::reference::Reference;
+use crate::engine::schedule::Size;
+use crate::engine::search::{DEFAULT_ITERS, Plan, Shard};
+use crate::engine::session::{Session, all_cores};
+use crate::engine::solver::{Input, Output, Solver};
+use crate::problems::Which;
+use crate::report::{Commands, terminal};
+
+/// Functions that parse text cost about this many times what a built-in solver does.
+const TEXT_WEIGHT: u64 = 10;
+
+/// A differential test of two functions, on the inputs that a spec describes.
+#[derive(Clone, Debug)]
+#[must_use = "a test does nothing until it is run"]
+pub struct Test {
+    name: String,
+    spec: String,
+    caps: Vec<String>,
+    iters: u64,
+    seed: Option<u64>,
+    corpus: PathBuf,
+}
+
+/// Why a test did not pass. Both `Display` and `Debug` give the report, so `unwrap` shows it.
+#[non_exhaustive]
+pub enum Error {
+    /// The candidate disagreed with the reference, or panicked.
+    Failed(Box<Counterexample>),
+    /// The spec is wrong, the reference panicked, or a saved case is stale.
+    NoVerdict(String),
+}
+
+/// The smallest failing input that was found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The text that both functions were given.
+    pub input: String,
+    /// The reference's answer.
+    pub expected: String,
+    /// The candidate's answer; empty if it panicked.
+    pub actual: String,
+    /// Where the input is saved, unless the corpus could not be written.
+    pub path: Option<PathBuf>,
+    report: String,
+}
+
+impl Test {
+    /// `name` is the test's folder in the corpus, and `spec` is the text of a spec.
+    pub fn new(name: &str, spec: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            spec: spec.to_owned(),
+            caps: Vec::new(),
+            iters: DEFAULT_ITERS,
+            seed: None,
+            corpus: "corpus".into(),
+        }
+    }
+
+    /// How many cases to generate: 10,000 by default.
+    pub fn iters(self, iters: u64) -> Self {
+        Self { iters, ..self }
+    }
+
+    /// A number below 2⁵³. By default each run has a new one, which a failure's report names.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Generates no value of `variable` above `limit`. Functions have no time limit, so cap
+    /// whatever makes the reference slow.
+    pub fn max(mut self, variable: &str, limit: i64) -> Self {
+        self.caps.push(format!("{variable}={limit}"));
+        self
+    }
+
+    /// Where counterexamples are kept: `./corpus` by default.
+    pub fn corpus(self, folder: impl Into<PathBuf>) -> Self {
+        Self { corpus: folder.into(), ..self }
+    }
+
+    /// Gives both functions each input's text, on all cores, and compares what they return token
+    /// by token. Returns how many generated cases agreed.
+    pub fn run<A: Display + 'static, B: Display>(
+        &self,
+        reference: impl Fn(&str) -> A + Send + Sync + 'static,
+        candidate: impl Fn(&str) -> B + Sync,
+    ) -> Result<u64, Error> {
+        let outcome = self
+            .search(reference, candidate)
+            .map_err(|error| Error::NoVerdict(format!("{error:#}")))?;
+        let complaints: Vec<String> = outcome.complaints().collect();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        match outcome.findings.first() {
+            Some(finding) => Err(Error::Failed(Box::new(Counterexample {
+                input: text(&finding.input),
+                expected: finding
+                    .expected
+                    .as_ref()
+                    .map_or(String::new(), |(answer, _)| text(answer.trim_ascii_end())),
+                actual: text(finding.actual.trim_ascii_end()),
+                path: finding.path.clone().ok(),
+                report: terminal::plain_finding(finding, &Commands::default()),
+            }))),
+            None if complaints.is_empty() => Ok(outcome.tally.compared),
+            None => Err(Error::NoVerdict(complaints.join("\n"))),
+        }
+    }
+
+    fn search<A: Display + 'static, B: Display>(
+        &self,
+        reference: impl Fn(&str) -> A + Send + Sync + 'static,
+        candidate: impl Fn(&str) -> B + Sync,
+    ) -> anyhow::Result<Outcome> {
+        let seed = self.seed.unwrap_or_else(random_seed);
+        anyhow::ensure!(seed < SEED_LIMIT, "the seed must be below 2^53");
+        anyhow::ensure!(
+            Which::named(&self.name).is_none(),
+            "the name {} is reserved for a built-in problem",
+            self.name
+        );
+        let events = &Events::ignored();
+        let problem = &SpecProblem::new(
+            Spec::new(&self.name, &self.spec, &self.caps)?,
+            Vec::new(),
+            None,
+            events,
+        );
+        let judge = Judge {
+            candidate: &on_text("the candidate", candidate),
+            reference: &Reference::single(Box::new(on_text("function", reference))),
+            checker: &Tokens::default(),
+        };
+        let corpus = &Folder::new(&self.corpus, &self.name, None)?;
+        let plan = Plan {
+            seed,
+            size: Size::Mixed,
+            iters: Some(self.iters),
+            time: None,
+            shard: Shard::WHOLE,
+        };
+        Ok(Session { problem, judge, samples: &[], corpus, jobs: all_cores(), events }
+            .search(&plan, false))
+    }
+}
+
+fn on_text<C: Case, T: Display, F: Fn(&str) -> T + Sync>(
+    name: &str,
+    solve: F,
+) -> impl Solver<C> + use<C, T, F> {
+    Function::new(name, TEXT_WEIGHT, move |input: &Input<'_, C>| {
+        Output::Text(format!("{}\n", solve(&String::from_utf8_lossy(input.text()))).into_bytes())
+    })
+}
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Failed(counterexample) => &counterexample.report,
+            Self::NoVerdict(message) => message,
+        })
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "\n{self}")
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,232 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use super::values;
+use crate::custom::Protocol;
+use crate::engine::schedule::Size;
+use crate::engine::search::Shard;
+use crate::engine::session::all_cores;
+
+const EXAMPLES: &str = "\
+Examples:
+  stress --problem frog --iters 100000                  check the built-in fast solver
+  stress --problem vikings mine.cpp                     find the smallest input that mine.cpp fails
+  stress --problem tree.spec --reference brute.py sol.cpp
+  stress --generator gen.py --reference brute.cpp --validator v.cpp sol.cpp
+  stress init my-problem                                start a problem folder
+  stress replay                                         run every saved case
+
+Exit codes: 0 agreed, 1 a counterexample, 2 no verdict, 130 interrupted.";
+
+/// Finds an input on which a solution disagrees with a reference, shrinks it, and saves it.
+#[derive(Parser)]
+#[command(name = "stress", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    arg_required_else_help = true,
+    disable_help_subcommand = true
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub search: SearchArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the saved cases: one problem's, or the whole corpus
+    Replay(TestArgs),
+    /// Shrink a failing input that you already have
+    Shrink {
+        /// The failing input; - for standard input
+        #[arg(long, value_name = "FILE")]
+        input: PathBuf,
+        #[command(flatten)]
+        test: TestArgs,
+    },
+    /// Print only the answer to an input
+    Solve {
+        /// The input [default: standard input]
+        file: Option<PathBuf>,
+        /// A built-in solver or mistake [default: fast, or your problem's reference]
+        #[arg(long, value_name = "S")]
+        solver: Option<String>,
+        /// Also print the solver's own time in nanoseconds, to stderr; the benchmarks read it
+        #[arg(long, hide = true)]
+        timing: bool,
+        #[command(flatten)]
+        problem: ProblemArgs,
+    },
+    /// Draw the answer to an input of a built-in problem
+    Explain {
+        /// The input [default: standard input]
+        file: Option<PathBuf>,
+        /// vikings, frog or bombs
+        #[arg(long, value_name = "P")]
+        problem: String,
+        /// Write the picture to this file, as SVG
+        #[arg(long, value_name = "OUT")]
+        svg: Option<PathBuf>,
+    },
+    /// Print one case of a search
+    Gen {
+        /// Which case, from 0
+        #[arg(long, value_name = "I", default_value_t = 0, value_parser = values::index)]
+        index: u64,
+        #[command(flatten)]
+        cases: CaseArgs,
+        #[command(flatten)]
+        problem: ProblemArgs,
+    },
+    /// Check that a judge would accept an input exactly as it is
+    Validate {
+        /// The input [default: standard input]
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        problem: ProblemArgs,
+    },
+    /// List the built-in problems, their solvers and their mistakes
+    List,
+    /// Start a problem folder that runs as it is
+    Init {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArgs {
+    /// How many cases to generate [default: 10000, or no limit with --time]
+    #[arg(long, value_name = "N", value_parser = values::index)]
+    pub iters: Option<u64>,
+    /// Search for this long, such as 30s; with --iters, whichever ends first
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    pub time: Option<Duration>,
+    #[command(flatten)]
+    pub cases: CaseArgs,
+    /// Run only the K-th of N disjoint parts of the cases
+    #[arg(long, value_name = "K/N", requires = "seed", value_parser = values::shard)]
+    pub shard: Option<Shard>,
+    /// Do not replay the problem's saved cases first
+    #[arg(long)]
+    pub fresh: bool,
+    #[command(flatten)]
+    pub test: TestArgs,
+}
+
+#[derive(Args)]
+pub struct CaseArgs {
+    /// A number below 2^53 [default: random, and printed]
+    #[arg(long, value_name = "S", value_parser = values::index)]
+    pub seed: Option<u64>,
+    /// How large the cases are
+    #[arg(long, value_name = "Z", default_value = "mixed")]
+    pub size: Size,
+}
+
+/// What a search, a replay and a shrink have in common.
+#[derive(Args, Clone)]
+pub struct TestArgs {
+    #[command(flatten)]
+    pub subject: SubjectArgs,
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+    /// Where counterexamples are kept [default: ./corpus]
+    #[arg(long, value_name = "DIR", help_heading = "Results", value_hint = ValueHint::DirPath)]
+    pub corpus: Option<PathBuf>,
+    /// Print one JSON object in place of the report
+    #[arg(long, help_heading = "Results")]
+    pub json: bool,
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    pub junit: Option<PathBuf>,
+    /// How many cases run at once; it never changes the result [default: all cores]
+    #[arg(long, value_name = "N", help_heading = "Running programs", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "What to test")]
+pub struct SubjectArgs {
+    /// A source file or an executable [default: the built-in fast solver]
+    #[arg(group = "subject")]
+    pub program: Option<PathBuf>,
+    /// A built-in solver or mistake; see `stress list`
+    #[arg(long, value_name = "S", group = "subject")]
+    pub solver: Option<String>,
+    /// Any command line, run by sh in the current folder
+    #[arg(long, value_name = "CMD", group = "subject", value_hint = ValueHint::CommandString)]
+    pub command: Option<String>,
+    /// PROGRAM's language, where its extension does not say
+    #[arg(long, value_name = "NAME", value_parser = values::language())]
+    pub language: Option<String>,
+    /// Build PROGRAM with ASan, UBSan and the standard library's assertions
+    #[arg(long)]
+    pub sanitize: bool,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "The problem")]
+pub struct ProblemArgs {
+    /// vikings, frog, bombs, a .spec file, or a problem folder
+    #[arg(long, value_name = "P", value_hint = ValueHint::AnyPath)]
+    pub problem: Option<String>,
+    /// A program or built-in solver that gives the right answers
+    #[arg(long, value_name = "R", value_hint = ValueHint::FilePath)]
+    pub reference: Option<String>,
+    /// A program that prints an input, given a seed as its argument
+    #[arg(long, value_name = "G")]
+    pub generator: Option<PathBuf>,
+    /// A program that accepts only valid inputs; it makes shrinking possible without a spec
+    #[arg(long, value_name = "V")]
+    pub validator: Option<PathBuf>,
+    /// A program that judges an output, where several are right
+    #[arg(long, value_name = "C")]
+    pub checker: Option<PathBuf>,
+    /// The absolute or relative error allowed in numbers, such as 1e-6
+    #[arg(long, value_name = "E", conflicts_with = "checker", value_parser = values::eps)]
+    pub eps: Option<f64>,
+    /// Generate no value of a spec's variable above V; may be repeated
+    #[arg(long, value_name = "NAME=V")]
+    pub max: Vec<String>,
+    /// How the checker and the validator speak [default: testlib]
+    #[arg(long)]
+    pub protocol: Option<Protocol>,
+    /// The problem's folder in the corpus
+    #[arg(long)]
+    pub name: Option<String>,
+
+    /// CPU time for each case, such as 1500ms [default: the problem's, plus the language's allowance]
+    #[arg(long, value_name = "TIME", help_heading = "Running programs", value_parser = values::duration)]
+    pub time_limit: Option<Duration>,
+    /// Resident memory, such as 256M [default: the problem's, plus the language's allowance]
+    #[arg(long, value_name = "SIZE", help_heading = "Running programs", value_parser = values::memory)]
+    pub memory_limit: Option<u64>,
+    /// Output for each case [default: 64M]
+    #[arg(long, value_name = "SIZE", help_heading = "Running programs", value_parser = values::size)]
+    pub output_limit: Option<u64>,
+    /// A folder of headers; may be repeated
+    #[arg(long, value_name = "DIR", help_heading = "Running programs", value_hint = ValueHint::DirPath)]
+    pub include: Vec<PathBuf>,
+    /// Start a new process for every case
+    #[arg(long, help_heading = "Running programs")]
+    pub cold: bool,
+}
+
+impl TestArgs {
+    pub fn corpus(&self) -> PathBuf {
+        self.corpus.clone().unwrap_or_else(|| "corpus".into())
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(all_cores, usize::from)
+    }
+}

@@ -1,0 +1,88 @@
+//! Results to stdout; notes and the progress bar to stderr.
+
+use std::io::{self, ErrorKind, Write};
+use std::time::Duration;
+
+use anstyle::AnsiColor;
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+
+use crate::engine::events::{Event, Events};
+use crate::text::{grouped, visible};
+
+const COUNTED: &str = "{bar:30} {human_pos}/{human_len} cases, {rate} a second, {eta} left";
+const ENDLESS: &str = "{spinner} {human_pos} cases, {rate} a second, {elapsed} so far";
+const SHRINKING: &str = "{spinner} shrinking: {msg}";
+
+pub struct Console {
+    pub events: Events,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        let bar = ProgressBar::hidden();
+        let show = |bar: &ProgressBar, template: &str| {
+            let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+                _ = out.write_str(&grouped(state.per_sec() as u64))
+            };
+            bar.set_style(
+                ProgressStyle::with_template(template)
+                    .expect("a valid template")
+                    .with_key("rate", rate),
+            );
+            // This target draws nothing unless stderr is a terminal.
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+            if !bar.is_hidden() {
+                bar.enable_steady_tick(Duration::from_millis(120));
+            }
+        };
+        let events = Events::new(move |event| match event {
+            Event::Note(text) => bar.suspend(|| labelled("note", AnsiColor::Cyan, text)),
+            Event::Searching { total } => {
+                bar.reset();
+                bar.set_length(total.unwrap_or(0));
+                show(&bar, if total.is_some() { COUNTED } else { ENDLESS });
+            }
+            Event::Searched(cases) => bar.inc(cases),
+            Event::Shrinking(size) => {
+                if bar.message().is_empty() {
+                    show(&bar, SHRINKING);
+                }
+                bar.set_message(size.to_owned());
+            }
+            Event::Finished => bar.finish_and_clear(),
+        });
+        Self { events }
+    }
+}
+
+fn labelled(label: &str, colour: AnsiColor, text: &str) {
+    let style = colour.on_default().bold();
+    // With stderr closed there is nowhere left to complain.
+    _ = writeln!(
+        anstream::stderr(),
+        "{style}{label}:{style:#} {}",
+        visible(text.trim_end().as_bytes())
+    );
+}
+
+pub fn complain(text: &str) {
+    labelled("error", AnsiColor::Red, text);
+}
+
+/// A reader that has seen enough, as `head` has, is no error.
+fn write_result(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+pub fn print(bytes: &[u8]) -> Result<()> {
+    write_result(io::stdout().lock(), bytes)
+}
+
+/// Drops the colours in a pipe, or under `NO_COLOR`.
+pub fn print_styled(text: &str) -> Result<()> {
+    write_result(anstream::stdout().lock(), text.as_bytes())
+}

@@ -1,0 +1,34 @@
+//! Parsers for the values of flags.
+
+use clap::builder::PossibleValuesParser;
+
+use crate::engine::dice::SEED_LIMIT;
+use crate::engine::search::Shard;
+use crate::program::language::LANGUAGES;
+pub use crate::units::{duration, memory, size};
+
+pub fn index(text: &str) -> Result<u64, String> {
+    text.parse()
+        .ok()
+        .filter(|&number| number < SEED_LIMIT)
+        .ok_or_else(|| "expected a whole number below 2^53".to_owned())
+}
+
+pub fn shard(text: &str) -> Result<Shard, String> {
+    let parse = || {
+        let (part, parts) = text.split_once('/')?;
+        let (part, parts): (u32, u32) = (part.parse().ok()?, parts.parse().ok()?);
+        (1..=parts)
+            .contains(&part)
+            .then(|| Shard { remainder: u64::from(part - 1), parts: parts.into() })
+    };
+    parse().ok_or_else(|| "expected K/N with K from 1 to N, such as 2/8".to_owned())
+}
+
+pub fn eps(text: &str) -> Result<f64, String> {
+    crate::units::tolerance(text.parse().map_err(|_| "expected a number, such as 1e-6")?)
+}
+
+pub fn language() -> PossibleValuesParser {
+    LANGUAGES.iter().map(|language| language.name).collect::<Vec<_>>().into()
+}

@@ -1,0 +1,93 @@
+//! A case's history, `about/<id>.toml`, which also says whose case it is.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::input::{decode, read_file};
+
+pub const FOLDER: &str = "about";
+const FORMAT: u32 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct About {
+    pub format: u32,
+    pub verdict: Option<String>,
+    pub seed: Option<u64>,
+    pub index: Option<u64>,
+    pub solver: Option<String>,
+    pub printed: Option<String>,
+    pub version: Option<String>,
+    /// The spec, folder or generator, relative to the corpus.
+    pub problem: Option<PathBuf>,
+    /// Likewise the reference, for a problem that is only a generator.
+    pub reference: Option<PathBuf>,
+}
+
+pub fn path_for(input: &Path) -> PathBuf {
+    let name = Path::new(input.file_name().unwrap_or_default()).with_extension("toml");
+    input.with_file_name(FOLDER).join(name)
+}
+
+/// What a solver printed, in a size fit for a note.
+pub fn printed(output: &[u8]) -> String {
+    if output.is_empty() { String::new() } else { crate::text::excerpt(output) }
+}
+
+impl About {
+    pub fn current() -> Self {
+        Self {
+            format: FORMAT,
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            ..Self::default()
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        let parse = || {
+            let about: Self = toml::from_str(&decode(&read_file(path)?)?)
+                .map_err(|error| anyhow::anyhow!("damaged: {}", error.message()))?;
+            ensure!(about.format <= FORMAT, "format {} needs a newer stress", about.format);
+            Ok(Some(about))
+        };
+        parse().with_context(|| path.display().to_string())
+    }
+}
+
+/// The files that define a user's problem.
+pub struct Owner {
+    pub problem: PathBuf,
+    /// Generators that sit side by side and share this are taken for one problem's.
+    pub reference: Option<PathBuf>,
+}
+
+impl Owner {
+    /// Paths are relative to the corpus, so that they hold in every clone of a project.
+    pub(super) fn sign(&self, about: &mut About, root: &Path) {
+        let relative = |path: &Path| {
+            let relative =
+                pathdiff::diff_paths(path.canonicalize().ok()?, root.canonicalize().ok()?)?;
+            relative.to_str().is_some().then_some(relative)
+        };
+        about.problem = relative(&self.problem);
+        about.reference = self.reference.as_deref().and_then(relative);
+    }
+
+    /// The other problem that saved this case, if there is one. One that is no longer where it
+    /// was may be this problem, moved.
+    pub(super) fn rival_in(&self, about: &About, root: &Path) -> Option<PathBuf> {
+        let resolve = |path: &Option<PathBuf>| root.join(path.as_ref()?).canonicalize().ok();
+        let (theirs, ours) = (resolve(&about.problem)?, self.problem.canonicalize().ok()?);
+        let our_reference = self.reference.as_ref().and_then(|path| path.canonicalize().ok());
+        let siblings = theirs.parent() == ours.parent()
+            && our_reference.is_some()
+            && resolve(&about.reference) == our_reference;
+        let shown =
+            std::env::current_dir().ok().and_then(|here| pathdiff::diff_paths(&theirs, here));
+        (theirs != ours && !siblings).then_some(shown.unwrap_or(theirs))
+    }
+}

@@ -1,0 +1,173 @@
+//! The folder of saved counterexamples, format 1. Safe for several runs at once and against a crash.
+
+mod about;
+mod stored;
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, bail, ensure};
+use sha2::{Digest, Sha256};
+
+pub use about::{About, Owner, printed};
+pub use stored::StoredCase;
+
+use crate::input::read_file;
+
+const ID_DIGITS: usize = 12;
+
+fn id(input: &[u8]) -> String {
+    hex::encode(&Sha256::digest(input)[..ID_DIGITS / 2])
+}
+
+/// The entries of a folder in order of name, without hidden ones. A missing folder has none.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listing = match fs::read_dir(folder) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(Vec::new());
+        }
+        listing => listing.and_then(Iterator::collect::<std::io::Result<Vec<_>>>),
+    };
+    let listing = listing.with_context(|| format!("cannot list {}", folder.display()))?;
+    let shown =
+        listing.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<PathBuf> = shown.map(fs::DirEntry::path).collect();
+    paths.sort();
+    Ok(paths)
+}
+
+/// One problem's cases.
+pub struct Folder {
+    root: PathBuf,
+    name: String,
+    /// Set for a user's problem, whose name another might share.
+    owner: Option<Owner>,
+}
+
+/// A case in the corpus.
+pub struct Saved {
+    pub path: PathBuf,
+    /// The files that this run made, the input first, and when it made the input.
+    created: Option<(Vec<PathBuf>, SystemTime)>,
+}
+
+impl Folder {
+    pub fn new(root: &Path, name: &str, owner: Option<Owner>) -> Result<Self> {
+        let plain = !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\', '\0']);
+        ensure!(plain, "{name:?} cannot be the name of a corpus folder; choose one with --name");
+        Ok(Self { root: root.to_owned(), name: name.to_owned(), owner })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.root.join(&self.name)
+    }
+
+    /// The smallest files first, so that the first failure is an easy one to read.
+    pub fn cases(&self) -> Result<Vec<StoredCase>> {
+        let mut inputs = entries(&self.path())?;
+        inputs.retain(|path| path.extension().is_some_and(|extension| extension == "in"));
+        inputs.sort_by_cached_key(|path| fs::metadata(path).map_or(0, |file| file.len()));
+        Ok(inputs.into_iter().map(StoredCase::in_corpus).collect())
+    }
+
+    /// Refuses a folder that holds the cases of another problem.
+    pub fn check_owner(&self) -> Result<()> {
+        let Some(owner) = &self.owner else { return Ok(()) };
+        for case in self.cases()? {
+            if let Ok(Some(about)) = About::read(&about::path_for(&case.path))
+                && let Some(other) = owner.rival_in(&about, &self.root)
+            {
+                bail!(
+                    "{} holds the cases of another problem ({}); give this one its own folder with --name",
+                    self.path().display(),
+                    other.display(),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Never changes a file that exists. The input is written last, so a case is whole once it shows.
+    pub fn save(&self, input: &[u8], answer: Option<&[u8]>, mut about: About) -> Result<Saved> {
+        let path = self.path().join(format!("{}.in", id(input)));
+        let about_path = about::path_for(&path);
+        let mut write = || {
+            fs::create_dir_all(self.path().join(about::FOLDER))?;
+            let _lock = lock(&self.path());
+            if path.exists() {
+                return claim(&path, input);
+            }
+            if let Some(owner) = &self.owner {
+                owner.sign(&mut about, &self.root);
+            }
+            // Without their input, files of these names are what a killed run left behind.
+            let mut created = vec![path.clone(), about_path.clone()];
+            write_atomically(&about_path, toml::to_string(&about)?.as_bytes())?;
+            if let Some(answer) = answer {
+                created.push(path.with_extension("out"));
+                write_atomically(&path.with_extension("out"), answer)?;
+            }
+            write_atomically(&path, input)?;
+            Ok(Saved {
+                path: path.clone(),
+                created: Some((created, fs::metadata(&path)?.modified()?)),
+            })
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))
+    }
+}
+
+/// Marks an existing case as wanted, so that a run which saved it provisionally leaves it be.
+fn claim(path: &Path, input: &[u8]) -> Result<Saved> {
+    let existing = read_file(path)?;
+    let words = |text: &[u8]| -> Result<String> {
+        Ok(crate::input::decode(text)?.split_whitespace().collect())
+    };
+    ensure!(words(&existing)? == words(input)?, "a file of that name holds something else");
+    // In a read-only corpus nobody can withdraw the case either.
+    _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+    Ok(Saved { path: path.to_owned(), created: None })
+}
+
+impl Saved {
+    /// Removes the case, if this run created it and no other has claimed it since.
+    pub fn withdraw(self) {
+        let Some((files, written)) = self.created else { return };
+        let _lock = self.path.parent().and_then(lock);
+        if fs::metadata(&self.path)
+            .and_then(|file| file.modified())
+            .is_ok_and(|time| time == written)
+        {
+            // A file that stays is still a true counterexample.
+            files.iter().for_each(|file| _ = fs::remove_file(file));
+        }
+    }
+}
+
+/// Where the file system has no locks, renames still keep every file whole.
+fn lock(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|handle| handle.lock().is_ok())
+}
+
+fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new()
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    file.write_all(contents)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    // Not every file system can sync a folder.
+    _ = File::open(folder).and_then(|handle| handle.sync_all());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,80 @@
+//! An input in a file, with the answer that may lie beside it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::about::{self, About};
+use super::{ID_DIGITS, id};
+use crate::input::{decode, read_file};
+
+#[derive(Clone)]
+pub struct StoredCase {
+    pub path: PathBuf,
+    /// The first of these that exists holds the answer.
+    answer_paths: Vec<PathBuf>,
+    /// The input, when `path` is the program that printed it.
+    printed: Option<Vec<u8>>,
+    in_corpus: bool,
+}
+
+impl StoredCase {
+    pub fn in_corpus(path: PathBuf) -> Self {
+        let answer_paths = vec![path.with_extension("out"), path.with_extension("ans")];
+        Self { path, answer_paths, printed: None, in_corpus: true }
+    }
+
+    pub fn sample(path: PathBuf, answer_paths: Vec<PathBuf>, printed: Option<Vec<u8>>) -> Self {
+        Self { path, answer_paths, printed, in_corpus: false }
+    }
+
+    pub fn input(&self) -> Result<Vec<u8>> {
+        self.printed.clone().map_or_else(|| read_file(&self.path), Ok)
+    }
+
+    pub fn has_vanished(&self) -> bool {
+        self.path.symlink_metadata().is_err()
+    }
+
+    pub fn answer(&self) -> Result<Option<Vec<u8>>> {
+        let Some(path) = self.answer_paths.iter().find(|path| path.exists()) else {
+            return Ok(None);
+        };
+        let bytes = read_file(path).with_context(|| path.display().to_string())?;
+        // A reference may print bytes that are not text; those are compared as they are.
+        let needs_decoding = bytes.starts_with(b"\xef\xbb\xbf")
+            || bytes.starts_with(b"\xff\xfe")
+            || bytes.starts_with(b"\xfe\xff");
+        Ok(Some(match decode(&bytes) {
+            Ok(text) if needs_decoding || !self.is_named_by_content() => {
+                text.into_owned().into_bytes()
+            }
+            _ => bytes,
+        }))
+    }
+
+    fn stem(&self) -> &str {
+        self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or("")
+    }
+
+    /// Whether `stress` saved it, rather than a person.
+    fn is_named_by_content(&self) -> bool {
+        let stem = self.stem();
+        self.in_corpus
+            && stem.len() == ID_DIGITS
+            && stem.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+    }
+
+    /// A case that is named by its content must still have that content.
+    pub fn check_intact(&self, as_stored: &[u8], canonical: &[u8]) -> Result<()> {
+        if self.in_corpus {
+            About::read(&about::path_for(&self.path))?;
+        }
+        ensure!(
+            !self.is_named_by_content()
+                || [canonical, as_stored].iter().any(|text| id(text) == self.stem()),
+            "damaged: its text no longer matches its name; rename it if you edited it on purpose"
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,444 @@
+//! Finds the simplest arrangement that explains all of a generator's outputs: which numbers count
+//! the lines, tokens, characters or cases after them. The result is written as a spec without rules.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fmt::Write;
+use std::sync::Arc;
+
+use super::hints;
+use super::text::integer;
+use crate::custom::document::Int;
+use crate::custom::document::layout::Layout;
+use crate::engine::compare::tokens;
+
+const MOST_PIECES: usize = 14;
+const MOST_SCALARS_IN_A_LINE: usize = 10;
+/// Only this many of the latest numbers are tried as counts.
+const COUNT_CANDIDATES: usize = 8;
+const MOST_BRANCHES: usize = 12;
+/// Bounds the search, in lines compared.
+const MOST_STEPS: usize = 30_000_000;
+const UNSTATED: &str = "1..1e7";
+
+type Line<'a> = Vec<&'a [u8]>;
+
+/// In terms of earlier numbers, by their position in the scope.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Count {
+    Plus(usize, Int),
+    Twice(usize),
+    Sum(usize, usize),
+    Product(usize, usize),
+}
+
+/// What follows a line's single values.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Tail {
+    None,
+    Tokens(Count),
+    Characters(Count),
+    /// Any number of tokens. In a repeat, perhaps as many as the first one says.
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Piece {
+    repeat: Option<Count>,
+    scalars: usize,
+    tail: Tail,
+}
+
+/// How the pieces after the first line repeat.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Frame {
+    Once,
+    CountedCases,
+    UntilEof,
+    UntilLastLine,
+}
+
+#[derive(Clone)]
+struct Cursor<'a> {
+    lines: &'a [Line<'a>],
+    scope: Vec<Option<Int>>,
+}
+
+impl Count {
+    fn all(scope: usize) -> Vec<Self> {
+        let recent = scope.saturating_sub(COUNT_CANDIDATES)..scope;
+        let singles = recent.clone().flat_map(|at| {
+            [Self::Plus(at, 0), Self::Plus(at, -1), Self::Plus(at, 1), Self::Twice(at)]
+        });
+        let pairs = recent.flat_map(|at| {
+            (at..scope).flat_map(move |other| [Self::Sum(at, other), Self::Product(at, other)])
+        });
+        singles.chain(pairs).collect()
+    }
+
+    fn value(self, scope: &[Option<Int>]) -> Option<usize> {
+        let value = match self {
+            Self::Plus(at, offset) => scope[at]? + offset,
+            Self::Twice(at) => 2 * scope[at]?,
+            Self::Sum(one, other) => scope[one]? + scope[other]?,
+            Self::Product(one, other) => scope[one]?.checked_mul(scope[other]?)?,
+        };
+        value.try_into().ok()
+    }
+
+    fn cost(self) -> usize {
+        match self {
+            Self::Plus(_, 0) => 0,
+            Self::Plus(..) => 3,
+            _ => 6,
+        }
+    }
+
+    fn text(self, names: &[String]) -> String {
+        match self {
+            Self::Plus(at, offset) => format!("{}{offset:+}", names[at]),
+            Self::Twice(at) => format!("2*{}", names[at]),
+            Self::Sum(one, other) => format!("{}+{}", names[one], names[other]),
+            Self::Product(one, other) => format!("{}*{}", names[one], names[other]),
+        }
+    }
+}
+
+impl Piece {
+    /// A count explains more than a list of single values does, and "anything" explains nothing.
+    fn cost(self) -> usize {
+        let tail = match self.tail {
+            Tail::None => 0,
+            Tail::Tokens(count) => count.cost(),
+            Tail::Characters(count) => count.cost() + 1,
+            Tail::Any if self.repeat.is_some() => 30,
+            Tail::Any => 60,
+        };
+        10 + 2 * self.scalars + tail + self.repeat.map_or(0, |count| 1 + count.cost())
+    }
+
+    /// Moves past the lines that it describes, and shows each to `see`.
+    fn advance<'a>(
+        self,
+        cursor: &mut Cursor<'a>,
+        see: &mut impl FnMut(&'a Line<'a>),
+    ) -> Option<()> {
+        let scope = cursor.scope.len();
+        for _ in 0..self.repeat.map_or(Some(1), |count| count.value(&cursor.scope))? {
+            let (line, rest) = cursor.lines.split_first()?;
+            let (scalars, tail) = line.split_at_checked(self.scalars)?;
+            see(line);
+            cursor.scope.truncate(scope);
+            cursor.scope.extend(scalars.iter().map(|token| integer(token)));
+            let fits = match self.tail {
+                Tail::None => tail.is_empty(),
+                Tail::Tokens(count) => count.value(&cursor.scope)? == tail.len(),
+                Tail::Characters(count) => {
+                    tail.len() <= 1 && count.value(&cursor.scope)? == tail.concat().len()
+                }
+                Tail::Any => !tail.is_empty(),
+            };
+            cursor.lines = fits.then_some(rest)?;
+        }
+        cursor.scope.truncate(if self.repeat.is_some() { scope } else { scope + self.scalars });
+        Some(())
+    }
+
+    /// The pieces that might describe what comes next.
+    fn candidates(cursors: &[Cursor<'_>]) -> Vec<Self> {
+        let scope = cursors[0].scope.len();
+        let mut widths: Vec<usize> = cursors
+            .iter()
+            .filter_map(|cursor| Some(cursor.lines.first()?.len()))
+            .filter(|&width| width <= MOST_SCALARS_IN_A_LINE)
+            .collect();
+        widths.sort_unstable();
+        widths.dedup();
+        let mut shapes: Vec<(usize, Tail)> =
+            widths.into_iter().map(|width| (width, Tail::None)).chain([(0, Tail::Any)]).collect();
+        for scalars in 0..=3 {
+            shapes.extend(Count::all(scope + scalars).into_iter().flat_map(|count| {
+                [(scalars, Tail::Tokens(count)), (scalars, Tail::Characters(count))]
+            }));
+        }
+        let fits_the_next_line = |&(scalars, tail): &(usize, Tail)| {
+            cursors.iter().take(8).any(|cursor| {
+                Self { repeat: None, scalars, tail }
+                    .advance(&mut cursor.clone(), &mut |_| {})
+                    .is_some()
+            })
+        };
+        shapes.retain(fits_the_next_line);
+        let is_possible = |count: &Count| {
+            cursors.iter().all(|cursor| {
+                count.value(&cursor.scope).is_some_and(|lines| lines <= cursor.lines.len())
+            })
+        };
+        let repeats =
+            [None].into_iter().chain(Count::all(scope).into_iter().filter(is_possible).map(Some));
+        repeats
+            .flat_map(|repeat| {
+                shapes.iter().map(move |&(scalars, tail)| Self { repeat, scalars, tail })
+            })
+            .collect()
+    }
+}
+
+impl Frame {
+    /// Where the first case starts, with the lines that frame the cases taken off.
+    fn open<'a>(self, lines: &'a [Line<'a>]) -> Option<Cursor<'a>> {
+        Some(match self {
+            Self::Once | Self::UntilEof => Cursor { lines, scope: Vec::new() },
+            Self::UntilLastLine => Cursor { lines: lines.split_last()?.1, scope: Vec::new() },
+            Self::CountedCases => {
+                let (header, lines) =
+                    lines.split_first().filter(|(header, _)| (1..=3).contains(&header.len()))?;
+                Cursor { lines, scope: header.iter().map(|token| integer(token)).collect() }
+            }
+        })
+    }
+
+    /// Whether the pieces explain the whole sample. `see` gets each line with its piece's number.
+    fn explains<'a>(
+        self,
+        pieces: &[Piece],
+        mut cursor: Cursor<'a>,
+        see: &mut impl FnMut(usize, &'a Line<'a>),
+    ) -> Option<()> {
+        let (scope, mut cases) = (cursor.scope.len(), 0);
+        let wanted = match self {
+            Self::Once => Some(1),
+            Self::CountedCases => Some(cursor.scope[0]?),
+            _ => None,
+        };
+        while wanted.map_or(!cursor.lines.is_empty(), |wanted| cases < wanted) {
+            let before = cursor.lines.len();
+            pieces.iter().enumerate().try_for_each(|(at, piece)| {
+                piece.advance(&mut cursor, &mut |line| see(at, line))
+            })?;
+            cursor.scope.truncate(scope);
+            cases += Some(1).filter(|_| cursor.lines.len() < before)?;
+        }
+        cursor.lines.is_empty().then_some(())
+    }
+}
+
+pub fn layout(samples: &[Vec<u8>]) -> Option<Arc<Layout>> {
+    let lines: Vec<Vec<Line<'_>>> = samples
+        .iter()
+        .map(|sample| {
+            sample
+                .split_inclusive(|&byte| byte == b'\n')
+                .map(|line| tokens(line).collect())
+                .collect()
+        })
+        .collect();
+    let ends_alike = lines.len() > 1 && lines.iter().all(|sample| sample.last() == lines[0].last());
+    let frames = [
+        (0, Frame::Once),
+        (2, Frame::CountedCases),
+        (20, Frame::UntilLastLine),
+        (25, Frame::UntilEof),
+    ];
+    let frames =
+        frames.into_iter().filter(|&(_, frame)| ends_alike || frame != Frame::UntilLastLine);
+    let mut open: BinaryHeap<_> =
+        frames.map(|(cost, frame)| Reverse((cost, frame, Vec::new()))).collect();
+    let mut steps = 0;
+    while let Some(Reverse((cost, frame, pieces))) = open.pop().filter(|_| steps < MOST_STEPS) {
+        let Some(mut cursors) =
+            lines.iter().map(|sample| frame.open(sample)).collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
+        let mut seen = vec![Vec::new(); pieces.len()];
+        if cursors.iter().all(|cursor| {
+            frame.explains(&pieces, cursor.clone(), &mut |at, line| seen[at].push(line)).is_some()
+        }) && let Some(layout) = Writer::default()
+            .spec(frame, &pieces, &seen, &lines)
+            .and_then(|spec| hints::layout_with_hints(&spec, samples))
+        {
+            return Some(layout);
+        }
+        steps += 2_000 + seen.iter().map(Vec::len).sum::<usize>();
+        let mut advance = |piece: Piece, cursor: &mut Cursor<'_>| {
+            steps += 4;
+            piece.advance(cursor, &mut |_| steps += 1).is_some()
+        };
+        cursors.retain_mut(|cursor| {
+            !cursor.lines.is_empty() && pieces.iter().all(|&piece| advance(piece, cursor))
+        });
+        if pieces.len() == MOST_PIECES || cursors.is_empty() {
+            continue;
+        }
+        for piece in Piece::candidates(&cursors) {
+            // A piece that takes no line in any sample would only be a guess.
+            let mut is_used = false;
+            let mut fits = |cursor: &Cursor<'_>| {
+                let mut after = cursor.clone();
+                let fits = advance(piece, &mut after);
+                is_used |= after.lines.len() < cursor.lines.len();
+                fits
+            };
+            if cursors.iter().all(&mut fits) && is_used {
+                open.push(Reverse((
+                    cost + piece.cost(),
+                    frame,
+                    [pieces.as_slice(), &[piece]].concat(),
+                )));
+            }
+        }
+    }
+    None
+}
+
+/// Writes the arrangement in the spec language.
+#[derive(Default)]
+struct Writer {
+    rules: String,
+    names: usize,
+    scope: Vec<String>,
+}
+
+impl Writer {
+    fn spec(
+        mut self,
+        frame: Frame,
+        pieces: &[Piece],
+        seen: &[Vec<&Line<'_>>],
+        samples: &[Vec<Line<'_>>],
+    ) -> Option<String> {
+        let mut text = match frame {
+            Frame::Once => String::new(),
+            Frame::UntilEof => "cases until eof:\n".to_owned(),
+            Frame::UntilLastLine => format!(
+                "cases until \"{}\":\n",
+                str::from_utf8(&samples[0].last()?.join(&b' ')).ok()?
+            ),
+            Frame::CountedCases => {
+                let headers: Vec<&Line<'_>> = samples.iter().map(|sample| &sample[0]).collect();
+                format!(
+                    "{}\n{} cases:\n",
+                    self.scalars(0..headers[0].len(), &headers)?,
+                    self.scope[0]
+                )
+            }
+        };
+        for (piece, lines) in pieces.iter().zip(seen) {
+            let scope = self.scope.len();
+            let repeat = piece
+                .repeat
+                .map_or(String::new(), |count| format!("{} lines: ", count.text(&self.scope)));
+            let line = self.line(*piece, lines)?;
+            _ = writeln!(
+                text,
+                "{}{repeat}{}",
+                if frame == Frame::Once { "" } else { " " },
+                if line.is_empty() { "blank" } else { &line }
+            );
+            self.scope.truncate(if piece.repeat.is_some() { scope } else { usize::MAX });
+        }
+        Some(format!("{text}where\n{}", self.rules))
+    }
+
+    fn fresh_name(&mut self) -> String {
+        self.names += 1;
+        format!("v{}", self.names)
+    }
+
+    /// Makes `name` a string of the characters in `words`.
+    fn as_characters<'a>(
+        &mut self,
+        name: &str,
+        words: impl Iterator<Item = &'a [u8]>,
+    ) -> Option<()> {
+        let mut is_used = [false; 256];
+        words.flatten().for_each(|&byte| is_used[usize::from(byte)] = true);
+        let escaped = |byte: u8| {
+            byte.is_ascii_graphic().then(|| {
+                format!("{}{}", if b"]\\-".contains(&byte) { "\\" } else { "" }, char::from(byte))
+            })
+        };
+        let set = (0..=u8::MAX)
+            .filter(|&byte| is_used[usize::from(byte)])
+            .map(escaped)
+            .collect::<Option<String>>()?;
+        writeln!(self.rules, "{name} in [{set}]").ok()
+    }
+
+    fn scalars(&mut self, columns: std::ops::Range<usize>, lines: &[&Line<'_>]) -> Option<String> {
+        let mut fields = Vec::new();
+        for column in columns {
+            let (name, words) =
+                (self.fresh_name(), lines.iter().filter_map(|line| line.get(column).copied()));
+            if words.clone().all(|word| integer(word).is_some()) {
+                fields.push(name.clone());
+            } else {
+                fields.push(if words.clone().all(|word| word.len() == 1) {
+                    name.clone()
+                } else {
+                    format!("{name}[{UNSTATED}]")
+                });
+                self.as_characters(&name, words)?;
+            }
+            self.scope.push(name);
+        }
+        Some(fields.join(" "))
+    }
+
+    fn line(&mut self, piece: Piece, lines: &[&Line<'_>]) -> Option<String> {
+        // Queries such as "add 3" and "pop 1" have the same width, but still are kinds of line.
+        let starts_with_words = piece.tail == Tail::None
+            && piece.scalars > 1
+            && lines.iter().all(|line| integer(line[0]).is_none());
+        if piece.repeat.is_some()
+            && (piece.tail == Tail::Any || starts_with_words && lines.len() > 3 * MOST_BRANCHES)
+            && let Some(branches) = self.branches(lines)
+        {
+            return Some(branches);
+        }
+        let scalars = self.scalars(0..piece.scalars, lines)?;
+        let (name, words) = (
+            self.fresh_name(),
+            lines.iter().flat_map(|line| line[piece.scalars..].iter().copied()),
+        );
+        let length = match piece.tail {
+            Tail::None => return Some(scalars),
+            Tail::Tokens(count) | Tail::Characters(count) => count.text(&self.scope),
+            Tail::Any => UNSTATED.to_owned(),
+        };
+        if matches!(piece.tail, Tail::Characters(_)) {
+            self.as_characters(&name, words)?;
+        } else if words.clone().any(|word| integer(word).is_none()) {
+            let mut distinct: Vec<String> =
+                words.map(|word| format!("\"{}\"", String::from_utf8_lossy(word))).collect();
+            distinct.sort_unstable();
+            distinct.dedup();
+            _ = writeln!(self.rules, "{name} in {{{}}}", distinct.join(","));
+        }
+        Some(format!("{scalars} {name}[{length}]").trim().to_owned())
+    }
+
+    /// `one of`, if the first word decides how long a line is.
+    fn branches(&mut self, lines: &[&Line<'_>]) -> Option<String> {
+        let mut sorted = lines.to_vec();
+        sorted.sort_by_key(|line| line[0]);
+        let kinds: Vec<&[&Line<'_>]> = sorted.chunk_by(|one, other| one[0] == other[0]).collect();
+        let is_regular = |kind: &&[&Line<'_>]| {
+            kind[0].len() <= MOST_SCALARS_IN_A_LINE
+                && kind.iter().all(|line| line.len() == kind[0].len())
+        };
+        (kinds.len() <= MOST_BRANCHES && kinds.iter().all(is_regular)).then_some(())?;
+        let branch = |kind: &[&Line<'_>]| {
+            Some(format!(
+                "\n  \"{}\" {}",
+                str::from_utf8(kind[0][0]).ok()?,
+                self.scalars(1..kind[0].len(), kind)?
+            ))
+        };
+        Some(format!("one of{}", kinds.into_iter().map(branch).collect::<Option<String>>()?))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,204 @@
+//! A problem that is only a generator program, and perhaps a validator.
+
+mod hints;
+mod infer;
+mod text;
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::{Context, Result, ensure};
+use rustc_hash::FxBuildHasher;
+
+use self::text::Text;
+use super::Validator;
+use super::document::layout::Layout;
+use super::document::{Document, edits, read};
+use super::protocol::output_of;
+use crate::engine::dice::Dice;
+use crate::engine::events::Events;
+use crate::engine::problem::{Case, Enumeration, Pass, Problem};
+use crate::engine::schedule::{Draw, Size};
+use crate::input::{self, Scanner, decode};
+use crate::program::Program;
+use crate::program::process::Argument;
+use crate::text::excerpt;
+
+/// testlib takes a seed below this.
+const SEED_LIMIT: u64 = 1_000_000_000;
+/// This many equal outputs, and no others, mean that a generator ignores its seed.
+const TELLING_REPEATS: usize = 8;
+/// The structure is inferred from this many outputs, or from fewer if they are this long in all.
+const INFERENCE_SAMPLES: u64 = 48;
+const INFERENCE_BYTES: usize = 2 << 20;
+
+/// The user's generators, which take the cases in turn.
+pub struct Generators {
+    programs: Vec<Program>,
+    events: Events,
+    first_outputs: Mutex<Vec<u64>>,
+}
+
+impl Generators {
+    pub fn new(programs: Vec<Program>, events: &Events) -> Self {
+        Self { programs, events: events.clone(), first_outputs: Mutex::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.programs.is_empty()
+    }
+
+    /// The generator's name with its argument, and what it printed.
+    pub fn run(&self, draw: &Draw) -> Result<(String, Vec<u8>)> {
+        ensure!(
+            !self.is_empty(),
+            "nothing makes inputs: give --generator, or put a *.spec or a gen* program in the problem's folder"
+        );
+        let program = &self.programs[(draw.index % self.programs.len() as u64) as usize];
+        // Consecutive arguments never repeat; each seed starts them somewhere else.
+        let argument = (Dice::new(draw.seed, 0).below(SEED_LIMIT as usize) as u64
+            + draw.index % SEED_LIMIT)
+            % SEED_LIMIT;
+        let run = || {
+            output_of(program, &[Argument::Text(argument.to_string())])
+                .with_context(|| format!("with the argument {argument}"))
+        };
+        let printed = run()?;
+        let mut first_outputs = self.first_outputs.lock().expect("no holder panics");
+        if first_outputs.len() < TELLING_REPEATS {
+            first_outputs.push(FxBuildHasher.hash_one(&printed));
+            if first_outputs.len() == TELLING_REPEATS
+                && first_outputs.iter().all(|&hash| hash == first_outputs[0])
+            {
+                self.events.note(format!("warning: the cases are all alike, so {} may be ignoring its seed, which is its first argument", program.name()));
+            }
+            if first_outputs.len() == TELLING_REPEATS && run()? != printed {
+                self.events.note(format!("{} prints different cases for the same argument, so a seed will not repeat this run", program.name()));
+            }
+        }
+        Ok((format!("{} {argument}", program.name()), printed))
+    }
+}
+
+pub struct GeneratorProblem {
+    generators: Generators,
+    validator: Option<Validator>,
+    /// Inferred when the first failure is shrunk.
+    layout: OnceLock<Option<Arc<Layout>>>,
+}
+
+fn parse(layout: &Arc<Layout>, text: &[u8]) -> Option<Document> {
+    let mut scanner = Scanner::new(str::from_utf8(text).ok()?);
+    let document = read::read(layout, &mut scanner, None).ok()?;
+    scanner.finish().ok().map(|()| document)
+}
+
+impl GeneratorProblem {
+    pub fn new(generators: Vec<Program>, validator: Option<Validator>, events: &Events) -> Self {
+        Self { generators: Generators::new(generators, events), validator, layout: OnceLock::new() }
+    }
+
+    fn infer_layout(&self, failing: &Text) -> Option<Arc<Layout>> {
+        let (mut samples, mut bytes) = (vec![failing.text()], 0);
+        for index in 0..INFERENCE_SAMPLES {
+            let Ok((_, printed)) = self.generators.run(&Draw::new(0, Size::Small, index)) else {
+                break;
+            };
+            bytes += printed.len();
+            samples.push(Text::new(&printed).text());
+            if bytes > INFERENCE_BYTES {
+                break;
+            }
+        }
+        infer::layout(&samples).or_else(|| infer::layout(&samples[..1]))
+    }
+}
+
+impl Problem for GeneratorProblem {
+    type Case = Text;
+
+    fn generate(&self, draw: &mut Draw, _: Option<Text>) -> Result<Text> {
+        let (name, printed) = self.generators.run(draw)?;
+        let case = Text::new(&printed);
+        if let Some(validator) = &self.validator {
+            let blame = || {
+                format!(
+                    "the generator or the validator is broken: {name} printed\n{}\nbut",
+                    excerpt(&printed)
+                )
+            };
+            validator.require(case.bytes()).with_context(blame)?;
+        }
+        Ok(case)
+    }
+
+    fn generate_smaller(&self, draw: &mut Draw, than: &Text) -> Result<Option<Text>> {
+        let case = Text::new(&self.generators.run(draw)?.1);
+        Ok((case.rank() < than.rank() && self.is_valid(&case)?).then_some(case))
+    }
+
+    /// Tries the text as it is, and then tidier and tidier, until the validator accepts it.
+    fn read(&self, bytes: &[u8], events: &Events) -> Result<Text> {
+        let is_plain = !bytes.starts_with("\u{feff}".as_bytes())
+            && !bytes.contains(&0)
+            && str::from_utf8(bytes).is_ok();
+        let decoded = decode(bytes)?;
+        let as_saved = Text::new(if is_plain { bytes } else { decoded.as_bytes() });
+        let Some(validator) = &self.validator else { return Ok(as_saved) };
+        let Err(objection) = validator.require(as_saved.bytes()) else { return Ok(as_saved) };
+        for (tidied, title) in input::tidied(&decoded) {
+            let case = Text::new(tidied.as_bytes());
+            if validator.objection(case.bytes())?.is_none() {
+                title.inspect(|title| input::note_title(title, events));
+                return Ok(case);
+            }
+        }
+        Err(objection)
+    }
+
+    fn validate(&self, bytes: &[u8]) -> Result<()> {
+        self.validator
+            .as_ref()
+            .context("this problem has neither a spec nor a validator; give --validator")?
+            .require(bytes)
+    }
+
+    fn is_valid(&self, case: &Text) -> Result<bool> {
+        self.validator
+            .as_ref()
+            .map_or(Ok(true), |validator| Ok(validator.objection(case.bytes())?.is_none()))
+    }
+
+    fn passes<'a>(&'a self, case: &'a Text) -> Vec<Pass<'a, Text>> {
+        let layout = self.layout.get_or_init(|| self.infer_layout(case));
+        // The passes borrow the document, so it lives with the case.
+        let document =
+            case.structure.get_or_init(|| parse(layout.as_ref()?, case.bytes()).map(Box::new));
+        let structured = document.iter().flat_map(|document| edits::passes(document));
+        structured
+            .map(|pass| pass.map(|edited| Some(Text::new(&edited.text()))))
+            .chain(text::passes(case))
+            .collect()
+    }
+
+    fn smaller_inputs(&self, _: &Text, _: u64) -> Enumeration<'_, Text> {
+        Enumeration::impossible()
+    }
+
+    fn why_unshrinkable(&self) -> Option<&'static str> {
+        self.validator.is_none().then_some("An edit might make it invalid: to allow shrinking, give --validator or describe the input in a .spec file.")
+    }
+
+    fn has_size_classes(&self) -> bool {
+        false
+    }
+
+    fn cost(&self, elements: u64) -> u64 {
+        let program = self
+            .validator
+            .as_ref()
+            .map(|validator| &validator.program)
+            .or(self.generators.programs.first());
+        10 * elements + program.map_or(0, |program| program.cost(elements))
+    }
+}

@@ -1,0 +1,14 @@
+//! Users' own problems: described by a spec, or made by a generator, and perhaps kept in a folder.
+
+mod document;
+pub mod folder;
+mod generator;
+mod parts;
+mod protocol;
+pub mod spec;
+pub mod starter;
+
+pub use generator::GeneratorProblem;
+pub use parts::Parts;
+pub use protocol::{ProgramChecker, Protocol, Validator};
+pub use spec::SpecProblem;

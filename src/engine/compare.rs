@@ -1,0 +1,111 @@
+//! Deciding whether an output is right, given the reference's.
+
+use anyhow::Result;
+
+use super::problem::Case;
+use super::solver::{Input, Output};
+
+pub trait Checker<C>: Sync {
+    /// What is wrong with `actual`, if anything. An `Err` means that the checker is broken.
+    fn objection(
+        &self,
+        input: &Input<'_, C>,
+        expected: &Output,
+        actual: &Output,
+    ) -> Result<Option<Objection>>;
+
+    /// In the units of [`super::solver::Solver::cost`].
+    fn cost(&self, _elements: u64) -> u64 {
+        0
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Objection {
+    /// The outputs first differ at this token, counted from 0.
+    Token(usize),
+    /// A checker program's own words.
+    Message(String),
+}
+
+/// Whitespace-separated tokens must be equal, or be numbers within an absolute or relative `eps`.
+#[derive(Default)]
+pub struct Tokens {
+    pub eps: Option<f64>,
+}
+
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+}
+
+/// `inf`, `nan` and hexadecimal are words, not numbers.
+fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+impl Tokens {
+    fn agree(&self, expected: &[u8], actual: &[u8]) -> bool {
+        let close = || {
+            let (eps, expected, actual) = (self.eps?, number(expected)?, number(actual)?);
+            // The slack keeps a difference of exactly `eps` from failing on a rounding error.
+            Some((expected - actual).abs() <= eps * expected.abs().max(1.0) * (1.0 + 1e-9))
+        };
+        expected == actual || close() == Some(true)
+    }
+
+    pub fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
+        let (mut expected, mut actual) = (tokens(expected), tokens(actual));
+        let mut position = 0;
+        loop {
+            match (expected.next(), actual.next()) {
+                (None, None) => return None,
+                (Some(left), Some(right)) if self.agree(left, right) => position += 1,
+                _ => return Some(position),
+            }
+        }
+    }
+}
+
+impl<C: Case> Checker<C> for Tokens {
+    fn objection(
+        &self,
+        _: &Input<'_, C>,
+        expected: &Output,
+        actual: &Output,
+    ) -> Result<Option<Objection>> {
+        if expected == actual {
+            return Ok(None);
+        }
+        Ok(self.first_difference(&expected.bytes(), &actual.bytes()).map(Objection::Token))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn difference(eps: Option<f64>, expected: &str, actual: &str) -> Option<usize> {
+        Tokens { eps }.first_difference(expected.as_bytes(), actual.as_bytes())
+    }
+
+    #[test]
+    fn spacing_is_ignored_and_case_is_not() {
+        assert_eq!(difference(None, "1 2\nYES\n", "1\r\n2  YES"), None);
+        assert_eq!(difference(None, "1 YES", "1 yes"), Some(1));
+        assert_eq!(difference(None, "1 2", "1 2 3"), Some(2));
+        assert_eq!(difference(None, "1", ""), Some(0));
+        assert_eq!(difference(None, "1.0", "1"), Some(0));
+    }
+
+    #[test]
+    fn tolerance_is_absolute_or_relative_and_only_for_numbers() {
+        let eps = Some(1e-6);
+        assert_eq!(difference(eps, "0 1000000 0.5", "0.0000009 1000000.9 0.500001"), None);
+        assert_eq!(difference(eps, "0", "0.000002"), Some(0));
+        assert_eq!(difference(eps, "1000000", "1000002"), Some(0));
+        for word in ["inf", "nan", "0x0", "1e999"] {
+            assert_eq!(difference(eps, "0", word), Some(0));
+            assert_eq!(difference(eps, word, "0"), Some(0));
+        }
+    }
+}

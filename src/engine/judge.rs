@@ -1,0 +1,194 @@
+//! Runs both sides on a case, and makes sure of a failure before anyone hears of it.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::compare::{Checker, Objection};
+use super::problem::Case;
+use super::reference::{Answer, Effort, Reference, Reply};
+use super::solver::{Call, Fault, Input, Output, Solver, Verdict};
+use crate::text::excerpt;
+
+pub struct Judge<'a, C> {
+    pub candidate: &'a dyn Solver<C>,
+    pub reference: &'a Reference<C>,
+    pub checker: &'a dyn Checker<C>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub fault: Fault,
+    pub expected: Option<Answer>,
+    pub actual: Output,
+    pub objection: Option<Objection>,
+    pub stderr: Vec<u8>,
+}
+
+pub enum Ruling {
+    /// Without an answer, passing only means that the candidate neither crashed nor hit a limit.
+    Passed {
+        expected: Option<Answer>,
+        time: Duration,
+    },
+    /// The reference calls the input invalid.
+    Invalid,
+    Failed(Box<Failure>),
+}
+
+impl Ruling {
+    pub fn failure(self) -> Option<Failure> {
+        match self {
+            Self::Failed(failure) => Some(*failure),
+            _ => None,
+        }
+    }
+}
+
+impl<C: Case> Judge<'_, C> {
+    pub fn cost(&self, elements: u64) -> u64 {
+        self.candidate.cost(elements)
+            + self.reference.solver().cost(elements)
+            + self.checker.cost(elements)
+    }
+
+    pub fn rule(&self, input: &Input<'_, C>, call: Call<'_>, effort: Effort) -> Result<Ruling> {
+        match self.reference.answer(input, call, effort)? {
+            Reply::Answer(answer) => self.rule_against(input, Some(answer), call),
+            Reply::Unjudged => self.rule_against(input, None, call),
+            Reply::Invalid => Ok(Ruling::Invalid),
+        }
+    }
+
+    pub fn rule_against(
+        &self,
+        input: &Input<'_, C>,
+        expected: Option<Answer>,
+        call: Call<'_>,
+    ) -> Result<Ruling> {
+        let run = self.candidate.run(input, call)?;
+        let objection = match (&run.fault, &expected) {
+            (None, Some(answer)) => self.checker.objection(input, &answer.output, &run.output)?,
+            _ => None,
+        };
+        let wrong_answer = || objection.is_some().then(|| Fault::new(Verdict::WrongAnswer, ""));
+        Ok(match run.fault.or_else(wrong_answer) {
+            None => Ruling::Passed { expected, time: run.time },
+            Some(fault) => Ruling::Failed(Box::new(Failure {
+                fault,
+                expected,
+                actual: run.output,
+                objection,
+                stderr: run.stderr,
+            })),
+        })
+    }
+
+    /// Runs a suspected failure again, cold. Call it while nothing else runs, so that a time-out
+    /// is the candidate's own.
+    pub fn confirm(&self, input: &Input<'_, C>, first: Failure) -> Result<Ruling> {
+        let needs_answer = first.fault.verdict == Verdict::WrongAnswer;
+        let expected = if needs_answer || self.reference.rejects_inputs() {
+            match self.reference.answer(input, Call::COLD, Effort::Thorough)? {
+                Reply::Answer(answer) => Some(answer),
+                Reply::Invalid => return Ok(Ruling::Invalid),
+                Reply::Unjudged if first.expected.is_some() => first.expected.clone(),
+                // Nothing vouches for the input, so a crash on it proves nothing.
+                Reply::Unjudged => {
+                    return Ok(Ruling::Passed { expected: None, time: Duration::ZERO });
+                }
+            }
+        } else {
+            first.expected.clone()
+        };
+        if let (Some(before), Some(now)) = (&first.expected, &expected)
+            && self.disagree(input, now, before)?
+        {
+            return self.retry_without_warm_reference(input, before, now);
+        }
+        self.confirm_against(input, expected, first)
+    }
+
+    /// [`Self::confirm`] when the expected answer is settled.
+    pub fn confirm_against(
+        &self,
+        input: &Input<'_, C>,
+        expected: Option<Answer>,
+        mut first: Failure,
+    ) -> Result<Ruling> {
+        let second = self.rule_against(input, expected.clone(), Call::COLD)?;
+        if matches!(second, Ruling::Failed(_)) {
+            return Ok(second);
+        }
+        if self.candidate.is_warm() {
+            // Any one worker's warm process may be the spoiled one.
+            let case = input.case;
+            let again = |_: rayon::BroadcastContext<'_>| {
+                self.rule_against(&Input::new(case), expected.clone(), Call::QUICK)
+            };
+            let rulings = rayon::broadcast(again).into_iter().collect::<Result<Vec<_>>>()?;
+            if rulings.iter().any(|ruling| matches!(ruling, Ruling::Failed(_))) {
+                return self.blame_warm_start_or_chance(input, expected, first);
+            }
+        }
+        if first.fault.verdict == Verdict::TimeLimit {
+            return Ok(second);
+        }
+        first.fault = flaky(&first.fault);
+        Ok(Ruling::Failed(Box::new(first)))
+    }
+
+    /// A program that fails at random can fail warm twice and pass cold once. More cold runs
+    /// tell it from one that only warm start upsets.
+    fn blame_warm_start_or_chance(
+        &self,
+        input: &Input<'_, C>,
+        expected: Option<Answer>,
+        first: Failure,
+    ) -> Result<Ruling> {
+        let runs = if first.fault.verdict == Verdict::TimeLimit { 0 } else { 6 };
+        for _ in 0..runs {
+            if let Ruling::Failed(mut failure) =
+                self.rule_against(input, expected.clone(), Call::COLD)?
+            {
+                failure.fault = flaky(&failure.fault);
+                return Ok(Ruling::Failed(failure));
+            }
+        }
+        self.candidate.go_cold();
+        Ok(Ruling::Passed { expected, time: Duration::ZERO })
+    }
+
+    pub fn disagree(&self, input: &Input<'_, C>, trusted: &Answer, other: &Answer) -> Result<bool> {
+        Ok(trusted.output != other.output
+            && self.checker.objection(input, &trusted.output, &other.output)?.is_some())
+    }
+
+    fn retry_without_warm_reference(
+        &self,
+        input: &Input<'_, C>,
+        before: &Answer,
+        now: &Answer,
+    ) -> Result<Ruling> {
+        let solver = self.reference.solver();
+        if !solver.is_warm() {
+            bail!(
+                "the reference {} gave two different answers to this input:\n{}\nfirst:  {}\nsecond: {}",
+                solver.name(),
+                excerpt(input.text()),
+                excerpt(&before.output.bytes()),
+                excerpt(&now.output.bytes()),
+            );
+        }
+        solver.go_cold();
+        match self.rule_against(input, Some(now.clone()), Call::COLD)? {
+            Ruling::Failed(failure) => self.confirm(input, *failure),
+            ruling => Ok(ruling),
+        }
+    }
+}
+
+fn flaky(once: &Fault) -> Fault {
+    let what = if once.detail.is_empty() { "a wrong answer" } else { &once.detail };
+    Fault::new(Verdict::Flaky, format!("{what} on one run, and a pass on another"))
+}

@@ -1,0 +1,114 @@
+//! Probes numbered items on all workers, with the result that one worker would have got.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::interrupt;
+
+/// Workers size their claims to take about this long: rare enough not to contend for the lock,
+/// short enough that nobody idles at the end.
+const CLAIM_TIME: Duration = Duration::from_micros(400);
+const LARGEST_CLAIM: u64 = 512;
+
+/// What the probes have counted. Only items before the hit, and the hit itself, are included.
+pub trait Ledger: Default + Send {
+    fn absorb(&mut self, later: Self);
+}
+
+pub struct Scan<L, H> {
+    pub ledger: L,
+    /// The lowest item whose probe found something or failed.
+    pub hit: Option<(u64, Result<H>)>,
+}
+
+/// One item's view of the scan.
+pub struct Probe<'a, L, S> {
+    pub item: u64,
+    pub ledger: &'a mut L,
+    /// The worker's own, kept from item to item.
+    pub scratch: &'a mut S,
+    /// Turns true once a lower item has hit.
+    pub abandoned: &'a dyn Fn() -> bool,
+}
+
+struct Merge<L, H> {
+    result: Scan<L, H>,
+    merged_to: u64,
+    /// Finished claims that wait for an earlier one, by their start, with their end.
+    waiting: BTreeMap<u64, (u64, Scan<L, H>)>,
+}
+
+impl<L: Ledger, H> Merge<L, H> {
+    fn add(&mut self, claim: Range<u64>, part: Scan<L, H>) {
+        self.waiting.insert(claim.start, (claim.end, part));
+        while self.result.hit.is_none()
+            && let Some((end, part)) = self.waiting.remove(&self.merged_to)
+        {
+            self.result.ledger.absorb(part.ledger);
+            self.result.hit = part.hit;
+            self.merged_to = end;
+        }
+    }
+}
+
+pub struct Scanner<'a> {
+    /// No new claim starts after this.
+    pub deadline: Option<Instant>,
+    /// For probes that time something and must not compete.
+    pub alone: bool,
+    /// Told how many items each claim had.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+impl Scanner<'_> {
+    pub fn scan<L: Ledger, S: Default, H: Send>(
+        &self,
+        items: Range<u64>,
+        probe: impl Fn(Probe<'_, L, S>) -> Result<Option<H>> + Sync,
+    ) -> Scan<L, H> {
+        let unclaimed = AtomicU64::new(items.start);
+        let lowest_hit = AtomicU64::new(items.end);
+        let merge = Mutex::new(Merge {
+            result: Scan { ledger: L::default(), hit: None },
+            merged_to: items.start,
+            waiting: BTreeMap::new(),
+        });
+        let work = || {
+            let mut scratch = S::default();
+            let mut size = 1;
+            let mut now = Instant::now();
+            while self.deadline.is_none_or(|deadline| now < deadline) {
+                let start = unclaimed.fetch_add(size, Relaxed);
+                let claim = start..(start + size).min(lowest_hit.load(Relaxed));
+                if claim.is_empty() {
+                    break;
+                }
+                let mut ledger = L::default();
+                let hit = claim.clone().find_map(|item| {
+                    let abandoned = &|| lowest_hit.load(Relaxed) < item;
+                    let view =
+                        Probe { item, ledger: &mut ledger, scratch: &mut scratch, abandoned };
+                    let found = interrupt::check().and_then(|()| probe(view)).transpose()?;
+                    lowest_hit.fetch_min(item, Relaxed);
+                    Some((item, found))
+                });
+                (self.progress)(claim.end - claim.start);
+                merge.lock().expect("no holder panics").add(claim, Scan { ledger, hit });
+                let before = std::mem::replace(&mut now, Instant::now());
+                size = if now - before < CLAIM_TIME { size * 2 } else { size / 2 };
+                size = size.clamp(1, LARGEST_CLAIM);
+            }
+        };
+        if self.alone {
+            work();
+        } else {
+            rayon::broadcast(|_| work());
+        }
+        merge.into_inner().expect("no holder panics").result
+    }
+}

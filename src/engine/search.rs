@@ -1,0 +1,99 @@
+//! The search for the first generated case that fails.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::events::{Event, Events};
+use super::judge::{Failure, Judge, Ruling};
+use super::problem::Problem;
+use super::reference::Effort;
+use super::scan::{Ledger, Probe, Scanner};
+use super::schedule::{Class, Draw, Size};
+use super::solver::{Call, Input};
+use super::tally::Tally;
+
+pub const DEFAULT_ITERS: u64 = 10_000;
+
+/// Which cases to run.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub seed: u64,
+    pub size: Size,
+    /// Of the whole run, all shards together.
+    pub iters: Option<u64>,
+    pub time: Option<Duration>,
+    pub shard: Shard,
+}
+
+/// Takes the cases whose index leaves `remainder` when divided by `parts`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub remainder: u64,
+    pub parts: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { remainder: 0, parts: 1 };
+
+    fn index(self, position: u64) -> u64 {
+        position * self.parts + self.remainder
+    }
+
+    fn share_of(self, iters: u64) -> u64 {
+        iters.saturating_sub(self.remainder).div_ceil(self.parts)
+    }
+}
+
+pub struct Hit<C> {
+    pub index: u64,
+    pub case: C,
+    pub failure: Failure,
+}
+
+/// `tally` is filled in even when the search ends in an error.
+pub fn search<P: Problem>(
+    problem: &P,
+    judge: &Judge<'_, P::Case>,
+    plan: &Plan,
+    events: &Events,
+    tally: &mut Tally,
+) -> Result<Option<Hit<P::Case>>> {
+    let total = plan.iters.map(|iters| plan.shard.share_of(iters));
+    events.emit(Event::Searching { total });
+    let scanner = Scanner {
+        deadline: plan.time.and_then(|time| Instant::now().checked_add(time)),
+        alone: false,
+        progress: &|cases| events.emit(Event::Searched(cases)),
+    };
+    let which =
+        |position: u64| format!("case {} of seed {}", plan.shard.index(position), plan.seed);
+    let probe = |probe: Probe<'_, Tally, Option<P::Case>>| {
+        let mut draw = Draw::new(plan.seed, plan.size, plan.shard.index(probe.item));
+        let case = problem.generate(&mut draw, probe.scratch.take())?;
+        let class = problem.has_size_classes().then_some(draw.class);
+        // A warm process could hide a time or memory failure where one is likeliest.
+        let cold = class == Some(Class::Max);
+        let call = Call { cold, abandoned: probe.abandoned, ..Call::QUICK };
+        match judge.rule(&Input::new(&case), call, Effort::Routine)? {
+            Ruling::Failed(failure) => return Ok(Some((case, class, failure))),
+            ruling => probe.ledger.record_ruling(&case, class, &ruling),
+        }
+        *probe.scratch = Some(case);
+        Ok(None)
+    };
+    let mut positions = 0..total.unwrap_or(plan.shard.share_of(u64::MAX / 2));
+    loop {
+        let scan = scanner.scan(positions.clone(), probe);
+        tally.absorb(scan.ledger);
+        let Some((position, suspect)) = scan.hit else { return Ok(None) };
+        let (case, class, failure) = suspect.with_context(|| which(position))?;
+        let ruling =
+            judge.confirm(&Input::new(&case), *failure).with_context(|| which(position))?;
+        tally.record_ruling(&case, class, &ruling);
+        if let Some(failure) = ruling.failure() {
+            return Ok(Some(Hit { index: plan.shard.index(position), case, failure }));
+        }
+        positions.start = position + 1;
+    }
+}

@@ -1,0 +1,143 @@
+//! What the engine needs from anything that answers a case: a function or a program.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::problem::Case;
+
+pub trait Solver<C>: Sync {
+    fn name(&self) -> &str;
+
+    /// A crash or a time-out is a [`Run`]; an `Err` means that the harness could not run it.
+    fn run(&self, input: &Input<'_, C>, call: Call<'_>) -> Result<Run>;
+
+    /// The nominal price of a call, in units of about ten nanoseconds. It is an estimate that is
+    /// the same on every machine, never a measurement.
+    fn cost(&self, elements: u64) -> u64;
+
+    fn time_limit(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Whether calls that are not [`Call::cold`] take a shortcut.
+    fn is_warm(&self) -> bool {
+        false
+    }
+
+    /// Gives up the shortcut, because it changed a result.
+    fn go_cold(&self) {}
+}
+
+/// A case whose text is printed at most once, and only if something reads it.
+pub struct Input<'a, C> {
+    pub case: &'a C,
+    text: OnceCell<Vec<u8>>,
+}
+
+impl<'a, C: Case> Input<'a, C> {
+    pub fn new(case: &'a C) -> Self {
+        Self { case, text: OnceCell::new() }
+    }
+
+    pub fn text(&self) -> &[u8] {
+        self.text.get_or_init(|| self.case.text())
+    }
+}
+
+/// How to run a solver this once.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    /// Exactly as the judge would, without shortcuts.
+    pub cold: bool,
+    /// With looser time and memory limits, so that a failure is well clear of the real ones.
+    pub margin: bool,
+    /// A shorter time limit than the solver's own.
+    pub patience: Option<Duration>,
+    /// Turns true when the result is no longer wanted.
+    pub abandoned: &'a dyn Fn() -> bool,
+}
+
+impl Call<'static> {
+    pub const QUICK: Self =
+        Self { cold: false, margin: false, patience: None, abandoned: &|| false };
+    pub const COLD: Self = Self { cold: true, ..Self::QUICK };
+}
+
+/// What a solver printed. Built-in solvers answer without formatting anything.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Output {
+    Number(i64),
+    Word(&'static str),
+    Text(Vec<u8>),
+}
+
+impl Output {
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        match self {
+            Self::Number(number) => format!("{number}\n").into_bytes().into(),
+            Self::Word(word) => format!("{word}\n").into_bytes().into(),
+            Self::Text(text) => text.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub output: Output,
+    pub fault: Option<Fault>,
+    /// The end of it.
+    pub stderr: Vec<u8>,
+    pub time: Duration,
+}
+
+/// Why a run failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub verdict: Verdict,
+    pub ending: Ending,
+    pub detail: String,
+}
+
+/// How a crashed program ended. Shrinking keeps this, so as not to slide into another bug.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exit(i32),
+    Signal(i32),
+    Other,
+}
+
+impl Fault {
+    pub fn new(verdict: Verdict, detail: impl Into<String>) -> Self {
+        Self { verdict, ending: Ending::Other, detail: detail.into() }
+    }
+
+    pub fn same_kind(&self, other: &Self) -> bool {
+        (self.verdict, self.ending) == (other.verdict, other.ending)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    WrongAnswer,
+    RuntimeError,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    Flaky,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongAnswer => "wrong-answer",
+            Self::RuntimeError => "runtime-error",
+            Self::TimeLimit => "time-limit",
+            Self::MemoryLimit => "memory-limit",
+            Self::OutputLimit => "output-limit",
+            Self::Flaky => "flaky",
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Reading inputs as people save them, and checking them as a judge would.
+
+mod decode;
+mod scanner;
+mod strict;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use decode::decode;
+pub use scanner::{InputError, Scanner};
+pub use strict::require_canonical;
+
+use crate::engine::events::Events;
+
+pub const MAX_INPUT_BYTES: u64 = 64 << 20;
+const TOO_LARGE: &str = "the input is larger than 64 MiB";
+
+pub fn read_file(path: &Path) -> Result<Vec<u8>> {
+    read_open(File::open(path).context("cannot open it")?)
+}
+
+pub fn read_open(file: File) -> Result<Vec<u8>> {
+    let metadata = file.metadata().context("cannot read it")?;
+    if metadata.is_dir() {
+        bail!("it is a folder, not a file");
+    }
+    ensure!(metadata.len() <= MAX_INPUT_BYTES, TOO_LARGE);
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes).context("cannot read it")?;
+    ensure!(bytes.len() as u64 <= MAX_INPUT_BYTES, TOO_LARGE);
+    Ok(bytes)
+}
+
+/// Parses the whole of `bytes`, skipping title lines such as "Sample Input 1" if they are in the way.
+pub fn parse<T>(
+    bytes: &[u8],
+    events: &Events,
+    parse: impl Fn(&mut Scanner<'_>) -> Result<T, InputError>,
+) -> Result<T> {
+    const MOST_TITLE_LINES: usize = 3;
+    let text = decode(bytes)?;
+    let attempt = |mut scanner: Scanner<'_>| {
+        let value = parse(&mut scanner)?;
+        scanner.finish().map(|()| value)
+    };
+    let mut start = Scanner::new(&text);
+    let mut error = match attempt(start.clone()) {
+        Ok(value) => return Ok(value),
+        Err(error) => error,
+    };
+    let mut titles = Vec::new();
+    while titles.len() < MOST_TITLE_LINES
+        && let Some(title) = start.skip_title()
+    {
+        titles.push(title);
+        match attempt(start.clone()) {
+            Ok(value) => {
+                titles.iter().for_each(|title| note_title(title, events));
+                return Ok(value);
+            }
+            // An error past the next line shows that the title was not the trouble.
+            Err(later)
+                if later.line > error.line + 1
+                    || title.contains(' ') && later.line > error.line =>
+            {
+                error = later
+            }
+            Err(_) => {}
+        }
+    }
+    Err(error.into())
+}
+
+pub fn note_title(title: &str, events: &Events) {
+    events.note(format!("skipped the title line \"{}\"", crate::text::clip(title.as_bytes())));
+}
+
+/// For a text whose format only a validator knows: ever bolder guesses at what was meant, each
+/// with the title line that it leaves out.
+pub fn tidied(text: &str) -> Vec<(String, Option<&str>)> {
+    let respaced = |text: &str, separators: &[char], keeps_blank_lines: bool| {
+        let words = |line: &str| {
+            line.split(separators).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+                + "\n"
+        };
+        text.trim()
+            .lines()
+            .map(words)
+            .filter(|line| keeps_blank_lines || line.len() > 1)
+            .collect::<String>()
+    };
+    let mut scanner = Scanner::new(text);
+    let titled = scanner.skip_title().map(|title| (&text[scanner.offset()..], Some(title)));
+    let guesses = [(text, None)].into_iter().chain(titled).flat_map(|(text, title)| {
+        let spaces = [' ', '\t'];
+        [
+            respaced(text, &spaces, true),
+            respaced(text, &spaces, false),
+            respaced(text, &[' ', '\t', ',', ';'], false),
+        ]
+        .map(|guess| (guess, title))
+    });
+    guesses.collect()
+}

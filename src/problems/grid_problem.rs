@@ -1,0 +1,160 @@
+//! A built-in problem as the engine sees it, and its solvers by name.
+
+use std::marker::PhantomData;
+
+use anyhow::Result;
+
+use super::Builtin;
+use crate::engine::dice::Dice;
+use crate::engine::events::Events;
+use crate::engine::function::Function;
+use crate::engine::problem::{Enumeration, Pass, Problem};
+use crate::engine::reference::{BoxedSolver, Effort, Reference};
+use crate::engine::schedule::{Class, Draw};
+use crate::engine::session::Gated;
+use crate::engine::solver::{Input, Output};
+use crate::grid::terrain::Terrain;
+use crate::grid::{edits, sizes};
+use crate::input;
+
+/// What [`Builtin::naive_cost`] may be for one case among thousands, and for one to report.
+const ROUTINE_NAIVE_COST: u64 = 8_000_000;
+const THOROUGH_NAIVE_COST: u64 = 4_000_000_000;
+
+#[derive(Default)]
+pub struct GridProblem<B>(PhantomData<B>);
+
+impl<B: Builtin> GridProblem<B> {
+    const SHAPE_COUNT: usize = Terrain::ALL.len() + B::SHAPES.len();
+
+    pub fn shape_names() -> Vec<&'static str> {
+        let own = B::SHAPES.iter().map(|(name, _)| *name);
+        own.chain(Terrain::ALL.iter().map(|(name, _)| *name)).collect()
+    }
+
+    fn build(mut case: B, (rows, mut columns): (usize, usize), shape: usize, dice: &mut Dice) -> B {
+        columns = columns.max(B::STATEMENT.fewest_cells.div_ceil(rows));
+        case.parts().0.reset(rows, columns, B::PLAIN_TILE);
+        match B::SHAPES.get(shape) {
+            Some((_, fill)) => fill(&mut case, dice),
+            None => case.fill_with(Terrain::ALL[shape - B::SHAPES.len()].1, dice),
+        }
+        debug_assert!(case.is_valid());
+        case
+    }
+
+    /// The problem's own shapes get as many small cases as all the terrains together.
+    fn any_shape(dice: &mut Dice) -> usize {
+        match dice.one_in(2) {
+            true => dice.below(B::SHAPES.len()),
+            false => B::SHAPES.len() + dice.below(Terrain::ALL.len()),
+        }
+    }
+}
+
+impl<B: Builtin> Problem for GridProblem<B> {
+    type Case = B;
+
+    fn generate(&self, draw: &mut Draw, spare: Option<B>) -> Result<B> {
+        let first_round = draw.turn < Self::SHAPE_COUNT as u64;
+        let sides = sizes::draw(draw, B::STATEMENT.longest_side, first_round);
+        let shape = match draw.class {
+            Class::Small | Class::Medium => Self::any_shape(&mut draw.dice),
+            Class::Large | Class::Max => (draw.turn % Self::SHAPE_COUNT as u64) as usize,
+        };
+        Ok(Self::build(spare.unwrap_or_default(), sides, shape, &mut draw.dice))
+    }
+
+    fn generate_smaller(&self, draw: &mut Draw, than: &B) -> Result<Option<B>> {
+        let dice = &mut draw.dice;
+        let sides = sizes::below(than.grid().area(), B::STATEMENT.longest_side, dice);
+        Ok(Some(Self::build(B::default(), sides, Self::any_shape(dice), dice)))
+    }
+
+    fn read(&self, bytes: &[u8], events: &Events) -> Result<B> {
+        input::parse(bytes, events, B::read)
+    }
+
+    fn validate(&self, bytes: &[u8]) -> Result<()> {
+        Ok(input::require_canonical(bytes, &self.read(bytes, &Events::ignored())?.text())?)
+    }
+
+    fn is_valid(&self, case: &B) -> Result<bool> {
+        let grid = case.grid();
+        Ok(grid.rows.max(grid.columns) <= B::STATEMENT.longest_side && case.is_valid())
+    }
+
+    fn passes<'a>(&'a self, case: &'a B) -> Vec<Pass<'a, B>> {
+        edits::passes(case)
+    }
+
+    fn smaller_inputs(&self, case: &B, mut most: u64) -> Enumeration<'_, B> {
+        // No problem's grids of this many cells can all be tried.
+        const HOPELESS_AREA: usize = 32;
+        let cap = case.enumeration_cap();
+        // A failure that needs values beyond the cap may have smaller ones beyond it too.
+        let mut complete =
+            case.grid().area() <= HOPELESS_AREA && cap.is_none_or(|(_, within)| within);
+        let mut families = Vec::new();
+        for area in B::STATEMENT.fewest_cells..case.grid().area().min(HOPELESS_AREA) {
+            for rows in (1..=area).filter(|rows| area % rows == 0) {
+                match B::all_of_size(rows, area / rows).filter(|family| family.count <= most) {
+                    Some(family) => {
+                        most -= family.count;
+                        families.push(family);
+                    }
+                    None => complete = false,
+                }
+            }
+        }
+        let cap = cap.filter(|_| !families.is_empty()).map(|(cap, _)| cap.to_owned());
+        Enumeration { inputs: Pass::chain(families), complete, cap }
+    }
+
+    fn unit(&self) -> &'static str {
+        "cells"
+    }
+}
+
+type Solve<B> = fn(&B) -> Output;
+
+fn all_solvers<B: Builtin>() -> impl Iterator<Item = (&'static str, Solve<B>)> {
+    let correct: [(&str, Solve<B>); 3] =
+        [("fast", B::fast), ("textbook", B::textbook), ("naive", B::naive)];
+    correct.into_iter().chain(B::MISTAKES.iter().map(|&(name, _, solve)| (name, solve)))
+}
+
+pub fn solver_names<B: Builtin>() -> Vec<&'static str> {
+    all_solvers::<B>().map(|(name, _)| name).collect()
+}
+
+fn boxed<B: Builtin>(name: &str, solve: Solve<B>) -> BoxedSolver<B> {
+    Box::new(Function::new(name, 1, move |input: &Input<'_, B>| solve(input.case)))
+}
+
+pub fn solver<B: Builtin>(name: &str) -> Option<BoxedSolver<B>> {
+    all_solvers::<B>().find(|&(known, _)| known == name).map(|(name, solve)| boxed(name, solve))
+}
+
+fn naive_is_affordable<B: Builtin>(case: &B, effort: Effort) -> bool {
+    case.naive_cost()
+        <= if effort == Effort::Routine { ROUTINE_NAIVE_COST } else { THOROUGH_NAIVE_COST }
+}
+
+/// The correct solvers other than `fast`.
+pub fn slower_solvers<B: Builtin>() -> Vec<Gated<B>> {
+    vec![
+        (boxed("textbook", B::textbook), |_| true),
+        (boxed("naive", B::naive), |case| naive_is_affordable(case, Effort::Thorough)),
+    ]
+}
+
+/// The default reference. No solver is ever its own judge.
+pub fn reference<B: Builtin>(candidate: Option<&str>) -> Reference<B> {
+    let naive = boxed("naive", B::naive);
+    match candidate {
+        Some("naive") => Reference::single(boxed("textbook", B::textbook)),
+        Some("textbook") => Reference::tiered(naive, naive_is_affordable, boxed("fast", B::fast)),
+        _ => Reference::tiered(naive, naive_is_affordable, boxed("textbook", B::textbook)),
+    }
+}

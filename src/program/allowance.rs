@@ -1,0 +1,56 @@
+//! The limits that a program runs under: the problem's, the language's allowance, and the flags.
+
+use std::time::Duration;
+
+use super::build::Built;
+use super::process::Limits;
+
+pub const MEGABYTE: u64 = 1 << 20;
+const DEFAULT_OUTPUT: u64 = 64 * MEGABYTE;
+const REFERENCE_TIME_FACTOR: u32 = 5;
+/// References and helpers are not on trial, so the problem's memory limit does not bind them.
+const HELPER_MEMORY: u64 = 2_048 * MEGABYTE;
+const HELPER_TIME: Duration = Duration::from_secs(10);
+/// Sanitizers cost time, and hold freed memory back.
+const SANITIZED_TIME_FACTOR: u32 = 5;
+const SANITIZED_MEMORY: (u64, u64) = (4, 512);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Candidate,
+    Reference,
+    /// A generator, validator or checker.
+    Helper,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct StatedLimits {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+    pub output: Option<u64>,
+}
+
+/// `flags` are exact; the problem's limits get the allowances.
+pub fn limits(built: &Built, role: Role, problem: StatedLimits, flags: StatedLimits) -> Limits {
+    let scale =
+        |memory: u64, (factor, megabytes): (u64, u64)| memory * factor + megabytes * MEGABYTE;
+    let (factor, seconds) = built.language.time_allowance;
+    let allowed = |time: Duration| time * factor + Duration::from_secs(seconds);
+    let mut time = allowed(problem.time.unwrap_or(Duration::from_secs(2)));
+    let mut memory =
+        scale(problem.memory.unwrap_or(512 * MEGABYTE), built.language.memory_allowance);
+    if built.sanitized {
+        (time, memory) = (time * SANITIZED_TIME_FACTOR, scale(memory, SANITIZED_MEMORY));
+    }
+    let (time, memory) = (flags.time.unwrap_or(time), flags.memory.unwrap_or(memory));
+    let output = flags.output.or(problem.output).unwrap_or(DEFAULT_OUTPUT);
+    match role {
+        Role::Candidate => Limits::new(time, memory, output),
+        Role::Reference => Limits::new(
+            time * REFERENCE_TIME_FACTOR,
+            memory.max(HELPER_MEMORY),
+            output.max(DEFAULT_OUTPUT),
+        ),
+        Role::Helper => Limits::new(allowed(HELPER_TIME), HELPER_MEMORY, DEFAULT_OUTPUT),
+    }
+}

@@ -1,0 +1,159 @@
+//! Finished builds, in the user's cache folder, each under a hash of all that went into it.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
+/// The compiler's list of the files that it read, as a Makefile rule.
+const DEPENDENCIES: &str = "deps";
+
+#[derive(Clone, Default)]
+pub struct Key(Sha256);
+
+impl Key {
+    pub fn with(mut self, part: impl AsRef<[u8]>) -> Self {
+        self.0.update(part.as_ref().len().to_le_bytes());
+        self.0.update(part);
+        self
+    }
+
+    pub fn with_words(self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        words.into_iter().fold(self, |key, word| key.with(word.as_ref().as_bytes()))
+    }
+
+    fn name(self) -> String {
+        hex::encode(&self.0.finalize()[..12])
+    }
+
+    /// `None` if one of the files is gone.
+    fn with_dependencies(&self, rule: &[u8]) -> Option<Self> {
+        prerequisites(rule)
+            .iter()
+            .try_fold(self.clone(), |key, path| Some(key.with(fs::read(path).ok()?)))
+    }
+}
+
+pub struct Cache {
+    folder: PathBuf,
+    /// Stands in for a cache folder that cannot be written.
+    temporary: Option<TempDir>,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self> {
+        let usual = etcetera::choose_base_strategy()
+            .ok()
+            .map(|folders| folders.cache_dir().join("gridstress"));
+        let writable = |folder: &PathBuf| {
+            fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).is_ok()
+        };
+        if let Some(folder) = usual.filter(writable) {
+            return Ok(Self { folder, temporary: None });
+        }
+        let temporary =
+            tempfile::tempdir().context("cannot make a folder to build in; check TMPDIR")?;
+        Ok(Self { folder: std::path::absolute(temporary.path())?, temporary: Some(temporary) })
+    }
+
+    pub fn find(&self, key: &Key) -> Option<PathBuf> {
+        let list = self.folder.join(key.clone().name()).with_extension(DEPENDENCIES);
+        let entry = self.folder.join(key.with_dependencies(&fs::read(&list).ok()?)?.name());
+        let touch =
+            |path: &Path| File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        _ = touch(&list).and(touch(&entry));
+        entry.is_dir().then_some(entry)
+    }
+
+    /// The folder that `build` fills. It appears whole or not at all, however many runs race.
+    pub fn find_or_build(
+        &self,
+        key: &Key,
+        build: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        if let Some(entry) = self.find(key) {
+            return Ok(entry);
+        }
+        self.prune();
+        let staging = tempfile::Builder::new().prefix("building-").tempdir_in(&self.folder)?;
+        build(staging.path())?;
+        let rule = fs::read(staging.path().join(DEPENDENCIES)).unwrap_or_default();
+        // A build whose inputs cannot all be read again is used once and never found.
+        let Some(full_key) = key.with_dependencies(&rule) else { return Ok(staging.keep()) };
+        let entry = self.folder.join(full_key.name());
+        if let Err(error) = fs::rename(staging.path(), &entry)
+            && !entry.is_dir()
+        {
+            return Err(error).context("cannot write to the build cache");
+        }
+        let list = tempfile::NamedTempFile::new_in(&self.folder)?;
+        fs::write(list.path(), rule)?;
+        list.persist(self.folder.join(key.clone().name()).with_extension(DEPENDENCIES))?;
+        Ok(entry)
+    }
+
+    /// Stores an output that is too long for a report.
+    pub fn keep_output(&self, output: &[u8]) -> Result<PathBuf> {
+        anyhow::ensure!(self.temporary.is_none(), "there is no lasting cache folder");
+        let path = self.folder.join(format!("output-{}.txt", Key::default().with(output).name()));
+        fs::write(&path, output)?;
+        Ok(path)
+    }
+
+    fn prune(&self) {
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            let age = entry
+                .metadata()
+                .and_then(|entry| entry.modified())
+                .ok()
+                .and_then(|time| time.elapsed().ok());
+            if age.is_some_and(|age| age > KEPT_UNUSED) {
+                _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+            }
+        }
+    }
+}
+
+/// The files after the colon of the first rule, unescaped.
+fn prerequisites(rule: &[u8]) -> Vec<PathBuf> {
+    let Some(colon) = memchr::memmem::find(rule, b": ") else { return Vec::new() };
+    let mut words = vec![Vec::new()];
+    let mut rest = &rule[colon + 1..];
+    loop {
+        let (byte, length) = match rest {
+            [] | [b'\n', ..] => break,
+            [b'\\', b'\n', ..] => (None, 2),
+            [b' ', ..] => (None, 1),
+            [b'\\', escaped @ (b' ' | b'#' | b':'), ..] | [b'$', escaped @ b'$', ..] => {
+                (Some(*escaped), 2)
+            }
+            [plain, ..] => (Some(*plain), 1),
+        };
+        match byte {
+            Some(byte) => words.last_mut().expect("never empty").push(byte),
+            None => words.push(Vec::new()),
+        }
+        rest = &rest[length..];
+    }
+    words
+        .iter()
+        .filter(|word| !word.is_empty())
+        .map(|word| OsStr::from_bytes(word).into())
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_dependency_list_is_unescaped() {
+        let files = super::prerequisites(b"out/main: a\\ b.cpp \\\n $$(x)\\#.h\nother: c.h\n");
+        assert_eq!(files, ["a b.cpp", "$(x)#.h"].map(std::path::PathBuf::from));
+    }
+}

@@ -1,0 +1,82 @@
+//! The names that Java insists on, found so that users need not arrange them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A public top-level class must be in a file of its name.
+pub fn java_file_name(source: &str) -> String {
+    let outline = top_level(source);
+    let public = outline.split([';', '}']).find_map(|declaration| {
+        let mut words = declaration
+            .split(|c: char| !(c.is_alphanumeric() || c == '_' || c == '$'))
+            .filter(|word| !word.is_empty());
+        words.find(|&word| word == "public")?;
+        words.find(|word| ["class", "interface", "enum", "record"].contains(word))?;
+        words.next()
+    });
+    format!("{}.java", public.unwrap_or("Main"))
+}
+
+/// The source without comments, literals, or anything inside braces.
+fn top_level(source: &str) -> String {
+    const SKIPPED: [(&str, &str); 5] =
+        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    let (mut outline, mut depth, mut rest) = (String::new(), 0, source);
+    while let Some(character) = rest.chars().next() {
+        if let Some((open, close)) = SKIPPED.into_iter().find(|(open, _)| rest.starts_with(open)) {
+            rest = &rest[open.len()..];
+            while !rest.is_empty() && !rest.starts_with(close) {
+                let mut characters = rest.chars();
+                if characters.next() == Some('\\') && open == close {
+                    characters.next();
+                }
+                rest = characters.as_str();
+            }
+            rest = rest.strip_prefix(close).unwrap_or(rest);
+            outline.push(' ');
+            continue;
+        }
+        depth += i32::from(character == '{') - i32::from(character == '}');
+        if depth == 0 {
+            outline.push(character);
+        }
+        rest = &rest[character.len_utf8()..];
+    }
+    outline
+}
+
+fn class_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = crate::corpus::entries(folder).unwrap_or_default().into_iter();
+    entries.flat_map(|path| if path.is_dir() { class_files(&path) } else { vec![path] }).collect()
+}
+
+/// Among the compiled classes with a `main`: the public one, else `Main`, else an outermost one.
+pub fn main_class(classes: &Path, public_name: &str) -> Option<String> {
+    let has_main = |path: &PathBuf| {
+        let constants: [&[u8]; 2] = [b"\x01\x00\x04main", b"([Ljava/lang/String;)V"];
+        fs::read(path).is_ok_and(|bytes| {
+            constants.iter().all(|constant| memchr::memmem::find(&bytes, constant).is_some())
+        })
+    };
+    let best = class_files(classes).into_iter().filter(has_main).min_by_key(|path| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        (name != public_name, name != "Main", name.contains('$'))
+    })?;
+    Some(best.strip_prefix(classes).ok()?.with_extension("").to_str()?.replace('/', "."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::java_file_name;
+
+    #[test]
+    fn the_file_is_named_after_the_public_top_level_class() {
+        let source = "package a.b; // public class No\n/* public class Nor */ class A { public class Inner {} \
+                      char c = '{'; String s = \"\\\"}\"; }\n@Deprecated public final class Yes<T> {}";
+        assert_eq!(java_file_name(source), "Yes.java");
+        assert_eq!(
+            java_file_name("class Solution { public static void main(String[] a) {} }"),
+            "Main.java"
+        );
+    }
+}

@@ -1,0 +1,290 @@
+//! The languages, as data. In a command, `{name}` stands for something that the build fills in.
+//!
+//! | word | meaning |
+//! |---|---|
+//! | `{tool}`, `{flags}` | the compiler or interpreter, and the user's flags for it |
+//! | `{source}`, `{out}`, `{includes}` | the source file, the build's folder, and `-I` for each header folder |
+//! | `{dialect}`, `{mode}` | one of the dialects; the judge's flags or the sanitizers' |
+//! | `{link}` | the entry's `link` words, left out if linking fails with them |
+//! | `{support}`, `{pipes}` | the folder of the warm server's files, and its descriptors |
+//! | `{static}` | `-static`, unless sanitizers are on |
+//! | `{java}`, `{jvm}`, `{javac}`, `{main}` | the JVM, its flags, its compiler, and the class with `main` |
+//! | `{megabytes}`, `{half}`, `{stack_kb}` | the memory limit, half of it, and the stack that it leaves room for |
+
+use std::path::Path;
+
+use super::jvm;
+
+pub type Words = &'static [&'static str];
+
+/// A program to look for, and the variable with which users choose another.
+pub struct Tool {
+    pub variable: &'static str,
+    pub names: Words,
+    pub package: &'static str,
+}
+
+pub struct Language {
+    pub name: &'static str,
+    pub extensions: Words,
+    pub tool: Tool,
+    pub flags_variable: &'static str,
+    /// Makes the tool print what it is, for the cache's key. Its file's size and date count too.
+    pub version: Words,
+    /// Makes the tool print its real path, where it is often a slow wrapper script.
+    pub locate: Words,
+    /// Gives the name under which the compiler needs a copy of the source.
+    pub copy_as: Option<fn(&str) -> String>,
+    /// Builds into `{out}`, listing the other files that it read in `{out}/deps`, or just checks syntax.
+    pub compile: Words,
+    /// Tried in order until one compiles.
+    pub dialects: Words,
+    pub judge_mode: Words,
+    pub sanitize_mode: Words,
+    pub link: Words,
+    pub run: Words,
+    pub warm: Option<Warm>,
+    /// Time is multiplied and then gets seconds added; memory likewise, in megabytes.
+    pub time_allowance: (u32, u64),
+    pub memory_allowance: (u64, u64),
+    /// In the stderr of a crash, this means that memory ran out.
+    pub out_of_memory: &'static str,
+    /// Nominal microseconds to start a case cold and warm, and nanoseconds for each input value.
+    pub cost: (u64, u64, u64),
+}
+
+/// A server that runs cases without starting the program again.
+pub struct Warm {
+    pub file: &'static str,
+    pub source: &'static str,
+    pub compile: Words,
+    pub serve: Words,
+    /// Whether cases share the server's memory, so that its size says nothing about one case.
+    pub shares_memory: bool,
+}
+
+pub const JAVA_RUNTIME: Tool =
+    Tool { variable: "JAVA", names: &["java"], package: "a JDK, such as default-jdk" };
+
+pub const JAVA_COMPILER: Tool = Tool { variable: "JAVAC", names: &["javac"], ..JAVA_RUNTIME };
+
+const fn linked_server(compile: Words) -> Option<Warm> {
+    let serve = &["env", "STRESS_WARM={pipes}", "{out}/main"];
+    Some(Warm {
+        file: "fork_server.c",
+        source: include_str!("warm/fork_server.c"),
+        compile,
+        serve,
+        shares_memory: false,
+    })
+}
+
+const fn jvm_server(serve: Words) -> Option<Warm> {
+    let compile = &["{javac}", "-d", "{support}", "{support}/StressHost.java"];
+    Some(Warm {
+        file: "StressHost.java",
+        source: include_str!("warm/StressHost.java"),
+        compile,
+        serve,
+        shares_memory: true,
+    })
+}
+
+/// Also what any executable or `--command` is treated as.
+pub const EXECUTABLE: Language = Language {
+    name: "executable",
+    extensions: &[],
+    tool: Tool { variable: "", names: &[], package: "" },
+    flags_variable: "",
+    version: &[],
+    locate: &[],
+    copy_as: None,
+    compile: &[],
+    dialects: &[""],
+    judge_mode: &[],
+    sanitize_mode: &[],
+    link: &[],
+    run: &["{out}/main"],
+    warm: None,
+    time_allowance: (1, 0),
+    memory_allowance: (1, 0),
+    out_of_memory: "std::bad_alloc",
+    cost: (1_500, 300, 60),
+};
+
+#[rustfmt::skip]
+const C: Language = Language {
+    name: "c",
+    extensions: &["c"],
+    tool: Tool { variable: "CC", names: &["gcc", "cc", "clang"], package: "gcc" },
+    flags_variable: "CFLAGS",
+    version: &["--version"],
+    compile: &[
+        "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "{includes}", "-MMD", "-MF", "{out}/deps",
+        "-o", "{out}/main", "{source}", "{link}", "{flags}", "-lm",
+    ],
+    dialects: &["-std=gnu11", "-std=gnu2x"],
+    judge_mode: &["-O2"],
+    sanitize_mode: &[
+        "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer",
+        "-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR",
+    ],
+    link: &["{static}", "{support}/fork_server.o"],
+    warm: linked_server(&["{tool}", "-x", "c", "-O2", "-fPIC", "-c", "-o", "{support}/fork_server.o", "{support}/fork_server.c"]),
+    cost: (1_000, 300, 60),
+    ..EXECUTABLE
+};
+
+#[rustfmt::skip]
+const PYTHON: Language = Language {
+    name: "python",
+    extensions: &["py"],
+    tool: Tool { variable: "PYTHON", names: &["python3", "python"], package: "python3" },
+    flags_variable: "PYTHONFLAGS",
+    locate: &["-c", "import sys; print(sys.executable)"],
+    compile: &["{tool}", "-c", "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')", "{source}"],
+    run: &["{tool}", "-B", "{flags}", "{source}"],
+    warm: Some(Warm {
+        file: "fork_server.py",
+        source: include_str!("warm/fork_server.py"),
+        compile: &[],
+        serve: &["{tool}", "-B", "{flags}", "{support}/fork_server.py", "{pipes}", "{source}"],
+        shares_memory: false,
+    }),
+    time_allowance: (3, 2),
+    memory_allowance: (2, 32),
+    out_of_memory: "MemoryError",
+    cost: (15_000, 1_000, 600),
+    ..EXECUTABLE
+};
+
+#[rustfmt::skip]
+const JAVA: Language = Language {
+    name: "java",
+    extensions: &["java"],
+    tool: JAVA_COMPILER,
+    flags_variable: "JAVACFLAGS",
+    copy_as: Some(jvm::java_file_name),
+    compile: &["{tool}", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "{flags}", "-d", "{out}/classes", "{source}"],
+    run: &["{java}", "{jvm}", "-Xmx{megabytes}m", "-cp", "{out}/classes", "{main}"],
+    warm: jvm_server(&["{java}", "{jvm}", "-Xmx{half}m", "-cp", "{support}", "StressHost", "{pipes}", "{out}/classes", "{main}"]),
+    time_allowance: (2, 1),
+    memory_allowance: (2, 16),
+    out_of_memory: "java.lang.OutOfMemoryError",
+    cost: (60_000, 1_000, 200),
+    ..EXECUTABLE
+};
+
+/// What `{jvm}` stands for, before the user's `JAVAFLAGS`.
+pub const JVM_FLAGS: Words = &[
+    "-Xss512m",
+    "-XX:+UseSerialGC",
+    "-XX:-UsePerfData",
+    "-Dfile.encoding=UTF-8",
+    "-DONLINE_JUDGE=1",
+    "-DBOJ=1",
+];
+
+#[rustfmt::skip]
+pub const LANGUAGES: &[Language] = &[
+    C,
+    Language {
+        name: "c++",
+        extensions: &["cpp", "cc", "cxx", "c++", "C"],
+        tool: Tool { variable: "CXX", names: &["g++", "c++", "clang++"], package: "g++" },
+        flags_variable: "CXXFLAGS",
+        dialects: &["-std=gnu++17", "-std=gnu++20", "-std=gnu++2b"],
+        ..C
+    },
+    Language {
+        name: "rust",
+        extensions: &["rs"],
+        tool: Tool { variable: "RUSTC", names: &["rustc"], package: "Rust" },
+        flags_variable: "RUSTFLAGS",
+        version: &["--version"],
+        compile: &[
+            "{tool}", "{dialect}", "{mode}", "--crate-name", "main", "--emit", "link={out}/main,dep-info={out}/deps",
+            "--out-dir", "{out}", "{source}", "{link}", "{flags}",
+        ],
+        dialects: &["--edition=2021", "--edition=2024"],
+        judge_mode: &["-Copt-level=3"],
+        sanitize_mode: &["-Copt-level=1", "-Cdebug-assertions", "-Coverflow-checks"],
+        link: &["-Ctarget-feature=+crt-static", "-Clink-arg={support}/fork_server.o"],
+        warm: linked_server(&["cc", "-O2", "-fPIC", "-c", "-o", "{support}/fork_server.o", "{support}/fork_server.c"]),
+        out_of_memory: "memory allocation of",
+        cost: C.cost,
+        ..EXECUTABLE
+    },
+    PYTHON,
+    Language {
+        name: "pypy",
+        extensions: &["pypy"],
+        tool: Tool { variable: "PYPY", names: &["pypy3", "pypy"], package: "pypy3" },
+        memory_allowance: (2, 128),
+        cost: (50_000, 3_000, 300),
+        ..PYTHON
+    },
+    JAVA,
+    Language {
+        name: "kotlin",
+        extensions: &["kt"],
+        tool: Tool { variable: "KOTLINC", names: &["kotlinc"], package: "kotlin" },
+        flags_variable: "KOTLINCFLAGS",
+        copy_as: Some(|_| "Main.kt".to_owned()),
+        compile: &["{tool}", "{flags}", "{source}", "-include-runtime", "-d", "{out}/main.jar"],
+        run: &["{java}", "{jvm}", "-Xmx{megabytes}m", "-jar", "{out}/main.jar"],
+        warm: jvm_server(&["{java}", "{jvm}", "-Xmx{half}m", "-cp", "{support}", "StressHost", "{pipes}", "{out}/main.jar", ""]),
+        cost: (100_000, 5_000, 300),
+        ..JAVA
+    },
+    Language {
+        name: "javascript",
+        extensions: &["js", "mjs", "cjs"],
+        tool: Tool { variable: "NODE", names: &["node", "nodejs"], package: "nodejs" },
+        flags_variable: "NODEFLAGS",
+        locate: &["-p", "process.execPath"],
+        compile: &["{tool}", "--check", "{source}"],
+        run: &["{tool}", "--stack-size={stack_kb}", "--max-old-space-size={megabytes}", "{flags}", "{source}"],
+        time_allowance: (3, 2),
+        memory_allowance: (2, 0),
+        out_of_memory: "JavaScript heap out of memory",
+        cost: (30_000, 30_000, 200),
+        ..EXECUTABLE
+    },
+    Language {
+        name: "go",
+        extensions: &["go"],
+        tool: Tool { variable: "GO", names: &["go"], package: "golang" },
+        flags_variable: "GOBUILDFLAGS",
+        version: &["version"],
+        copy_as: Some(|_| "main.go".to_owned()),
+        compile: &["{tool}", "build", "{flags}", "-o", "{out}/main", "{source}"],
+        time_allowance: (1, 2),
+        memory_allowance: (1, 512),
+        out_of_memory: "runtime: out of memory",
+        ..EXECUTABLE
+    },
+];
+
+pub fn by_extension(path: &Path) -> Option<&'static Language> {
+    let extension = path.extension()?.to_str()?;
+    let having = |extension: &str| {
+        LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
+    };
+    having(extension).or_else(|| having(&extension.to_ascii_lowercase()))
+}
+
+pub fn by_name(name: &str) -> Option<&'static Language> {
+    LANGUAGES.iter().find(|language| language.name == name)
+}
+
+/// By extension, unless a `#!` line names the tool of a language that is built the same way.
+pub fn of_source(path: &Path, source: &[u8]) -> Option<&'static Language> {
+    let usual = by_extension(path)?;
+    let first_line = String::from_utf8_lossy(crate::text::lines(source).next()?).into_owned();
+    let named = |language: &&Language| {
+        language.compile == usual.compile
+            && language.tool.names.iter().any(|name| first_line.ends_with(name))
+    };
+    LANGUAGES.iter().find(named).filter(|_| first_line.starts_with("#!")).or(Some(usual))
+}

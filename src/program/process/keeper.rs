@@ -1,0 +1,90 @@
+//! The keeper: `stress` run again as a tiny parent for users' programs.
+//!
+//! It is tiny because a child's peak memory starts at its parent's. It adopts every orphan, so
+//! nothing outlives its case, and it cleans up when its pipe closes, even after `kill -9` of `stress`.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, bail};
+
+use super::wire::{Reply, receive_request};
+use super::{procfs, sys};
+
+/// The first argument that makes `stress` a keeper.
+pub const COMMAND: &str = "--internal-keeper";
+pub(super) const SERVER: &str = "server";
+/// The request to end, and to leave the scratch folder to the worker.
+pub(super) const RETIRE: &str = "retire";
+
+/// Arguments: the request and reply descriptors, the scratch folder, and [`SERVER`] or anything else.
+/// A request is a stack size, a file size and a command line; an empty one kills what is running.
+pub fn run(arguments: &[OsString]) -> Result<()> {
+    let [requests, replies, scratch, role] = arguments else {
+        bail!("this option is not for people")
+    };
+    let (requests, replies) =
+        (sys::inherited_file(number(requests)?)?, sys::inherited_file(number(replies)?)?);
+    sys::adopt_orphans();
+    let running = Mutex::new(None);
+    let kill_running = || running.lock().expect("no holder panics").map(sys::kill_with_group);
+    let mut retired = false;
+    std::thread::scope(|scope| {
+        while !retired && let Ok(request) = receive_request(&requests) {
+            let [stack, file_size, program, arguments @ ..] = request.as_slice() else {
+                retired = request == [RETIRE];
+                kill_running();
+                continue;
+            };
+            sys::set_limits(number(stack)?, number(file_size)?);
+            let mut command = Command::new(program);
+            command.args(arguments).process_group(0);
+            if role == SERVER {
+                // So that the server itself can tell when a case leaves a process behind.
+                sys::child_adopts_orphans(&mut command);
+            }
+            match command.spawn().map(|child| child.id()) {
+                Ok(child) => {
+                    *running.lock().expect("no holder panics") = Some(child);
+                    let (running, replies) = (&running, &replies);
+                    scope.spawn(move || see_out(child, running, replies));
+                }
+                Err(error) => {
+                    Reply {
+                        trouble: error.raw_os_error().unwrap_or(libc::EINVAL),
+                        ..Reply::default()
+                    }
+                    .send(&replies)?;
+                }
+            }
+        }
+        kill_running();
+        anyhow::Ok(())
+    })?;
+    if !retired {
+        _ = fs::remove_dir_all(scratch);
+    }
+    Ok(())
+}
+
+fn number<N: std::str::FromStr>(word: &OsString) -> Result<N> {
+    word.to_str().and_then(|word| word.parse().ok()).context("this option is not for people")
+}
+
+fn see_out(child: u32, running: &Mutex<Option<u32>>, replies: &File) {
+    sys::await_exit(child);
+    running.lock().expect("no holder panics").take();
+    sys::kill_with_group(child);
+    let reply = sys::reap(child).unwrap_or(Reply { trouble: libc::ECHILD, ..Reply::default() });
+    // Each generation that dies hands its children to the keeper.
+    while sys::has_children() {
+        let orphans = procfs::children(std::process::id());
+        orphans.iter().copied().for_each(sys::kill_with_group);
+        orphans.into_iter().for_each(|orphan| _ = sys::reap(orphan));
+    }
+    // If the worker is gone, there is nobody to tell.
+    _ = reply.send(replies);
+}

@@ -1,0 +1,31 @@
+//! Contained processes. Each worker has a [`Bench`]: a scratch folder, files for the three streams
+//! (so no pipe can fill or break), and small keeper processes that start and end programs.
+
+mod bench;
+mod buffer;
+pub mod keeper;
+mod procfs;
+mod sys;
+mod wire;
+
+pub use bench::{Argument, Bench, Finished, Job, Setting, Stop};
+pub use sys::signal_name;
+
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    /// Time in which the program neither runs nor waits for a core.
+    pub asleep: Duration,
+    /// Resident bytes.
+    pub memory: u64,
+    pub output: u64,
+}
+
+impl Limits {
+    pub fn new(time: Duration, memory: u64, output: u64) -> Self {
+        Self { time, asleep: 2 * time + Duration::from_secs(1), memory, output }
+    }
+}

@@ -1,0 +1,96 @@
+//! `--json`, format 1.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::Commands;
+use crate::engine::compare::Objection;
+use crate::engine::outcome::{Finding, Minimal, Origin, Outcome, Status};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    format: u32,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    problem: Option<&'a str>,
+    seed: Option<u64>,
+    cases: u64,
+    unjudged: u64,
+    discarded: u64,
+    failures: Vec<Failure<'a>>,
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    verdict: &'static str,
+    index: Option<u64>,
+    input: Cow<'a, str>,
+    expected: Option<Cow<'a, str>>,
+    actual: Cow<'a, str>,
+    minimal: &'static str,
+    path: Option<Cow<'a, str>>,
+    problem: &'a str,
+    solver: &'a str,
+    reference: Option<&'a str>,
+    size: &'a str,
+    original_size: &'a str,
+    cap: Option<&'a str>,
+    detail: Option<&'a str>,
+    stderr: Option<String>,
+    again: Option<&'a str>,
+}
+
+fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> Failure<'a> {
+    let answer = |bytes: &'a [u8]| String::from_utf8_lossy(bytes.trim_ascii_end());
+    let detail = match &finding.objection {
+        Some(Objection::Message(message)) => message,
+        _ => &finding.fault.detail,
+    };
+    Failure {
+        verdict: finding.fault.verdict.name(),
+        index: match finding.origin {
+            Origin::Generated { index, .. } => Some(index),
+            _ => None,
+        },
+        input: String::from_utf8_lossy(&finding.input),
+        expected: finding.expected.as_ref().map(|(text, _)| answer(text)),
+        actual: answer(&finding.actual),
+        minimal: finding.minimal.name(),
+        path: finding.path.as_ref().ok().map(|path| path.to_string_lossy()),
+        problem: &finding.problem,
+        solver: &finding.solver,
+        reference: finding.expected.as_ref().map(|(_, source)| source.as_str()),
+        size: &finding.size,
+        original_size: &finding.original_size,
+        cap: match &finding.minimal {
+            Minimal::Exhaustive { cap, .. } => cap.as_deref(),
+            _ => None,
+        },
+        detail: Some(detail.as_str()).filter(|detail| !detail.is_empty()),
+        stderr: (!finding.stderr.is_empty()).then(|| crate::text::ending(&finding.stderr)),
+        again: commands.from_scratch.as_deref().or(commands.replay.as_deref()),
+    }
+}
+
+pub fn render(outcome: &Outcome, commands: &Commands) -> String {
+    let complaints: Vec<String> = outcome.complaints().collect();
+    let report = Report {
+        format: 1,
+        status: match outcome.status() {
+            Status::Agreed => "agreed",
+            Status::Failed => "failed",
+            Status::Error => "error",
+            Status::Interrupted => "interrupted",
+        },
+        message: (!complaints.is_empty()).then(|| complaints.join("\n")),
+        problem: Some(outcome.problem.as_str()).filter(|name| !name.is_empty()),
+        seed: outcome.seed,
+        cases: outcome.tally.compared,
+        unjudged: outcome.tally.unjudged,
+        discarded: outcome.tally.discarded,
+        failures: outcome.findings.iter().map(|finding| failure(finding, commands)).collect(),
+    };
+    serde_json::to_string(&report).expect("plain data serializes") + "\n"
+}

@@ -1,0 +1,81 @@
+//! `--junit`: one test for each stored case, and one for the search.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::Commands;
+use super::terminal;
+use crate::engine::outcome::{Finding, Origin, Outcome, Standing};
+use crate::text::visible;
+
+/// XML cannot hold control characters even as references, so all text is made visible first.
+fn clean(text: &str) -> String {
+    visible(text.as_bytes())
+}
+
+fn error(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(clean(message.lines().next().unwrap_or(""))).set_description(clean(message));
+    status
+}
+
+fn failure(finding: &Finding, commands: &Commands) -> TestCaseStatus {
+    let text = terminal::plain_finding(finding, commands);
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status
+        .set_type(finding.fault.verdict.name())
+        .set_message(clean(text.lines().next().unwrap_or("")))
+        .set_description(clean(&text));
+    status
+}
+
+pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> {
+    let name = clean(if outcome.problem.is_empty() { "corpus" } else { &outcome.problem });
+    let mut suite = TestSuite::new(&name);
+    let mut add = |test: &str, status: TestCaseStatus| {
+        let mut case = TestCase::new(clean(test), status);
+        case.set_classname(&name);
+        suite.add_test_case(case);
+    };
+    let is_about = |finding: &Finding, stored: &Path| match &finding.origin {
+        Origin::Saved => finding.path.as_deref() == Ok(stored),
+        Origin::File(path) => path == stored,
+        Origin::Generated { .. } => false,
+    };
+    for stored in &outcome.stored {
+        let finding = outcome.findings.iter().find(|finding| is_about(finding, &stored.path));
+        let status = match (&stored.standing, finding) {
+            (_, Some(finding)) => failure(finding, commands),
+            (Standing::Flawed(reason), _) => error(reason),
+            (Standing::Passed, _) => TestCaseStatus::success(),
+            _ => TestCaseStatus::skipped(),
+        };
+        add(&stored.path.display().to_string(), status);
+    }
+    let run = outcome.seed.map_or("run".to_owned(), |seed| format!("search with seed {seed}"));
+    let own_finding = outcome
+        .findings
+        .iter()
+        .find(|finding| !outcome.stored.iter().any(|stored| is_about(finding, &stored.path)));
+    match own_finding {
+        Some(finding) => add(&run, failure(finding, commands)),
+        None if outcome.interrupted => add(&run, error("interrupted")),
+        None if !outcome.errors.is_empty() => add(&run, error(&outcome.errors.join("\n"))),
+        None if outcome.findings.is_empty()
+            && (outcome.seed.is_some() || outcome.stored.is_empty()) =>
+        {
+            add(&run, TestCaseStatus::success())
+        }
+        None => {}
+    }
+    suite.set_time(outcome.elapsed);
+    let mut report = Report::new("stress");
+    report.add_test_suite(suite);
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    Ok(fs::write(path, report.to_string()?)?)
+}
