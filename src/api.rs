@@ -22,7 +22,7 @@ use crate::problems::Which;
 use crate::report::{Commands, terminal};
 
 /// Functions that parse text cost about this many times what a built-in solver does.
-const TEXT_WEIGHT: u64 = 10;
+const TEXT_WEIGHT: u64 = 4;
 
 /// A differential test of two functions, on the inputs that a spec describes.
 #[derive(Clone, Debug)]

@@ -48,13 +48,14 @@ impl About {
         if !path.exists() {
             return Ok(None);
         }
-        let parse = || {
-            let about: Self = toml::from_str(&decode(&read_file(path)?)?)
-                .map_err(|error| anyhow::anyhow!("damaged: {}", error.message()))?;
-            ensure!(about.format <= FORMAT, "format {} needs a newer stress", about.format);
-            Ok(Some(about))
-        };
-        parse().with_context(|| path.display().to_string())
+        Self::parse(path).map(Some).with_context(|| path.display().to_string())
+    }
+
+    fn parse(path: &Path) -> Result<Self> {
+        let about: Self = toml::from_str(&decode(&read_file(path)?)?)
+            .map_err(|error| anyhow::anyhow!("damaged: {}", error.message()))?;
+        ensure!(about.format <= FORMAT, "format {} needs a newer stress", about.format);
+        Ok(about)
     }
 }
 

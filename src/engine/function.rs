@@ -71,6 +71,6 @@ impl<C: Case, F: Fn(&Input<'_, C>) -> Output + Sync> Solver<C> for Function<F> {
     }
 
     fn cost(&self, elements: u64) -> u64 {
-        self.weight * (30 + 2 * elements)
+        self.weight * (20 + 8 * elements)
     }
 }

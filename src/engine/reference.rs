@@ -15,6 +15,8 @@ const NOT_A_VALID_INPUT: Ending = Ending::Exit(77);
 /// How much an answer may cost.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
+    /// A step of shrinking, whose end result is checked thoroughly.
+    Hasty,
     /// One of many thousand cases.
     Routine,
     /// A case that will be reported.
@@ -82,7 +84,7 @@ impl<C: Case> Reference<C> {
         };
         let call = Call { margin: false, ..call };
         let run = match (&self.patience, effort) {
-            (Some(patience), Effort::Routine) => {
+            (Some(patience), Effort::Hasty | Effort::Routine) => {
                 let magnitudes = input.case.magnitudes();
                 let Some(limit) = patience.for_case(&magnitudes) else {
                     return Ok(Reply::Unjudged);

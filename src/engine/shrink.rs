@@ -335,10 +335,10 @@ impl<'a, P: Problem> Shrinker<'a, P> {
         let verdict = self.verdict();
         let margin = matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
         let call = Call { margin, abandoned, ..Call::QUICK };
-        let ask = |call: Call<'_>, effort: Effort| reference.answer(input, call, effort);
+        let ask = |call: Call<'_>| reference.answer(input, call, Effort::Hasty);
         let mut expected = None;
         if verdict == Verdict::WrongAnswer || reference.rejects_inputs() {
-            match ask(call, Effort::Routine)? {
+            match ask(call)? {
                 Reply::Answer(answer) => expected = Some(answer),
                 Reply::Invalid => return Ok(None),
                 Reply::Unjudged => {
@@ -364,7 +364,7 @@ impl<'a, P: Problem> Shrinker<'a, P> {
 
         let cold = Call { cold: true, ..call };
         if expected.is_none() || reference.solver().is_warm() {
-            match ask(cold, Effort::Routine)? {
+            match ask(cold)? {
                 Reply::Answer(answer) => expected = Some(answer),
                 Reply::Invalid => return Ok(None),
                 Reply::Unjudged => {}

@@ -128,7 +128,12 @@ fn nth_line<T>(grid: &Grid<T>, number: usize) -> Cut {
 fn with_marker_moved<P: Puzzle>(mut case: P, number: usize) -> Option<P> {
     let (grid, markers) = case.parts();
     let target = Some(grid.cell_at(number / P::MARKERS)).filter(|&cell| grid.contains(cell))?;
-    markers[number % P::MARKERS] = target;
+    let other = markers.iter().position(|&marker| marker == target);
+    let origin = std::mem::replace(&mut markers[number % P::MARKERS], target);
+    // Where markers may not share a cell, the two change places.
+    if let Some(other) = other.filter(|_| !case.is_valid()) {
+        case.parts().1[other] = origin;
+    }
     Some(case)
 }
 

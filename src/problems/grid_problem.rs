@@ -17,10 +17,6 @@ use crate::grid::terrain::Terrain;
 use crate::grid::{edits, sizes};
 use crate::input;
 
-/// What [`Builtin::naive_cost`] may be for one case among thousands, and for one to report.
-const ROUTINE_NAIVE_COST: u64 = 8_000_000;
-const THOROUGH_NAIVE_COST: u64 = 4_000_000_000;
-
 #[derive(Default)]
 pub struct GridProblem<B>(PhantomData<B>);
 
@@ -138,7 +134,11 @@ pub fn solver<B: Builtin>(name: &str) -> Option<BoxedSolver<B>> {
 
 fn naive_is_affordable<B: Builtin>(case: &B, effort: Effort) -> bool {
     case.naive_cost()
-        <= if effort == Effort::Routine { ROUTINE_NAIVE_COST } else { THOROUGH_NAIVE_COST }
+        <= match effort {
+            Effort::Hasty => 20_000,
+            Effort::Routine => 8_000_000,
+            Effort::Thorough => 4_000_000_000,
+        }
 }
 
 /// The correct solvers other than `fast`.

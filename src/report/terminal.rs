@@ -144,7 +144,7 @@ fn minimality(finding: &Finding) -> String {
             } else {
                 format!("all {}{cap} were", grouped(*tried))
             };
-            format!("No input with fewer {unit} fails: {tried} tried.")
+            format!("No input with fewer {unit} fails this way: {tried} tried.")
         }
         Minimal::Local => {
             "No edit makes it smaller, though a smaller failing input may exist.".to_owned()

@@ -111,8 +111,8 @@ impl Piece {
             Tail::None => 0,
             Tail::Tokens(count) => count.cost(),
             Tail::Characters(count) => count.cost() + 1,
-            Tail::Any if self.repeat.is_some() => 30,
-            Tail::Any => 60,
+            // An odd count of shapeless lines is likely to have swallowed some that have a shape.
+            Tail::Any => self.repeat.map_or(60, |count| 30 + 10 * count.cost()),
         };
         10 + 2 * self.scalars + tail + self.repeat.map_or(0, |count| 1 + count.cost())
     }

@@ -190,14 +190,14 @@ impl<'a> Bounds<'a> {
 /// Fails with a rule that can no longer hold.
 pub fn propagate<'a>(
     layout: &Layout,
-    rules: &'a [Rule],
+    rules: impl IntoIterator<Item = &'a Rule> + Clone,
     domains: &mut [Interval],
     rounds: usize,
 ) -> Result<(), &'a Rule> {
     let mut changes = Vec::new();
     for _ in 0..rounds {
         let mut changed = false;
-        for rule in rules {
+        for rule in rules.clone() {
             let Some(comparison) = rule.comparison() else { continue };
             if !tighten(layout, rule, comparison, domains, &mut changes) {
                 return Err(rule);

@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::{Builder, Generator, Scale};
-use crate::custom::document::layout::{Axis, VarId};
+use crate::custom::document::layout::{Axis, AxisId, Kind, Var, VarId};
 use crate::custom::document::{ABSENT, Document, Int, TOP};
 use crate::custom::spec::Spec;
 use crate::custom::spec::interval::Interval;
@@ -98,6 +98,17 @@ impl Odometer {
             }
         }
         false
+    }
+}
+
+impl Builder<'_> {
+    /// The elements that the input is committed to once `axis` has `more` instances.
+    pub(super) fn least_elements(&self, axis: AxisId, more: Int) -> Int {
+        let always_printed = |var: &&Var| var.kind != Kind::Length && var.branches.is_none();
+        let instances = |var: &Var| {
+            self.document.instances(var.axis) as Int + if var.axis == axis { more } else { 0 }
+        };
+        self.layout.vars.iter().filter(always_printed).map(instances).sum()
     }
 }
 

@@ -154,13 +154,24 @@ impl<'a> Builder<'a> {
         Bounds { known: Some(known), ..Bounds::new(self.layout, &self.domains) }
     }
 
-    fn propagate(&mut self) -> Built<'a> {
+    /// Within a case the domains are that case's own, so rules that span cases must stay out of it.
+    fn rules_within(&self, case: AxisId) -> impl Iterator<Item = &'a Rule> + Clone + use<'a> {
+        let layout = self.layout;
+        self.spec.rules.iter().filter(move |rule| layout.is_under(rule.scope, case))
+    }
+
+    fn propagate(&mut self, case: AxisId) -> Built<'a> {
         self.work += self.plan.weight;
-        let of_shares = bounds::propagate(self.layout, &self.shares, &mut self.domains, 1)
-            .map_err(|share| share.span.clone());
-        of_shares.map_err(|span| self.spec.rules.iter().find(|rule| rule.span == span))?;
-        bounds::propagate(self.layout, &self.spec.rules, &mut self.domains, PROPAGATION_ROUNDS)
-            .map_err(Some)
+        if let Err(share) = bounds::propagate(self.layout, &self.shares, &mut self.domains, 1) {
+            return Err(self.spec.rules.iter().find(|rule| rule.span == share.span));
+        }
+        bounds::propagate(
+            self.layout,
+            self.rules_within(case),
+            &mut self.domains,
+            PROPAGATION_ROUNDS,
+        )
+        .map_err(Some)
     }
 
     fn case_with_retries(&mut self, case: Place, most_attempts: usize) -> Built<'a> {
@@ -216,13 +227,13 @@ impl<'a> Builder<'a> {
     fn case(&mut self, case: Place) -> Built<'a> {
         let (plan, layout) = (self.plan, self.layout);
         if case != TOP {
-            self.propagate()?;
+            self.propagate(case.axis)?;
         }
         for late in [false, true] {
             for var in layout.vars_on(case.axis).filter(|&var| plan.vars[var].is_late == late) {
                 self.fill(&[var], case, case.axis)?;
                 self.domains[var] = Interval::point(self.document.columns[var][case.instance]);
-                self.propagate()?;
+                self.propagate(case.axis)?;
             }
             for &axis in plan.axes_in[case.axis].iter().filter(|_| !late) {
                 self.repeat(axis, case)?;
@@ -241,8 +252,9 @@ impl<'a> Builder<'a> {
             .map_or(MAX_INPUT_BYTES as Int / 2, |odometer| odometer.most_elements as Int);
         let length =
             self.evaluator().length(axis, parent).ok().filter(|&length| length >= 0).ok_or(None)?;
-        let is_allowed =
-            length <= most - self.document.instances(axis) as Int && self.work < MOST_WORK;
+        let is_allowed = length <= most - self.document.instances(axis) as Int
+            && self.work < MOST_WORK
+            && (self.odometer.is_none() || self.least_elements(axis, length) <= most);
         self.work += 1 + if is_allowed { length as u64 } else { 0 };
         is_allowed.then_some(length as usize).ok_or(None)
     }

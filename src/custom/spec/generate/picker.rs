@@ -69,6 +69,8 @@ pub struct Picker {
 impl Picker {
     pub const UNIFORM: Self = Self { window: Window::Uniform, pattern: Pattern::Independent };
 
+    pub const GREATEST: Self = Self { window: Window::Top(0), ..Self::UNIFORM };
+
     /// `width` is the number of values that there are to choose from, and `turn` the variable's number.
     pub fn draw(mood: Mood, width: Int, length: usize, turn: usize, dice: &mut Dice) -> Self {
         let near = dice.pick(&[1, 2, 2, 3, 4, 6, 10]);

@@ -20,6 +20,8 @@ pub struct Plan {
 pub struct VarPlan {
     /// It decides how large the input is.
     pub is_size: bool,
+    /// A count can be no larger than it allows, as in `m <= r*c`.
+    pub limits_a_size: bool,
     /// It counts rows whose own sizes share a limited sum.
     pub shares_a_sum: bool,
     /// It is compared with a sum or a count, and is easiest chosen after that is known.
@@ -53,6 +55,7 @@ impl Plan {
         let late: Vec<bool> = (0..layout.vars.len()).map(|var| is_late(spec, var)).collect();
         let var_plan = |var: VarId| VarPlan {
             is_size: is_size(spec, var),
+            limits_a_size: limits_a_size(spec, var),
             shares_a_sum: shares_a_sum(spec, var),
             is_late: late[var],
             locals: locals(spec, var, &late),
@@ -80,10 +83,21 @@ fn is_size(spec: &Spec, var: VarId) -> bool {
         )
 }
 
+fn limits_a_size(spec: &Spec, var: VarId) -> bool {
+    let mut readings =
+        spec.rules.iter().filter_map(Rule::comparison).flat_map(Comparison::readings);
+    readings.any(|(lesser, relation, greater)| {
+        matches!(relation, Relation::Less | Relation::AtMost | Relation::Equal)
+            && greater.mentions(var)
+            && lesser.all_vars().into_iter().any(|count| is_size(spec, count))
+    })
+}
+
 fn shares_a_sum(spec: &Spec, var: VarId) -> bool {
     let layout = &spec.layout;
     let of_sizes = |body: &Expr| {
-        body.fold().is_some() || body.all_vars().iter().any(|&term| is_size(spec, term))
+        let sets_a_size = |term: VarId| is_size(spec, term) || limits_a_size(spec, term);
+        body.fold().is_some() || body.all_vars().into_iter().any(sets_a_size)
     };
     layout
         .folds

@@ -97,13 +97,12 @@ impl<'a> Builder<'a> {
         } else {
             plan.alphabet.len() as Int
         };
+        column.picker = Picker::draw(self.mood, width, rows, var, self.dice);
         // At the limits, a lone number is usually a size too, though the text does not show it.
-        let is_lone = rows == 1
-            && self.scale.class == Class::Max
-            && self.failures == 0
-            && self.dice.percent(60);
-        column.picker =
-            Picker::draw(if is_lone { Mood::Top } else { self.mood }, width, rows, var, self.dice);
+        let is_lone = rows == 1 && self.scale.class == Class::Max && self.failures == 0;
+        if is_lone && (plan.limits_a_size || self.mood == Mood::Top || self.dice.one_in(2)) {
+            column.picker = Picker::GREATEST;
+        }
         if self.failures > 0
             && plan.locals.iter().any(|local| local.is_neighbourly)
             && !self.dice.one_in(4)

@@ -136,7 +136,8 @@ impl Builder<'_> {
     fn crowds_out(&mut self, var: VarId, value: Int) -> bool {
         let mut domains = self.domains.clone();
         domains[var] = Interval::point(value);
-        _ = bounds::propagate(self.layout, &self.spec.rules, &mut domains, 2);
+        let rules = self.rules_within(self.layout.case_of(self.layout.vars[var].axis));
+        _ = bounds::propagate(self.layout, rules, &mut domains, 2);
         let is_held_back = |other: VarId| {
             other != var
                 && self.plan.vars[other].is_size

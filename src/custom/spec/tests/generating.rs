@@ -1,0 +1,218 @@
+//! The structural checks here read plain text, and share nothing with the spec code.
+
+use std::collections::HashSet;
+
+use super::*;
+
+fn inputs(spec: &str) -> Vec<String> {
+    let problem = problem(spec);
+    let draws = [(Size::Small, 400), (Size::Large, 12), (Size::Max, 4)];
+    let all = draws.into_iter().flat_map(|(size, count)| (0..count).map(move |at| (size, at)));
+    all.map(|(size, index)| try_generate(&problem, size, index).unwrap()).collect()
+}
+
+fn rows(input: &str) -> Vec<Vec<i64>> {
+    let numbers = |line: &str| line.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    input.lines().map(numbers).collect()
+}
+
+fn components(vertices: std::ops::RangeInclusive<i64>, edges: &[Vec<i64>]) -> usize {
+    let mut leader: Vec<usize> = (0..=*vertices.end() as usize).collect();
+    let mut count = vertices.clone().count();
+    for edge in edges {
+        let [one, other] = [edge[0], edge[1]].map(|vertex| {
+            assert!(vertices.contains(&vertex));
+            let mut at = vertex as usize;
+            while leader[at] != at {
+                leader[at] = leader[leader[at]];
+                at = leader[at];
+            }
+            at
+        });
+        leader[one] = other;
+        count -= usize::from(one != other);
+    }
+    count
+}
+
+fn is_simple(edges: &[Vec<i64>]) -> bool {
+    let mut seen = HashSet::new();
+    edges.iter().all(|e| e[0] != e[1] && seen.insert((e[0].min(e[1]), e[0].max(e[1]))))
+}
+
+#[test]
+fn trees_are_trees_of_many_shapes_within_their_total() {
+    let (mut largest_total, mut most_cases, mut degrees) = (0, 0, HashSet::new());
+    for rows in inputs(SPECS[1]).iter().map(|input| rows(input)) {
+        let (mut rest, mut total) = (&rows[1..], 0);
+        for _ in 0..rows[0][0] {
+            let (n, edges) = (rest[0][0], &rest[1..rest[0][0] as usize]);
+            assert_eq!(components(1..=n, edges), 1);
+            let degree = |v: i64| edges.iter().filter(|edge| edge.contains(&v)).count();
+            degrees.extend((n == 7).then(|| (1..=n).map(degree).max().unwrap()));
+            (rest, total) = (&rest[n as usize..], total + n);
+        }
+        assert!(rest.is_empty() && total <= 50_000);
+        (largest_total, most_cases) = (largest_total.max(total), most_cases.max(rows[0][0]));
+    }
+    assert!(largest_total > 45_000 && most_cases > 50);
+    assert!(degrees.contains(&2) && degrees.contains(&6), "paths and stars: {degrees:?}");
+}
+
+#[test]
+fn dags_are_simple_connected_and_acyclic() {
+    for rows in inputs(SPECS[3]).iter().map(|input| rows(input)) {
+        let mut rest = &rows[..];
+        while let [header, later @ ..] = rest {
+            let (edges, later) = later.split_at(header[1] as usize);
+            assert!(is_simple(edges) && components(1..=header[0], edges) == 1);
+            let mut left = edges.to_vec();
+            while !left.is_empty() {
+                let (before, heads) = (left.len(), left.iter().map(|edge| edge[1]).collect());
+                left.retain(|edge| HashSet::<i64>::contains(&heads, &edge[0]));
+                assert!(left.len() < before, "a cycle");
+            }
+            rest = later;
+        }
+    }
+}
+
+#[test]
+fn simple_graphs_run_from_empty_to_complete() {
+    let graphs: Vec<_> = inputs(SPECS[10]).iter().map(|input| rows(input)).collect();
+    for rows in &graphs {
+        assert!(is_simple(&rows[1..]) && components(0..=rows[0][0] - 1, &rows[1..]) > 0);
+        assert_eq!(rows[0][1] as usize, rows.len() - 1);
+    }
+    for header in [[5, 0], [5, 10], [10_000, 20_000]] {
+        assert!(graphs.iter().any(|rows| rows[0] == header), "{header:?}");
+    }
+}
+
+#[test]
+fn permutations_orders_sums_and_distinct_rows_hold() {
+    let each = |spec: &str, check: fn(Vec<Vec<i64>>) -> bool| {
+        inputs(spec).iter().for_each(|input| assert!(check(rows(input)), "{input}"));
+    };
+    each(SPECS[4], |mut rows| {
+        rows[1].sort_unstable();
+        rows[1].iter().copied().eq(1..=rows[0][0])
+    });
+    each(SPECS[5], |rows| rows[1].is_sorted_by(|one, next| one < next));
+    each(SPECS[7], |rows| rows.iter().position(|row| row == &[0, 0]) == Some(rows.len() - 1));
+    each(SPECS[8], |rows| rows[1].iter().sum::<i64>() == rows[0][1]);
+    each(SPECS[9], |rows| rows[1..].iter().collect::<HashSet<_>>().len() as i64 == rows[0][2]);
+    each(SPECS[11], |rows| (1..).zip(&rows[1]).all(|(at, parent)| (1..=at).contains(parent)));
+}
+
+#[test]
+fn a_promised_path_exists_inside_the_border() {
+    for input in inputs(SPECS[0]) {
+        let mut grid: Vec<Vec<u8>> = input.lines().skip(1).map(Into::into).collect();
+        let (width, cells) = (grid[0].len(), grid.concat());
+        assert_eq!([input.matches('S').count(), input.matches('E').count()], [1, 1]);
+        let start = cells.iter().position(|&cell| cell == b'S').unwrap();
+        let mut pending = vec![(start / width, start % width)];
+        // A gap in the border would index out of range.
+        while let Some((r, c)) = pending.pop() {
+            if std::mem::replace(&mut grid[r][c], b'#') != b'#' {
+                pending.extend([(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]);
+            }
+        }
+        assert!(!grid.concat().contains(&b'E'), "{input}");
+    }
+}
+
+#[test]
+fn values_are_sometimes_tiny_and_sometimes_at_their_limits() {
+    let arrays = inputs("n\na[n]\nwhere 1 <= n <= 1e4; -1e18 <= a <= 1e18");
+    let share = |wanted: fn(i64) -> bool| {
+        arrays.iter().filter(|input| rows(input)[1].iter().all(|&value| wanted(value))).count()
+    };
+    assert!(share(|value| value.abs() <= 10) > 100);
+    assert!(share(|value| value == 10i64.pow(18)) > 5);
+    assert!(share(|value| value == -10i64.pow(18)) > 0);
+}
+
+#[test]
+fn a_total_is_spent_on_one_large_case_as_well_as_on_many() {
+    let problem = problem(
+        "t\nt cases:\n n m\n m lines: x\nwhere 1 <= t, n <= 900; 0 <= m <= n; 1 <= x <= n; total(n) <= 900",
+    );
+    let cases = |index| rows(&try_generate(&problem, Size::Max, index).unwrap())[0][0];
+    assert!((0..30).any(|index| cases(index) == 1) && (0..30).any(|index| cases(index) == 900));
+}
+
+#[test]
+fn a_cap_limits_what_is_generated_but_not_what_is_valid() {
+    let capped = try_problem(SPECS[4], &["n=3".to_owned()]).unwrap();
+    assert_eq!(rows(&try_generate(&capped, Size::Max, 0).unwrap())[0], [3]);
+    capped.validate(b"4\n1 2 3 4\n").unwrap();
+    for (cap, words) in [("x=3", "it has n, p"), ("n=0", "never below 1"), ("n", "NAME=VALUE")] {
+        let error = try_problem(SPECS[4], &[cap.to_owned()]).err().unwrap();
+        assert!(format!("{error:#}").contains(words), "{error:#}");
+    }
+}
+
+#[test]
+fn a_rule_that_is_never_met_is_named() {
+    let problem = problem("a b\nwhere 1 <= a, b <= 1e9; a * a = 2 * b * b");
+    let error = try_generate(&problem, Size::Small, 0).unwrap_err().to_string();
+    assert!(error.contains("^^^^^^^^^^^^^^^^^") && error.contains("no input could"), "{error}");
+}
+
+#[test]
+fn enumeration_finds_exactly_the_smaller_inputs() {
+    let listed = |spec: &str, than: &str| {
+        let problem = problem(spec);
+        let than = problem.read(than.as_bytes(), &Events::ignored()).unwrap();
+        let smaller = problem.smaller_inputs(&than, 100_000);
+        let texts = (0..smaller.inputs.count).map(|at| text(&smaller.inputs.get(at).unwrap()));
+        (texts.collect::<HashSet<_>>().len(), smaller.complete, smaller.cap.is_some())
+    };
+    assert_eq!(listed(SPECS[4], "5\n1 2 3 4 5"), (1 + 2 + 6 + 24, true, false));
+    // Cayley's count of trees, times the orders and directions of their edges.
+    let tree = "n\nn-1 lines: u v\nwhere 1 <= n <= 99; tree (u,v) on 1..n";
+    assert_eq!(listed(tree, "4\n1 2\n2 3\n3 4"), (1 + 2 + 3 * 2 * 4, true, false));
+    let array = "n\na[n]\nwhere 1 <= n <= 99; 1 <= a <= 1e9";
+    assert_eq!(listed(array, "3\n1 1 1"), (9 + 81, true, true));
+    assert!(!listed(array, "3\n1 5000 1").1);
+}
+
+#[test]
+fn every_edit_that_is_accepted_is_a_valid_input() {
+    for problem in SPECS.map(problem) {
+        let mut accepted = 0;
+        for index in 40..60 {
+            let case = problem.generate(&mut Draw::new(2, Size::Small, index), None).unwrap();
+            for pass in problem.passes(&case) {
+                let numbers = (0..pass.count).step_by(pass.count as usize / 30 + 1);
+                for edit in numbers.filter_map(|number| pass.get(number)) {
+                    if problem.is_valid(&edit).unwrap() {
+                        problem.validate(&edit.text()).unwrap();
+                        accepted += 1;
+                    }
+                }
+            }
+        }
+        assert!(accepted > 50);
+    }
+}
+
+/// The published problems that the language was designed on, where that file is at hand.
+#[test]
+fn real_problems_generate_varied_valid_inputs() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/spec-examples.txt");
+    let real = std::fs::read_to_string(path).unwrap_or_default();
+    let real = real.split("## ").filter_map(|entry| Some(entry.split_once('\n')?.1));
+    for spec in real.chain(SPECS) {
+        let problem = problem(spec);
+        let small: HashSet<_> =
+            (0..300).map(|index| try_generate(&problem, Size::Small, index).unwrap()).collect();
+        assert!(small.len() > 15, "{spec}");
+        let largest = try_generate(&problem, Size::Max, 0).unwrap();
+        for input in small.iter().chain([&largest]) {
+            problem.validate(input.as_bytes()).unwrap();
+        }
+    }
+}

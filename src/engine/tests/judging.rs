@@ -1,0 +1,125 @@
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::*;
+use crate::engine::outcome::{Minimal, Status};
+
+/// Gives `run` on the calls that `is_hit` picks, by their number from 0.
+fn on_calls(is_hit: fn(u32, bool) -> bool, run: Run) -> Scripted {
+    let calls = AtomicU32::new(0);
+    scripted(move |digits, call| match is_hit(calls.fetch_add(1, Relaxed), call.cold) {
+        true => run.clone(),
+        false => says(sum(digits)),
+    })
+}
+
+fn crash() -> Run {
+    fails(Verdict::RuntimeError, Ending::Signal(11))
+}
+
+fn verdict(outcome: &Outcome) -> Verdict {
+    outcome.findings[0].fault.verdict
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_is_flaky_and_stays_unshrunk() {
+    for start in [std::convert::identity, warm] {
+        let outcome = Rig::new(start(on_calls(|call, _| call == 50, says(-1)))).search();
+        assert_eq!(verdict(&outcome), Verdict::Flaky);
+        assert_eq!(outcome.findings[0].minimal, Minimal::Unshrunk(None));
+    }
+}
+
+#[test]
+fn a_time_out_that_does_not_repeat_alone_is_forgiven() {
+    let slow = fails(Verdict::TimeLimit, Ending::Other);
+    let outcome = Rig::new(on_calls(|call, _| call == 50, slow)).search();
+    assert_eq!((outcome.status(), outcome.tally.compared), (Status::Agreed, 2_000));
+}
+
+#[test]
+fn a_failure_that_only_warm_start_causes_turns_it_off() {
+    for run in [says(-1), fails(Verdict::TimeLimit, Ending::Other)] {
+        let rig = Rig::new(warm(on_calls(|call, cold| call > 50 && !cold, run)));
+        assert_eq!((rig.search().status(), rig.candidate.is_warm()), (Status::Agreed, false));
+    }
+}
+
+#[test]
+fn a_program_that_also_fails_cold_at_times_is_not_excused_by_warm_start() {
+    let candidate = warm(on_calls(|call, cold| !cold || call > 4, says(-1)));
+    assert_eq!(verdict(&Rig { jobs: 1, ..Rig::new(candidate) }.search()), Verdict::Flaky);
+}
+
+#[test]
+fn cases_at_the_limits_always_run_cold() {
+    let rig = Rig::new(warm(on_calls(|_, cold| cold, crash())));
+    assert_eq!(rig.search().status(), Status::Agreed);
+    let outcome = rig.session(|session| session.search(&Plan { size: Size::Max, ..PLAN }, true));
+    assert_eq!(verdict(&outcome), Verdict::RuntimeError);
+}
+
+#[test]
+fn a_reference_that_warm_start_upsets_causes_no_counterexample() {
+    for run in [says(-1), crash()] {
+        let rig = Rig::against(warm(on_calls(|call, cold| call > 50 && !cold, run)), right());
+        assert_eq!(rig.search().status(), Status::Agreed);
+        assert!(!rig.reference.solver().is_warm());
+    }
+}
+
+#[test]
+fn a_reference_that_wavers_or_crashes_gives_no_verdict() {
+    let wavering = Rig::against(on_calls(|call, _| call == 50, says(-1)), right()).search();
+    assert!(wavering.findings.is_empty());
+    assert!(complaints(&wavering).contains("two different answers"));
+
+    let crashing = Rig::against(right_except(|digits| digits == [4], crash()), right()).search();
+    assert!(complaints(&crashing).ends_with("on this input:\n4"), "{}", complaints(&crashing));
+}
+
+#[test]
+fn an_input_that_the_reference_calls_invalid_is_never_reported() {
+    let picky = || right_except(|d| d.len() < 3, fails(Verdict::RuntimeError, Ending::Exit(77)));
+    let outcome = Rig::against(picky(), right_except(|d| d.len() < 3, crash())).search();
+    assert_eq!(outcome.status(), Status::Agreed);
+    assert_eq!(outcome.tally.compared + outcome.tally.discarded, 2_000);
+
+    let rig = Rig::against(picky(), right_except(|digits| digits.contains(&5), crash()));
+    assert_eq!(counterexample(&rig.shrink("123456")), "050");
+    assert!(complaints(&rig.shrink("5")).contains("not a valid input"));
+}
+
+#[test]
+fn a_slow_reference_is_spared_and_the_candidate_is_still_run() {
+    let time_outs = Arc::new(AtomicU32::new(0));
+    let reference = || {
+        let counter = Arc::clone(&time_outs);
+        let script = scripted(move |digits, _| match digits.len() {
+            ..8 => says(sum(digits)),
+            _ => {
+                counter.fetch_add(1, Relaxed);
+                fails(Verdict::TimeLimit, Ending::Other)
+            }
+        });
+        Scripted { time_limit: Some(Duration::from_secs(1)), ..script }
+    };
+    let outcome = Rig::against(reference(), wrong_if(|digits| digits.len() > 8)).search();
+    assert_eq!(outcome.status(), Status::Agreed);
+    assert!(outcome.tally.unjudged > 700 && outcome.tally.compared > 1_000);
+    assert!(time_outs.load(Relaxed) < 20);
+
+    let outcome = Rig::against(reference(), right_except(|d| d.len() > 9, crash())).search();
+    assert_eq!(counterexample(&outcome), "0000000000");
+    assert!(outcome.findings[0].expected.is_none());
+}
+
+#[test]
+fn a_crash_on_an_input_that_nothing_vouches_for_is_not_reported() {
+    let reference = scripted(|digits, _| match digits.len() {
+        ..6 => fails(Verdict::RuntimeError, Ending::Exit(77)),
+        6..12 => says(sum(digits)),
+        _ => fails(Verdict::TimeLimit, Ending::Other),
+    });
+    let candidate = right_except(|digits| digits.len() == 12 && digits[0] == 7, crash());
+    assert_eq!(Rig::against(reference, candidate).search().status(), Status::Agreed);
+}
