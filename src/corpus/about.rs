@@ -66,16 +66,17 @@ pub struct Owner {
     pub reference: Option<PathBuf>,
 }
 
+/// `None` for a path that TOML cannot hold.
+fn relative(path: &Path, root: &Path) -> Option<PathBuf> {
+    let relative = pathdiff::diff_paths(path.canonicalize().ok()?, root.canonicalize().ok()?)?;
+    relative.to_str().is_some().then_some(relative)
+}
+
 impl Owner {
     /// Paths are relative to the corpus, so that they hold in every clone of a project.
     pub(super) fn sign(&self, about: &mut About, root: &Path) {
-        let relative = |path: &Path| {
-            let relative =
-                pathdiff::diff_paths(path.canonicalize().ok()?, root.canonicalize().ok()?)?;
-            relative.to_str().is_some().then_some(relative)
-        };
-        about.problem = relative(&self.problem);
-        about.reference = self.reference.as_deref().and_then(relative);
+        about.problem = relative(&self.problem, root);
+        about.reference = self.reference.as_deref().and_then(|path| relative(path, root));
     }
 
     /// The other problem that saved this case, if there is one. One that is no longer where it

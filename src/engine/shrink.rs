@@ -237,6 +237,8 @@ impl<'a, P: Problem> Shrinker<'a, P> {
         let scanner = Scanner { deadline: Some(self.deadline), alone: timed, progress: &|_| {} };
         let price = self.price(self.best.case.elements());
         let rank = self.best.case.rank();
+        let making =
+            if source == Source::Fresh { self.problem.cost(rank.0) } else { rank.0 / 4 + 20 };
         let (mut spent, mut valid, mut undecided) = (0, 0, 0);
         while from < pass.count {
             // The batch is sized before it starts, so that the threads' pace cannot move its end.
@@ -254,7 +256,7 @@ impl<'a, P: Problem> Shrinker<'a, P> {
             }
             let items = from..pass.count.min(from + batch);
             let scan = scanner.scan(items.clone(), |probe: Probe<'_, Spending, ()>| {
-                probe.ledger.cost += self.best.case.elements() / 4 + 20;
+                probe.ledger.cost += making;
                 let Some(case) = pass.get(probe.item).filter(|case| case.rank() < rank) else {
                     return Ok(None);
                 };

@@ -80,7 +80,7 @@ const fn linked_server(compile: Words) -> Option<Warm> {
 }
 
 const fn jvm_server(serve: Words) -> Option<Warm> {
-    let compile = &["{javac}", "-d", "{support}", "{support}/StressHost.java"];
+    let compile = &["{javac}", "-cp", "{support}", "-d", "{support}", "{support}/StressHost.java"];
     Some(Warm {
         file: "StressHost.java",
         source: include_str!("warm/StressHost.java"),
@@ -165,7 +165,7 @@ const JAVA: Language = Language {
     tool: JAVA_COMPILER,
     flags_variable: "JAVACFLAGS",
     copy_as: Some(jvm::java_file_name),
-    compile: &["{tool}", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "{flags}", "-d", "{out}/classes", "{source}"],
+    compile: &["{tool}", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-cp", "{out}", "{flags}", "-d", "{out}/classes", "{source}"],
     run: &["{java}", "{jvm}", "-Xmx{megabytes}m", "-cp", "{out}/classes", "{main}"],
     warm: jvm_server(&["{java}", "{jvm}", "-Xmx{half}m", "-cp", "{support}", "StressHost", "{pipes}", "{out}/classes", "{main}"]),
     time_allowance: (2, 1),

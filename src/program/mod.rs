@@ -15,7 +15,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use self::allowance::MEGABYTE;
 use self::build::{Built, Source};
@@ -30,6 +30,8 @@ const PROBATION_RUNS: u32 = 3;
 /// On larger inputs the start is no longer what takes the time.
 const LARGEST_WARM_INPUT: usize = 256 << 10;
 const SANITIZED_COST_FACTOR: u64 = 8;
+/// A shell's exit codes for a program that is not executable, or not there.
+const SHELL_CANNOT_RUN: [i32; 2] = [126, 127];
 
 pub struct Program {
     name: String,
@@ -115,6 +117,15 @@ impl Program {
             Some(warm) => attempt.warm_if_faithful(warm)?,
             None => attempt.cold()?,
         };
+        let is_the_shells = |code: i32| {
+            matches!(self.source, Source::Command(_)) && SHELL_CANNOT_RUN.contains(&code)
+        };
+        ensure!(
+            !finished.status.code().is_some_and(is_the_shells),
+            "cannot run {}: {}",
+            self.name,
+            crate::text::ending(&finished.stderr)
+        );
         Ok(Run {
             fault: self.fault(&finished, limits),
             // What a search waits for includes sleep.

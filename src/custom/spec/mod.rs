@@ -4,6 +4,7 @@ mod arrange;
 mod bounds;
 mod check;
 mod compile;
+mod domains;
 mod error;
 mod generate;
 mod implied;

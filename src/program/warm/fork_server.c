@@ -16,8 +16,10 @@
 #endif
 
 extern pid_t __fork(void);
-/* std::ios_base::Init::Init(), which sets up the C++ streams and touches none of them. */
+/* The constructor and destructor of std::ios_base::Init. One that lived on would keep the
+ * program's own from flushing the streams at exit. */
 extern void set_up_streams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+extern void release_streams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
 
 static char request[1 << 14];
 
@@ -66,9 +68,10 @@ static void serve(int count, char **arguments, char **environment) {
     }
     long requests = take_number(&setting);
     long replies = take_number(&setting);
-    if (set_up_streams) {
+    if (set_up_streams && release_streams) {
         static char unused;
         set_up_streams(&unused);
+        release_streams(&unused);
     }
     for (;;) {
         uint32_t length = 0;

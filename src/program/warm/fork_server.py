@@ -59,6 +59,8 @@ def run(code: types.CodeType, script: types.ModuleType) -> int:
     flush()
     # Files that the script opened flush when they are dropped.
     script.__dict__.clear()
+    if "open" in code.co_names and sys.implementation.name != "cpython":
+        gc.collect()
     flush()
     return status
 

@@ -125,7 +125,7 @@ impl Generator {
             Odometer { digits: Vec::new(), position: 0, width, most_elements, capped: false };
         let (mut inputs, mut work, mut dice) = (Vec::new(), 0, Dice::new(0, 0));
         loop {
-            let scale = Scale { class: Class::Small, reach: 0, turn: 0 };
+            let scale = Scale { class: Class::Small, reach: 0, turn: 0, bytes: None };
             let mut builder = Builder::new(spec, &self.plan, &mut dice, scale, Some(&mut odometer));
             let is_valid = builder.case_with_retries(TOP, 0).is_ok();
             work += builder.work;

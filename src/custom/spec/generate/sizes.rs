@@ -16,6 +16,7 @@ use crate::input::MAX_INPUT_BYTES;
 pub const SHRINKING_ATTEMPTS: usize = 10;
 /// The size of the largest cases, when a spec's limits go beyond what an input may be.
 const BYTES_WHEN_UNLIMITED: Int = 16 << 20;
+const FEW_ELEMENTS: u64 = 60;
 
 #[derive(Clone, Copy)]
 pub struct Scale {
@@ -23,6 +24,8 @@ pub struct Scale {
     /// How far above its least value a count may be, in a small or medium case.
     pub reach: usize,
     pub turn: u64,
+    /// In place of the size that the class implies.
+    pub bytes: Option<Int>,
 }
 
 impl Scale {
@@ -31,26 +34,31 @@ impl Scale {
             class: draw.class,
             reach: if draw.class == Class::Medium { 60 } else { draw.ramp(9) },
             turn: draw.turn,
+            bytes: None,
         }
     }
 
     /// For cases that should have fewer than this many elements.
     pub fn below(elements: u64, dice: &mut Dice) -> Self {
+        // Only large cases take extreme proportions, such as one long row.
+        let is_large = elements > FEW_ELEMENTS && dice.one_in(2);
         Self {
-            class: Class::Small,
-            reach: dice.any_magnitude(1, (elements as usize).clamp(1, 60)),
-            turn: u64::MAX,
+            class: if is_large { Class::Large } else { Class::Small },
+            reach: dice.any_magnitude(1, elements.clamp(1, FEW_ELEMENTS) as usize),
+            turn: u64::MAX - dice.below(64) as u64,
+            bytes: is_large
+                .then(|| dice.wide_magnitude(Int::from(elements) / 4, 8 * Int::from(elements))),
         }
     }
 
     pub(super) fn bytes(self, plan: &Plan, dice: &mut Dice) -> Int {
-        match self.class {
+        self.bytes.unwrap_or_else(|| match self.class {
             Class::Small => 3_000,
             Class::Medium => 6_000,
             Class::Large => dice.any_magnitude(4_000, 250_000) as Int,
             Class::Max if plan.most_bytes > MAX_INPUT_BYTES as Int => BYTES_WHEN_UNLIMITED,
             Class::Max => MAX_INPUT_BYTES as Int,
-        }
+        })
     }
 }
 
@@ -191,6 +199,7 @@ impl Builder<'_> {
             }
             Class::Medium => self.dice.wide(low, top),
             Class::Large if has_rivals => self.dice.pick(&[
+                low,
                 low + 1,
                 anywhere,
                 anywhere,

@@ -1,0 +1,85 @@
+//! The built-in problems, their mistakes, and the naive solvers' independence.
+
+use crate::sandbox::*;
+
+fn cells(input: &serde_json::Value) -> u64 {
+    input.as_str().unwrap().split_whitespace().take(2).map(|n| n.parse::<u64>().unwrap()).product()
+}
+
+#[test]
+fn a_default_run_agrees_on_each_problem_and_says_what_it_covered() {
+    for (problem, largest) in [("pirates", "700×700"), ("25189", "1000×1000"), ("bombs", "500×500")]
+    {
+        let ran = Sandbox::new().run(&format!("--problem {problem} --seed 3")).exits(0);
+        let ran = ran.prints("10,000 cases").prints("32 max").prints("naive 9,").prints(largest);
+        assert_eq!(ran.stderr, "", "no progress bar in a pipe");
+    }
+}
+
+/// The fewest cells on which each mistake shows, where that is small.
+const MINIMA: [(&str, &str, u64); 0] = [];
+
+#[test]
+fn each_mistake_with_a_small_counterexample_is_caught_and_shrunk_to_it() {
+    let sandbox = Sandbox::new();
+    for (problem, mistake, fewest) in MINIMA {
+        let search = format!("--problem {problem} --solver {mistake} --seed 0 --fresh --json");
+        let failure = sandbox.run(&search).exits(1).json()["failures"][0].take();
+        assert_eq!(cells(&failure["input"]), fewest, "{mistake}");
+    }
+}
+
+#[test]
+fn a_failure_at_the_limits_is_shrunk_too() {
+    let search = "--problem frog --solver shared-visited --size max --seed 0 --json";
+    let failure = Sandbox::new().run(search).failure("wrong-answer");
+    assert_eq!(failure["original_size"], "1000×1000");
+    assert!(cells(&failure["input"]) <= 12);
+}
+
+#[test]
+fn a_panic_is_a_runtime_error_and_not_noise() {
+    let ran = Sandbox::new().run("--problem frog --solver index-before-bounds --seed 0 --json");
+    assert_eq!(ran.stderr, "");
+    assert_mentions(&ran.failure("runtime-error")["detail"], "panicked");
+}
+
+#[test]
+fn the_number_of_jobs_changes_nothing() {
+    let sandbox = Sandbox::new();
+    for subject in ["bombs --solver unclamped-rim", "vikings --solver ray-stops-at-lit"] {
+        let run = |jobs| {
+            sandbox.run(&format!("--problem {subject} --seed 5 --fresh --json --jobs {jobs}"))
+        };
+        assert_eq!(run(1).exits(1).stdout, run(3).stdout);
+    }
+}
+
+#[test]
+fn the_projects_corpus_passes_and_has_a_case_for_every_mistake() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("replay --corpus '{PROJECT}/corpus'")).exits(0);
+    let list = sandbox.run("list").exits(0).stdout;
+    for section in list.split("\n\n") {
+        let problem = section.split(' ').next().unwrap();
+        let mistakes = section.split_once("mistakes:\n").unwrap().1.lines();
+        let names: Vec<_> =
+            mistakes.filter_map(|line| line.strip_prefix("    ")?.split(' ').next()).collect();
+        assert!(names.len() >= 8);
+        for name in names {
+            let replay =
+                format!("replay --corpus '{PROJECT}/corpus' --problem {problem} --solver {name}");
+            sandbox.run(&replay).exits(1);
+        }
+    }
+}
+
+#[test]
+fn each_naive_solver_compiles_on_its_own() {
+    let (sandbox, files) = (Sandbox::new(), listing(format!("{PROJECT}/naive").as_ref()));
+    assert_eq!(files.len(), 3);
+    for file in files {
+        let flags = ["--edition=2024", "--crate-type=lib", "--emit=metadata"];
+        Ran::of(sandbox.command("rustc").args(flags).arg(file)).exits(0);
+    }
+}

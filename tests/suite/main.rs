@@ -1,0 +1,15 @@
+//! The product as its users meet it: the `stress` binary and the library's API.
+
+mod api;
+mod builtin;
+mod commands;
+mod containment;
+mod corpus;
+mod folders;
+mod generators;
+mod languages;
+mod manual;
+mod programs;
+mod reports;
+mod sandbox;
+mod warm;
