@@ -8,7 +8,6 @@ use crate::custom::SpecProblem;
 use crate::custom::spec::Spec;
 use crate::engine::compare::Tokens;
 use crate::engine::dice::{SEED_LIMIT, random_seed};
-use crate::engine::events::Events;
 use crate::engine::function::Function;
 use crate::engine::judge::Judge;
 use crate::engine::outcome::Outcome;
@@ -18,6 +17,7 @@ use crate::engine::schedule::Size;
 use crate::engine::search::{DEFAULT_ITERS, Plan, Shard};
 use crate::engine::session::{Session, all_cores};
 use crate::engine::solver::{Input, Output, Solver};
+use crate::events::Events;
 use crate::problems::Which;
 use crate::report::{Commands, terminal};
 

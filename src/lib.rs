@@ -25,6 +25,7 @@ mod cli;
 mod corpus;
 mod custom;
 mod engine;
+mod events;
 mod grid;
 mod input;
 mod problems;

@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use crate::engine::events::{Event, Events};
+use crate::events::{Event, Events};
 use crate::text::{grouped, visible};
 
 const COUNTED: &str = "{bar:30} {human_pos}/{human_len} cases, {rate} a second, {eta} left";

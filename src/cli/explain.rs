@@ -6,9 +6,9 @@ use anyhow::{Context, Result, anyhow};
 
 use super::console::{self, Console};
 use super::inputs::Named;
-use crate::engine::events::Events;
 use crate::engine::outcome::Finding;
 use crate::engine::problem::Problem;
+use crate::events::Events;
 use crate::grid::picture::Picture;
 use crate::problems::{Builtin, GridProblem, Visitor, Which};
 use crate::report::{drawing, svg};

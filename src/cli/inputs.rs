@@ -12,11 +12,11 @@ use super::console::{self, Console};
 use super::setup::{self, Purpose, Setup, Task};
 use super::workshop::Workshop;
 use crate::engine::dice::random_seed;
-use crate::engine::events::Events;
 use crate::engine::outcome::Status;
 use crate::engine::problem::{Case, Problem};
 use crate::engine::schedule::Draw;
 use crate::engine::solver::{Call, Input};
+use crate::events::Events;
 use crate::input::{read_file, read_open};
 
 /// A file named on the command line, or standard input for none or `-`.

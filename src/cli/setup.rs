@@ -140,6 +140,7 @@ impl<T: Task> Visitor for WithBuiltin<'_, T> {
             "{} cannot be its own reference: that would compare nothing",
             solver.name()
         );
+        let built_in = candidate.is_none().then(|| chosen.unwrap_or("fast"));
         let reference = named_reference.or(reference.map(boxed)).map(Reference::single);
         self.task.run(Setup {
             problem: GridProblem::<B>::default(),
@@ -147,7 +148,7 @@ impl<T: Task> Visitor for WithBuiltin<'_, T> {
             owner: None,
             candidate: Some(candidate.map_or(solver, boxed)),
             second_opinions: if is_default { problems::slower_solvers() } else { Vec::new() },
-            reference: Some(reference.unwrap_or_else(|| problems::reference(chosen))),
+            reference: Some(reference.unwrap_or_else(|| problems::reference(built_in))),
             checker: checker(checker_program, &overrides(flags, Parts::default())),
             samples: Vec::new(),
         })

@@ -10,14 +10,14 @@ use super::inputs::{Named, seed_or_random};
 use super::setup::{self, Purpose, Setup, Task};
 use super::workshop::Workshop;
 use super::{again, explain};
-use crate::corpus::{self, Folder};
-use crate::engine::events::Events;
+use crate::corpus::Folder;
 use crate::engine::interrupt;
 use crate::engine::judge::Judge;
 use crate::engine::outcome::{Outcome, Status};
 use crate::engine::problem::Problem;
 use crate::engine::search::{DEFAULT_ITERS, Plan, Shard};
 use crate::engine::session::Session;
+use crate::events::Events;
 use crate::problems::Which;
 use crate::program::cache::Cache;
 use crate::report::{self, Commands};
@@ -152,7 +152,7 @@ fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Outcome> {
     let root = args.corpus();
     ensure!(root.is_dir(), "there is no corpus at {}; name one with --corpus", root.display());
     let mut whole = Outcome::default();
-    for path in corpus::entries(&root)? {
+    for path in crate::input::entries(&root)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         if Which::named(&name).is_some_and(|which| which.statement().name == name) {
             whole.absorb(test(

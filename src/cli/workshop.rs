@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 
 use super::args::{ProblemArgs, SubjectArgs};
-use crate::engine::events::Events;
+use crate::events::Events;
 use crate::program::Program;
 use crate::program::allowance::{self, Role, StatedLimits};
 use crate::program::build::{Builder, Source};

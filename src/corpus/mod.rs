@@ -4,7 +4,7 @@ mod about;
 mod stored;
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -14,28 +14,12 @@ use sha2::{Digest, Sha256};
 pub use about::{About, Owner, printed};
 pub use stored::StoredCase;
 
-use crate::input::read_file;
+use crate::input::{entries, read_file};
 
 const ID_DIGITS: usize = 12;
 
 fn id(input: &[u8]) -> String {
     hex::encode(&Sha256::digest(input)[..ID_DIGITS / 2])
-}
-
-/// The entries of a folder in order of name, without hidden ones. A missing folder has none.
-pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listing = match fs::read_dir(folder) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(Vec::new());
-        }
-        listing => listing.and_then(Iterator::collect::<std::io::Result<Vec<_>>>),
-    };
-    let listing = listing.with_context(|| format!("cannot list {}", folder.display()))?;
-    let shown =
-        listing.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = shown.map(fs::DirEntry::path).collect();
-    paths.sort();
-    Ok(paths)
 }
 
 /// One problem's cases.

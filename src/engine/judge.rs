@@ -23,6 +23,8 @@ pub struct Failure {
     pub actual: Output,
     pub objection: Option<Objection>,
     pub stderr: Vec<u8>,
+    /// A time-out by so little that it may not repeat.
+    pub is_narrow: bool,
 }
 
 pub enum Ruling {
@@ -80,6 +82,7 @@ impl<C: Case> Judge<'_, C> {
                 actual: run.output,
                 objection,
                 stderr: run.stderr,
+                is_narrow: false,
             })),
         })
     }
@@ -116,7 +119,26 @@ impl<C: Case> Judge<'_, C> {
         expected: Option<Answer>,
         mut first: Failure,
     ) -> Result<Ruling> {
-        let second = self.rule_against(input, expected.clone(), Call::COLD)?;
+        let timed = first.fault.verdict == Verdict::TimeLimit;
+        // A longer wait also tells a clear time-out from a narrow one.
+        let mut second =
+            self.rule_against(input, expected.clone(), Call { margin: timed, ..Call::COLD })?;
+        match &second {
+            Ruling::Failed(failure) if timed && failure.fault.verdict == Verdict::TimeLimit => {
+                return Ok(Ruling::Failed(Box::new(first)));
+            }
+            Ruling::Failed(_) if timed => {
+                second = self.rule_against(input, expected.clone(), Call::COLD)?
+            }
+            Ruling::Passed { time, .. }
+                if timed && self.candidate.time_limit().is_some_and(|limit| *time > limit) =>
+            {
+                first.fault.detail +=
+                    &format!(": it took {time:.2?}, so near the limit that it may pass at times");
+                return Ok(Ruling::Failed(Box::new(Failure { is_narrow: true, ..first })));
+            }
+            _ => {}
+        }
         if matches!(second, Ruling::Failed(_)) {
             return Ok(second);
         }
@@ -131,7 +153,7 @@ impl<C: Case> Judge<'_, C> {
                 return self.blame_warm_start_or_chance(input, expected, first);
             }
         }
-        if first.fault.verdict == Verdict::TimeLimit {
+        if timed {
             return Ok(second);
         }
         first.fault = flaky(&first.fault);

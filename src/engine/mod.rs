@@ -3,7 +3,7 @@
 
 pub mod compare;
 pub mod dice;
-pub mod events;
+
 pub mod function;
 pub mod interrupt;
 pub mod judge;

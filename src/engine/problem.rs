@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::events::Events;
 use super::schedule::Draw;
+use crate::events::Events;
 
 /// One input.
 pub trait Case: Clone + Hash + Send + Sync + 'static {

@@ -44,6 +44,8 @@ pub struct Reference<C> {
     trusted: BoxedSolver<C>,
     /// Answers the cases on which `trusted` is known to be too slow.
     understudy: Option<(Affordable<C>, BoxedSolver<C>)>,
+    /// Stands in for the understudy while shrinking, where an answer is wanted in haste.
+    sprinter: Option<BoxedSolver<C>>,
     patience: Option<Patience>,
     has_rejected: AtomicBool,
 }
@@ -52,20 +54,28 @@ impl<C: Case> Reference<C> {
     /// One solver for every case. If it has a time limit, it is spared cases that would reach it.
     pub fn single(solver: BoxedSolver<C>) -> Self {
         let patience = solver.time_limit().map(Patience::new);
-        Self { trusted: solver, understudy: None, patience, has_rejected: false.into() }
+        Self {
+            trusted: solver,
+            understudy: None,
+            sprinter: None,
+            patience,
+            has_rejected: false.into(),
+        }
     }
 
     pub fn tiered(
         trusted: BoxedSolver<C>,
         affordable: Affordable<C>,
         understudy: BoxedSolver<C>,
+        sprinter: Option<BoxedSolver<C>>,
     ) -> Self {
-        Self { understudy: Some((affordable, understudy)), ..Self::single(trusted) }
+        Self { understudy: Some((affordable, understudy)), sprinter, ..Self::single(trusted) }
     }
 
     pub fn names(&self) -> Vec<String> {
         let understudy = self.understudy.iter().map(|(_, solver)| solver);
-        [&self.trusted].into_iter().chain(understudy).map(|s| s.name().to_owned()).collect()
+        let all = [&self.trusted].into_iter().chain(understudy).chain(&self.sprinter);
+        all.map(|solver| solver.name().to_owned()).collect()
     }
 
     pub fn solver(&self) -> &dyn Solver<C> {
@@ -79,7 +89,12 @@ impl<C: Case> Reference<C> {
 
     pub fn answer(&self, input: &Input<'_, C>, call: Call<'_>, effort: Effort) -> Result<Reply> {
         let (source, solver) = match &self.understudy {
-            Some((affordable, understudy)) if !affordable(input.case, effort) => (1, understudy),
+            Some((affordable, understudy)) if !affordable(input.case, effort) => {
+                match &self.sprinter {
+                    Some(sprinter) if effort == Effort::Hasty => (2, sprinter),
+                    _ => (1, understudy),
+                }
+            }
             _ => (0, &self.trusted),
         };
         let call = Call { margin: false, ..call };

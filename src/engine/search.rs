@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::events::{Event, Events};
 use super::judge::{Failure, Judge, Ruling};
 use super::problem::Problem;
 use super::reference::Effort;
@@ -12,8 +11,11 @@ use super::scan::{Ledger, Probe, Scanner};
 use super::schedule::{Class, Draw, Size};
 use super::solver::{Call, Input};
 use super::tally::Tally;
+use crate::events::{Event, Events};
 
 pub const DEFAULT_ITERS: u64 = 10_000;
+/// The search looks past this many narrow time-outs for a failure that will surely repeat.
+const MOST_NARROW_HITS: usize = 3;
 
 /// Which cases to run.
 #[derive(Clone, Copy)]
@@ -83,17 +85,23 @@ pub fn search<P: Problem>(
         Ok(None)
     };
     let mut positions = 0..total.unwrap_or(plan.shard.share_of(u64::MAX / 2));
-    loop {
+    let mut narrow_hits = Vec::new();
+    while narrow_hits.len() < MOST_NARROW_HITS {
         let scan = scanner.scan(positions.clone(), probe);
         tally.absorb(scan.ledger);
-        let Some((position, suspect)) = scan.hit else { return Ok(None) };
+        let Some((position, suspect)) = scan.hit else { break };
         let (case, class, failure) = suspect.with_context(|| which(position))?;
         let ruling =
             judge.confirm(&Input::new(&case), *failure).with_context(|| which(position))?;
         tally.record_ruling(&case, class, &ruling);
         if let Some(failure) = ruling.failure() {
-            return Ok(Some(Hit { index: plan.shard.index(position), case, failure }));
+            let hit = Hit { index: plan.shard.index(position), case, failure };
+            if !hit.failure.is_narrow {
+                return Ok(Some(hit));
+            }
+            narrow_hits.push(hit);
         }
         positions.start = position + 1;
     }
+    Ok(narrow_hits.into_iter().next())
 }

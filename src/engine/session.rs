@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::events::{Event, Events};
 use super::interrupt::{self, Interrupted};
 use super::judge::{Failure, Judge, Ruling};
 use super::outcome::{Finding, Minimal, Origin, Outcome, Standing, StoredResult};
@@ -14,9 +13,10 @@ use super::reference::{BoxedSolver, Effort};
 use super::replay::{check_sample, replay};
 use super::search::{Plan, search};
 use super::shrink::{Shrinker, Shrunk};
-use super::solver::{Call, Input, Verdict};
+use super::solver::{Call, Input};
 use super::tally::Tally;
 use crate::corpus::{self, About, Folder, Saved, StoredCase};
+use crate::events::{Event, Events};
 
 /// Solvers under test may recurse as deeply as a judge lets them.
 const WORKER_STACK: usize = 256 << 20;
@@ -239,9 +239,9 @@ impl<P: Problem> Session<'_, P> {
     /// A last run under the real limits, against the best reference that is affordable.
     fn still_fails(&self, shrunk: &mut Shrunk<P::Case>) -> bool {
         let input = Input::new(&shrunk.case);
-        let ruling = match shrunk.failure.fault.verdict {
-            Verdict::WrongAnswer => self.judge.rule(&input, Call::COLD, Effort::Thorough),
-            _ => self.judge.rule_against(&input, shrunk.failure.expected.clone(), Call::COLD),
+        let ruling = match shrunk.failure.expected {
+            Some(_) => self.judge.rule(&input, Call::COLD, Effort::Thorough),
+            None => self.judge.rule_against(&input, None, Call::COLD),
         };
         match ruling {
             Ok(Ruling::Failed(failure)) => {
@@ -277,7 +277,7 @@ impl<P: Problem> Session<'_, P> {
         origin: Origin,
         path: Result<PathBuf, String>,
     ) -> Finding {
-        let Failure { fault, expected, actual, objection, stderr } = shrunk.failure;
+        let Failure { fault, expected, actual, objection, stderr, .. } = shrunk.failure;
         let names = self.judge.reference.names();
         let expected = expected.map(|answer| {
             let source = answer.source.map_or("stored answer", |source| &names[source]);

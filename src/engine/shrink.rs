@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::events::{Event, Events};
 use super::interrupt::{self, Interrupted};
 use super::judge::{Failure, Judge, Ruling};
 use super::outcome::Minimal;
-use super::problem::{Case, Pass, Problem};
+use super::problem::{Case, Enumeration, Pass, Problem};
 use super::reference::{Effort, Reply};
 use super::scan::{Ledger, Probe, Scanner};
 use super::schedule::{Draw, Size};
 use super::solver::{Call, Input, Verdict};
+use crate::events::{Event, Events};
 
 /// Budgets are in the units of [`super::solver::Solver::cost`], so every machine stops at the same place.
 const EDIT_BUDGET: u64 = 2_500_000_000;
@@ -26,7 +26,7 @@ const MOST_FRESH_CASES: u64 = 20_000;
 const FRESH_ROUNDS: usize = 4;
 const ENUMERATION_BUDGET: u64 = 900_000_000;
 /// What a run that reaches the time limit, or comes near it, is charged.
-const SLOW_CALL: u64 = EDIT_BUDGET / 8;
+const SLOW_CALL: u64 = EDIT_BUDGET / 6;
 const SLOW_FROM_ELEMENTS: u64 = 1_000;
 /// Only programs far slower than their nominal cost ever meet this.
 const BACKSTOP: Duration = Duration::from_secs(45);
@@ -113,7 +113,7 @@ impl<'a, P: Problem> Shrinker<'a, P> {
 
     /// Returns the best case so far even when interrupted.
     pub fn run(mut self) -> Shrunk<P::Case> {
-        if self.verdict() == Verdict::Flaky {
+        if self.verdict() == Verdict::Flaky || self.best.failure.is_narrow {
             return self.best;
         }
         self.events.emit(Event::Shrinking(&self.best.case.size_label()));
@@ -141,20 +141,27 @@ impl<'a, P: Problem> Shrinker<'a, P> {
         }
         // Each step down costs a whole time limit, so first try to get there in one.
         if self.verdict() == Verdict::TimeLimit
-            && let Some(exhaustive) = self.enumerate()?
+            && let Some(exhaustive) = self.enumerate(self.smaller_inputs())?
         {
             self.edit_to_fixpoint()?;
             return Ok(exhaustive);
         }
         let mut settled = self.edit_to_fixpoint()?;
-        for round in 0..FRESH_ROUNDS as u64 {
+        let mut smaller = self.smaller_inputs();
+        // Where every smaller input can be tried, random ones would add nothing.
+        let (before, rounds) =
+            (self.best.case.elements(), if smaller.complete { 0 } else { FRESH_ROUNDS });
+        for round in 0..rounds as u64 {
             if self.search_smaller(u64::MAX / 2 + round * MOST_FRESH_CASES)?.is_none() {
                 break;
             }
             settled = self.edit_to_fixpoint()?;
         }
+        if self.best.case.elements() < before {
+            smaller = self.smaller_inputs();
+        }
         let before = self.best.case.elements();
-        let exhaustive = self.enumerate()?;
+        let exhaustive = self.enumerate(smaller)?;
         if self.best.case.elements() < before {
             settled = self.edit_to_fixpoint()?;
         }
@@ -205,20 +212,21 @@ impl<'a, P: Problem> Shrinker<'a, P> {
     }
 
     /// Returns the claim of minimality, if one can be made for the best case afterwards.
-    fn enumerate(&mut self) -> Result<Option<Minimal>> {
-        let problem = self.problem;
+    fn enumerate(&mut self, mut smaller: Enumeration<'a, P::Case>) -> Result<Option<Minimal>> {
         loop {
-            let tiny = self.best.case.elements().min(16);
-            let smaller =
-                problem.smaller_inputs(&self.best.case, ENUMERATION_BUDGET / self.price(tiny));
             match self.sweep(&smaller.inputs, 0, u64::MAX, Source::Enumeration)? {
-                Sweep::Accepted(_) => {}
+                Sweep::Accepted(_) => smaller = self.smaller_inputs(),
                 Sweep::Exhausted { valid, undecided: 0 } if smaller.complete => {
                     return Ok(Some(Minimal::Exhaustive { tried: valid, cap: smaller.cap }));
                 }
                 _ => return Ok(None),
             }
         }
+    }
+
+    fn smaller_inputs(&self) -> Enumeration<'a, P::Case> {
+        let tiny = self.best.case.elements().min(16);
+        self.problem.smaller_inputs(&self.best.case, ENUMERATION_BUDGET / self.price(tiny))
     }
 
     fn price(&self, elements: u64) -> u64 {

@@ -23,7 +23,7 @@ pub struct Tally {
     /// Cases that the reference called invalid.
     pub discarded: u64,
     pub by_class: [u64; 4],
-    pub by_reference: [u64; 2],
+    pub by_reference: [u64; 3],
     pub by_answer: [u64; ANSWER_KINDS.len()],
     /// The least and greatest hash of an answer, which are equal if all answers are.
     answer_hashes: Option<(u64, u64)>,

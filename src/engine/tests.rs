@@ -11,7 +11,6 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::compare::Tokens;
-use super::events::{Event, Events};
 use super::judge::Judge;
 use super::outcome::Outcome;
 use super::problem::{Case, Clutter, Enumeration, Pass, Problem};
@@ -21,6 +20,7 @@ use super::search::{Plan, Shard};
 use super::session::Session;
 use super::solver::{Call, Ending, Fault, Input, Output, Run, Solver, Verdict};
 use crate::corpus::{Folder, StoredCase};
+use crate::events::{Event, Events};
 
 /// One line of digits from 0 to 9. The answer is their sum.
 #[derive(Clone, Debug, Hash, PartialEq)]
@@ -185,6 +185,10 @@ fn right_except(is_hit: fn(&[u8]) -> bool, run: Run) -> Scripted {
 
 const PLAN: Plan =
     Plan { seed: 1, size: Size::Small, iters: Some(2_000), time: None, shard: Shard::WHOLE };
+
+fn generated(index: u64) -> Digits {
+    TOY.generate(&mut Draw::new(PLAN.seed, PLAN.size, index), None).unwrap()
+}
 
 struct Rig {
     problem: Toy,

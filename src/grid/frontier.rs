@@ -20,24 +20,18 @@ impl Frontier {
         self.length = 0;
     }
 
-    /// Makes room for `more` calls of [`Self::push_if`].
+    /// For at most `more` calls of [`Appender::push_if`].
     #[inline]
-    pub fn reserve(&mut self, more: usize) {
+    pub fn with_room(&mut self, more: usize) -> Appender<'_> {
         if self.slots.len() < self.length + more {
             self.slots.resize(self.length + more, 0);
         }
+        Appender { slots: &mut self.slots, length: self.length, result: &mut self.length }
     }
 
     pub fn start_at(&mut self, cell: usize) {
         self.clear();
-        self.reserve(1);
-        self.push_if(true, cell);
-    }
-
-    #[inline]
-    pub fn push_if(&mut self, wanted: bool, cell: usize) {
-        self.slots[self.length] = cell as u32;
-        self.length += usize::from(wanted);
+        self.with_room(1).push_if(true, cell);
     }
 
     /// Becomes the cells at `offsets` from those of `from` that have none of the `blocked` bits,
@@ -52,18 +46,35 @@ impl Frontier {
         mark: u8,
     ) {
         self.clear();
-        self.reserve(N * from.len());
-        let (slots, mut length) = (self.slots.as_mut_slice(), 0);
+        let mut onto = self.with_room(N * from.len());
         for &cell in from {
-            for offset in offsets {
-                let next = (cell as usize).wrapping_add_signed(offset);
-                if flags[next] & blocked == 0 {
-                    flags[next] |= mark;
-                    slots[length] = next as u32;
-                    length += 1;
-                }
+            let around = offsets.map(|offset| (cell as usize).wrapping_add_signed(offset));
+            for (next, before) in around.into_iter().zip(around.map(|next| flags[next])) {
+                let is_new = before & blocked == 0;
+                onto.push_if(is_new, next);
+                flags[next] = before | (mark * u8::from(is_new));
             }
         }
-        self.length = length;
+    }
+}
+
+/// Keeps the length in a register while a layer is filled.
+pub struct Appender<'a> {
+    slots: &'a mut [u32],
+    length: usize,
+    result: &'a mut usize,
+}
+
+impl Appender<'_> {
+    #[inline]
+    pub fn push_if(&mut self, wanted: bool, cell: usize) {
+        self.slots[self.length] = cell as u32;
+        self.length += usize::from(wanted);
+    }
+}
+
+impl Drop for Appender<'_> {
+    fn drop(&mut self) {
+        *self.result = self.length;
     }
 }

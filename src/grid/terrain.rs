@@ -17,6 +17,7 @@ pub enum Terrain {
     Lattice,
     Trail,
     Comb,
+    Fractal,
 }
 
 /// The two values that a terrain is made of, and how thick its walls are.
@@ -30,7 +31,7 @@ pub struct Brush<T> {
 pub const THIN_WALLS: Brush<bool> = Brush { open: true, wall: false, thickness: 1 };
 
 impl Terrain {
-    pub const ALL: [(&str, Self); 12] = [
+    pub const ALL: [(&str, Self); 13] = [
         ("open", Self::Open),
         ("solid", Self::Solid),
         ("scatter", Self::Scatter),
@@ -43,6 +44,7 @@ impl Terrain {
         ("lattice", Self::Lattice),
         ("trail", Self::Trail),
         ("comb", Self::Comb),
+        ("fractal", Self::Fractal),
     ];
 
     /// The pattern, half of the time with a few cells flipped.
@@ -80,6 +82,7 @@ impl Terrain {
                 line % period != 0 && along != gap
             }),
             Self::Spiral => spiral(grid, brush),
+            Self::Fractal => fractal(grid, brush),
             Self::Rooms => {
                 let (high, wide) = (dice.any_magnitude(1, length), dice.any_magnitude(1, length));
                 pattern(&|line, along| {
@@ -195,6 +198,28 @@ fn spiral<T: Copy + Eq>(grid: &mut Grid<T>, brush: Brush<T>) {
         }
         if length < period && leg > 0 {
             break;
+        }
+    }
+}
+
+/// An H-tree. Its many leaves are equally far away, so a search's queue grows far beyond N + M.
+fn fractal<T: Copy>(grid: &mut Grid<T>, brush: Brush<T>) {
+    grid.cells.fill(brush.wall);
+    let shortest = brush.thickness + 1;
+    let fitting = grid.rows.min(grid.columns).saturating_sub(1) / 4 / shortest;
+    let mut centres = vec![(grid.rows / 2, grid.columns / 2)];
+    grid[centres[0]] = brush.open;
+    for level in (0..fitting.checked_ilog2().map_or(0, |log| log + 1)).rev() {
+        for (down, right) in [(0, shortest << level), (shortest << level, 0)] {
+            let branch = |&(row, column): &Cell| {
+                grid.fill_rectangle(
+                    row - down..row + down + 1,
+                    column - right..column + right + 1,
+                    brush.open,
+                );
+                [(row - down, column - right), (row + down, column + right)]
+            };
+            centres = centres.iter().flat_map(branch).collect();
         }
     }
 }

@@ -1,39 +1,18 @@
 //! Reading inputs as people save them, and checking them as a judge would.
 
 mod decode;
+mod files;
 mod scanner;
 mod strict;
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 
 pub use decode::decode;
+pub use files::{MAX_INPUT_BYTES, entries, read_file, read_open};
 pub use scanner::{InputError, Scanner};
 pub use strict::require_canonical;
 
-use crate::engine::events::Events;
-
-pub const MAX_INPUT_BYTES: u64 = 64 << 20;
-const TOO_LARGE: &str = "the input is larger than 64 MiB";
-
-pub fn read_file(path: &Path) -> Result<Vec<u8>> {
-    read_open(File::open(path).context("cannot open it")?)
-}
-
-pub fn read_open(file: File) -> Result<Vec<u8>> {
-    let metadata = file.metadata().context("cannot read it")?;
-    if metadata.is_dir() {
-        bail!("it is a folder, not a file");
-    }
-    ensure!(metadata.len() <= MAX_INPUT_BYTES, TOO_LARGE);
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes).context("cannot read it")?;
-    ensure!(bytes.len() as u64 <= MAX_INPUT_BYTES, TOO_LARGE);
-    Ok(bytes)
-}
+use crate::events::Events;
 
 /// Parses the whole of `bytes`, skipping title lines such as "Sample Input 1" if they are in the way.
 pub fn parse<T>(

@@ -6,13 +6,13 @@ use anyhow::Result;
 
 use super::Builtin;
 use crate::engine::dice::Dice;
-use crate::engine::events::Events;
 use crate::engine::function::Function;
 use crate::engine::problem::{Enumeration, Pass, Problem};
 use crate::engine::reference::{BoxedSolver, Effort, Reference};
 use crate::engine::schedule::{Class, Draw};
 use crate::engine::session::Gated;
 use crate::engine::solver::{Input, Output};
+use crate::events::Events;
 use crate::grid::terrain::Terrain;
 use crate::grid::{edits, sizes};
 use crate::input;
@@ -151,10 +151,12 @@ pub fn slower_solvers<B: Builtin>() -> Vec<Gated<B>> {
 
 /// The default reference. No solver is ever its own judge.
 pub fn reference<B: Builtin>(candidate: Option<&str>) -> Reference<B> {
-    let naive = boxed("naive", B::naive);
-    match candidate {
-        Some("naive") => Reference::single(boxed("textbook", B::textbook)),
-        Some("textbook") => Reference::tiered(naive, naive_is_affordable, boxed("fast", B::fast)),
-        _ => Reference::tiered(naive, naive_is_affordable, boxed("textbook", B::textbook)),
-    }
+    let (textbook, fast) = (boxed("textbook", B::textbook), boxed("fast", B::fast));
+    let (understudy, sprinter) = match candidate {
+        Some("naive") => return Reference::single(textbook),
+        Some("textbook") => (fast, None),
+        Some("fast") => (textbook, None),
+        _ => (textbook, Some(fast)),
+    };
+    Reference::tiered(boxed("naive", B::naive), naive_is_affordable, understudy, sprinter)
 }

@@ -5,9 +5,9 @@ use super::bombs::Site;
 use super::frog::Pond;
 use super::vikings::Map;
 use super::*;
-use crate::engine::events::Events;
 use crate::engine::problem::{Case, Problem};
 use crate::engine::schedule::{Draw, Size};
+use crate::events::Events;
 
 fn case<B: Builtin>(seed: u64, size: Size, index: u64) -> B {
     GridProblem::<B>::default().generate(&mut Draw::new(seed, size, index), None).unwrap()

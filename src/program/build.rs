@@ -14,8 +14,8 @@ use super::language::{
     self, EXECUTABLE, JAVA_COMPILER, JAVA_RUNTIME, JVM_FLAGS, LANGUAGES, Language, Warm, Words,
 };
 use super::toolchain::{Blanks, find, run_tool, words_of};
-use crate::engine::events::Events;
 use crate::engine::interrupt::Interrupted;
+use crate::events::Events;
 use crate::text;
 
 /// Left in a build that could not be linked with its warm server.

@@ -46,7 +46,7 @@ fn top_level(source: &str) -> String {
 }
 
 fn class_files(folder: &Path) -> Vec<PathBuf> {
-    let entries = crate::corpus::entries(folder).unwrap_or_default().into_iter();
+    let entries = crate::input::entries(folder).unwrap_or_default().into_iter();
     entries.flat_map(|path| if path.is_dir() { class_files(&path) } else { vec![path] }).collect()
 }
 

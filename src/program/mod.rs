@@ -21,9 +21,9 @@ use self::allowance::MEGABYTE;
 use self::build::{Built, Source};
 use self::language::{Warm, Words};
 use self::process::{Bench, Finished, Job, Limits, Setting, Stop, signal_name};
-use crate::engine::events::Events;
 use crate::engine::problem::Case;
 use crate::engine::solver::{Call, Ending, Fault, Input, Output, Run, Solver, Verdict};
+use crate::events::Events;
 
 /// This many warm runs are repeated cold and compared.
 const PROBATION_RUNS: u32 = 3;

@@ -214,7 +214,11 @@ impl Canvas<'_> {
             }
         }
         let step = |length: usize| if cell >= LEGIBLE_CELL { 1 } else { length };
-        _ = write!(self.body, "<path stroke=\"#9aa5b1\" stroke-width=\"{:.3}\" d=\"", 1.0 / cell);
+        _ = write!(
+            self.body,
+            "<path shape-rendering=\"auto\" stroke=\"#9aa5b1\" stroke-width=\"{:.3}\" d=\"",
+            1.0 / cell
+        );
         (0..=rows).step_by(step(rows)).for_each(|row| _ = write!(self.body, "M0 {row}h{columns}"));
         (0..=columns)
             .step_by(step(columns))

@@ -17,7 +17,33 @@ fn a_default_run_agrees_on_each_problem_and_says_what_it_covered() {
 }
 
 /// The fewest cells on which each mistake shows, where that is small.
-const MINIMA: [(&str, &str, u64); 0] = [];
+const MINIMA: [(&str, &str, u64); 25] = [
+    ("vikings", "unreachable-sea-watched", 4),
+    ("vikings", "dies-before-round-one", 6),
+    ("vikings", "treasure-unchecked", 3),
+    ("vikings", "tie-survives", 4),
+    ("vikings", "missing-sweep", 3),
+    ("vikings", "ray-stops-at-lit", 6),
+    ("vikings", "sees-through-islands", 4),
+    ("vikings", "ship-sails-over-islands", 5),
+    ("frog", "shared-visited", 9),
+    ("frog", "shared-lines", 2),
+    ("frog", "n-for-m", 2),
+    ("frog", "free-jump-first", 4),
+    ("frog", "early-exit", 3),
+    ("frog", "index-before-bounds", 2),
+    ("frog", "no-backward-jumps", 4),
+    ("frog", "already-home", 1),
+    ("frog", "byte-lengths", 4),
+    ("bombs", "unclamped-rim", 9),
+    ("bombs", "corners-included", 6),
+    ("bombs", "blasts-down-right", 12),
+    ("bombs", "shared-visited", 10),
+    ("bombs", "axes-only", 8),
+    ("bombs", "own-cell-in-blast", 6),
+    ("bombs", "walks-down-right", 10),
+    ("bombs", "walks-diagonally", 4),
+];
 
 #[test]
 fn each_mistake_with_a_small_counterexample_is_caught_and_shrunk_to_it() {

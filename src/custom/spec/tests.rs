@@ -4,9 +4,9 @@ mod reading;
 use anyhow::Result;
 
 use super::{Spec, SpecProblem};
-use crate::engine::events::Events;
 use crate::engine::problem::{Case, Problem};
 use crate::engine::schedule::{Draw, Size};
+use crate::events::Events;
 
 fn try_problem(spec: &str, caps: &[String]) -> Result<SpecProblem> {
     Ok(SpecProblem::new(Spec::new("a.spec", spec, caps)?, Vec::new(), None, &Events::ignored()))

@@ -16,7 +16,7 @@ const FILES: [(&str, &str); 6] = [
 
 pub fn write(folder: &Path) -> Result<()> {
     let name = folder.display();
-    ensure!(crate::corpus::entries(folder)?.is_empty(), "{name} is not empty; choose a new folder");
+    ensure!(crate::input::entries(folder)?.is_empty(), "{name} is not empty; choose a new folder");
     fs::create_dir_all(folder).with_context(|| format!("cannot create {name}"))?;
     FILES
         .iter()

@@ -37,6 +37,27 @@ fn a_time_out_that_does_not_repeat_alone_is_forgiven() {
 }
 
 #[test]
+fn a_narrow_time_out_is_reported_only_if_no_clear_failure_follows_soon() {
+    let limit = Duration::from_secs(1);
+    let run = |is_narrow: fn(&[u8]) -> bool, is_clear: fn(&[u8]) -> bool| {
+        let candidate = scripted(move |digits, call| match (is_narrow(digits), call.margin) {
+            _ if is_clear(digits) => fails(Verdict::TimeLimit, Ending::Other),
+            (true, false) => fails(Verdict::TimeLimit, Ending::Other),
+            (true, true) => Run { time: limit * 3 / 2, ..says(sum(digits)) },
+            _ => says(sum(digits)),
+        });
+        let rig = Rig::new(Scripted { time_limit: Some(limit), ..candidate });
+        rig.search().findings.remove(0)
+    };
+    let first = |digits: &[u8]| digits == generated(0).0;
+    assert_eq!(run(first, |digits| digits == [7]).input, b"7\n");
+    for narrow in [run(first, |_| false), run(|_| true, |digits| digits == generated(3).0)] {
+        assert_eq!((narrow.input, narrow.minimal), (generated(0).text(), Minimal::Unshrunk(None)));
+        assert!(narrow.fault.detail.contains("it took 1.50s"));
+    }
+}
+
+#[test]
 fn a_failure_that_only_warm_start_causes_turns_it_off() {
     for run in [says(-1), fails(Verdict::TimeLimit, Ending::Other)] {
         let rig = Rig::new(warm(on_calls(|call, cold| call > 50 && !cold, run)));

@@ -13,10 +13,6 @@ fn index(outcome: &Outcome) -> Option<u64> {
     }
 }
 
-fn generated(index: u64) -> Digits {
-    TOY.generate(&mut Draw::new(PLAN.seed, PLAN.size, index), None).unwrap()
-}
-
 #[test]
 fn the_lowest_failing_case_wins_however_many_workers_there_are() {
     let first = (0..).find(|&index| rare(&generated(index).0)).unwrap();
@@ -51,7 +47,7 @@ fn a_clean_run_counts_what_it_covered() {
     let outcome = Rig::new(right()).session(|session| session.search(&plan, true));
     let tally = &outcome.tally;
     assert_eq!((outcome.status(), tally.compared), (Status::Agreed, 10_000));
-    assert_eq!((tally.by_reference, tally.largest.0), ([10_000, 0], 12));
+    assert_eq!((tally.by_reference, tally.largest.0), ([10_000, 0, 0], 12));
     assert_eq!(
         (tally.by_class.iter().sum::<u64>(), tally.by_answer.iter().sum()),
         (10_000, 10_000)

@@ -32,10 +32,10 @@ pub fn fewest_blasts(site: &Site) -> u32 {
             while !edge.is_empty() && flags[goal] & REACHED == 0 {
                 next.spread(edge.cells(), sides, flags, REACHED, REACHED);
                 edge.clear();
-                edge.reserve(next.cells().len());
+                let mut walked = edge.with_room(next.cells().len());
                 for &cell in next.cells() {
                     let is_free = flags[cell as usize] & WALL == 0;
-                    edge.push_if(is_free, cell as usize);
+                    walked.push_if(is_free, cell as usize);
                     if !is_free {
                         walls_met.push(cell);
                     }
@@ -46,8 +46,9 @@ pub fn fewest_blasts(site: &Site) -> u32 {
             }
             blasts += 1;
             edge.clear();
-            edge.reserve(walls_met.len());
-            walls_met.iter().for_each(|&cell| edge.push_if(true, cell as usize));
+            let mut blasted = edge.with_room(walls_met.len());
+            walls_met.iter().for_each(|&cell| blasted.push_if(true, cell as usize));
+            drop(blasted);
             for _ in 1..site.blast {
                 next.spread(edge.cells(), king, flags, REACHED, REACHED);
                 swap(&mut edge, &mut next);

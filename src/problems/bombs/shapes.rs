@@ -21,6 +21,16 @@ pub const ALL: &[Shape<Site>] = &[
         rubble(site, dice.between(60, 95), dice);
     }),
     ("stepping-stones", stepping_stones),
+    ("last-blast", |site, dice| {
+        // The open ground ends just within or just beyond one blast of the goal.
+        site.blast = dice.between(1, site.largest_blast());
+        let (row, column) = site.goal();
+        let mut gap = || site.blast + dice.pick(&[0, 1, 1, 1, 2]) - 1;
+        let corner = (row.saturating_sub(gap()), column.saturating_sub(gap()));
+        site.free.cells.fill(false);
+        site.free.fill_rectangle(0..corner.0 + 1, 0..corner.1 + 1, true);
+        site.repair();
+    }),
     ("detour", |site, dice| {
         // A winding corridor with walls too thick to be worth blasting, broken here and there.
         site.blast = any_blast(site, dice).min(1 + site.largest_blast() / 4);

@@ -1,5 +1,6 @@
-//! The two layers advance a jump at a time, on one byte a cell. A cell reached with the free jump
-//! in hand is never entered again without it. `O(NM)`.
+//! The two layers advance a jump at a time. A cell's length and how well it has been reached share
+//! one word, so landing on a cell also fetches its next jump. A cell reached with the free jump in
+//! hand is never entered again without it. `O(NM)`.
 
 use std::cell::RefCell;
 use std::mem::{replace, swap};
@@ -7,18 +8,18 @@ use std::mem::{replace, swap};
 use super::Pond;
 use crate::grid::frontier::Frontier;
 
-/// How well a cell has been reached; more is better.
-const SPENT: u8 = 1;
-const UNSPENT: u8 = 2;
-/// A frontier entry is `row << COLUMN_BITS | column`, which spares a division.
-const COLUMN_BITS: usize = 16;
+/// How well a cell has been reached, above its length; the better includes the other.
+const SPENT: u16 = 1 << 14;
+const UNSPENT: u16 = 3 << 14;
+/// A frontier entry is `index << COLUMN_BITS | column`, which spares a division.
+const COLUMN_BITS: usize = 10;
 
 thread_local! {
-    static BUFFERS: RefCell<(Vec<u8>, Vec<bool>, [Frontier; 3])> = RefCell::default();
+    static BUFFERS: RefCell<(Vec<u16>, Vec<bool>, [Frontier; 3])> = RefCell::default();
 }
 
-fn pack(row: usize, column: usize) -> usize {
-    row << COLUMN_BITS | column
+fn pack(index: usize, column: usize) -> usize {
+    index << COLUMN_BITS | column
 }
 
 fn unpack(entry: u32) -> (usize, usize) {
@@ -31,69 +32,78 @@ pub fn fewest_jumps(pond: &Pond) -> Option<u32> {
     if frog == home {
         return Some(0);
     }
-    BUFFERS.with_borrow_mut(|(reached, opened, [unspent, spent, next])| {
-        reached.clear();
-        reached.resize(rows * columns, 0);
+    BUFFERS.with_borrow_mut(|(cells, opened, [unspent, spent, next])| {
+        cells.clone_from(&pond.lengths.cells);
         opened.clear();
         opened.resize(rows + columns, false);
-        reached[frog.0 * columns + frog.1] = UNSPENT;
-        unspent.start_at(pack(frog.0, frog.1));
+        cells[frog.0 * columns + frog.1] |= UNSPENT;
+        unspent.start_at(pack(frog.0 * columns + frog.1, frog.1));
         spent.clear();
         let (mut unspent, mut spent, mut next) = (unspent, spent, next);
         let mut jumps = 0;
         while !(unspent.is_empty() && spent.is_empty()) {
             jumps += 1;
-            jump(pond, spent, next, reached, SPENT);
+            jump::<SPENT>(cells, pond, spent, next);
             swap(&mut spent, &mut next);
-            for (row, column) in unspent.cells().iter().copied().map(unpack) {
+            for (index, column) in unspent.cells().iter().copied().map(unpack) {
+                let row = (index as u32 / columns as u32) as usize;
                 if row == home.0 || column == home.1 {
                     return Some(jumps);
                 }
                 if !replace(&mut opened[row], true) {
-                    spent.reserve(columns);
-                    (0..columns).for_each(|to| {
-                        land(reached, row * columns + to, SPENT, spent, pack(row, to))
-                    });
+                    open(cells, (0..columns).map(|to| (index - column + to, to)), spent);
                 }
                 if !replace(&mut opened[rows + column], true) {
-                    spent.reserve(rows);
-                    (0..rows).for_each(|to| {
-                        land(reached, to * columns + column, SPENT, spent, pack(to, column))
-                    });
+                    open(cells, (0..rows).map(|to| (to * columns + column, column)), spent);
                 }
             }
-            if reached[home.0 * columns + home.1] != 0 {
+            if cells[home.0 * columns + home.1] >= SPENT {
                 return Some(jumps);
             }
-            jump(pond, unspent, next, reached, UNSPENT);
+            jump::<UNSPENT>(cells, pond, unspent, next);
             swap(&mut unspent, &mut next);
         }
         None
     })
 }
 
-#[inline]
-fn land(reached: &mut [u8], index: usize, level: u8, onto: &mut Frontier, entry: usize) {
-    onto.push_if(reached[index] < level, entry);
-    reached[index] = reached[index].max(level);
+fn open(
+    cells: &mut [u16],
+    line: impl ExactSizeIterator<Item = (usize, usize)>,
+    onto: &mut Frontier,
+) {
+    let mut onto = onto.with_room(line.len());
+    for (index, column) in line {
+        onto.push_if(cells[index] < SPENT, pack(index, column));
+        cells[index] |= SPENT;
+    }
 }
 
 /// A jump off the grid becomes a jump in place, so that random lengths cost no mispredicted branch.
 #[inline]
-fn jump(pond: &Pond, from: &Frontier, onto: &mut Frontier, reached: &mut [u8], level: u8) {
-    let (rows, columns) = (pond.lengths.rows, pond.lengths.columns);
+fn jump<const LEVEL: u16>(cells: &mut [u16], pond: &Pond, from: &Frontier, onto: &mut Frontier) {
+    use std::hint::select_unpredictable as select;
+    let (area, columns, dead_end) = (cells.len(), pond.lengths.columns, pond.dead_end());
     onto.clear();
     for entries in from.cells().chunks(1024) {
-        onto.reserve(4 * entries.len());
-        for (row, column) in entries.iter().copied().map(unpack) {
-            let length = usize::from(pond.lengths.cells[row * columns + column]);
-            for to in [column + length, column.wrapping_sub(length)] {
-                let to = std::hint::select_unpredictable(to < columns, to, column);
-                land(reached, row * columns + to, level, onto, pack(row, to));
-            }
-            for to in [row + length, row.wrapping_sub(length)] {
-                let to = std::hint::select_unpredictable(to < rows, to, row);
-                land(reached, to * columns + column, level, onto, pack(to, column));
+        let mut onto = onto.with_room(4 * entries.len());
+        for &entry in entries {
+            let (index, column) = unpack(entry);
+            let length = usize::from(cells[index] & !UNSPENT);
+            let (here, across, down) = (entry as usize, pack(length, 0) + length, length * columns);
+            let landings = [
+                select(column + length < columns, here + across, here),
+                select(length <= column, here.wrapping_sub(across), here),
+                select(index + down < area, here + pack(down, 0), here),
+                select(down <= index, here.wrapping_sub(pack(down, 0)), here),
+            ];
+            for landing in landings {
+                let cell = &mut cells[landing >> COLUMN_BITS];
+                if *cell < LEVEL {
+                    // Without the free jump, nothing leads on from a dead end.
+                    onto.push_if(LEVEL == UNSPENT || *cell < dead_end, landing);
+                    *cell |= LEVEL;
+                }
             }
         }
     }

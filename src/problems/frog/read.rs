@@ -43,6 +43,16 @@ fn clean_row(line: &[u8], padded: &mut Vec<u8>, cells: &mut [u16]) -> Option<()>
     if !line.iter().fold(true, |clean, byte| clean & (byte.is_ascii_digit() | (*byte == b' '))) {
         return None;
     }
+    if let (pairs, &[last]) = line.as_chunks::<2>()
+        && pairs.len() + 1 == cells.len()
+    {
+        // Single digits are evenly spaced, so that many can be parsed at once.
+        let digit =
+            |pair: [u8; 2]| u16::from_le_bytes(pair).wrapping_sub(u16::from_le_bytes(*b"0 "));
+        cells.iter_mut().zip(pairs).for_each(|(cell, &pair)| *cell = digit(pair));
+        cells[pairs.len()] = digit([last, b' ']);
+        return cells.iter().fold(true, |clean, cell| clean & (1..=9).contains(cell)).then_some(());
+    }
     padded.clear();
     padded.extend_from_slice(line);
     padded.extend_from_slice(b"        ");

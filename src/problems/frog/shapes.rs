@@ -129,10 +129,10 @@ fn planted_route(pond: &mut Pond, dice: &mut Dice) {
 }
 
 /// Winding corridors in blocks along the diagonal. They share no row or column, so the free jump
-/// cuts only one of them short, and the answer can be far above N + M.
+/// cuts at most two of them short, and the answer can be far above N + M.
 fn chambers(pond: &mut Pond, dice: &mut Dice) {
     let dead = dead_end(pond, dice);
-    let count = dice.between(2, 3);
+    let count = dice.between(3, 4);
     let lengths: &mut Grid<u16> = &mut pond.lengths;
     lengths.cells.fill(dead);
     // With 4k + 1 rows a snake ends in the bottom right corner.

@@ -3,7 +3,7 @@
 use super::{Map, textbook};
 use crate::grid::NEVER;
 use crate::grid::picture::{Paint, Picture};
-use crate::text::counted;
+use crate::text::{counted, grouped};
 
 const LEGEND: [(Paint, char, &str); 4] = [
     (Paint::Open, '.', "sea"),
@@ -25,8 +25,9 @@ pub fn picture(map: &Map) -> Picture {
         ),
         (true, Some(round)) => {
             format!(
-                "YES: this route takes {}, and the ship cannot see the treasure before round {round}.",
-                counted(alive[map.treasure()].into(), "round")
+                "YES: this route takes {}, and the ship cannot see the treasure before round {}.",
+                counted(alive[map.treasure()].into(), "round"),
+                grouped(round.into())
             )
         }
         (false, _)

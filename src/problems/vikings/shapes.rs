@@ -21,6 +21,11 @@ pub const ALL: &[Shape<Map>] = &[
         );
         race(map, dice);
     }),
+    ("wide-front", |map, dice| {
+        Terrain::Fractal.paint_cleanly(&mut map.sea, THIN_WALLS, dice);
+        voyage(map, find(&map.sea, &[], dice, |cell| map.sea[cell]), dice);
+        strand_ship(map, dice);
+    }),
     ("near-tie", |map, dice| {
         scatter(&mut map.sea, THIN_WALLS, dice.between(10, 45), dice);
         race(map, dice);

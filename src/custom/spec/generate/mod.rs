@@ -30,8 +30,8 @@ use crate::custom::document::expr::{Expr, Op};
 use crate::custom::document::layout::{AxisId, Layout, Role};
 use crate::custom::document::{Document, Int, Place, TOP};
 use crate::engine::dice::Dice;
-use crate::engine::events::Events;
 use crate::engine::schedule::Class;
+use crate::events::Events;
 use crate::input::MAX_INPUT_BYTES;
 
 /// Work is counted in values tried and rules evaluated. This much may go into failed attempts,

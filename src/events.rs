@@ -1,4 +1,4 @@
-//! What the engine tells its caller while it works.
+//! What long work tells its caller on the way: notes and progress.
 
 use std::sync::Arc;
 
