@@ -94,6 +94,7 @@ impl<'a> Workshop<'a> {
             includes,
             events: self.events,
             sanitize: on_trial && self.subject.sanitize,
+            is_helper: role == Role::Helper,
             language: self
                 .subject
                 .language

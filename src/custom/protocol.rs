@@ -116,6 +116,12 @@ impl Validator {
     }
 }
 
+/// Judges trim the ends of lines, so checkers that read strictly still expect to accept "1 2 ".
+fn tidied(output: &[u8]) -> Vec<u8> {
+    let lines = output.split_inclusive(|&byte| byte == b'\n');
+    lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).collect::<Vec<_>>().concat()
+}
+
 pub struct ProgramChecker {
     pub program: Program,
     pub protocol: Protocol,
@@ -135,6 +141,7 @@ impl ProgramChecker {
     }
 
     fn rejection(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<Option<Run>> {
+        let (answer, output) = (&tidied(answer), &tidied(output));
         let job = match self.protocol {
             Protocol::Testlib => Job {
                 stdin: b"",

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cache::{Cache, Key};
-use super::jvm;
 use super::language::{
     self, EXECUTABLE, JAVA_COMPILER, JAVA_RUNTIME, JVM_FLAGS, LANGUAGES, Language, Warm, Words,
 };
 use super::toolchain::{Blanks, find, run_tool, words_of};
+use super::{jvm, prelude};
 use crate::engine::interrupt::Interrupted;
 use crate::events::Events;
 use crate::text;
@@ -43,6 +43,7 @@ pub struct Builder<'a> {
     pub includes: &'a [PathBuf],
     pub events: &'a Events,
     pub sanitize: bool,
+    pub is_helper: bool,
     /// In place of the one that the file's extension implies.
     pub language: Option<&'static Language>,
 }
@@ -103,7 +104,9 @@ impl Builder<'_> {
         let sanitized = self.sanitize && !language.sanitize_mode.is_empty();
         let source = std::path::absolute(path)?;
         blanks.set("source", [&source]);
-        blanks.set("mode", if sanitized { language.sanitize_mode } else { language.judge_mode });
+        let mode = if sanitized { language.sanitize_mode } else { language.judge_mode };
+        blanks
+            .set("mode", mode.iter().chain(language.helper_mode.iter().filter(|_| self.is_helper)));
         blanks.set("static", (!sanitized).then_some("-static"));
         let folders = self.includes.iter().map(PathBuf::as_path).chain(source.parent());
         let folders = folders.map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
@@ -128,6 +131,7 @@ impl Builder<'_> {
             (!blanks.fill(&["{flags}"]).is_empty()).then(std::env::current_dir).transpose()?;
         let header_paths = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].map(std::env::var_os);
         let key = tool_key
+            .clone()
             .with(text)
             .with_words([&source])
             .with_words(blanks.fill(language.compile))
@@ -147,6 +151,12 @@ impl Builder<'_> {
             if let Some((name, text)) = &copy {
                 fs::write(out.join(name), text)?;
                 blanks.set("source", [out.join(name)]);
+            }
+            if let Some(folder) =
+                prelude::precompiled(self.cache, language, text, &blanks, tool_key)
+            {
+                let others = blanks.fill(&["{includes}"]);
+                blanks.set("includes", others.into_iter().chain(["-I".into(), folder.into()]));
             }
             try_dialects(language, blanks, out).map_err(|error| match error.is::<Interrupted>() {
                 true => error,

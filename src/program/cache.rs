@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -45,6 +46,8 @@ pub struct Cache {
     folder: PathBuf,
     /// Stands in for a cache folder that cannot be written.
     temporary: Option<TempDir>,
+    /// The keys that this run was the first to want.
+    newly_wanted: Mutex<Vec<String>>,
 }
 
 impl Cache {
@@ -56,11 +59,15 @@ impl Cache {
             fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).is_ok()
         };
         if let Some(folder) = usual.filter(writable) {
-            return Ok(Self { folder, temporary: None });
+            return Ok(Self { folder, temporary: None, newly_wanted: Mutex::default() });
         }
         let temporary =
             tempfile::tempdir().context("cannot make a folder to build in; check TMPDIR")?;
-        Ok(Self { folder: std::path::absolute(temporary.path())?, temporary: Some(temporary) })
+        Ok(Self {
+            folder: std::path::absolute(temporary.path())?,
+            temporary: Some(temporary),
+            newly_wanted: Mutex::default(),
+        })
     }
 
     pub fn find(&self, key: &Key) -> Option<PathBuf> {
@@ -97,6 +104,15 @@ impl Cache {
         fs::write(list.path(), rule)?;
         list.persist(self.folder.join(key.clone().name()).with_extension(DEPENDENCIES))?;
         Ok(entry)
+    }
+
+    /// Whether an earlier run asked this about the key.
+    pub fn was_wanted_before(&self, key: &Key) -> bool {
+        let (name, mut ours) =
+            (key.clone().name(), self.newly_wanted.lock().expect("no holder panics"));
+        let mark = self.folder.join(&name).with_extension("wanted");
+        ours.extend((!mark.exists()).then(|| name.clone()));
+        File::create(mark).is_ok() && !ours.contains(&name)
     }
 
     /// Stores an output that is too long for a report.

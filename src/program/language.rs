@@ -40,7 +40,11 @@ pub struct Language {
     /// Tried in order until one compiles.
     pub dialects: Words,
     pub judge_mode: Words,
+    /// Follows the judge's flags for a generator, validator or checker, which is mostly build time.
+    pub helper_mode: Words,
     pub sanitize_mode: Words,
+    /// A first line that is slow to compile, and how to precompile it from `{source}` into `{out}`.
+    pub prelude: Option<(&'static str, Words)>,
     pub link: Words,
     pub run: Words,
     pub warm: Option<Warm>,
@@ -102,6 +106,8 @@ pub const EXECUTABLE: Language = Language {
     compile: &[],
     dialects: &[""],
     judge_mode: &[],
+    helper_mode: &[],
+    prelude: None,
     sanitize_mode: &[],
     link: &[],
     run: &["{out}/main"],
@@ -125,6 +131,7 @@ const C: Language = Language {
     ],
     dialects: &["-std=gnu11", "-std=gnu2x"],
     judge_mode: &["-O2"],
+    helper_mode: &["-O1"],
     sanitize_mode: &[
         "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer",
         "-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR",
@@ -194,6 +201,10 @@ pub const LANGUAGES: &[Language] = &[
         tool: Tool { variable: "CXX", names: &["g++", "c++", "clang++"], package: "g++" },
         flags_variable: "CXXFLAGS",
         dialects: &["-std=gnu++17", "-std=gnu++20", "-std=gnu++2b"],
+        prelude: Some(("#include<bits/stdc++.h>", &[
+            "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "-x", "c++-header", "{source}",
+            "-o", "{out}/bits/stdc++.h.gch", "{flags}",
+        ])),
         ..C
     },
     Language {

@@ -5,6 +5,7 @@ pub mod build;
 pub mod cache;
 mod jvm;
 pub mod language;
+mod prelude;
 pub mod process;
 mod sanitizer;
 mod toolchain;

@@ -126,6 +126,17 @@ fn checkers_speak_testlib_and_kattis() {
 }
 
 #[test]
+fn a_strict_checker_never_sees_space_at_the_end_of_a_line() {
+    let sandbox = Sandbox::with_echo_problem();
+    let strict = "FILE *f = fopen(v[2], \"r\"); fscanf(f, \"%d\", &c); return getc(f) != 10 || getc(f) != EOF;";
+    sandbox.file("checker.c", helper(strict));
+    for ending in [" \\r\\n", " ", ""] {
+        sandbox.file("a.c", c_echo(&format!("printf(\"%d{ending}\", n); return 0;")));
+        sandbox.echo("--checker checker.c a.c").passes();
+    }
+}
+
+#[test]
 fn a_validator_or_exit_77_keeps_a_promise_that_a_spec_cannot_state() {
     let sandbox = Sandbox::with_echo_problem();
     sandbox

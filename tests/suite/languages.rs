@@ -38,6 +38,23 @@ fn cpp_builds_as_whichever_standard_it_needs() {
 }
 
 #[test]
+fn the_standard_header_is_precompiled_from_the_second_run_on() {
+    if has("g++") {
+        let sandbox = Sandbox::with_echo_problem();
+        let run = |name: &str, fault: &str| {
+            let source = format!("#include <bits/stdc++.h>\n{}", c_echo(fault));
+            let ran = sandbox.file(name, source).echo(name);
+            (ran, sandbox.shell("ls .cache/gridstress/*/bits").stdout)
+        };
+        assert_eq!(run("a.cpp", "").1, "");
+        let (ran, headers) = run("a.cpp", "n = std::min(n, 6);");
+        assert_eq!(ran.failure("wrong-answer")["input"], "7\n");
+        assert_eq!(headers, "stdc++.h.gch\n");
+        run("newer.cpp", "n = std::midpoint(n, n);").0.passes();
+    }
+}
+
+#[test]
 fn cpp_library_assertions_are_on_with_sanitizers() {
     if has("g++") {
         let sandbox = Sandbox::with_echo_problem();
