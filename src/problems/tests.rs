@@ -144,13 +144,14 @@ fn a_default_run_has_every_shape_at_the_limits() {
 fn a_seed_still_means_the_same_cases() {
     fn digest<B: Builtin>() -> String {
         use sha2::Digest;
-        let texts = [0, 41, 299, 600, 2_000].map(|index| case::<B>(7, Size::Mixed, index).text());
+        let texts: Vec<_> =
+            (0..=2_000).map(|index| case::<B>(7, Size::Mixed, index).text()).collect();
         hex::encode(&sha2::Sha256::digest(texts.concat())[..6])
     }
     assert_eq!(shown(&case::<Map>(7, Size::Mixed, 41)), "3 8\n......IY\nIIIIIITI\n...V...I\n");
     assert_eq!(
         [digest::<Map>(), digest::<Pond>(), digest::<Site>()],
-        ["89109fa971bc", "4f216ba6f4dd", "2d232cdb3cad"]
+        ["a017c35dacb2", "3514f069b0e1", "4a7103c0673c"]
     );
 }
 
