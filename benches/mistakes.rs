@@ -1,7 +1,5 @@
 //! How soon a default run catches each built-in mistake, and how small the result gets.
 
-use std::time::Instant;
-
 use serde_json::Value;
 
 use crate::{median, stress};
@@ -12,11 +10,9 @@ struct Catch {
     index: u64,
     cells: u64,
     is_exhaustive: bool,
-    seconds: f64,
 }
 
 fn catch(problem: &str, mistake: &str, seed: u64) -> Option<Catch> {
-    let start = Instant::now();
     let output =
         stress(&format!("--problem {problem} --solver {mistake} --seed {seed} --fresh --json"));
     let report: Value = serde_json::from_slice(&output.stdout).expect("one JSON object");
@@ -29,31 +25,29 @@ fn catch(problem: &str, mistake: &str, seed: u64) -> Option<Catch> {
             .filter_map(|side| side.parse::<u64>().ok())
             .product(),
         is_exhaustive: failure["minimal"] == "exhaustive",
-        seconds: start.elapsed().as_secs_f64(),
     })
 }
 
 fn row(problem: &str, mistake: &str) -> String {
     let catches: Vec<Catch> = (0..SEEDS).filter_map(|seed| catch(problem, mistake, seed)).collect();
     let Some(fewest) = catches.iter().map(|catch| catch.cells).min() else {
-        return "0 | | | |".to_owned();
+        return "0 | | |".to_owned();
     };
     let smallest = catches.iter().filter(|catch| catch.cells == fewest);
     format!(
-        "{} | {} | {fewest}{} | {} | {:.1}",
+        "{} | {} | {fewest}{}  | {}",
         catches.len(),
         median(catches.iter().map(|catch| catch.index).collect()),
         if smallest.clone().any(|catch| catch.is_exhaustive) { " (proven)" } else { "" },
         smallest.count(),
-        median(catches.iter().map(|catch| catch.seconds).collect()),
     )
 }
 
 pub fn run() {
     println!(
-        "| problem | mistake | caught, of {SEEDS} | at case | fewest cells | seeds that got there | seconds |"
+        "| problem | mistake | caught, of {SEEDS} | at case | fewest cells | seeds that got there |"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|");
+    println!("|---|---|--:|--:|--:|--:|");
     for section in String::from_utf8_lossy(&stress("list").stdout).split("\n\n") {
         let problem = section.split(' ').next().expect("a name");
         let mistakes = section.split_once("mistakes:\n").expect("a list of mistakes").1.lines();

@@ -8,8 +8,8 @@ use clap::ValueEnum;
 
 use super::args::TestArgs;
 use crate::engine::outcome::{Origin, Outcome};
-use crate::engine::schedule::Size;
-use crate::engine::search::{DEFAULT_ITERS, Plan, Shard};
+use crate::engine::schedule::{DEFAULT_ITERS, Size};
+use crate::engine::search::{Plan, Shard};
 use crate::problems::Which;
 use crate::program::language;
 use crate::report::Commands;

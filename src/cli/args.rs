@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::values;
@@ -70,7 +71,7 @@ pub enum Command {
         #[arg(long, value_name = "P")]
         problem: String,
         /// Write the picture to this file, as SVG
-        #[arg(long, value_name = "OUT")]
+        #[arg(long, value_name = "OUT", value_parser = PathBufValueParser::new().try_map(values::report_path))]
         svg: Option<PathBuf>,
     },
     /// Print one case of a search
@@ -147,6 +148,7 @@ pub struct TestArgs {
     pub json: bool,
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE", help_heading = "Results")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(values::report_path))]
     pub junit: Option<PathBuf>,
     /// How many cases run at once; it never changes the result [default: all cores]
     #[arg(long, value_name = "N", help_heading = "Running programs", value_parser = clap::value_parser!(u16).range(1..=1024))]

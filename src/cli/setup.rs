@@ -61,7 +61,7 @@ pub fn run<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
     }
 }
 
-pub fn unknown_problem(name: &str) -> anyhow::Error {
+fn unknown_problem(name: &str) -> anyhow::Error {
     let known = Which::ALL.map(|which| which.statement().name).join(", ");
     anyhow!("there is no problem, spec or folder named {name:?}; the built-in problems are {known}")
 }
@@ -209,13 +209,6 @@ fn with_custom<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
         !needs_reference || parts.reference.is_some(),
         "no reference: give --reference, or put a brute*, naive* or correct* program in the problem's folder"
     );
-    if let (Some(Source::File(program)), Some(reference)) = (&candidate, &parts.reference)
-        && program.canonicalize().is_ok_and(|program| {
-            reference.canonicalize().is_ok_and(|reference| reference == program)
-        })
-    {
-        bail!("{} cannot be its own reference: that would compare nothing", program.display());
-    }
     if let Some(summary) =
         parts.summary(candidate.as_ref().filter(|_| workshop.candidate_source().is_none()))
     {
@@ -228,6 +221,10 @@ fn with_custom<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
         "--max caps a variable of a spec, and this problem has no spec"
     );
 
+    ensure!(
+        parts.generators.is_empty() || workshop.problem.max.is_empty(),
+        "--max caps what a spec generates, and here a generator makes the cases"
+    );
     let generates = matches!(purpose, Purpose::Search | Purpose::Generate)
         || purpose == Purpose::Shrink && spec.is_none();
     let wanted = |paths: Vec<PathBuf>, needed: bool| files(paths.into_iter().filter(|_| needed));

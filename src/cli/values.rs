@@ -1,5 +1,9 @@
 //! Parsers for the values of flags.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+
 use clap::builder::PossibleValuesParser;
 
 use crate::engine::dice::SEED_LIMIT;
@@ -27,6 +31,17 @@ pub fn shard(text: &str) -> Result<Shard, String> {
 
 pub fn eps(text: &str) -> Result<f64, String> {
     crate::units::tolerance(text.parse().map_err(|_| "expected a number, such as 1e-6")?)
+}
+
+/// With its file name forgotten, the flag would take the next argument: a program or an input.
+pub fn report_path(path: PathBuf) -> Result<PathBuf, String> {
+    let mut first = [b'<'];
+    if path.is_file() {
+        _ = File::open(&path).and_then(|mut file| file.read(&mut first));
+    }
+    (first == *b"<")
+        .then_some(path)
+        .ok_or_else(|| "that file holds something else, which would be lost".to_owned())
 }
 
 pub fn language() -> PossibleValuesParser {

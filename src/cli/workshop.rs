@@ -56,6 +56,21 @@ impl<'a> Workshop<'a> {
         if groups.iter().any(|(sources, _)| !sources.is_empty()) && self.cache.get().is_none() {
             _ = self.cache.set(Cache::open()?);
         }
+        let file_of = |wanted: Role| {
+            groups.iter().find_map(|(sources, role)| match sources.first()? {
+                Source::File(path) if *role == wanted => Some((path.canonicalize().ok()?, path)),
+                _ => None,
+            })
+        };
+        if let (Some((program, name)), Some((reference, _))) =
+            (file_of(Role::Candidate), file_of(Role::Reference))
+        {
+            ensure!(
+                program != reference || self.subject.sanitize,
+                "{} cannot be its own reference: that would compare nothing",
+                name.display()
+            );
+        }
         for folder in &self.problem.include {
             ensure!(folder.is_dir(), "--include {} is not a folder", folder.display());
         }

@@ -2,13 +2,14 @@
 
 mod document;
 pub mod folder;
-mod generator;
+mod generators;
+mod inferred;
 mod parts;
 mod protocol;
 pub mod spec;
 pub mod starter;
 
-pub use generator::GeneratorProblem;
+pub use inferred::GeneratorProblem;
 pub use parts::Parts;
 pub use protocol::{ProgramChecker, Protocol, Validator};
 pub use spec::SpecProblem;

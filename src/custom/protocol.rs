@@ -53,7 +53,7 @@ fn account(run: &Run) -> String {
 /// A warm run counts if it is `fine`. Anything else is the cold run's to say.
 fn run_confirmed(program: &Program, job: &Job<'_>, is_fine: impl Fn(&Run) -> bool) -> Result<Run> {
     let run = program.execute(job, Call::QUICK)?;
-    if is_fine(&run) || !program.is_warm() {
+    if is_fine(&run) || !run.was_warm {
         return Ok(run);
     }
     let cold = program.execute(job, Call::COLD)?;
@@ -201,5 +201,9 @@ impl<C: Case> Checker<C> for ProgramChecker {
 
     fn cost(&self, elements: u64) -> u64 {
         self.program.cost(elements)
+    }
+
+    fn needs_answers(&self) -> bool {
+        false
     }
 }

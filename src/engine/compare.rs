@@ -18,6 +18,11 @@ pub trait Checker<C>: Sync {
     fn cost(&self, _elements: u64) -> u64 {
         0
     }
+
+    /// Whether it has nothing to go by when the reference prints nothing.
+    fn needs_answers(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +58,7 @@ impl Tokens {
         expected == actual || close() == Some(true)
     }
 
-    pub fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
+    fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
         let (mut expected, mut actual) = (tokens(expected), tokens(actual));
         let mut position = 0;
         loop {

@@ -25,6 +25,7 @@ pub struct Failure {
     pub stderr: Vec<u8>,
     /// A time-out by so little that it may not repeat.
     pub is_narrow: bool,
+    pub was_warm: bool,
 }
 
 pub enum Ruling {
@@ -35,6 +36,8 @@ pub enum Ruling {
     },
     /// The reference calls the input invalid.
     Invalid,
+    /// The candidate failed, but the reference, which rejects some inputs, is too slow to vouch for this one.
+    Unvouched,
     Failed(Box<Failure>),
 }
 
@@ -83,6 +86,7 @@ impl<C: Case> Judge<'_, C> {
                 objection,
                 stderr: run.stderr,
                 is_narrow: false,
+                was_warm: run.was_warm,
             })),
         })
     }
@@ -96,10 +100,7 @@ impl<C: Case> Judge<'_, C> {
                 Reply::Answer(answer) => Some(answer),
                 Reply::Invalid => return Ok(Ruling::Invalid),
                 Reply::Unjudged if first.expected.is_some() => first.expected.clone(),
-                // Nothing vouches for the input, so a crash on it proves nothing.
-                Reply::Unjudged => {
-                    return Ok(Ruling::Passed { expected: None, time: Duration::ZERO });
-                }
+                Reply::Unjudged => return Ok(Ruling::Unvouched),
             }
         } else {
             first.expected.clone()
@@ -142,14 +143,16 @@ impl<C: Case> Judge<'_, C> {
         if matches!(second, Ruling::Failed(_)) {
             return Ok(second);
         }
-        if self.candidate.is_warm() {
+        if first.was_warm {
             // Any one worker's warm process may be the spoiled one.
             let case = input.case;
             let again = |_: rayon::BroadcastContext<'_>| {
                 self.rule_against(&Input::new(case), expected.clone(), Call::QUICK)
             };
             let rulings = rayon::broadcast(again).into_iter().collect::<Result<Vec<_>>>()?;
-            if rulings.iter().any(|ruling| matches!(ruling, Ruling::Failed(_))) {
+            if !self.candidate.is_warm()
+                || rulings.iter().any(|ruling| matches!(ruling, Ruling::Failed(_)))
+            {
                 return self.blame_warm_start_or_chance(input, expected, first);
             }
         }
@@ -193,7 +196,7 @@ impl<C: Case> Judge<'_, C> {
         now: &Answer,
     ) -> Result<Ruling> {
         let solver = self.reference.solver();
-        if !solver.is_warm() {
+        if !before.was_warm {
             bail!(
                 "the reference {} gave two different answers to this input:\n{}\nfirst:  {}\nsecond: {}",
                 solver.name(),

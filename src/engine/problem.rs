@@ -159,12 +159,12 @@ fn block_widths(length: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-pub fn block_count(length: usize) -> usize {
+fn block_count(length: usize) -> usize {
     block_widths(length).map(|width| length.div_ceil(width)).sum()
 }
 
 /// Wide blocks come first, and within a width the last, whose loss disturbs the least.
-pub fn nth_block(length: usize, mut number: usize) -> Range<usize> {
+fn nth_block(length: usize, mut number: usize) -> Range<usize> {
     for width in block_widths(length) {
         let count = length.div_ceil(width);
         if number < count {

@@ -28,6 +28,7 @@ pub struct Answer {
     pub output: Output,
     /// Which of [`Reference::names`] gave it; `None` for an answer from a file.
     pub source: Option<usize>,
+    pub was_warm: bool,
 }
 
 pub enum Reply {
@@ -111,13 +112,17 @@ impl<C: Case> Reference<C> {
             _ => solver.run(input, call)?,
         };
         match &run.fault {
-            None => Ok(Reply::Answer(Answer { output: run.output, source: Some(source) })),
+            None => Ok(Reply::Answer(Answer {
+                output: run.output,
+                source: Some(source),
+                was_warm: run.was_warm,
+            })),
             Some(fault) if is_too_costly(fault) => Ok(Reply::Unjudged),
             Some(fault) if fault.ending == NOT_A_VALID_INPUT => {
                 self.has_rejected.store(true, Ordering::Relaxed);
                 Ok(Reply::Invalid)
             }
-            Some(_) if !call.cold && solver.is_warm() => {
+            Some(_) if run.was_warm => {
                 let reply = self.answer(input, Call { cold: true, ..call }, effort)?;
                 solver.go_cold();
                 Ok(reply)

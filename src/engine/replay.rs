@@ -51,8 +51,8 @@ pub fn check_sample<C: Case>(judge: &Judge<'_, C>, case: &C, answer: &[u8]) -> R
     }
 }
 
-fn stored_answer(text: &[u8]) -> Answer {
-    Answer { output: Output::Text(text.to_vec()), source: None }
+pub fn stored_answer(text: &[u8]) -> Answer {
+    Answer { output: Output::Text(text.to_vec()), source: None, was_warm: false }
 }
 
 /// Today's answer, if the reference can give one and it bears out the stored one.

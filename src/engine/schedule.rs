@@ -46,16 +46,16 @@ struct Rhythm {
     sparse: u64,
 }
 
-const DEFAULT_RUN: u64 = 10_000;
+pub const DEFAULT_ITERS: u64 = 10_000;
 const FIRST_MEDIUM: u64 = 300;
 const LARGE: Rhythm = Rhythm { first: 600, dense: 53, sparse: 1_009 };
 const MAX: Rhythm = Rhythm { first: 2_000, dense: 251, sparse: 16_381 };
 
 impl Rhythm {
     fn turn(&self, index: u64) -> Option<u64> {
-        let (since, period, before) = match index.checked_sub(DEFAULT_RUN) {
+        let (since, period, before) = match index.checked_sub(DEFAULT_ITERS) {
             None => (index.checked_sub(self.first)?, self.dense, 0),
-            Some(since) => (since, self.sparse, (DEFAULT_RUN - self.first).div_ceil(self.dense)),
+            Some(since) => (since, self.sparse, (DEFAULT_ITERS - self.first).div_ceil(self.dense)),
         };
         (since % period == 0).then(|| before + since / period)
     }
@@ -81,7 +81,7 @@ impl Draw {
     }
 
     fn medium_period(index: u64) -> usize {
-        if index < DEFAULT_RUN { 4 } else { 10 }
+        if index < DEFAULT_ITERS { 4 } else { 10 }
     }
 
     /// How far a small case may reach, up to `most`: the first cases are the tiniest.

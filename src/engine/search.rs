@@ -13,7 +13,8 @@ use super::solver::{Call, Input};
 use super::tally::Tally;
 use crate::events::{Event, Events};
 
-pub const DEFAULT_ITERS: u64 = 10_000;
+/// How often a reference gets its whole time limit to vouch for an input, and fails to.
+const MOST_WAITS_IN_VAIN: u64 = 2;
 /// The search looks past this many narrow time-outs for a failure that will surely repeat.
 const MOST_NARROW_HITS: usize = 3;
 
@@ -91,8 +92,10 @@ pub fn search<P: Problem>(
         tally.absorb(scan.ledger);
         let Some((position, suspect)) = scan.hit else { break };
         let (case, class, failure) = suspect.with_context(|| which(position))?;
-        let ruling =
-            judge.confirm(&Input::new(&case), *failure).with_context(|| which(position))?;
+        let ruling = match failure.expected {
+            None if tally.unvouched >= MOST_WAITS_IN_VAIN => Ruling::Unvouched,
+            _ => judge.confirm(&Input::new(&case), *failure).with_context(|| which(position))?,
+        };
         tally.record_ruling(&case, class, &ruling);
         if let Some(failure) = ruling.failure() {
             let hit = Hit { index: plan.shard.index(position), case, failure };

@@ -10,7 +10,7 @@ use super::judge::{Failure, Judge, Ruling};
 use super::outcome::{Finding, Minimal, Origin, Outcome, Standing, StoredResult};
 use super::problem::{Case, Problem};
 use super::reference::{BoxedSolver, Effort};
-use super::replay::{check_sample, replay};
+use super::replay::{check_sample, replay, stored_answer};
 use super::search::{Plan, search};
 use super::shrink::{Shrinker, Shrunk};
 use super::solver::{Call, Input};
@@ -67,8 +67,12 @@ impl<P: Problem> Session<'_, P> {
                     outcome.findings.push(self.shrink_and_save(hit.case, hit.failure, origin));
                     Ok(())
                 }
-                None => require_comparisons(&outcome.tally),
-            }
+                None => {
+ let tally = &outcome.tally;
+ require_comparisons(tally)?;
+ ensure!(tally.blank < tally.compared || !self.judge.checker.needs_answers(), "nothing was compared: the reference printed nothing on every case; does it write to a file?");
+ Ok(())
+ } }
         })
     }
 
@@ -189,7 +193,7 @@ impl<P: Problem> Session<'_, P> {
                 tally.record_ruling(&case, None, &ruling);
                 if let Some(failure) = ruling.failure() {
                     let unshrunk =
-                        Shrunk { case, failure, minimal: Minimal::Unshrunk(None), index: 0 };
+                        Shrunk { case, failure, minimal: Minimal::Unshrunk(None), index: None };
                     let path = Ok(stored.path.clone());
                     let finding = self.finding(unshrunk, Origin::Saved, path);
                     outcome.findings.push(Finding { solver: solver.to_owned(), ..finding });
@@ -212,8 +216,8 @@ impl<P: Problem> Session<'_, P> {
     /// Saves the case before shrinking too, so that not even `kill -9` loses the failure.
     fn shrink_and_save(&self, case: P::Case, failure: Failure, mut origin: Origin) -> Finding {
         let (seed, index) = match origin {
-            Origin::Generated { seed, index } => (seed, index),
-            _ => (0, 0),
+            Origin::Generated { seed, index } => (seed, Some(index)),
+            _ => (0, None),
         };
         let original = Shrunk { case, failure, minimal: Minimal::Unshrunk(None), index };
         let provisional = self.save(&original, &origin);
@@ -224,7 +228,7 @@ impl<P: Problem> Session<'_, P> {
             shrunk = original.clone();
         }
         if let Origin::Generated { index, .. } = &mut origin {
-            *index = shrunk.index;
+            *index = shrunk.index.unwrap_or(*index);
         }
         let saved = self.save(&shrunk, &origin);
         if let (Ok(provisional), Ok(saved)) = (provisional, &saved)
@@ -232,8 +236,27 @@ impl<P: Problem> Session<'_, P> {
         {
             provisional.withdraw();
         }
+        if let Ok(saved) = &saved {
+            self.note_if_stale(&shrunk, &saved.path);
+        }
         let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
         Finding { original_size: original.case.size_label(), ..self.finding(shrunk, origin, path) }
+    }
+
+    /// A case that was saved before keeps its answer, even if the reference has been mended since.
+    fn note_if_stale(&self, shrunk: &Shrunk<P::Case>, path: &Path) {
+        if let (Some(today), Ok(Some(stored))) =
+            (&shrunk.failure.expected, StoredCase::in_corpus(path.into()).answer())
+            && self
+                .judge
+                .disagree(&Input::new(&shrunk.case), today, &stored_answer(&stored))
+                .unwrap_or(false)
+        {
+            self.events.note(format!(
+                "{} was saved before with another answer, which is stale; delete its answer file",
+                path.display()
+            ));
+        }
     }
 
     /// A last run under the real limits, against the best reference that is affordable.
@@ -317,7 +340,7 @@ fn require_comparisons(tally: &Tally) -> Result<()> {
     ensure!(
         tally.unjudged == 0,
         "nothing was compared: the reference ran out of time or memory on every case; \
-         make the cases smaller with --max, or raise --time-limit"
+         make the cases smaller (with a spec, by --max), or raise --time-limit"
     );
     ensure!(
         tally.discarded == 0,

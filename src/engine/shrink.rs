@@ -37,7 +37,7 @@ pub struct Shrunk<C> {
     pub failure: Failure,
     pub minimal: Minimal,
     /// The case's index in the search, if it is one of the generator's own.
-    pub index: u64,
+    pub index: Option<u64>,
 }
 
 #[derive(Default)]
@@ -131,11 +131,11 @@ impl<'a, P: Problem> Shrinker<'a, P> {
 
     fn stages(&mut self) -> Result<Minimal> {
         if let Some(reason) = self.problem.why_unshrinkable() {
-            let mut first_index = self.best.index + 1;
             for _ in 0..FRESH_ROUNDS * 4 {
-                let Some(number) = self.search_smaller(first_index)? else { break };
-                self.best.index = first_index + number;
-                first_index = self.best.index + 1;
+                // The user's own input is not traded for a generated one.
+                let Some(index) = self.best.index else { break };
+                let Some(number) = self.search_smaller(index + 1)? else { break };
+                self.best.index = Some(index + 1 + number);
             }
             return Ok(Minimal::Unshrunk(Some(reason)));
         }
@@ -366,6 +366,11 @@ impl<'a, P: Problem> Shrinker<'a, P> {
                 ledger.undecided += u64::from(near_limit);
                 near_limit || input.case.elements() >= SLOW_FROM_ELEMENTS
             }
+            // It may have passed only thanks to the margin.
+            Ruling::Passed { .. } if verdict == Verdict::MemoryLimit => {
+                ledger.undecided += 1;
+                false
+            }
             _ => false,
         };
         ledger.cost += if slow { SLOW_CALL } else { 0 };
@@ -373,7 +378,7 @@ impl<'a, P: Problem> Shrinker<'a, P> {
         let Some(mut failure) = ruling.failure().filter(alike) else { return Ok(None) };
 
         let cold = Call { cold: true, ..call };
-        if expected.is_none() || reference.solver().is_warm() {
+        if expected.as_ref().is_none_or(|answer| answer.was_warm) {
             match ask(cold)? {
                 Reply::Answer(answer) => expected = Some(answer),
                 Reply::Invalid => return Ok(None),

@@ -91,6 +91,8 @@ pub struct Run {
     /// The end of it.
     pub stderr: Vec<u8>,
     pub time: Duration,
+    /// Whether it took the shortcut, which another worker may have turned off since.
+    pub was_warm: bool,
 }
 
 /// Why a run failed.

@@ -22,6 +22,10 @@ pub struct Tally {
     pub unjudged: u64,
     /// Cases that the reference called invalid.
     pub discarded: u64,
+    /// The unjudged cases that the candidate failed on, which may be invalid.
+    pub unvouched: u64,
+    /// Answers without a single token.
+    pub blank: u64,
     pub by_class: [u64; 4],
     pub by_reference: [u64; 3],
     pub by_answer: [u64; ANSWER_KINDS.len()],
@@ -40,6 +44,10 @@ impl Tally {
                 self.record(case, class, failure.expected.as_ref(), Duration::ZERO);
             }
             Ruling::Invalid => self.discarded += 1,
+            Ruling::Unvouched => {
+                self.unvouched += 1;
+                self.record(case, class, None, Duration::ZERO);
+            }
         }
     }
 
@@ -62,6 +70,8 @@ impl Tally {
             return;
         };
         self.compared += 1;
+        self.blank +=
+            u64::from(matches!(&answer.output, Output::Text(text) if text.trim_ascii().is_empty()));
         if let Some(source) = answer.source {
             self.by_reference[source] += 1;
         }
@@ -106,6 +116,8 @@ impl Ledger for Tally {
         self.compared += later.compared;
         self.unjudged += later.unjudged;
         self.discarded += later.discarded;
+        self.unvouched += later.unvouched;
+        self.blank += later.blank;
         add_each(&mut self.by_class, &later.by_class);
         add_each(&mut self.by_reference, &later.by_reference);
         add_each(&mut self.by_answer, &later.by_answer);

@@ -138,7 +138,8 @@ impl Solver<Digits> for Scripted {
     }
 
     fn run(&self, input: &Input<'_, Digits>, call: Call<'_>) -> Result<Run> {
-        Ok((self.script)(&input.case.0, Call { cold: call.cold || !self.is_warm(), ..call }))
+        let was_warm = !call.cold && self.is_warm();
+        Ok(Run { was_warm, ..(self.script)(&input.case.0, Call { cold: !was_warm, ..call }) })
     }
 
     fn cost(&self, _: u64) -> u64 {
@@ -163,7 +164,13 @@ fn sum(digits: &[u8]) -> i64 {
 }
 
 fn says(number: i64) -> Run {
-    Run { output: Output::Number(number), fault: None, stderr: Vec::new(), time: Duration::ZERO }
+    Run {
+        output: Output::Number(number),
+        fault: None,
+        stderr: Vec::new(),
+        time: Duration::ZERO,
+        was_warm: false,
+    }
 }
 
 fn fails(verdict: Verdict, ending: Ending) -> Run {

@@ -52,7 +52,7 @@ impl Symmetry {
     /// Not counting the identity, which is number 0.
     pub const COUNT: usize = 7;
 
-    pub fn transposes(self) -> bool {
+    fn transposes(self) -> bool {
         self.0 & 4 != 0
     }
 

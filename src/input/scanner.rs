@@ -62,7 +62,7 @@ impl<'a> Scanner<'a> {
         self.at
     }
 
-    pub fn error_at(&self, offset: usize, rule: impl Into<String>) -> InputError {
+    fn error_at(&self, offset: usize, rule: impl Into<String>) -> InputError {
         InputError::at(self.text, offset, rule)
     }
 

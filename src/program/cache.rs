@@ -90,10 +90,20 @@ impl Cache {
         }
         self.prune();
         let staging = tempfile::Builder::new().prefix("building-").tempdir_in(&self.folder)?;
+        let start = SystemTime::now();
         build(staging.path())?;
         let rule = fs::read(staging.path().join(DEPENDENCIES)).unwrap_or_default();
-        // A build whose inputs cannot all be read again is used once and never found.
-        let Some(full_key) = key.with_dependencies(&rule) else { return Ok(staging.keep()) };
+        let full_key = key.with_dependencies(&rule);
+        let was_edited = |path: &PathBuf| {
+            fs::metadata(path)
+                .and_then(|file| file.modified())
+                .is_ok_and(|time| (start..=SystemTime::now()).contains(&time))
+        };
+        // A build whose inputs have changed or gone meanwhile is used once and never found.
+        let Some(full_key) = full_key.filter(|_| !prerequisites(&rule).iter().any(was_edited))
+        else {
+            return Ok(staging.keep());
+        };
         let entry = self.folder.join(full_key.name());
         if let Err(error) = fs::rename(staging.path(), &entry)
             && !entry.is_dir()

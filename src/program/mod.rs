@@ -134,6 +134,7 @@ impl Program {
                 + if call.patience.is_some() { finished.asleep } else { Duration::ZERO },
             output: Output::Text(finished.stdout),
             stderr: finished.stderr,
+            was_warm: wants_warm,
         })
     }
 

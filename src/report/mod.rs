@@ -32,9 +32,12 @@ pub fn warnings(outcome: &Outcome) -> Vec<String> {
     }
     if tally.unjudged > tally.compared {
         warnings.push(format!(
-            "most cases ({} of {total}) were too large for the reference and went unjudged; cap a variable, as in --max n=8",
+            "most cases ({} of {total}) were too large for the reference and went unjudged; make them smaller (with a spec, as in --max n=8)",
             grouped(tally.unjudged)
         ));
+    }
+    if tally.unvouched > 0 {
+        warnings.push(format!("warning: the program crashed or hit a limit on {}, but the reference was too slow to say whether that input is valid; a --validator can", crate::text::counted(tally.unvouched, "unjudged case")));
     }
     if tally.discarded > tally.compared {
         warnings.push(format!(

@@ -151,7 +151,7 @@ fn minimality(finding: &Finding) -> String {
         }
         Minimal::Partial => "Shrinking stopped early, so a smaller input may fail too.".to_owned(),
         Minimal::Unshrunk(Some(reason)) => {
-            format!("Not shrunk; this is the shortest failure seen. {reason}")
+            format!("Not shrunk; it is the shortest failure seen. {reason}")
         }
         Minimal::Unshrunk(None) => return String::new(),
     };

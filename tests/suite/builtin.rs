@@ -85,6 +85,10 @@ fn the_number_of_jobs_changes_nothing() {
 fn the_projects_corpus_passes_and_has_a_case_for_every_mistake() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("replay --corpus '{PROJECT}/corpus'")).exits(0);
+    // Confirming a failure on the one huge case takes seconds, so it is the last resort.
+    sandbox
+        .shell(&format!("cp -r '{PROJECT}/corpus' . && find corpus -size +99k -delete"))
+        .exits(0);
     let list = sandbox.run("list").exits(0).stdout;
     for section in list.split("\n\n") {
         let problem = section.split(' ').next().unwrap();
@@ -93,9 +97,8 @@ fn the_projects_corpus_passes_and_has_a_case_for_every_mistake() {
             mistakes.filter_map(|line| line.strip_prefix("    ")?.split(' ').next()).collect();
         assert!(names.len() >= 8);
         for name in names {
-            let replay =
-                format!("replay --corpus '{PROJECT}/corpus' --problem {problem} --solver {name}");
-            sandbox.run(&replay).exits(1);
+            let replay = format!("stress replay --problem {problem} --solver {name}");
+            sandbox.shell(&format!("{replay} && {replay} --corpus '{PROJECT}/corpus'")).exits(1);
         }
     }
 }

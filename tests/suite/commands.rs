@@ -107,6 +107,24 @@ fn bad_usage_names_what_would_do() {
 }
 
 #[test]
+fn a_report_never_replaces_a_file_that_is_no_report() {
+    let sandbox = Sandbox::new();
+    sandbox.file("mine.py", "print(1)");
+    sandbox.run("--problem frog --junit mine.py").refuses("would be lost");
+    sandbox.run("explain --problem frog --svg mine.py").refuses("would be lost");
+    assert_eq!(sandbox.read("mine.py"), "print(1)");
+}
+
+#[test]
+fn a_run_that_can_say_nothing_is_no_pass() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.run("--problem frog --reference same.c ./same.c").refuses("its own reference");
+    sandbox.echo("same.c").refuses("its own reference");
+    sandbox.echo("--command cat --generator same.c --max n=3").refuses("a generator makes");
+    sandbox.file("same.c", c_echo("return 0;")).echo("--command true").refuses("printed nothing");
+}
+
+#[test]
 fn a_command_is_only_ever_the_first_argument() {
     let sandbox = Sandbox::new();
     sandbox

@@ -7,7 +7,7 @@ use super::generate::{Generator, Scale};
 use crate::custom::Validator;
 use crate::custom::document::layout::{Ending, Item, VarId};
 use crate::custom::document::{Document, edits, read};
-use crate::custom::generator::Generators;
+use crate::custom::generators::Generators;
 use crate::engine::problem::{Case, Enumeration, Pass, Problem};
 use crate::engine::schedule::{Class, Draw};
 use crate::events::Events;

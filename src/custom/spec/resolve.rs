@@ -248,6 +248,9 @@ impl Resolver {
             );
         }
         let written = indices.iter().map(|index| self.expr(index)).collect::<Result<Vec<_>>>()?;
+        if let Some(at) = written.iter().position(|index| matches!(index, Expr::Const(..=0))) {
+            return error(&indices[at].span, "no element has this index", "indices start at 1");
+        }
         let left_out =
             (indices.len()..dimensions).map(|level| Expr::Free(FREE_NAMES.len() + level));
         Ok(Expr::At(var, written.into_iter().chain(left_out).collect()))

@@ -2,6 +2,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::*;
 use crate::engine::outcome::{Minimal, Status};
+use crate::engine::reference::Effort;
 
 /// Gives `run` on the calls that `is_hit` picks, by their number from 0.
 fn on_calls(is_hit: fn(u32, bool) -> bool, run: Run) -> Scripted {
@@ -69,6 +70,18 @@ fn a_failure_that_only_warm_start_causes_turns_it_off() {
 fn a_program_that_also_fails_cold_at_times_is_not_excused_by_warm_start() {
     let candidate = warm(on_calls(|call, cold| !cold || call > 4, says(-1)));
     assert_eq!(verdict(&Rig { jobs: 1, ..Rig::new(candidate) }.search()), Verdict::Flaky);
+}
+
+#[test]
+fn a_warm_failure_is_not_flaky_when_another_worker_has_just_gone_cold() {
+    let rig = Rig::new(warm(on_calls(|_, cold| !cold, says(-1))));
+    let judge =
+        Judge { candidate: &rig.candidate, reference: &rig.reference, checker: &Tokens::default() };
+    let case = generated(0);
+    let input = Input::new(&case);
+    let failure = judge.rule(&input, Call::QUICK, Effort::Routine).unwrap().failure().unwrap();
+    rig.candidate.go_cold();
+    assert!(judge.confirm(&input, failure).unwrap().failure().is_none());
 }
 
 #[test]
@@ -142,5 +155,7 @@ fn a_crash_on_an_input_that_nothing_vouches_for_is_not_reported() {
         _ => fails(Verdict::TimeLimit, Ending::Other),
     });
     let candidate = right_except(|digits| digits.len() == 12 && digits[0] == 7, crash());
-    assert_eq!(Rig::against(reference, candidate).search().status(), Status::Agreed);
+    let outcome = Rig::against(reference, candidate).search();
+    assert_eq!(outcome.status(), Status::Agreed);
+    assert!(crate::report::warnings(&outcome).concat().contains("crashed or hit a limit"));
 }

@@ -113,6 +113,16 @@ fn only_the_shrunk_case_stays_saved_and_it_answers_first_next_time() {
 }
 
 #[test]
+fn an_earlier_copy_of_the_case_with_another_answer_is_pointed_out() {
+    let rig = Rig::new(wrong_if(rare));
+    let path = rig.search().findings[0].path.clone().unwrap();
+    assert_eq!(rig.notes(), "");
+    std::fs::write(path.with_extension("out"), "15").unwrap();
+    rig.search();
+    assert!(rig.notes().contains("stale"));
+}
+
+#[test]
 fn the_failure_is_on_disk_before_shrinking_starts() {
     let mut rig = Rig::new(right());
     let corpus = rig.corpus();

@@ -96,6 +96,19 @@ fn a_time_or_memory_failure_stays_well_clear_of_the_limit() {
 }
 
 #[test]
+fn passing_with_a_margin_of_memory_proves_no_minimality() {
+    let candidate =
+        right_except(|digits| digits.len() > 1, fails(Verdict::MemoryLimit, Ending::Other));
+    assert_eq!(shrunk(TOY, candidate, "987"), ("00".into(), Minimal::Local));
+}
+
+#[test]
+fn a_given_input_that_cannot_be_edited_is_kept() {
+    let problem = Toy { unshrinkable: true, ..TOY };
+    assert_eq!(shrunk(problem, wrong_if(|_| true), "987").0, "987");
+}
+
+#[test]
 fn a_program_that_always_times_out_is_waited_for_only_a_few_times() {
     let waits = Arc::new(AtomicU32::new(0));
     let counter = Arc::clone(&waits);

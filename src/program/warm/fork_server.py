@@ -5,6 +5,7 @@ The messages are described in ../process/wire.rs. Every import here slows every 
 
 import atexit
 import gc
+import io
 import os
 import sys
 import types
@@ -57,10 +58,11 @@ def run(code: types.CodeType, script: types.ModuleType) -> int:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     flush()
-    # Files that the script opened flush when they are dropped.
+    # Files that the script opened flush when they are dropped, but PyPy would not get to it.
+    for value in list(script.__dict__.values()):
+        if type(value) in (io.TextIOWrapper, io.BufferedWriter) and not value.closed:
+            value.flush()
     script.__dict__.clear()
-    if "open" in code.co_names and sys.implementation.name != "cpython":
-        gc.collect()
     flush()
     return status
 

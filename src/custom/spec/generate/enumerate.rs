@@ -5,6 +5,7 @@ use super::{Builder, Generator, Scale};
 use crate::custom::document::layout::{Axis, AxisId, Kind, Var, VarId};
 use crate::custom::document::{ABSENT, Document, Int, TOP};
 use crate::custom::spec::Spec;
+use crate::custom::spec::bounds::Bounds;
 use crate::custom::spec::interval::Interval;
 use crate::engine::dice::Dice;
 use crate::engine::problem::{Case, Enumeration, Pass};
@@ -24,6 +25,22 @@ pub(super) struct Odometer {
     width: usize,
     pub most_elements: usize,
     capped: bool,
+}
+
+/// Whether one more instance of `axis` surely means more elements, whatever the other counts under `owner` are.
+fn always_adds_elements(spec: &Spec, axis: AxisId, owner: AxisId) -> bool {
+    let layout = &spec.layout;
+    let never_empty = |other: AxisId| {
+        let count = Bounds::new(layout, &spec.domains).of(&layout.axes[other].count);
+        layout.axes[other].branches.is_none()
+            && (other == axis || count.is_some_and(|count| count.low >= 1))
+    };
+    layout.vars.iter().any(|var| {
+        var.kind != Kind::Length
+            && var.branches.is_none()
+            && layout.is_under(var.axis, axis)
+            && layout.descent(owner, var.axis).into_iter().all(never_empty)
+    })
 }
 
 /// The values that a variable takes, the simplest first, and whether some are left out.
@@ -50,10 +67,10 @@ fn options(
         return ((allowed.low..=allowed.high).collect(), false);
     }
     if plan.vars[var].is_size {
-        let adds_elements = layout.axes.iter().any(|axis| {
-            axis.count
-                .var_offset()
-                .is_some_and(|(count, offset)| count == var && allowed.low + offset >= 0)
+        let adds_elements = (0..layout.axes.len()).any(|axis| {
+            let counts = |(count, offset)| count == var && allowed.low + offset >= 0;
+            layout.axes[axis].count.var_offset().is_some_and(counts)
+                && always_adds_elements(spec, axis, layout.vars[var].axis)
         });
         return ((allowed.low..allowed.low + reach).collect(), !adds_elements);
     }

@@ -177,6 +177,9 @@ fn enumeration_finds_exactly_the_smaller_inputs() {
     let array = "n\na[n]\nwhere 1 <= n <= 99; 1 <= a <= 1e9";
     assert_eq!(listed(array, "3\n1 1 1"), (9 + 81, true, true));
     assert!(!listed(array, "3\n1 5000 1").1);
+    // With no rows, any m makes an input of two elements.
+    let grid = "n m\nn lines: a[m]\nwhere 0 <= n <= 50; 1 <= m <= 50; 0 <= a <= 1";
+    assert!(listed(grid, "1 1\n0").2);
 }
 
 #[test]

@@ -83,6 +83,7 @@ fn a_mistake_in_a_spec_gets_a_caret_and_a_hint() {
         ("count\nwhere 1 <= cuont <= 9", "count"),
         ("n\na[n]\nwhere 1 <= n <= 9", "a "),
         ("n\nwhere 5 <= n <= 3", "5 <= n <= 3"),
+        ("a[2]\nwhere 1 <= a <= 9; a[0] = 1", "start at 1"),
         ("n n\nwhere 1 <= n <= 9", "n "),
         ("n\nwhere 0.5 <= n <= 9", "whole"),
         ("lines until eof: a\nb\nwhere 1 <= a, b <= 9", "until eof"),

@@ -2,7 +2,7 @@ use std::fmt::Write;
 
 use super::layout;
 use crate::custom::document::edits::passes;
-use crate::custom::generator::parse;
+use crate::custom::inferred::parse;
 use crate::engine::dice::Dice;
 use crate::engine::problem::Case;
 

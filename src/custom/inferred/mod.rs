@@ -4,81 +4,27 @@ mod hints;
 mod infer;
 mod text;
 
-use std::hash::BuildHasher;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, ensure};
-use rustc_hash::FxBuildHasher;
+use anyhow::{Context, Result};
 
 use self::text::Text;
 use super::Validator;
 use super::document::layout::Layout;
 use super::document::{Document, edits, read};
-use super::protocol::output_of;
-use crate::engine::dice::Dice;
+use super::generators::Generators;
+
 use crate::engine::problem::{Case, Enumeration, Pass, Problem};
 use crate::engine::schedule::{Draw, Size};
 use crate::events::Events;
 use crate::input::{self, Scanner, decode};
 use crate::program::Program;
-use crate::program::process::Argument;
+
 use crate::text::excerpt;
 
-/// testlib takes a seed below this.
-const SEED_LIMIT: u64 = 1_000_000_000;
-/// This many equal outputs, and no others, mean that a generator ignores its seed.
-const TELLING_REPEATS: usize = 8;
 /// The structure is inferred from this many outputs, or from fewer if they are this long in all.
 const INFERENCE_SAMPLES: u64 = 48;
 const INFERENCE_BYTES: usize = 2 << 20;
-
-/// The user's generators, which take the cases in turn.
-pub struct Generators {
-    programs: Vec<Program>,
-    events: Events,
-    first_outputs: Mutex<Vec<u64>>,
-}
-
-impl Generators {
-    pub fn new(programs: Vec<Program>, events: &Events) -> Self {
-        Self { programs, events: events.clone(), first_outputs: Mutex::default() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.programs.is_empty()
-    }
-
-    /// The generator's name with its argument, and what it printed.
-    pub fn run(&self, draw: &Draw) -> Result<(String, Vec<u8>)> {
-        ensure!(
-            !self.is_empty(),
-            "nothing makes inputs: give --generator, or put a *.spec or a gen* program in the problem's folder"
-        );
-        let program = &self.programs[(draw.index % self.programs.len() as u64) as usize];
-        // Consecutive arguments never repeat; each seed starts them somewhere else.
-        let argument = (Dice::new(draw.seed, 0).below(SEED_LIMIT as usize) as u64
-            + draw.index % SEED_LIMIT)
-            % SEED_LIMIT;
-        let run = || {
-            output_of(program, &[Argument::Text(argument.to_string())])
-                .with_context(|| format!("with the argument {argument}"))
-        };
-        let printed = run()?;
-        let mut first_outputs = self.first_outputs.lock().expect("no holder panics");
-        if first_outputs.len() < TELLING_REPEATS {
-            first_outputs.push(FxBuildHasher.hash_one(&printed));
-            if first_outputs.len() == TELLING_REPEATS
-                && first_outputs.iter().all(|&hash| hash == first_outputs[0])
-            {
-                self.events.note(format!("warning: the cases are all alike, so {} may be ignoring its seed, which is its first argument", program.name()));
-            }
-            if first_outputs.len() == TELLING_REPEATS && run()? != printed {
-                self.events.note(format!("{} prints different cases for the same argument, so a seed will not repeat this run", program.name()));
-            }
-        }
-        Ok((format!("{} {argument}", program.name()), printed))
-    }
-}
 
 pub struct GeneratorProblem {
     generators: Generators,
@@ -194,11 +140,7 @@ impl Problem for GeneratorProblem {
     }
 
     fn cost(&self, elements: u64) -> u64 {
-        let program = self
-            .validator
-            .as_ref()
-            .map(|validator| &validator.program)
-            .or(self.generators.programs.first());
-        10 * elements + program.map_or(0, |program| program.cost(elements))
+        let validating = self.validator.as_ref().map(|validator| validator.program.cost(elements));
+        10 * elements + validating.unwrap_or_else(|| self.generators.cost(elements))
     }
 }

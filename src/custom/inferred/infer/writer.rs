@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Frame, Line, MOST_SCALARS_IN_A_LINE, Piece, Tail};
-use crate::custom::generator::text::integer;
+use crate::custom::inferred::text::integer;
 
 const MOST_BRANCHES: usize = 12;
 const UNSTATED: &str = "1..1e7";
