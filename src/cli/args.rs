@@ -161,6 +161,9 @@ pub struct SubjectArgs {
     /// A source file or an executable [default: the built-in fast solver]
     #[arg(group = "subject")]
     pub program: Option<PathBuf>,
+    /// Taken only so that the error can say what was probably meant.
+    #[arg(hide = true)]
+    pub surplus: Vec<PathBuf>,
     /// A built-in solver or mistake; see `stress list`
     #[arg(long, value_name = "S", group = "subject")]
     pub solver: Option<String>,
@@ -179,7 +182,7 @@ pub struct SubjectArgs {
 #[command(next_help_heading = "The problem")]
 pub struct ProblemArgs {
     /// vikings, frog, bombs, a .spec file, or a problem folder
-    #[arg(long, value_name = "P", value_hint = ValueHint::AnyPath)]
+    #[arg(long, alias = "spec", value_name = "P", value_hint = ValueHint::AnyPath)]
     pub problem: Option<String>,
     /// A program or built-in solver that gives the right answers
     #[arg(long, value_name = "R", value_hint = ValueHint::FilePath)]

@@ -55,6 +55,18 @@ pub trait Task {
 }
 
 pub fn run<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
+    let subject = workshop.subject;
+    ensure!(
+        subject.surplus.is_empty(),
+        "only one program is tested at a time; the brute force goes after --reference"
+    );
+    if let Some(path) = subject
+        .program
+        .as_ref()
+        .filter(|path| path.is_dir() || path.extension().is_some_and(|ending| ending == "spec"))
+    {
+        bail!("{0} is no program; did you mean --problem {0}?", path.display());
+    }
     match workshop.problem.problem.as_deref().and_then(Which::named) {
         Some(which) => which.accept(WithBuiltin { workshop, task }),
         None => with_custom(workshop, task),

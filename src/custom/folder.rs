@@ -166,7 +166,7 @@ pub fn discover(folder: &Path) -> Result<Parts> {
         single_generators: programs(&files, &["singlegen"]),
         reference: pick(settings.reference, &["brute", "naive", "correct"]),
         validator: pick(settings.validator, &["validator"]),
-        checker: pick(settings.checker, &["checker"]),
+        checker: pick(settings.checker, &["checker", "check.c", "check.py"]),
         solution: pick(settings.solution, &["sol", "main"]),
         samples: files
             .iter()

@@ -80,7 +80,9 @@ impl Parts {
             role("reference", self.reference.as_slice()),
             role("validator", self.validator.as_slice()),
             role("checker", self.checker.as_slice()),
-            solution.and_then(|_| role("solution", self.solution.as_slice())),
+            solution
+                .and_then(|_| role("solution", self.solution.as_slice()))
+                .map(|pick| pick + " (name another program to test that)"),
             (!self.samples.is_empty()).then(|| counted(self.samples.len() as u64, "sample")),
             role("a fixed case from", &self.single_generators),
         ];

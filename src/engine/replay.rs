@@ -41,7 +41,7 @@ pub fn check_sample<C: Case>(judge: &Judge<'_, C>, case: &C, answer: &[u8]) -> R
     let call = Call { patience: Some(Duration::from_secs(10)), ..Call::COLD };
     match judge.reference.answer(input, call, Effort::Thorough)? {
         Reply::Answer(today) if judge.disagree(input, &sample, &today)? => bail!(
-            "the reference {} answers {}, but the sample's answer is {}",
+            "the reference {} answers\n{}\nbut the sample's answer is\n{}\nIf several answers are right, the problem needs a checker.",
             judge.reference.solver().name(),
             excerpt(&today.output.bytes()),
             excerpt(answer),

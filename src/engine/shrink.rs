@@ -22,7 +22,7 @@ const EDIT_BUDGET: u64 = 2_500_000_000;
 /// A pass that spends this without success gives way to the next.
 const PASS_BUDGET: u64 = EDIT_BUDGET / 12;
 const FRESH_BUDGET: u64 = 150_000_000;
-const MOST_FRESH_CASES: u64 = 20_000;
+const MOST_FRESH_CASES: u64 = 300_000;
 const FRESH_ROUNDS: usize = 4;
 const ENUMERATION_BUDGET: u64 = 900_000_000;
 /// What a run that reaches the time limit, or comes near it, is charged.

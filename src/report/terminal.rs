@@ -138,13 +138,13 @@ fn minimality(finding: &Finding) -> String {
     let sentence = match &finding.minimal {
         Minimal::Exhaustive { tried: 0, cap: None } => format!("No valid input has fewer {unit}."),
         Minimal::Exhaustive { tried, cap } => {
-            let cap = cap.as_ref().map_or(String::new(), |cap| format!(" with {}", safe(cap)));
-            let tried = if *tried == 1 {
-                format!("the only one{cap} was")
+            let cap = cap.as_ref().map_or(String::new(), |cap| format!(", with {}", safe(cap)));
+            let all = if *tried == 1 {
+                "the only one was".to_owned()
             } else {
-                format!("all {}{cap} were", grouped(*tried))
+                format!("all {} were", grouped(*tried))
             };
-            format!("No input with fewer {unit} fails this way: {tried} tried.")
+            format!("No input with fewer {unit} fails this way: {all} tried{cap}.")
         }
         Minimal::Local => {
             "No edit makes it smaller, though a smaller failing input may exist.".to_owned()

@@ -26,7 +26,7 @@ const MINIMA: [(&str, &str, u64); 25] = [
     ("vikings", "ray-stops-at-lit", 6),
     ("vikings", "sees-through-islands", 4),
     ("vikings", "ship-sails-over-islands", 5),
-    ("frog", "shared-visited", 9),
+    ("frog", "shared-visited", 8),
     ("frog", "shared-lines", 2),
     ("frog", "n-for-m", 2),
     ("frog", "free-jump-first", 4),

@@ -20,7 +20,7 @@ fn a_folder_says_what_it_picked_and_runs_its_samples_first() {
 
 #[test]
 fn a_reference_or_spec_that_disagrees_with_a_sample_stops_the_run() {
-    folder().file("p/1.out", "41").run("--problem p a.c").refuses("the sample's answer is 41");
+    folder().file("p/1.out", "41").run("--problem p a.c").refuses("the sample's answer is\n41");
     folder().file("p/1.in", "4000").run("--problem p a.c").refuses("1 <= n <= 1000");
 }
 

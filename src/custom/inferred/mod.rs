@@ -132,7 +132,7 @@ impl Problem for GeneratorProblem {
     }
 
     fn why_unshrinkable(&self) -> Option<&'static str> {
-        self.validator.is_none().then_some("An edit might make it invalid: to allow shrinking, give --validator or describe the input in a .spec file.")
+        self.validator.is_none().then_some("An edit might make it invalid: to allow shrinking, give --validator or a .spec file, and run again with --fresh.")
     }
 
     fn has_size_classes(&self) -> bool {

@@ -16,6 +16,7 @@ const LONGEST_NUMBER: usize = 30;
 const NEARBY_COUNTS: usize = 3;
 /// Edits of single tokens and characters are only affordable up to this many elements.
 const FINE_EDITS_UP_TO: u64 = 2_000;
+const PAIRED_UP_TO: u64 = 40;
 const LEADING_NUMBERS: usize = 4;
 
 #[derive(Clone)]
@@ -159,6 +160,30 @@ fn removals<'a>(
     })
 }
 
+/// Removes two separate pieces of a short word, as brackets need, and lowers a number that counts it.
+fn paired_removals<'a>(
+    case: &'a Text,
+    numbers: &[(Range<usize>, Int)],
+    word: Range<usize>,
+) -> Pass<'a, Text> {
+    let length = word.len();
+    let counts_it = |(span, value): &&(Range<usize>, Int)| {
+        span.end <= word.start && [*value, 2 * value].contains(&(length as Int))
+    };
+    let count = numbers.iter().rfind(counts_it).cloned();
+    Pass::new(2 * length * length, move |number| {
+        let (width, first, second) =
+            (2 - number / length / length, number / length % length, number % length);
+        (first + width < second && second + width <= length).then_some(())?;
+        let lowered = count.iter().map(|(span, value)| {
+            (span.clone(), (value - value * 2 * width as Int / length as Int).to_string())
+        });
+        let gone =
+            [first, second].map(|at| (word.start + at..word.start + at + width, String::new()));
+        Some(case.replaced(&lowered.chain(gone).collect::<Vec<_>>()))
+    })
+}
+
 pub fn passes(case: &Text) -> Vec<Pass<'_, Text>> {
     let lines = || case.bytes.split_inclusive(|&byte| byte == b'\n');
     let numbers: Vec<_> = tokens(&case.bytes)
@@ -201,5 +226,30 @@ pub fn passes(case: &Text) -> Vec<Pass<'_, Text>> {
         Pass::chain(words().filter(|word| integer(word).is_none()).map(in_word).collect()),
         Pass::chain(numbers.iter().filter(|_| is_small).cloned().map(lowered).collect()),
         plainer,
+        Pass::chain(
+            words()
+                .filter(|word| case.elements <= PAIRED_UP_TO && integer(word).is_none())
+                .map(|word| paired_removals(case, &numbers, case.span_of(word)))
+                .collect(),
+        ),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_tokens_and_pairs_of_brackets_go_with_their_counts() {
+        let offers = |input: &str, wanted: &str| {
+            let case = Text::new(input.as_bytes());
+            let edits = Pass::chain(passes(&case));
+            (0..edits.count)
+                .any(|at| edits.get(at).is_some_and(|edit| edit.bytes == wanted.as_bytes()))
+        };
+        assert!(offers("2\n5 6\n7 8\n", "1\n7 8\n"));
+        assert!(offers("3\n5 6 7\n", "2\n5 7\n"));
+        assert!(offers("6\n(()())\n", "4\n()()\n"));
+        assert!(offers("4\n(())[()]\n", "2\n()[]\n"));
+    }
 }

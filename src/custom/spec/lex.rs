@@ -118,14 +118,18 @@ impl<'a> Lexer<'a> {
                     let Some((spelling, symbol)) =
                         SYMBOLS.into_iter().find(|(spelling, _)| self.rest().starts_with(spelling))
                     else {
-                        let hint = if first == '|' {
-                            "write abs(x) for |x|, and len(s) for |s|"
-                        } else {
-                            "a character is written in quotes, as '.'"
+                        let hint = match first {
+                            '|' => "write abs(x) for |x|, and len(s) for |s|",
+                            '…' => "write a[n] for a_1, …, a_n",
+                            '\\' | '$' => "this is not LaTeX: write <= for \\le and * for \\cdot",
+                            '.' => {
+                                "a spec has no sentences; write a[n] for a list, and total(n) <= 2e5 for a sum over the cases"
+                            }
+                            _ => "a character is written in quotes, as '#'",
                         };
                         return error(
                             &self.span_from(from),
-                            format!("{first:?} has no meaning here"),
+                            format!("{first} has no meaning here"),
                             hint,
                         );
                     };

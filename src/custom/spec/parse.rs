@@ -1,6 +1,7 @@
 //! From lines of tokens to [`Syntax`].
 
 mod expression;
+mod rules;
 
 pub use expression::constant;
 
@@ -53,10 +54,7 @@ pub fn parse(source: &str) -> Result<Syntax> {
     };
     let mut rules = Vec::new();
     for (at, line) in lines[split..].iter().enumerate() {
-        for tokens in line.tokens[usize::from(at == 0)..]
-            .split(|(token, _)| *token == Token::Symbol(";"))
-            .filter(|tokens| !tokens.is_empty())
-        {
+        for tokens in rules::split(&line.tokens[usize::from(at == 0)..]) {
             rules.push((Cursor::new(tokens).whole(Cursor::statement)?, span_of(tokens)));
         }
     }

@@ -179,5 +179,5 @@ fn samples_come_first_and_the_reference_must_agree_with_them() {
     rig.store("1.out", "18");
     let outcome = rig.search();
     assert_eq!(outcome.status(), Status::Error);
-    assert!(complaints(&outcome).contains("the sample's answer is 18"));
+    assert!(complaints(&outcome).contains("the sample's answer is\n18"));
 }

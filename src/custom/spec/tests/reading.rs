@@ -56,6 +56,25 @@ fn a_broken_rule_gives_its_place_and_values() {
 }
 
 #[test]
+fn rules_may_be_punctuated_as_in_a_statement() {
+    let pasted = [
+        "1 <= n <= 9, 1 <= k <= n, 0 <= a <= 7",
+        "(1≤n≤9, 1≤k≤n), (0≤a≤7),",
+        "1 <= k <= n, n <= 9, a <= 7, 0 <= a",
+        "1 <= n, k <= 9, k <= n, a in {0, 6, 7}, distinct a",
+        "1 <= k <= n <= 9; 0 <= a <= 7, -k <= a, sorted a",
+    ];
+    for rules in pasted {
+        let spec = format!("n k\na[n]\nwhere {rules}");
+        assert!(read(&spec, "3 2\n0 6 7").is_ok(), "{rules}");
+        assert!(
+            read(&spec, "3 4\n0 6 7").is_err() && read(&spec, "3 2\n0 6 8").is_err(),
+            "{rules}"
+        );
+    }
+}
+
+#[test]
 fn a_chain_bounds_its_ends_even_when_its_middle_is_empty() {
     assert!(read("n m\na[m]\nwhere 1 <= a <= n <= 9; 0 <= m <= 9", "0 0\n\n").is_err());
 }
