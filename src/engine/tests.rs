@@ -1,6 +1,7 @@
 //! The engine on a toy problem, with solvers whose every move is scripted.
 
 mod judging;
+mod references;
 mod searching;
 mod shrinking;
 

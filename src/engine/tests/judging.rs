@@ -159,3 +159,29 @@ fn a_crash_on_an_input_that_nothing_vouches_for_is_not_reported() {
     assert_eq!(outcome.status(), Status::Agreed);
     assert!(crate::report::warnings(&outcome).concat().contains("crashed or hit a limit"));
 }
+
+#[test]
+fn a_time_out_is_confirmed_by_one_longer_run_and_another_fault_by_a_plain_one() {
+    use Verdict::{RuntimeError, TimeLimit};
+    let confirmed = |first: Verdict, with_margin: Verdict, plain: Verdict| {
+        let candidate = scripted(move |_, call| {
+            fails(if call.margin { with_margin } else { plain }, Ending::Other)
+        });
+        let rig = Rig::new(candidate);
+        let judge = Judge {
+            candidate: &rig.candidate,
+            reference: &rig.reference,
+            checker: &Tokens::default(),
+        };
+        let case = generated(0);
+        let input = Input::new(&case);
+        let mut failure =
+            judge.rule(&input, Call::QUICK, Effort::Routine).unwrap().failure().unwrap();
+        failure.fault.verdict = first;
+        judge.confirm(&input, failure).unwrap().failure().unwrap().fault.verdict
+    };
+    assert_eq!(confirmed(TimeLimit, TimeLimit, RuntimeError), TimeLimit);
+    assert_eq!(confirmed(TimeLimit, RuntimeError, TimeLimit), TimeLimit);
+    assert_eq!(confirmed(TimeLimit, RuntimeError, RuntimeError), RuntimeError);
+    assert_eq!(confirmed(RuntimeError, RuntimeError, TimeLimit), TimeLimit);
+}

@@ -181,3 +181,36 @@ fn samples_come_first_and_the_reference_must_agree_with_them() {
     assert_eq!(outcome.status(), Status::Error);
     assert!(complaints(&outcome).contains("the sample's answer is\n18"));
 }
+
+#[test]
+fn a_running_case_is_abandoned_for_an_earlier_failure_but_never_for_a_later_one() {
+    let second_runs = Arc::new(std::sync::OnceLock::new());
+    let candidate = scripted(move |digits, call| {
+        let wait_until = |is_so: &dyn Fn() -> bool| {
+            assert!((0..20_000).any(|_| {
+                std::thread::sleep(Duration::from_millis(1));
+                is_so()
+            }));
+        };
+        if digits == generated(1).0 {
+            _ = second_runs.set(());
+            wait_until(call.abandoned);
+        } else if digits == generated(0).0 {
+            wait_until(&|| second_runs.get().is_some());
+            assert!(!(call.abandoned)());
+        }
+        says(sum(digits) + i64::from(digits == generated(0).0))
+    });
+    let rig = Rig { problem: Toy { fresh: false, ..TOY }, ..Rig::new(candidate) };
+    assert_eq!(index(&rig.search()), Some(0));
+}
+
+#[test]
+fn a_case_that_another_run_withdraws_during_a_replay_is_no_flaw() {
+    let mut rig = Rig::new(right());
+    rig.store("toy/first.in", "1");
+    let later = rig.store("toy/later.in", "111");
+    rig.candidate = wrong_if(move |_| std::fs::remove_file(&later).is_err());
+    let outcome = rig.session(|session| session.replay(&[]));
+    assert_eq!((outcome.status(), outcome.stored.len()), (Status::Agreed, 1));
+}

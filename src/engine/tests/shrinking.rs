@@ -166,3 +166,47 @@ fn an_input_that_passes_is_not_shrunk_or_saved() {
     assert_eq!(rig.shrink("123").status(), Status::Agreed);
     assert!(rig.corpus().cases().unwrap().is_empty());
 }
+
+#[test]
+fn each_stage_hands_its_result_on_to_the_next() {
+    // Only a fresh case gets from six digits to few enough to enumerate.
+    let candidate = wrong_if(|digits| digits == [1; 6] || digits == [8, 8]);
+    assert_eq!(shrunk(TOY, candidate, "111111"), ("88".into(), exhaustive(10)));
+}
+
+#[test]
+fn a_time_out_on_a_tiny_input_is_found_without_stepping_down_to_it() {
+    let candidate = right_except(
+        |digits| digits == [7] || digits.len() > 2,
+        fails(Verdict::TimeLimit, Ending::Other),
+    );
+    assert_eq!(shrunk(TOY, candidate, "9999"), ("7".into(), exhaustive(0)));
+}
+
+#[test]
+fn costly_programs_get_a_bounded_number_of_calls() {
+    let calls = |problem: Toy, input: String, is_hit: fn(&[u8]) -> bool| {
+        let calls = Arc::new(AtomicU32::new(0));
+        let counter = Arc::clone(&calls);
+        let counting = wrong_if(move |digits| {
+            counter.fetch_add(1, Relaxed);
+            is_hit(digits)
+        });
+        let candidate = Scripted { cost: 20_000_000, ..counting };
+        Rig { problem, jobs: 1, ..Rig::new(candidate) }.shrink(&input);
+        calls.load(Relaxed)
+    };
+    // Two runs find and confirm the failure. Then two passes get ten calls each, and fresh cases seven.
+    let original = |digits: &[u8]| digits.len() == 90 && sum(digits) == 450;
+    assert_eq!(calls(TOY, "123456789".repeat(10), original), 2 + 2 * 10 + 7);
+    // A thousand smaller inputs are too many to enumerate.
+    assert_eq!(
+        calls(Toy { edits: false, fresh: false, ..TOY }, "1234".into(), |digits| digits.len() == 4),
+        2
+    );
+    // The edits' budget is 125 calls, and each accepted one is run twice.
+    let with_progress = calls(ONLY_EDITS, "9".repeat(3_000), |digits| {
+        digits.len() > 2 && digits.len() % 2 == 0 || digits.len() > 9
+    });
+    assert!((20..=2 * 125 + 3).contains(&with_progress), "{with_progress}");
+}
