@@ -35,7 +35,7 @@ fn row(problem: &str, mistake: &str) -> String {
     };
     let smallest = catches.iter().filter(|catch| catch.cells == fewest);
     format!(
-        "{} | {} | {fewest}{}  | {}",
+        "{} | {} | {fewest}{} | {}",
         catches.len(),
         median(catches.iter().map(|catch| catch.index).collect()),
         if smallest.clone().any(|catch| catch.is_exhaustive) { " (proven)" } else { "" },

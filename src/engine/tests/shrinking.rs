@@ -210,3 +210,18 @@ fn costly_programs_get_a_bounded_number_of_calls() {
     });
     assert!((20..=2 * 125 + 3).contains(&with_progress), "{with_progress}");
 }
+
+#[test]
+fn a_smaller_input_that_comes_near_the_time_limit_proves_no_minimality() {
+    let minimal = |milliseconds: u64| {
+        let script = scripted(move |digits, _| match digits {
+            [_] => Run {
+                time: Duration::from_millis(if digits == [9] { milliseconds } else { 0 }),
+                ..says(sum(digits))
+            },
+            _ => fails(Verdict::TimeLimit, Ending::Other),
+        });
+        shrunk(TOY, Scripted { time_limit: Some(Duration::from_secs(1)), ..script }, "00").1
+    };
+    assert_eq!([minimal(500), minimal(600)], [exhaustive(10), Minimal::Local]);
+}
