@@ -116,7 +116,8 @@ impl<T: Task> Visitor for WithBuiltin<'_, T> {
         }
         let solvers = || problems::solver_names::<B>().join(", ");
         let chosen = workshop.subject.solver.as_deref();
-        let solver = problems::solver::<B>(chosen.unwrap_or("fast")).with_context(|| {
+        let solver_name = chosen.unwrap_or("fast");
+        let solver = problems::solver::<B>(solver_name).with_context(|| {
             format!(
                 "{name} has no solver named {:?}; it has {}",
                 chosen.unwrap_or_default(),
@@ -152,7 +153,7 @@ impl<T: Task> Visitor for WithBuiltin<'_, T> {
             "{} cannot be its own reference: that would compare nothing",
             solver.name()
         );
-        let built_in = candidate.is_none().then(|| chosen.unwrap_or("fast"));
+        let built_in = candidate.is_none().then_some(solver_name);
         let reference = named_reference.or(reference.map(boxed)).map(Reference::single);
         self.task.run(Setup {
             problem: GridProblem::<B>::default(),

@@ -15,7 +15,7 @@ use crate::events::{Event, Events};
 
 /// How often a reference gets its whole time limit to vouch for an input, and fails to.
 const MOST_WAITS_IN_VAIN: u64 = 2;
-/// The search looks past this many narrow time-outs for a failure that will surely repeat.
+/// After this many narrow time-outs, the search stops looking for a failure that will surely repeat.
 const MOST_NARROW_HITS: usize = 3;
 
 /// Which cases to run.

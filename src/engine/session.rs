@@ -67,13 +67,19 @@ impl<P: Problem> Session<'_, P> {
                     outcome.findings.push(self.shrink_and_save(hit.case, hit.failure, origin));
                     Ok(())
                 }
-                None => {
- let tally = &outcome.tally;
- require_comparisons(tally)?;
- ensure!(tally.blank < tally.compared || !self.judge.checker.needs_answers(), "nothing was compared: the reference printed nothing on every case; does it write to a file?");
- Ok(())
- } }
+                None => self.require_telling_search(&outcome.tally),
+            }
         })
+    }
+
+    fn require_telling_search(&self, tally: &Tally) -> Result<()> {
+        require_comparisons(tally)?;
+        ensure!(
+            tally.blank < tally.compared || !self.judge.checker.needs_answers(),
+            "nothing was compared: the reference printed nothing on every case; \
+             does it write to a file?"
+        );
+        Ok(())
     }
 
     /// Every saved case, whatever fails on the way, on the candidate and then on `others`.

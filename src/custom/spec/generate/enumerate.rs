@@ -27,6 +27,10 @@ pub(super) struct Odometer {
     capped: bool,
 }
 
+fn is_always_printed(var: &Var) -> bool {
+    var.kind != Kind::Length && var.branches.is_none()
+}
+
 /// Whether one more instance of `axis` surely means more elements, whatever the other counts under `owner` are.
 fn always_adds_elements(spec: &Spec, axis: AxisId, owner: AxisId) -> bool {
     let layout = &spec.layout;
@@ -36,8 +40,7 @@ fn always_adds_elements(spec: &Spec, axis: AxisId, owner: AxisId) -> bool {
             && (other == axis || count.is_some_and(|count| count.low >= 1))
     };
     layout.vars.iter().any(|var| {
-        var.kind != Kind::Length
-            && var.branches.is_none()
+        is_always_printed(var)
             && layout.is_under(var.axis, axis)
             && layout.descent(owner, var.axis).into_iter().all(never_empty)
     })
@@ -121,11 +124,10 @@ impl Odometer {
 impl Builder<'_> {
     /// The elements that the input is committed to once `axis` has `more` instances.
     pub(super) fn least_elements(&self, axis: AxisId, more: Int) -> Int {
-        let always_printed = |var: &&Var| var.kind != Kind::Length && var.branches.is_none();
         let instances = |var: &Var| {
             self.document.instances(var.axis) as Int + if var.axis == axis { more } else { 0 }
         };
-        self.layout.vars.iter().filter(always_printed).map(instances).sum()
+        self.layout.vars.iter().filter(|var| is_always_printed(var)).map(instances).sum()
     }
 }
 
