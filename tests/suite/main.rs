@@ -10,6 +10,7 @@ mod generators;
 mod languages;
 mod manual;
 mod programs;
+mod released;
 mod reports;
 mod sandbox;
 mod warm;

@@ -202,13 +202,9 @@ fn every_edit_that_is_accepted_is_a_valid_input() {
     }
 }
 
-/// The published problems that the language was designed on, where that file is at hand.
 #[test]
-fn real_problems_generate_varied_valid_inputs() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/spec-examples.txt");
-    let real = std::fs::read_to_string(path).unwrap_or_default();
-    let real = real.split("## ").filter_map(|entry| Some(entry.split_once('\n')?.1));
-    for spec in real.chain(SPECS) {
+fn each_kind_of_spec_generates_varied_valid_inputs() {
+    for spec in SPECS {
         let problem = problem(spec);
         let small: HashSet<_> =
             (0..300).map(|index| try_generate(&problem, Size::Small, index).unwrap()).collect();
@@ -218,4 +214,15 @@ fn real_problems_generate_varied_valid_inputs() {
             problem.validate(input.as_bytes()).unwrap();
         }
     }
+}
+
+/// A seed in a CI log must find the same case. These change only on purpose, with a new minor version.
+#[test]
+fn a_seed_keeps_its_cases() {
+    use sha2::{Digest, Sha256};
+    let digests = SPECS.map(|spec| hex::encode(&Sha256::digest(inputs(spec).concat())[..4]));
+    assert_eq!(
+        digests.join(" "),
+        "ea3dd397 e5379dda b45188c2 e4145278 40acad07 0a197df7 cbe5d71b 1fb7c4fb bf686451 6a93b1d1 567591ee 90b86858"
+    );
 }
