@@ -3,23 +3,22 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use crate::builtin::BuiltinId;
 use crate::corpus::Folder;
-use crate::custom::SpecProblem;
-use crate::custom::spec::Spec;
+use crate::engine::case::Case;
 use crate::engine::compare::Tokens;
 use crate::engine::dice::{SEED_LIMIT, random_seed};
 use crate::engine::function::Function;
 use crate::engine::judge::Judge;
-use crate::engine::outcome::Outcome;
-use crate::engine::problem::Case;
-use crate::engine::reference::Reference;
+use crate::engine::judge::oracle::Oracle;
 use crate::engine::schedule::{DEFAULT_ITERS, Size};
 use crate::engine::search::{Plan, Shard};
-use crate::engine::session::{Session, all_cores};
 use crate::engine::solver::{Input, Output, Solver};
 use crate::events::Events;
-use crate::problems::Which;
 use crate::report::{Commands, terminal};
+use crate::session::outcome::Outcome;
+use crate::session::{Session, all_cores};
+use crate::spec::{Spec, SpecProblem};
 
 /// Functions that parse text cost about this many times what a built-in solver does.
 const TEXT_WEIGHT: u64 = 4;
@@ -131,7 +130,7 @@ impl Test {
         let seed = self.seed.unwrap_or_else(random_seed);
         anyhow::ensure!(seed < SEED_LIMIT, "the seed must be below 2^53");
         anyhow::ensure!(
-            Which::named(&self.name).is_none(),
+            BuiltinId::named(&self.name).is_none(),
             "the name {} is reserved for a built-in problem",
             self.name
         );
@@ -144,7 +143,7 @@ impl Test {
         );
         let judge = Judge {
             candidate: &on_text("the candidate", candidate),
-            reference: &Reference::single(Box::new(on_text("function", reference))),
+            reference: &Oracle::single(Box::new(on_text("function", reference))),
             checker: &Tokens::default(),
         };
         let corpus = &Folder::new(&self.corpus, &self.name, None)?;

@@ -21,16 +21,22 @@
 //! The rest of the package is the `stress` command, which does the same for whole programs.
 
 mod api;
+mod builtin;
 mod cli;
 mod corpus;
-mod custom;
+mod document;
 mod engine;
 mod events;
 mod grid;
+mod helpers;
+mod infer;
 mod input;
-mod problems;
+mod interrupt;
+mod package;
 mod program;
 mod report;
+mod session;
+mod spec;
 mod text;
 mod units;
 

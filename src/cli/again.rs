@@ -7,12 +7,12 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use super::args::TestArgs;
-use crate::engine::outcome::{Origin, Outcome};
+use crate::builtin::BuiltinId;
 use crate::engine::schedule::{DEFAULT_ITERS, Size};
 use crate::engine::search::{Plan, Shard};
-use crate::problems::Which;
 use crate::program::language;
 use crate::report::Commands;
+use crate::session::outcome::{Origin, Outcome};
 use crate::text::visible;
 
 fn quoted(word: impl AsRef<OsStr>) -> String {
@@ -32,7 +32,7 @@ fn quoted(word: impl AsRef<OsStr>) -> String {
 
 /// A path that cannot be taken for a flag, or for a built-in problem.
 pub fn problem_path(path: &Path) -> String {
-    let ambiguous = path.to_str().is_some_and(|name| Which::named(name).is_some())
+    let ambiguous = path.to_str().is_some_and(|name| BuiltinId::named(name).is_some())
         || path.as_os_str().as_bytes().starts_with(b"-");
     quoted(if ambiguous { Path::new(".").join(path) } else { path.to_owned() })
 }

@@ -7,10 +7,10 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::values;
-use crate::custom::Protocol;
 use crate::engine::schedule::Size;
 use crate::engine::search::Shard;
-use crate::engine::session::all_cores;
+use crate::helpers::Protocol;
+use crate::session::all_cores;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,12 +6,12 @@ use anyhow::{Context, Result, anyhow};
 
 use super::console::{self, Console};
 use super::inputs::Named;
-use crate::engine::outcome::Finding;
+use crate::builtin::{Builtin, BuiltinId, GridProblem, Visitor};
 use crate::engine::problem::Problem;
 use crate::events::Events;
 use crate::grid::picture::Picture;
-use crate::problems::{Builtin, GridProblem, Visitor, Which};
 use crate::report::{drawing, svg};
+use crate::session::outcome::Finding;
 
 /// The longest side of a counterexample that a report draws.
 const DRAWN_SIDE: usize = 16;
@@ -32,8 +32,8 @@ pub fn run(
     svg_path: Option<&Path>,
     console: &Console,
 ) -> Result<()> {
-    let known = || Which::ALL.map(|which| which.statement().name).join(", ");
-    let which = Which::named(problem).ok_or_else(|| {
+    let known = || BuiltinId::ALL.map(|which| which.facts().name).join(", ");
+    let which = BuiltinId::named(problem).ok_or_else(|| {
         anyhow!("explain draws only the built-in problems ({}), not {problem:?}", known())
     })?;
     let picture = Named(file).parse(|bytes| which.accept(Explain(bytes, &console.events)))?;
@@ -49,7 +49,7 @@ pub fn run(
 
 pub fn drawing(finding: &Finding) -> Option<String> {
     // A drawn grid's text has at most five bytes a cell.
-    let which = Which::named(&finding.problem)
+    let which = BuiltinId::named(&finding.problem)
         .filter(|_| finding.input.len() <= 6 * DRAWN_SIDE * DRAWN_SIDE)?;
     let picture = which.accept(Explain(&finding.input, &Events::ignored())).ok()?;
     (picture.tiles.rows.max(picture.tiles.columns) <= DRAWN_SIDE).then(|| drawing::render(&picture))

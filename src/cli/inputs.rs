@@ -11,13 +11,14 @@ use super::args::{CaseArgs, ProblemArgs, SubjectArgs};
 use super::console::{self, Console};
 use super::setup::{self, Purpose, Setup, Task};
 use super::workshop::Workshop;
+use crate::engine::case::Case;
 use crate::engine::dice::random_seed;
-use crate::engine::outcome::Status;
-use crate::engine::problem::{Case, Problem};
+use crate::engine::problem::Problem;
 use crate::engine::schedule::Draw;
 use crate::engine::solver::{Call, Input};
 use crate::events::Events;
 use crate::input::{read_file, read_open};
+use crate::session::outcome::Status;
 
 /// A file named on the command line, or standard input for none or `-`.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::problems::{Builtin, GridProblem, Visitor, Which};
+use crate::builtin::{Builtin, BuiltinId, GridProblem, Visitor};
 
 const SOLVERS: [(&str, &str); 3] = [
     ("fast", "tuned; the one under test by default"),
@@ -16,13 +16,13 @@ impl Visitor for Describe {
     type Output = String;
 
     fn visit<B: Builtin>(self) -> String {
-        let statement = B::STATEMENT;
-        let mut text = format!("{} (also {})\n", statement.name, statement.aliases.join(", "));
-        let (side, seconds) = (statement.longest_side, statement.milliseconds as f64 / 1000.0);
+        let facts = B::FACTS;
+        let mut text = format!("{} (also {})\n", facts.name, facts.aliases.join(", "));
+        let (side, seconds) = (facts.longest_side, facts.milliseconds as f64 / 1000.0);
         _ = writeln!(
             text,
             "  {}; up to {side}×{side}, {seconds} s, {} MB",
-            statement.title, statement.megabytes
+            facts.title, facts.megabytes
         );
         let mistakes: Vec<_> = B::MISTAKES.iter().map(|&(name, about, _)| (name, about)).collect();
         for (heading, solvers) in [("solvers", &SOLVERS[..]), ("mistakes", &mistakes)] {
@@ -35,5 +35,5 @@ impl Visitor for Describe {
 }
 
 pub fn render() -> String {
-    Which::ALL.map(|which| which.accept(Describe)).join("\n")
+    BuiltinId::ALL.map(|which| which.accept(Describe)).join("\n")
 }

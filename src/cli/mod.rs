@@ -20,10 +20,10 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
 use self::console::Console;
-use crate::engine::interrupt::{self, Interrupted};
-use crate::engine::outcome::{Outcome, Status};
+use crate::interrupt::{self, Interrupted};
 use crate::program::process::keeper;
 use crate::report;
+use crate::session::outcome::{Outcome, Status};
 
 /// After Ctrl-C, how long a solver that cannot be stopped may delay the end.
 const GRACE: Duration = Duration::from_secs(3);
@@ -90,7 +90,7 @@ fn dispatch(cli: Cli) -> Result<Status> {
         }
         Some(Command::List) => console::print(list::render().as_bytes())?,
         Some(Command::Init { folder }) => {
-            crate::custom::starter::write(&folder)?;
+            crate::package::starter::write(&folder)?;
             let command =
                 format!("{} --problem {}", again::own_name(), again::problem_path(&folder));
             console::print(format!("Edit the files there, and run\n\n    {command}\n").as_bytes())?;

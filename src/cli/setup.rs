@@ -7,16 +7,20 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::args::ProblemArgs;
 use super::workshop::{Conditions, Workshop};
+use crate::builtin::{self, Builtin, BuiltinId, GridProblem, Visitor};
 use crate::corpus::{Owner, StoredCase};
-use crate::custom::{self, GeneratorProblem, Parts, ProgramChecker, SpecProblem, Validator};
+use crate::engine::case::Case;
 use crate::engine::compare::{Checker, Tokens};
-use crate::engine::problem::{Case, Problem};
-use crate::engine::reference::{BoxedSolver, Reference};
-use crate::engine::session::Gated;
-use crate::problems::{self, Builtin, GridProblem, Visitor, Which};
+use crate::engine::judge::oracle::{BoxedSolver, Oracle};
+use crate::engine::problem::Problem;
+use crate::helpers::{ProgramChecker, Validator};
+use crate::infer::GeneratorProblem;
+use crate::package::Package;
 use crate::program::Program;
 use crate::program::allowance::{MEGABYTE, Role, StatedLimits};
 use crate::program::build::Source;
+use crate::session::Gated;
+use crate::spec::SpecProblem;
 
 /// What a command is about to do, which decides what has to be built.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +46,7 @@ pub struct Setup<P: Problem> {
     pub candidate: Option<BoxedSolver<P::Case>>,
     /// Further solvers for a replay to check.
     pub second_opinions: Vec<Gated<P::Case>>,
-    pub reference: Option<Reference<P::Case>>,
+    pub reference: Option<Oracle<P::Case>>,
     pub checker: Box<dyn Checker<P::Case>>,
     pub samples: Vec<StoredCase>,
 }
@@ -67,14 +71,14 @@ pub fn run<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
     {
         bail!("{0} is no program; did you mean --problem {0}?", path.display());
     }
-    match workshop.problem.problem.as_deref().and_then(Which::named) {
+    match workshop.problem.problem.as_deref().and_then(BuiltinId::named) {
         Some(which) => which.accept(WithBuiltin { workshop, task }),
         None => with_custom(workshop, task),
     }
 }
 
 fn unknown_problem(name: &str) -> anyhow::Error {
-    let known = Which::ALL.map(|which| which.statement().name).join(", ");
+    let known = BuiltinId::ALL.map(|which| which.facts().name).join(", ");
     anyhow!("there is no problem, spec or folder named {name:?}; the built-in problems are {known}")
 }
 
@@ -86,7 +90,7 @@ fn boxed<C: Case>(program: Program) -> BoxedSolver<C> {
     Box::new(program)
 }
 
-fn checker<C: Case>(program: Option<Program>, parts: &Parts) -> Box<dyn Checker<C>> {
+fn checker<C: Case>(program: Option<Program>, parts: &Package) -> Box<dyn Checker<C>> {
     match program {
         Some(program) => Box::new(ProgramChecker { program, protocol: parts.protocol }),
         None => Box::new(Tokens { eps: parts.eps }),
@@ -102,7 +106,7 @@ impl<T: Task> Visitor for WithBuiltin<'_, T> {
     type Output = Result<T::Output>;
 
     fn visit<B: Builtin>(self) -> Self::Output {
-        let (workshop, flags, name) = (self.workshop, self.workshop.problem, B::STATEMENT.name);
+        let (workshop, flags, name) = (self.workshop, self.workshop.problem, B::FACTS.name);
         let own_flags = [
             ("--generator", flags.generator.is_some()),
             ("--validator", flags.validator.is_some()),
@@ -114,17 +118,17 @@ impl<T: Task> Visitor for WithBuiltin<'_, T> {
                 "{flag} is for your own problems, and {name} is built in; write ./{name} to mean a folder"
             );
         }
-        let solvers = || problems::solver_names::<B>().join(", ");
+        let solvers = || builtin::solver_names::<B>().join(", ");
         let chosen = workshop.subject.solver.as_deref();
         let solver_name = chosen.unwrap_or("fast");
-        let solver = problems::solver::<B>(solver_name).with_context(|| {
+        let solver = builtin::solver::<B>(solver_name).with_context(|| {
             format!(
                 "{name} has no solver named {:?}; it has {}",
                 chosen.unwrap_or_default(),
                 solvers()
             )
         })?;
-        let named_reference = flags.reference.as_deref().and_then(problems::solver::<B>);
+        let named_reference = flags.reference.as_deref().and_then(builtin::solver::<B>);
         let reference_file =
             flags.reference.as_deref().filter(|_| named_reference.is_none()).map(PathBuf::from);
         if let Some(path) = reference_file.as_ref().filter(|path| !path.exists()) {
@@ -134,8 +138,8 @@ impl<T: Task> Visitor for WithBuiltin<'_, T> {
             );
         }
         let limits = StatedLimits {
-            time: Some(Duration::from_millis(B::STATEMENT.milliseconds)),
-            memory: Some(B::STATEMENT.megabytes * MEGABYTE),
+            time: Some(Duration::from_millis(B::FACTS.milliseconds)),
+            memory: Some(B::FACTS.megabytes * MEGABYTE),
             output: None,
         };
         let sources = [
@@ -154,23 +158,23 @@ impl<T: Task> Visitor for WithBuiltin<'_, T> {
             solver.name()
         );
         let built_in = candidate.is_none().then_some(solver_name);
-        let reference = named_reference.or(reference.map(boxed)).map(Reference::single);
+        let reference = named_reference.or(reference.map(boxed)).map(Oracle::single);
         self.task.run(Setup {
             problem: GridProblem::<B>::default(),
             name: name.to_owned(),
             owner: None,
             candidate: Some(candidate.map_or(solver, boxed)),
-            second_opinions: if is_default { problems::slower_solvers() } else { Vec::new() },
-            reference: Some(reference.unwrap_or_else(|| problems::reference(built_in))),
-            checker: checker(checker_program, &overrides(flags, Parts::default())),
+            second_opinions: if is_default { builtin::slower_solvers() } else { Vec::new() },
+            reference: Some(reference.unwrap_or_else(|| builtin::reference(built_in))),
+            checker: checker(checker_program, &overrides(flags, Package::default())),
             samples: Vec::new(),
         })
     }
 }
 
 /// Flags win over what a folder provides.
-fn overrides(flags: &ProblemArgs, found: Parts) -> Parts {
-    Parts {
+fn overrides(flags: &ProblemArgs, found: Package) -> Package {
+    Package {
         name: flags.name.clone().or(found.name),
         generators: flags.generator.clone().map_or(found.generators, |generator| vec![generator]),
         reference: flags.reference.clone().map(PathBuf::from).or(found.reference),
@@ -183,13 +187,15 @@ fn overrides(flags: &ProblemArgs, found: Parts) -> Parts {
     }
 }
 
-fn find_parts(flags: &ProblemArgs) -> Result<Parts> {
+fn find_parts(flags: &ProblemArgs) -> Result<Package> {
     let found = match (flags.problem.as_deref(), &flags.generator) {
-        (Some(name), _) if Path::new(name).is_dir() => custom::folder::discover(Path::new(name))?,
-        (Some(name), _) if Path::new(name).exists() => Parts::of_spec(Path::new(name)),
+        (Some(name), _) if Path::new(name).is_dir() => {
+            crate::package::folder::discover(Path::new(name))?
+        }
+        (Some(name), _) if Path::new(name).exists() => Package::of_spec(Path::new(name)),
         (Some(name), _) => return Err(unknown_problem(name)),
         (None, Some(generator)) => {
-            Parts::of_generator(generator, flags.reference.as_deref().map(Path::new))
+            Package::of_generator(generator, flags.reference.as_deref().map(Path::new))
         }
         (None, None) => bail!(
             "which problem? Give --problem (vikings, frog, bombs, a .spec file or a folder) or --generator"
@@ -212,7 +218,7 @@ fn with_custom<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
         .filter(|_| purpose.tests());
     if purpose.tests() {
         ensure!(
-            Which::named(&name.to_lowercase()).is_none(),
+            BuiltinId::named(&name.to_lowercase()).is_none(),
             "the name {name} is reserved for a built-in problem; give yours another with --name"
         );
         ensure!(candidate.is_some(), "nothing to test: name a program, or give --command");
@@ -227,8 +233,7 @@ fn with_custom<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
     {
         workshop.events.note(summary);
     }
-    let spec =
-        parts.spec.as_deref().map(|path| custom::spec::load(path, &parts.max)).transpose()?;
+    let spec = parts.spec.as_deref().map(|path| crate::spec::load(path, &parts.max)).transpose()?;
     ensure!(
         spec.is_some() || parts.max.is_empty(),
         "--max caps a variable of a spec, and this problem has no spec"
@@ -254,7 +259,7 @@ fn with_custom<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
     let [mut candidate, mut reference, mut validator, mut checker, generators, single_generators] =
         workshop.build(sources, &conditions)?;
     for (program, path) in single_generators.iter().zip(&parts.single_generators) {
-        parts.samples.push(custom::folder::printed_sample(program, path)?);
+        parts.samples.push(crate::package::folder::printed_sample(program, path)?);
     }
     let validator = validator.pop().map(|program| Validator { program, protocol: parts.protocol });
     let solvers = [candidate.pop(), reference.pop(), checker.pop()];
@@ -274,14 +279,14 @@ fn with_custom<T: Task>(workshop: &Workshop<'_>, task: T) -> Result<T::Output> {
 
 fn custom_setup<P: Problem>(
     problem: P,
-    parts: Parts,
+    parts: Package,
     [candidate, reference, checker_program]: [Option<Program>; 3],
 ) -> Setup<P> {
     Setup {
         problem,
         candidate: candidate.map(boxed),
         second_opinions: Vec::new(),
-        reference: reference.map(boxed).map(Reference::single),
+        reference: reference.map(boxed).map(Oracle::single),
         checker: checker(checker_program, &parts),
         name: parts.name.unwrap_or_default(),
         owner: parts.owner,

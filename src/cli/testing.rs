@@ -10,18 +10,18 @@ use super::inputs::{Named, seed_or_random};
 use super::setup::{self, Purpose, Setup, Task};
 use super::workshop::Workshop;
 use super::{again, explain};
+use crate::builtin::BuiltinId;
 use crate::corpus::Folder;
-use crate::engine::interrupt;
 use crate::engine::judge::Judge;
-use crate::engine::outcome::{Outcome, Status};
 use crate::engine::problem::Problem;
 use crate::engine::schedule::DEFAULT_ITERS;
 use crate::engine::search::{Plan, Shard};
-use crate::engine::session::Session;
 use crate::events::Events;
-use crate::problems::Which;
-use crate::program::cache::Cache;
+use crate::interrupt;
+use crate::program::build::cache::Cache;
 use crate::report::{self, Commands};
+use crate::session::Session;
+use crate::session::outcome::{Outcome, Status};
 use crate::text::counted;
 
 enum Job<'a> {
@@ -155,7 +155,7 @@ fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Outcome> {
     let mut whole = Outcome::default();
     for path in crate::input::entries(&root)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        if Which::named(&name).is_some_and(|which| which.statement().name == name) {
+        if BuiltinId::named(&name).is_some_and(|which| which.facts().name == name) {
             whole.absorb(test(
                 Job::Replay,
                 args,

@@ -7,11 +7,10 @@ use anyhow::{Result, ensure};
 
 use super::args::{ProblemArgs, SubjectArgs};
 use crate::events::Events;
-use crate::program::Program;
 use crate::program::allowance::{self, Role, StatedLimits};
+use crate::program::build::cache::Cache;
 use crate::program::build::{Builder, Source};
-use crate::program::cache::Cache;
-use crate::program::language;
+use crate::program::{Program, language};
 
 pub struct Workshop<'a> {
     pub problem: &'a ProblemArgs,

@@ -8,10 +8,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+pub use about::{About, Owner, printed};
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
-
-pub use about::{About, Owner, printed};
 pub use stored::StoredCase;
 
 use crate::input::{entries, read_file};

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::problem::Case;
+use super::case::Case;
 use super::solver::{Input, Output};
 
 pub trait Checker<C>: Sync {

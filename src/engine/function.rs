@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::problem::Case;
+use super::case::Case;
 use super::solver::{Call, Fault, Input, Output, Run, Solver, Verdict};
 
 /// On smaller cases, reading the clock would be a noticeable part of the work.

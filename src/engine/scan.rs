@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::interrupt;
+use crate::interrupt;
 
 /// Workers size their claims to take about this long: rare enough not to contend for the lock,
 /// short enough that nobody idles at the end.
@@ -16,12 +17,12 @@ const CLAIM_TIME: Duration = Duration::from_micros(400);
 const LARGEST_CLAIM: u64 = 512;
 
 /// What the probes have counted. Only items before the hit, and the hit itself, are included.
-pub trait Ledger: Default + Send {
+pub trait Counters: Default + Send {
     fn absorb(&mut self, later: Self);
 }
 
 pub struct Scan<L, H> {
-    pub ledger: L,
+    pub counters: L,
     /// The lowest item whose probe found something or failed.
     pub hit: Option<(u64, Result<H>)>,
 }
@@ -29,7 +30,7 @@ pub struct Scan<L, H> {
 /// One item's view of the scan.
 pub struct Probe<'a, L, S> {
     pub item: u64,
-    pub ledger: &'a mut L,
+    pub counters: &'a mut L,
     /// The worker's own, kept from item to item.
     pub scratch: &'a mut S,
     /// Turns true once a lower item has hit.
@@ -43,20 +44,20 @@ struct Merge<L, H> {
     waiting: BTreeMap<u64, (u64, Scan<L, H>)>,
 }
 
-impl<L: Ledger, H> Merge<L, H> {
+impl<L: Counters, H> Merge<L, H> {
     fn add(&mut self, claim: Range<u64>, part: Scan<L, H>) {
         self.waiting.insert(claim.start, (claim.end, part));
         while self.result.hit.is_none()
             && let Some((end, part)) = self.waiting.remove(&self.merged_to)
         {
-            self.result.ledger.absorb(part.ledger);
+            self.result.counters.absorb(part.counters);
             self.result.hit = part.hit;
             self.merged_to = end;
         }
     }
 }
 
-pub struct Scanner<'a> {
+pub struct ParallelScan<'a> {
     /// No new claim starts after this.
     pub deadline: Option<Instant>,
     /// For probes that time something and must not compete.
@@ -65,8 +66,8 @@ pub struct Scanner<'a> {
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
 
-impl Scanner<'_> {
-    pub fn scan<L: Ledger, S: Default, H: Send>(
+impl ParallelScan<'_> {
+    pub fn scan<L: Counters, S: Default, H: Send>(
         &self,
         items: Range<u64>,
         probe: impl Fn(Probe<'_, L, S>) -> Result<Option<H>> + Sync,
@@ -74,7 +75,7 @@ impl Scanner<'_> {
         let unclaimed = AtomicU64::new(items.start);
         let lowest_hit = AtomicU64::new(items.end);
         let merge = Mutex::new(Merge {
-            result: Scan { ledger: L::default(), hit: None },
+            result: Scan { counters: L::default(), hit: None },
             merged_to: items.start,
             waiting: BTreeMap::new(),
         });
@@ -88,17 +89,17 @@ impl Scanner<'_> {
                 if claim.is_empty() {
                     break;
                 }
-                let mut ledger = L::default();
+                let mut counters = L::default();
                 let hit = claim.clone().find_map(|item| {
                     let abandoned = &|| lowest_hit.load(Relaxed) < item;
                     let view =
-                        Probe { item, ledger: &mut ledger, scratch: &mut scratch, abandoned };
+                        Probe { item, counters: &mut counters, scratch: &mut scratch, abandoned };
                     let found = interrupt::check().and_then(|()| probe(view)).transpose()?;
                     lowest_hit.fetch_min(item, Relaxed);
                     Some((item, found))
                 });
                 (self.progress)(claim.end - claim.start);
-                merge.lock().expect("no holder panics").add(claim, Scan { ledger, hit });
+                merge.lock().expect("no holder panics").add(claim, Scan { counters, hit });
                 let before = std::mem::replace(&mut now, Instant::now());
                 size = if now - before < CLAIM_TIME { size * 2 } else { size / 2 };
                 size = size.clamp(1, LARGEST_CLAIM);

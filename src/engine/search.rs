@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::judge::{Failure, Judge, Ruling};
+use super::judge::oracle::Phase;
+use super::judge::{Failure, Judge, Trial};
 use super::problem::Problem;
-use super::reference::Effort;
-use super::scan::{Ledger, Probe, Scanner};
+use super::scan::{Counters, ParallelScan, Probe};
 use super::schedule::{Class, Draw, Size};
 use super::solver::{Call, Input};
 use super::tally::Tally;
@@ -64,7 +64,7 @@ pub fn search<P: Problem>(
 ) -> Result<Option<Hit<P::Case>>> {
     let total = plan.iters.map(|iters| plan.shard.share_of(iters));
     events.emit(Event::Searching { total });
-    let scanner = Scanner {
+    let scanner = ParallelScan {
         deadline: plan.time.and_then(|time| Instant::now().checked_add(time)),
         alone: false,
         progress: &|cases| events.emit(Event::Searched(cases)),
@@ -78,9 +78,9 @@ pub fn search<P: Problem>(
         // A warm process could hide a time or memory failure where one is likeliest.
         let cold = class == Some(Class::Max);
         let call = Call { cold, abandoned: probe.abandoned, ..Call::QUICK };
-        match judge.rule(&Input::new(&case), call, Effort::Routine)? {
-            Ruling::Failed(failure) => return Ok(Some((case, class, failure))),
-            ruling => probe.ledger.record_ruling(&case, class, &ruling),
+        match judge.rule(&Input::new(&case), call, Phase::Search)? {
+            Trial::Failed(failure) => return Ok(Some((case, class, failure))),
+            trial => probe.counters.record_trial(&case, class, &trial),
         }
         *probe.scratch = Some(case);
         Ok(None)
@@ -89,15 +89,15 @@ pub fn search<P: Problem>(
     let mut narrow_hits = Vec::new();
     while narrow_hits.len() < MOST_NARROW_HITS {
         let scan = scanner.scan(positions.clone(), probe);
-        tally.absorb(scan.ledger);
+        tally.absorb(scan.counters);
         let Some((position, suspect)) = scan.hit else { break };
         let (case, class, failure) = suspect.with_context(|| which(position))?;
-        let ruling = match failure.expected {
-            None if tally.unvouched >= MOST_WAITS_IN_VAIN => Ruling::Unvouched,
+        let trial = match failure.expected {
+            None if tally.validity_unknown >= MOST_WAITS_IN_VAIN => Trial::ValidityUnknown,
             _ => judge.confirm(&Input::new(&case), *failure).with_context(|| which(position))?,
         };
-        tally.record_ruling(&case, class, &ruling);
-        if let Some(failure) = ruling.failure() {
+        tally.record_trial(&case, class, &trial);
+        if let Some(failure) = trial.failure() {
             let hit = Hit { index: plan.shard.index(position), case, failure };
             if !hit.failure.is_narrow {
                 return Ok(Some(hit));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::problem::Case;
+use super::case::Case;
 
 pub trait Solver<C>: Sync {
     fn name(&self) -> &str;
@@ -99,13 +99,13 @@ pub struct Run {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub verdict: Verdict,
-    pub ending: Ending,
+    pub signature: Signature,
     pub detail: String,
 }
 
 /// How a crashed program ended. Shrinking keeps this, so as not to slide into another bug.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum Signature {
     Exit(i32),
     Signal(i32),
     Other,
@@ -113,11 +113,11 @@ pub enum Ending {
 
 impl Fault {
     pub fn new(verdict: Verdict, detail: impl Into<String>) -> Self {
-        Self { verdict, ending: Ending::Other, detail: detail.into() }
+        Self { verdict, signature: Signature::Other, detail: detail.into() }
     }
 
     pub fn same_kind(&self, other: &Self) -> bool {
-        (self.verdict, self.ending) == (other.verdict, other.ending)
+        (self.verdict, self.signature) == (other.verdict, other.signature)
     }
 }
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use rustc_hash::FxBuildHasher;
 
+use super::case::Case;
 use super::compare::tokens;
-use super::judge::Ruling;
-use super::problem::Case;
-use super::reference::Answer;
-use super::scan::Ledger;
+use super::judge::Trial;
+use super::judge::oracle::Answer;
+use super::scan::Counters;
 use super::schedule::Class;
 use super::solver::Output;
 
@@ -23,7 +23,7 @@ pub struct Tally {
     /// Cases that the reference called invalid.
     pub discarded: u64,
     /// The unjudged cases that the candidate failed on, which may be invalid.
-    pub unvouched: u64,
+    pub validity_unknown: u64,
     /// Answers without a single token.
     pub blank: u64,
     pub by_class: [u64; 4],
@@ -37,15 +37,15 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn record_ruling(&mut self, case: &impl Case, class: Option<Class>, ruling: &Ruling) {
-        match ruling {
-            Ruling::Passed { expected, time } => self.record(case, class, expected.as_ref(), *time),
-            Ruling::Failed(failure) => {
+    pub fn record_trial(&mut self, case: &impl Case, class: Option<Class>, trial: &Trial) {
+        match trial {
+            Trial::Passed { expected, time } => self.record(case, class, expected.as_ref(), *time),
+            Trial::Failed(failure) => {
                 self.record(case, class, failure.expected.as_ref(), Duration::ZERO);
             }
-            Ruling::Invalid => self.discarded += 1,
-            Ruling::Unvouched => {
-                self.unvouched += 1;
+            Trial::Invalid => self.discarded += 1,
+            Trial::ValidityUnknown => {
+                self.validity_unknown += 1;
                 self.record(case, class, None, Duration::ZERO);
             }
         }
@@ -111,12 +111,12 @@ fn add_each(totals: &mut [u64], more: &[u64]) {
     totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
 }
 
-impl Ledger for Tally {
+impl Counters for Tally {
     fn absorb(&mut self, later: Self) {
         self.compared += later.compared;
         self.unjudged += later.unjudged;
         self.discarded += later.discarded;
-        self.unvouched += later.unvouched;
+        self.validity_unknown += later.validity_unknown;
         self.blank += later.blank;
         add_each(&mut self.by_class, &later.by_class);
         add_each(&mut self.by_reference, &later.by_reference);

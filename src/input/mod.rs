@@ -6,7 +6,6 @@ mod scanner;
 mod strict;
 
 use anyhow::Result;
-
 pub use decode::decode;
 pub use files::{MAX_INPUT_BYTES, entries, read_file, read_open};
 pub use scanner::{InputError, Scanner};

@@ -2,18 +2,18 @@
 
 pub mod allowance;
 pub mod build;
-pub mod cache;
+
 mod jvm;
 pub mod language;
-mod prelude;
+
 pub mod process;
 mod sanitizer;
-mod toolchain;
 
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -21,9 +21,9 @@ use anyhow::{Result, ensure};
 use self::allowance::MEGABYTE;
 use self::build::{Built, Source};
 use self::language::{Warm, Words};
-use self::process::{Bench, Finished, Job, Limits, Setting, Stop, signal_name};
-use crate::engine::problem::Case;
-use crate::engine::solver::{Call, Ending, Fault, Input, Output, Run, Solver, Verdict};
+use self::process::{Environment, Finished, Job, Limits, Runner, Stop, signal_name};
+use crate::engine::case::Case;
+use crate::engine::solver::{Call, Fault, Input, Output, Run, Signature, Solver, Verdict};
 use crate::events::Events;
 
 /// This many warm runs are repeated cold and compared.
@@ -39,12 +39,12 @@ pub struct Program {
     source: Source,
     built: Built,
     limits: Limits,
-    setting: Setting,
+    environment: Environment,
     events: Events,
     warm: AtomicBool,
     probation: AtomicU32,
     /// One for each worker, made when first needed.
-    benches: Vec<Mutex<Option<Bench>>>,
+    runners: Vec<Mutex<Option<Runner>>>,
 }
 
 impl Program {
@@ -61,13 +61,13 @@ impl Program {
             .filter(|(name, _)| built.sanitized && std::env::var_os(name).is_none());
         Self {
             name: source.name(),
-            setting: Setting {
-                environment: sanitizers.collect(),
+            environment: Environment {
+                variables: sanitizers.collect(),
                 stays_in_current_folder: matches!(source, Source::Command(_)),
             },
             warm: (built.warm.is_some() && !cold).into(),
             probation: PROBATION_RUNS.into(),
-            benches: (0..jobs).map(|_| Mutex::default()).collect(),
+            runners: (0..jobs).map(|_| Mutex::default()).collect(),
             source,
             built,
             limits,
@@ -104,16 +104,16 @@ impl Program {
     }
 
     pub fn execute(&self, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
-        let worker = rayon::current_thread_index().unwrap_or(0) % self.benches.len();
-        let mut slot = self.benches[worker].lock().expect("no holder panics");
-        let bench = match &mut *slot {
-            Some(bench) => bench,
-            empty => empty.insert(Bench::new(self.setting.clone())?),
+        let worker = rayon::current_thread_index().unwrap_or(0) % self.runners.len();
+        let mut slot = self.runners[worker].lock().expect("no holder panics");
+        let runner = match &mut *slot {
+            Some(runner) => runner,
+            empty => empty.insert(Runner::new(self.environment.clone())?),
         };
         let limits = self.limits_for(call);
         let wants_warm =
             !call.cold && !call.margin && job.stdin.len() <= LARGEST_WARM_INPUT && self.is_warm();
-        let mut attempt = Attempt { program: self, bench, job, call, limits };
+        let mut attempt = Attempt { program: self, runner, job, call, limits };
         let finished = match self.built.warm.filter(|_| wants_warm) {
             Some(warm) => attempt.warm_if_faithful(warm)?,
             None => attempt.cold()?,
@@ -184,10 +184,10 @@ impl Program {
     }
 
     fn crash(&self, finished: &Finished) -> Fault {
-        let (ending, detail) = match (finished.status.code(), finished.status.signal()) {
-            (Some(code), _) => (Ending::Exit(code), format!("exit code {code}")),
+        let (signature, detail) = match (finished.status.code(), finished.status.signal()) {
+            (Some(code), _) => (Signature::Exit(code), format!("exit code {code}")),
             (None, signal) => {
-                (Ending::Signal(signal.unwrap_or(0)), signal_name(signal.unwrap_or(0)))
+                (Signature::Signal(signal.unwrap_or(0)), signal_name(signal.unwrap_or(0)))
             }
         };
         let finding = match &self.source {
@@ -201,14 +201,14 @@ impl Program {
             Some((what, None)) => what,
             None => detail,
         };
-        Fault { verdict: Verdict::RuntimeError, ending, detail }
+        Fault { verdict: Verdict::RuntimeError, signature, detail }
     }
 }
 
 /// One job, which may be run several times to make sure that warm start changes nothing.
 struct Attempt<'a> {
     program: &'a Program,
-    bench: &'a mut Bench,
+    runner: &'a mut Runner,
     job: &'a Job<'a>,
     call: Call<'a>,
     limits: Limits,
@@ -217,14 +217,14 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     fn cold(&mut self) -> Result<Finished> {
         let command = self.program.command(self.program.built.run, self.limits, "");
-        self.bench.run_cold(command, self.job, self.limits, self.call.abandoned)
+        self.runner.run_cold(command, self.job, self.limits, self.call.abandoned)
     }
 
     /// Falls back to a cold run, for good, when the server cannot serve.
     fn warm(&mut self, warm: &Warm) -> Result<Finished> {
         let program = self.program;
         let server = |pipes: &str| program.command(warm.serve, program.limits, pipes);
-        match self.bench.run_warm(
+        match self.runner.run_warm(
             server,
             self.job,
             (program.limits, self.limits),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Commands;
 use crate::engine::compare::Objection;
-use crate::engine::outcome::{Finding, Minimal, Origin, Outcome, Status};
+use crate::session::outcome::{Finding, Minimal, Origin, Outcome, Status};
 
 #[derive(Serialize)]
 struct Report<'a> {

@@ -6,9 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::Commands;
-use super::terminal;
-use crate::engine::outcome::{Finding, Origin, Outcome, Standing};
+use super::{Commands, terminal};
+use crate::session::outcome::{Finding, Origin, Outcome, ReplayResult};
 use crate::text::visible;
 
 /// XML cannot hold control characters even as references, so all text is made visible first.
@@ -47,10 +46,10 @@ pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> 
     };
     for stored in &outcome.stored {
         let finding = outcome.findings.iter().find(|finding| is_about(finding, &stored.path));
-        let status = match (&stored.standing, finding) {
+        let status = match (&stored.result, finding) {
             (_, Some(finding)) => failure(finding, commands),
-            (Standing::Flawed(reason), _) => error(reason),
-            (Standing::Passed, _) => TestCaseStatus::success(),
+            (ReplayResult::Flawed(reason), _) => error(reason),
+            (ReplayResult::Passed, _) => TestCaseStatus::success(),
             _ => TestCaseStatus::skipped(),
         };
         add(&stored.path.display().to_string(), status);

@@ -7,7 +7,7 @@ mod outputs;
 pub mod svg;
 pub mod terminal;
 
-use crate::engine::outcome::{Outcome, Status};
+use crate::session::outcome::{Outcome, Status};
 use crate::text::grouped;
 
 /// Fewer cases than this may well share one answer by chance.
@@ -36,8 +36,8 @@ pub fn warnings(outcome: &Outcome) -> Vec<String> {
             grouped(tally.unjudged)
         ));
     }
-    if tally.unvouched > 0 {
-        warnings.push(format!("warning: the program crashed or hit a limit on {}, but the reference was too slow to say whether that input is valid; a --validator can", crate::text::counted(tally.unvouched, "unjudged case")));
+    if tally.validity_unknown > 0 {
+        warnings.push(format!("warning: the program crashed or hit a limit on {}, but the reference was too slow to say whether that input is valid; a --validator can", crate::text::counted(tally.validity_unknown, "unjudged case")));
     }
     if tally.discarded > tally.compared {
         warnings.push(format!(

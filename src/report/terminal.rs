@@ -7,9 +7,9 @@ use anstyle::{AnsiColor, Style};
 
 use super::{Commands, outputs};
 use crate::engine::compare::Objection;
-use crate::engine::outcome::{Finding, Minimal, Origin, Outcome, Standing, Status};
 use crate::engine::schedule::Class;
 use crate::engine::tally::ANSWER_KINDS;
+use crate::session::outcome::{Finding, Minimal, Origin, Outcome, ReplayResult, Status};
 use crate::text::{self, counted, grouped, visible};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -159,14 +159,14 @@ fn minimality(finding: &Finding) -> String {
 }
 
 fn replay_summary(outcome: &Outcome) -> String {
-    let count = |wanted: fn(&Standing) -> bool| {
-        outcome.stored.iter().filter(|stored| wanted(&stored.standing)).count() as u64
+    let count = |wanted: fn(&ReplayResult) -> bool| {
+        outcome.stored.iter().filter(|stored| wanted(&stored.result)).count() as u64
     };
     let parts = [
-        ("passed", count(|standing| *standing == Standing::Passed)),
-        ("failed", count(|standing| *standing == Standing::Failed)),
-        ("had no answer to compare", count(|standing| *standing == Standing::Unjudged)),
-        ("could not be used", count(|standing| matches!(standing, Standing::Flawed(_)))),
+        ("passed", count(|result| *result == ReplayResult::Passed)),
+        ("failed", count(|result| *result == ReplayResult::Failed)),
+        ("had no answer to compare", count(|result| *result == ReplayResult::Unjudged)),
+        ("could not be used", count(|result| matches!(result, ReplayResult::Flawed(_)))),
     ];
     let parts: Vec<String> = parts
         .iter()
@@ -235,7 +235,8 @@ fn coverage(outcome: &Outcome) -> String {
         &plain,
     );
     list("answers", &mut ANSWER_KINDS.into_iter().zip(tally.by_answer), &share);
-    let passed = outcome.stored.iter().filter(|stored| stored.standing == Standing::Passed).count();
+    let passed =
+        outcome.stored.iter().filter(|stored| stored.result == ReplayResult::Passed).count();
     list("stored", &mut [("passed first", passed as u64)].into_iter(), &plain);
     if tally.largest.0 > 0 {
         text += &row("largest", 11, &tally.largest.1);

@@ -11,7 +11,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 
-use super::wire::{Reply, receive_request};
+use super::wire::{Exit, receive_request};
 use super::{procfs, sys};
 
 /// The first argument that makes `stress` a keeper.
@@ -53,9 +53,9 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
                     scope.spawn(move || see_out(child, running, replies));
                 }
                 Err(error) => {
-                    Reply {
+                    Exit {
                         trouble: error.raw_os_error().unwrap_or(libc::EINVAL),
-                        ..Reply::default()
+                        ..Exit::default()
                     }
                     .send(&replies)?;
                 }
@@ -78,7 +78,7 @@ fn see_out(child: u32, running: &Mutex<Option<u32>>, replies: &File) {
     sys::await_exit(child);
     running.lock().expect("no holder panics").take();
     sys::kill_with_group(child);
-    let reply = sys::reap(child).unwrap_or(Reply { trouble: libc::ECHILD, ..Reply::default() });
+    let reply = sys::reap(child).unwrap_or(Exit { trouble: libc::ECHILD, ..Exit::default() });
     // Each generation that dies hands its children to the keeper.
     while sys::has_children() {
         let orphans = procfs::children(std::process::id());

@@ -1,17 +1,17 @@
-//! Contained processes. Each worker has a [`Bench`]: a scratch folder, files for the three streams
+//! Contained processes. Each worker has a [`Runner`]: a scratch folder, files for the three streams
 //! (so no pipe can fill or break), and small keeper processes that start and end programs.
 
-mod bench;
 mod buffer;
 pub mod keeper;
 mod procfs;
+mod runner;
 mod sys;
 mod wire;
 
-pub use bench::{Argument, Bench, Finished, Job, Setting, Stop};
-pub use sys::signal_name;
-
 use std::time::Duration;
+
+pub use runner::{Argument, Environment, Finished, Job, Runner, Stop};
+pub use sys::signal_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {

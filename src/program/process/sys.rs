@@ -9,7 +9,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
-use super::wire::Reply;
+use super::wire::Exit;
 
 fn checked(result: libc::c_int) -> io::Result<libc::c_int> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
@@ -116,7 +116,7 @@ pub fn await_exit(child: u32) {
     });
 }
 
-pub fn reap(child: u32) -> io::Result<Reply> {
+pub fn reap(child: u32) -> io::Result<Exit> {
     const RSS_PER_KILOBYTE: i64 = if cfg!(target_os = "macos") { 1024 } else { 1 };
     let mut status = 0;
     // SAFETY: `rusage` is plain data, valid when zeroed.
@@ -125,7 +125,7 @@ pub fn reap(child: u32) -> io::Result<Reply> {
     retried(|| unsafe { libc::wait4(child as libc::pid_t, &mut status, 0, &mut usage) })?;
     let duration =
         |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    Ok(Reply {
+    Ok(Exit {
         status,
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
         peak_bytes: (usage.ru_maxrss as i64 / RSS_PER_KILOBYTE) as u64 * 1024,

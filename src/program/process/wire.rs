@@ -9,7 +9,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Default)]
-pub struct Reply {
+pub struct Exit {
     pub status: i32,
     pub cpu: Duration,
     pub peak_bytes: u64,
@@ -37,7 +37,7 @@ pub fn receive_request(mut pipe: impl Read) -> io::Result<Vec<OsString>> {
     Ok(words.map(|word| OsStr::from_bytes(&word[..word.len() - 1]).to_owned()).collect())
 }
 
-impl Reply {
+impl Exit {
     pub fn send(self, mut pipe: impl Write) -> io::Result<()> {
         let fields = [
             self.status.into(),

@@ -1,0 +1,180 @@
+//! How an input's text is arranged: its variables, what repeats, and the order in which it is printed.
+
+use super::Int;
+use super::expr::{Expr, Fold};
+
+pub type VarId = usize;
+pub type AxisId = usize;
+
+/// The whole input, which has one instance and is its own parent.
+pub const ROOT: AxisId = 0;
+
+pub struct Layout {
+    pub vars: Vec<Var>,
+    /// Parents come before their children.
+    pub axes: Vec<Axis>,
+    pub folds: Vec<Fold>,
+    pub body: Vec<Item>,
+    /// The pairs of variables that are the two ends of an edge.
+    pub edges: Vec<(VarId, VarId)>,
+}
+
+/// Something that repeats. Arrays of the same length in the same place share one.
+pub struct Axis {
+    pub parent: AxisId,
+    pub role: AxisKind,
+    /// How many instances there are under each instance of the parent.
+    pub count: Expr,
+    pub branches: Option<Branches>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AxisKind {
+    /// Rules hold within each instance separately. The root is one too.
+    Cases,
+    Rows,
+    Array,
+}
+
+/// The branches of a `one of` in which something appears, and the variable that says which a row took.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Branches {
+    pub tag: VarId,
+    pub among: Vec<Int>,
+}
+
+pub struct Var {
+    pub name: String,
+    pub axis: AxisId,
+    pub kind: Kind,
+    pub branches: Option<Branches>,
+    pub hints: Hints,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Integer,
+    Character,
+    /// The value is an index into these.
+    Word(Vec<String>),
+    /// A count that the text does not print, as of `s[1..9]` or `until eof`.
+    Length,
+}
+
+/// What the shrinker should know about a variable. A wrong hint wastes edits, and does no other harm.
+#[derive(Clone, Default)]
+pub struct Hints {
+    /// The simplest value, and the largest.
+    pub floor: Int,
+    pub ceiling: Int,
+    /// Every value that it may take, the simplest first; empty if it takes a range.
+    pub symbols: Vec<Int>,
+    /// The symbols that occur exactly once.
+    pub markers: Vec<Int>,
+    /// The count whose positions it names, and the number of the first position.
+    pub index_into: Option<(VarId, Int)>,
+}
+
+pub enum Item {
+    Line(Vec<Field>),
+    Repeat { axis: AxisId, body: Vec<Item>, ending: Ending },
+    OneOf { tag: VarId, branches: Vec<Vec<Field>> },
+}
+
+pub enum Field {
+    Literal(String),
+    Scalar(VarId),
+    Array(VarId),
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum Ending {
+    Counted,
+    Sentinel(String),
+    EndOfFile,
+}
+
+impl Hints {
+    pub fn weight(&self, value: Int) -> u128 {
+        match self.symbols.iter().position(|&symbol| symbol == value) {
+            Some(position) => position as u128,
+            None => value
+                .abs_diff(self.floor)
+                .saturating_mul(2)
+                .saturating_add(u128::from(value < self.floor)),
+        }
+    }
+}
+
+impl Var {
+    pub fn show(&self, value: Int) -> String {
+        match &self.kind {
+            Kind::Character => format!("'{}'", char::from(value as u8)),
+            Kind::Word(words) => format!("\"{}\"", words[value as usize]),
+            _ => value.to_string(),
+        }
+    }
+}
+
+impl Layout {
+    /// `axis`, its parent, and so on up to the root.
+    pub fn lineage(&self, axis: AxisId) -> impl Iterator<Item = AxisId> {
+        std::iter::successors(Some(axis), |&axis| (axis != ROOT).then(|| self.axes[axis].parent))
+    }
+
+    pub fn is_under(&self, axis: AxisId, ancestor: AxisId) -> bool {
+        self.lineage(axis).any(|axis| axis == ancestor)
+    }
+
+    /// The nearest case that `axis` is, or is part of.
+    pub fn case_of(&self, axis: AxisId) -> AxisId {
+        self.lineage(axis).find(|&axis| self.axes[axis].role == AxisKind::Cases).unwrap_or(ROOT)
+    }
+
+    /// The axes from just below `ancestor` down to `axis`.
+    pub fn descent(&self, ancestor: AxisId, axis: AxisId) -> Vec<AxisId> {
+        let mut axes: Vec<_> = self.lineage(axis).take_while(|&axis| axis != ancestor).collect();
+        axes.reverse();
+        axes
+    }
+
+    /// The axes that a variable's indices run over.
+    pub fn dimensions(&self, var: VarId) -> Vec<AxisId> {
+        let axis = self.vars[var].axis;
+        self.descent(self.case_of(axis), axis)
+    }
+
+    pub fn children(&self, axis: AxisId) -> impl Iterator<Item = AxisId> {
+        (ROOT + 1..self.axes.len()).filter(move |&child| self.axes[child].parent == axis)
+    }
+
+    pub fn vars_on(&self, axis: AxisId) -> impl Iterator<Item = VarId> {
+        (0..self.vars.len()).filter(move |&var| self.vars[var].axis == axis)
+    }
+
+    /// Whether the variable decides how often something repeats.
+    pub fn is_count(&self, var: VarId) -> bool {
+        self.axes.iter().any(|axis| axis.count.mentions(var))
+    }
+
+    /// The variable in which the length of an axis is noted, if the text does not state it.
+    pub fn hidden_length(&self, axis: AxisId) -> Option<VarId> {
+        match self.axes[axis].count {
+            Expr::Var(var) if self.vars[var].kind == Kind::Length => Some(var),
+            _ => None,
+        }
+    }
+
+    /// For an array in every row of a repeat: the axis that each whole grid lies under.
+    pub fn grid_owner(&self, var: VarId) -> Option<AxisId> {
+        let columns = &self.axes[self.vars[var].axis];
+        let rows = &self.axes[columns.parent];
+        let is_even =
+            columns.count.all_vars().iter().all(|&count| self.vars[count].axis != columns.parent);
+        (columns.role == AxisKind::Array
+            && rows.role == AxisKind::Rows
+            && is_even
+            && columns.branches.is_none())
+        .then_some(rows.parent)
+    }
+}

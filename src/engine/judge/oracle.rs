@@ -1,0 +1,149 @@
+//! Where expected answers come from.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Result, bail};
+
+use super::slow_cases::SlowCases;
+use crate::engine::case::Case;
+use crate::engine::solver::{Call, Fault, Input, Output, Run, Signature, Solver, Verdict};
+use crate::text::excerpt;
+
+/// A reference exits with this to say that the input breaks one of the statement's promises.
+const NOT_A_VALID_INPUT: Signature = Signature::Exit(77);
+
+/// What an answer is for, which decides how much it may cost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// A step of shrinking, whose end result is checked again.
+    Shrink,
+    /// One of many thousand cases.
+    Search,
+    /// A case that will be reported.
+    Report,
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub output: Output,
+    /// Which of [`Oracle::names`] gave it; `None` for an answer from a file.
+    pub source: Option<usize>,
+    pub was_warm: bool,
+}
+
+pub enum Reply {
+    Answer(Answer),
+    /// The reference would take too long.
+    Unjudged,
+    Invalid,
+}
+
+pub type BoxedSolver<C> = Box<dyn Solver<C> + Send>;
+pub type Affordable<C> = fn(&C, Phase) -> bool;
+
+pub struct Oracle<C> {
+    trusted: BoxedSolver<C>,
+    /// Answers the cases on which `trusted` is known to be too slow.
+    fallback: Option<(Affordable<C>, BoxedSolver<C>)>,
+    /// Stands in for the fallback while shrinking, where an answer is wanted in haste.
+    for_shrinking: Option<BoxedSolver<C>>,
+    patience: Option<SlowCases>,
+    has_rejected: AtomicBool,
+}
+
+impl<C: Case> Oracle<C> {
+    /// One solver for every case. If it has a time limit, it is spared cases that would reach it.
+    pub fn single(solver: BoxedSolver<C>) -> Self {
+        let patience = solver.time_limit().map(SlowCases::new);
+        Self {
+            trusted: solver,
+            fallback: None,
+            for_shrinking: None,
+            patience,
+            has_rejected: false.into(),
+        }
+    }
+
+    pub fn tiered(
+        trusted: BoxedSolver<C>,
+        affordable: Affordable<C>,
+        fallback: BoxedSolver<C>,
+        for_shrinking: Option<BoxedSolver<C>>,
+    ) -> Self {
+        Self { fallback: Some((affordable, fallback)), for_shrinking, ..Self::single(trusted) }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let fallback = self.fallback.iter().map(|(_, solver)| solver);
+        let all = [&self.trusted].into_iter().chain(fallback).chain(&self.for_shrinking);
+        all.map(|solver| solver.name().to_owned()).collect()
+    }
+
+    pub fn solver(&self) -> &dyn Solver<C> {
+        &*self.trusted
+    }
+
+    /// Whether an input that the reference did not answer might be invalid.
+    pub fn rejects_inputs(&self) -> bool {
+        self.has_rejected.load(Ordering::Relaxed)
+    }
+
+    pub fn answer(&self, input: &Input<'_, C>, call: Call<'_>, phase: Phase) -> Result<Reply> {
+        let (source, solver) = match &self.fallback {
+            Some((affordable, fallback)) if !affordable(input.case, phase) => {
+                match &self.for_shrinking {
+                    Some(for_shrinking) if phase == Phase::Shrink => (2, for_shrinking),
+                    _ => (1, fallback),
+                }
+            }
+            _ => (0, &self.trusted),
+        };
+        let call = Call { margin: false, ..call };
+        let run = match (&self.patience, phase) {
+            (Some(patience), Phase::Shrink | Phase::Search) => {
+                let magnitudes = input.case.magnitudes();
+                let Some(limit) = patience.for_case(&magnitudes) else {
+                    return Ok(Reply::Unjudged);
+                };
+                let run = solver.run(input, Call { patience: Some(limit), ..call })?;
+                patience.learn(magnitudes, run.time, run.fault.as_ref().is_some_and(is_too_costly));
+                run
+            }
+            _ => solver.run(input, call)?,
+        };
+        match &run.fault {
+            None => Ok(Reply::Answer(Answer {
+                output: run.output,
+                source: Some(source),
+                was_warm: run.was_warm,
+            })),
+            Some(fault) if is_too_costly(fault) => Ok(Reply::Unjudged),
+            Some(fault) if fault.signature == NOT_A_VALID_INPUT => {
+                self.has_rejected.store(true, Ordering::Relaxed);
+                Ok(Reply::Invalid)
+            }
+            Some(_) if run.was_warm => {
+                let reply = self.answer(input, Call { cold: true, ..call }, phase)?;
+                solver.go_cold();
+                Ok(reply)
+            }
+            Some(fault) => bail!(crash_message(solver.name(), fault, &run, input)),
+        }
+    }
+}
+
+fn is_too_costly(fault: &Fault) -> bool {
+    matches!(fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+}
+
+fn crash_message<C: Case>(name: &str, fault: &Fault, run: &Run, input: &Input<'_, C>) -> String {
+    let mut message = format!(
+        "the reference {name} failed ({}) on this input:\n{}",
+        fault.detail,
+        excerpt(input.text())
+    );
+    if !run.stderr.is_empty() {
+        message += &format!("\nIts stderr ends:\n{}", crate::text::ending(&run.stderr));
+    }
+    message
+}

@@ -1,0 +1,292 @@
+//! Finds the simplest arrangement that explains all of a generator's outputs: which numbers count
+//! the lines, tokens, characters or cases after them. The result is written as a spec without rules.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use super::hints;
+use super::writer::Writer;
+use crate::document::Int;
+use crate::document::layout::Layout;
+use crate::document::text::integer;
+use crate::engine::compare::tokens;
+
+const MOST_PIECES: usize = 14;
+pub const MOST_SCALARS_IN_A_LINE: usize = 10;
+/// Only this many of the latest numbers are tried as counts.
+const COUNT_CANDIDATES: usize = 8;
+
+/// Bounds the search, in lines compared.
+const MOST_STEPS: usize = 30_000_000;
+
+pub type Line<'a> = Vec<&'a [u8]>;
+
+/// In terms of earlier numbers, by their position in the scope.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Count {
+    Plus(usize, Int),
+    Twice(usize),
+    Sum(usize, usize),
+    Product(usize, usize),
+}
+
+/// What follows a line's single values.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tail {
+    None,
+    Tokens(Count),
+    Characters(Count),
+    /// Any number of tokens. In a repeat, perhaps as many as the first one says.
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Segment {
+    pub repeat: Option<Count>,
+    pub scalars: usize,
+    pub tail: Tail,
+}
+
+/// How the pieces after the first line repeat.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Frame {
+    Once,
+    CountedCases,
+    UntilEof,
+    UntilLastLine,
+}
+
+#[derive(Clone)]
+struct Position<'a> {
+    lines: &'a [Line<'a>],
+    scope: Vec<Option<Int>>,
+}
+
+impl Count {
+    fn all(scope: usize) -> Vec<Self> {
+        let recent = scope.saturating_sub(COUNT_CANDIDATES)..scope;
+        let singles = recent.clone().flat_map(|at| {
+            [Self::Plus(at, 0), Self::Plus(at, -1), Self::Plus(at, 1), Self::Twice(at)]
+        });
+        let pairs = recent.flat_map(|at| {
+            (at..scope).flat_map(move |other| [Self::Sum(at, other), Self::Product(at, other)])
+        });
+        singles.chain(pairs).collect()
+    }
+
+    fn value(self, scope: &[Option<Int>]) -> Option<usize> {
+        let value = match self {
+            Self::Plus(at, offset) => scope[at]? + offset,
+            Self::Twice(at) => 2 * scope[at]?,
+            Self::Sum(one, other) => scope[one]? + scope[other]?,
+            Self::Product(one, other) => scope[one]?.checked_mul(scope[other]?)?,
+        };
+        value.try_into().ok()
+    }
+
+    fn cost(self) -> usize {
+        match self {
+            Self::Plus(_, 0) => 0,
+            Self::Plus(..) => 3,
+            _ => 6,
+        }
+    }
+
+    pub fn text(self, names: &[String]) -> String {
+        match self {
+            Self::Plus(at, offset) => format!("{}{offset:+}", names[at]),
+            Self::Twice(at) => format!("2*{}", names[at]),
+            Self::Sum(one, other) => format!("{}+{}", names[one], names[other]),
+            Self::Product(one, other) => format!("{}*{}", names[one], names[other]),
+        }
+    }
+}
+
+impl Segment {
+    /// A count explains more than a list of single values does, and "anything" explains nothing.
+    fn cost(self) -> usize {
+        let tail = match self.tail {
+            Tail::None => 0,
+            Tail::Tokens(count) => count.cost(),
+            Tail::Characters(count) => count.cost() + 1,
+            // An odd count of shapeless lines is likely to have swallowed some that have a shape.
+            Tail::Any => self.repeat.map_or(60, |count| 30 + 10 * count.cost()),
+        };
+        10 + 2 * self.scalars + tail + self.repeat.map_or(0, |count| 1 + count.cost())
+    }
+
+    /// Moves past the lines that it describes, and shows each to `see`.
+    fn advance<'a>(
+        self,
+        cursor: &mut Position<'a>,
+        see: &mut impl FnMut(&'a Line<'a>),
+    ) -> Option<()> {
+        let scope = cursor.scope.len();
+        for _ in 0..self.repeat.map_or(Some(1), |count| count.value(&cursor.scope))? {
+            let (line, rest) = cursor.lines.split_first()?;
+            let (scalars, tail) = line.split_at_checked(self.scalars)?;
+            see(line);
+            cursor.scope.truncate(scope);
+            cursor.scope.extend(scalars.iter().map(|token| integer(token)));
+            let fits = match self.tail {
+                Tail::None => tail.is_empty(),
+                Tail::Tokens(count) => count.value(&cursor.scope)? == tail.len(),
+                Tail::Characters(count) => {
+                    tail.len() <= 1 && count.value(&cursor.scope)? == tail.concat().len()
+                }
+                Tail::Any => !tail.is_empty(),
+            };
+            cursor.lines = fits.then_some(rest)?;
+        }
+        cursor.scope.truncate(if self.repeat.is_some() { scope } else { scope + self.scalars });
+        Some(())
+    }
+
+    /// The pieces that might describe what comes next.
+    fn candidates(cursors: &[Position<'_>]) -> Vec<Self> {
+        let scope = cursors[0].scope.len();
+        let mut widths: Vec<usize> = cursors
+            .iter()
+            .filter_map(|cursor| Some(cursor.lines.first()?.len()))
+            .filter(|&width| width <= MOST_SCALARS_IN_A_LINE)
+            .collect();
+        widths.sort_unstable();
+        widths.dedup();
+        let mut shapes: Vec<(usize, Tail)> =
+            widths.into_iter().map(|width| (width, Tail::None)).chain([(0, Tail::Any)]).collect();
+        for scalars in 0..=3 {
+            shapes.extend(Count::all(scope + scalars).into_iter().flat_map(|count| {
+                [(scalars, Tail::Tokens(count)), (scalars, Tail::Characters(count))]
+            }));
+        }
+        let fits_the_next_line = |&(scalars, tail): &(usize, Tail)| {
+            cursors.iter().take(8).any(|cursor| {
+                Self { repeat: None, scalars, tail }
+                    .advance(&mut cursor.clone(), &mut |_| {})
+                    .is_some()
+            })
+        };
+        shapes.retain(fits_the_next_line);
+        let is_possible = |count: &Count| {
+            cursors.iter().all(|cursor| {
+                count.value(&cursor.scope).is_some_and(|lines| lines <= cursor.lines.len())
+            })
+        };
+        let repeats =
+            [None].into_iter().chain(Count::all(scope).into_iter().filter(is_possible).map(Some));
+        repeats
+            .flat_map(|repeat| {
+                shapes.iter().map(move |&(scalars, tail)| Self { repeat, scalars, tail })
+            })
+            .collect()
+    }
+}
+
+impl Frame {
+    /// Where the first case starts, with the lines that frame the cases taken off.
+    fn open<'a>(self, lines: &'a [Line<'a>]) -> Option<Position<'a>> {
+        Some(match self {
+            Self::Once | Self::UntilEof => Position { lines, scope: Vec::new() },
+            Self::UntilLastLine => Position { lines: lines.split_last()?.1, scope: Vec::new() },
+            Self::CountedCases => {
+                let (header, lines) =
+                    lines.split_first().filter(|(header, _)| (1..=3).contains(&header.len()))?;
+                Position { lines, scope: header.iter().map(|token| integer(token)).collect() }
+            }
+        })
+    }
+
+    /// Whether the pieces explain the whole sample. `see` gets each line with its piece's number.
+    fn explains<'a>(
+        self,
+        pieces: &[Segment],
+        mut cursor: Position<'a>,
+        see: &mut impl FnMut(usize, &'a Line<'a>),
+    ) -> Option<()> {
+        let (scope, mut cases) = (cursor.scope.len(), 0);
+        let wanted = match self {
+            Self::Once => Some(1),
+            Self::CountedCases => Some(cursor.scope[0]?),
+            _ => None,
+        };
+        while wanted.map_or(!cursor.lines.is_empty(), |wanted| cases < wanted) {
+            let before = cursor.lines.len();
+            pieces.iter().enumerate().try_for_each(|(at, piece)| {
+                piece.advance(&mut cursor, &mut |line| see(at, line))
+            })?;
+            cursor.scope.truncate(scope);
+            cases += Some(1).filter(|_| cursor.lines.len() < before)?;
+        }
+        cursor.lines.is_empty().then_some(())
+    }
+}
+
+pub fn infer(samples: &[Vec<u8>]) -> Option<Arc<Layout>> {
+    let lines: Vec<Vec<Line<'_>>> = samples
+        .iter()
+        .map(|sample| {
+            sample
+                .split_inclusive(|&byte| byte == b'\n')
+                .map(|line| tokens(line).collect())
+                .collect()
+        })
+        .collect();
+    let ends_alike = lines.len() > 1 && lines.iter().all(|sample| sample.last() == lines[0].last());
+    let frames = [
+        (0, Frame::Once),
+        (2, Frame::CountedCases),
+        (20, Frame::UntilLastLine),
+        (25, Frame::UntilEof),
+    ];
+    let frames =
+        frames.into_iter().filter(|&(_, frame)| ends_alike || frame != Frame::UntilLastLine);
+    let mut open: BinaryHeap<_> =
+        frames.map(|(cost, frame)| Reverse((cost, frame, Vec::new()))).collect();
+    let mut steps = 0;
+    while let Some(Reverse((cost, frame, pieces))) = open.pop().filter(|_| steps < MOST_STEPS) {
+        let Some(mut cursors) =
+            lines.iter().map(|sample| frame.open(sample)).collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
+        let mut seen = vec![Vec::new(); pieces.len()];
+        if cursors.iter().all(|cursor| {
+            frame.explains(&pieces, cursor.clone(), &mut |at, line| seen[at].push(line)).is_some()
+        }) && let Some(layout) = Writer::default()
+            .spec(frame, &pieces, &seen, &lines)
+            .and_then(|spec| hints::layout_with_hints(&spec, samples))
+        {
+            return Some(layout);
+        }
+        steps += 2_000 + seen.iter().map(Vec::len).sum::<usize>();
+        let mut advance = |piece: Segment, cursor: &mut Position<'_>| {
+            steps += 4;
+            piece.advance(cursor, &mut |_| steps += 1).is_some()
+        };
+        cursors.retain_mut(|cursor| {
+            !cursor.lines.is_empty() && pieces.iter().all(|&piece| advance(piece, cursor))
+        });
+        if pieces.len() == MOST_PIECES || cursors.is_empty() {
+            continue;
+        }
+        for piece in Segment::candidates(&cursors) {
+            // A piece that takes no line in any sample would only be a guess.
+            let mut is_used = false;
+            let mut fits = |cursor: &Position<'_>| {
+                let mut after = cursor.clone();
+                let fits = advance(piece, &mut after);
+                is_used |= after.lines.len() < cursor.lines.len();
+                fits
+            };
+            if cursors.iter().all(&mut fits) && is_used {
+                open.push(Reverse((
+                    cost + piece.cost(),
+                    frame,
+                    [pieces.as_slice(), &[piece]].concat(),
+                )));
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,98 @@
+use std::fmt::Write;
+
+use super::layout::infer;
+use crate::document::edits::passes;
+use crate::engine::case::Case;
+use crate::engine::dice::Dice;
+use crate::infer::parse;
+
+fn numbers(count: usize, most: usize, dice: &mut Dice) -> String {
+    let words: Vec<_> = (0..count).map(|_| dice.between(1, most).to_string()).collect();
+    words.join(" ") + "\n"
+}
+
+/// Every edit of `input`, given the structure that the generator's outputs show.
+fn edits(generator: impl Fn(&mut Dice) -> String, input: &str) -> Vec<String> {
+    let samples: Vec<_> = (0..40).map(|seed| generator(&mut Dice::new(seed, 0)).into()).collect();
+    let document = parse(&infer(&samples).expect("a layout"), input.as_bytes()).expect("a fit");
+    let passes = passes(&document);
+    let all = passes.iter().flat_map(|pass| (0..pass.count).filter_map(|number| pass.get(number)));
+    all.map(|edit| String::from_utf8(edit.text()).unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_offers(edits: &[String], wanted: &str) {
+    assert!(edits.iter().any(|edit| edit == wanted), "{wanted:?} is not among {edits:?}");
+}
+
+#[test]
+fn a_count_goes_down_with_its_elements_and_values_merge() {
+    let array = |dice: &mut Dice| {
+        let length = dice.between(1, 9);
+        format!("{length}\n{}", numbers(length, 1_000, dice))
+    };
+    let edits = edits(array, "3\n500 40 7\n");
+    assert_offers(&edits, "2\n500 7\n");
+    assert_offers(&edits, "2\n540 7\n");
+    assert_offers(&edits, "3\n494 34 1\n");
+}
+
+#[test]
+fn a_grid_loses_rows_and_columns() {
+    let grid = |dice: &mut Dice| {
+        let (rows, columns) = (dice.between(1, 6), dice.between(1, 6));
+        let mut row = || (0..columns).map(|_| dice.pick(&['.', '#'])).collect::<String>() + "\n";
+        format!("{rows} {columns}\n{}", (0..rows).map(|_| row()).collect::<String>())
+    };
+    let edits = edits(grid, "2 3\n#.#\n..#\n");
+    assert_offers(&edits, "2 2\n##\n.#\n");
+    assert_offers(&edits, "1 3\n..#\n");
+}
+
+#[test]
+fn a_tree_edge_is_contracted_and_the_vertices_renumbered() {
+    let tree = |dice: &mut Dice| {
+        let count = dice.between(2, 9);
+        (2..=count).fold(format!("{count}\n"), |text, child| {
+            format!("{text}{} {child}\n", dice.between(1, child - 1))
+        })
+    };
+    assert_offers(&edits(tree, "4\n1 2\n2 3\n3 4\n"), "3\n1 2\n2 3\n");
+    assert_offers(&edits(tree, "4\n1 2\n2 3\n2 4\n"), "3\n1 2\n1 3\n");
+}
+
+#[test]
+fn queries_follow_the_positions_that_they_name() {
+    let queries = |dice: &mut Dice| {
+        let (length, count) = (dice.between(1, 9), dice.between(1, 5));
+        let mut text = format!("{length} {count}\n{}", numbers(length, 99, dice));
+        for _ in 0..count {
+            text += &match dice.one_in(2) {
+                true => format!("get {}", numbers(1, length, dice)),
+                false => format!("swap {}", numbers(2, length, dice)),
+            };
+        }
+        text
+    };
+    let edits = edits(queries, "4 2\n50 60 70 80\nswap 2 4\nget 3\n");
+    assert_offers(&edits, "3 2\n60 70 80\nswap 1 3\nget 2\n");
+    assert_offers(&edits, "4 1\n50 60 70 80\nget 3\n");
+}
+
+#[test]
+fn whole_cases_are_dropped_whether_counted_or_closed_by_a_line() {
+    let cases = |count: usize, dice: &mut Dice| {
+        (0..count).fold(String::new(), |mut text, _| {
+            let length = dice.between(1, 6);
+            write!(text, "{length}\n{}", numbers(length, 50, dice)).unwrap();
+            text
+        })
+    };
+    let counted = |dice: &mut Dice| {
+        let count = dice.between(1, 4);
+        format!("{count}\n{}", cases(count, dice))
+    };
+    let closed = |dice: &mut Dice| cases(dice.between(1, 4), dice) + "0\n";
+    assert_offers(&edits(counted, "2\n1\n9\n2\n7 8\n"), "1\n2\n7 8\n");
+    assert_offers(&edits(closed, "1\n9\n2\n7 8\n0\n"), "2\n7 8\n0\n");
+}

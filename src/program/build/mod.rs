@@ -1,0 +1,272 @@
+//! From a source file, an executable or a command line to something that can be started.
+
+pub mod cache;
+mod prelude;
+mod toolchain;
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use self::cache::{Cache, Key};
+use self::toolchain::{Blanks, find, run_tool, words_of};
+use super::jvm;
+use super::language::{
+    self, EXECUTABLE, JAVA_COMPILER, JAVA_RUNTIME, JVM_FLAGS, LANGUAGES, Language, Warm, Words,
+};
+use crate::events::Events;
+use crate::interrupt::Interrupted;
+use crate::text;
+
+/// Left in a build that could not be linked with its warm server.
+const COLD_ONLY: &str = "cold-only";
+const SHOWN_MESSAGE_LINES: usize = 40;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    File(PathBuf),
+    /// Given to `sh -c`, in the current folder.
+    Command(String),
+}
+
+impl Source {
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Command(line) => line.clone(),
+        }
+    }
+}
+
+pub struct Builder<'a> {
+    pub cache: &'a Cache,
+    pub includes: &'a [PathBuf],
+    pub events: &'a Events,
+    pub sanitize: bool,
+    pub is_helper: bool,
+    /// In place of the one that the file's extension implies.
+    pub language: Option<&'static Language>,
+}
+
+pub struct Built {
+    pub language: &'static Language,
+    pub blanks: Blanks,
+    pub run: Words,
+    pub warm: Option<&'static Warm>,
+    pub sanitized: bool,
+}
+
+impl Built {
+    fn as_it_is(command: impl IntoIterator<Item = OsString>) -> Self {
+        let mut blanks = Blanks::default();
+        blanks.set("tool", command);
+        Self { language: &EXECUTABLE, blanks, run: &["{tool}"], warm: None, sanitized: false }
+    }
+}
+
+impl Builder<'_> {
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        let built = match source {
+            Source::Command(line) => Built::as_it_is(["sh", "-c", line].map(OsString::from)),
+            Source::File(path) => self.build_file(path)?,
+        };
+        if self.sanitize && !built.sanitized {
+            self.events.note("--sanitize changes only builds of C, C++ and Rust source");
+        }
+        Ok(built)
+    }
+
+    fn build_file(&self, path: &Path) -> Result<Built> {
+        let name = path.display();
+        let metadata = fs::metadata(path).with_context(|| format!("cannot open {name}"))?;
+        ensure!(metadata.is_file(), "{name} is not a file");
+        if self.language.or_else(|| language::by_extension(path)).is_none() {
+            let known: Vec<String> =
+                LANGUAGES.iter().map(|language| format!(".{}", language.extensions[0])).collect();
+            ensure!(
+                metadata.permissions().mode() & 0o111 != 0,
+                "{name} is neither executable nor in a known language ({}); --command runs anything else",
+                known.join(" ")
+            );
+            return Ok(Built::as_it_is([std::path::absolute(path)?.into()]));
+        }
+        let text = crate::input::read_file(path).with_context(|| name.to_string())?;
+        let language = self
+            .language
+            .or_else(|| language::of_source(path, &text))
+            .context("unknown language")?;
+        self.compile(path, &text, language)
+    }
+
+    fn compile(&self, path: &Path, text: &[u8], language: &'static Language) -> Result<Built> {
+        let (mut blanks, tool_key) =
+            toolchain(language).with_context(|| format!("cannot build {}", path.display()))?;
+        let sanitized = self.sanitize && !language.sanitize_mode.is_empty();
+        let source = std::path::absolute(path)?;
+        blanks.set("source", [&source]);
+        let mode = if sanitized { language.sanitize_mode } else { language.judge_mode };
+        blanks
+            .set("mode", mode.iter().chain(language.helper_mode.iter().filter(|_| self.is_helper)));
+        blanks.set("static", (!sanitized).then_some("-static"));
+        let folders = self.includes.iter().map(PathBuf::as_path).chain(source.parent());
+        let folders = folders.map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
+        blanks.set(
+            "includes",
+            folders.iter().flat_map(|folder| [OsStr::new("-I"), folder.as_os_str()]),
+        );
+
+        let support = match language
+            .warm
+            .as_ref()
+            .map(|warm| self.support(warm, blanks.clone(), tool_key.clone()))
+        {
+            Some(Err(error)) if error.is::<Interrupted>() => return Err(error),
+            support => support.and_then(Result::ok),
+        };
+        blanks.set("support", &support);
+        blanks.set("link", if support.is_some() { blanks.fill(language.link) } else { Vec::new() });
+
+        // Flags may hold relative paths, and the header search has variables of its own.
+        let folder =
+            (!blanks.fill(&["{flags}"]).is_empty()).then(std::env::current_dir).transpose()?;
+        let header_paths = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].map(std::env::var_os);
+        let key = tool_key
+            .clone()
+            .with(text)
+            .with_words([&source])
+            .with_words(blanks.fill(language.compile))
+            .with_words(language.dialects);
+        let key = key.with_words(folder).with_words(header_paths.into_iter().flatten());
+        let copy = language.copy_as.map(|name| -> Result<(String, String)> {
+            let text = decode_source(text)?;
+            Ok((name(&text), text))
+        });
+        let copy = copy.transpose()?;
+        let out = self.cache.find_or_build(&key, |out| {
+            if language.run.iter().any(|word| word.contains("{out}")) {
+                self.events.note(format!("building {}", path.display()));
+            }
+            let mut blanks = blanks.clone();
+            blanks.set("out", [out]);
+            if let Some((name, text)) = &copy {
+                fs::write(out.join(name), text)?;
+                blanks.set("source", [out.join(name)]);
+            }
+            if let Some(folder) =
+                prelude::precompiled(self.cache, language, text, &blanks, tool_key)
+            {
+                let others = blanks.fill(&["{includes}"]);
+                blanks.set("includes", others.into_iter().chain(["-I".into(), folder.into()]));
+            }
+            try_dialects(language, blanks, out).map_err(|error| match error.is::<Interrupted>() {
+                true => error,
+                false => anyhow::anyhow!(
+                    "{} does not compile:\n{}",
+                    path.display(),
+                    format!("{error:#}").replace(&format!("{}/", out.display()), "")
+                ),
+            })
+        })?;
+        if let Some((name, _)) = copy.filter(|_| language.run.contains(&"{main}")) {
+            let main = jvm::main_class(&out.join("classes"), name.trim_end_matches(".java"));
+            blanks.set(
+                "main",
+                [main.with_context(|| format!("{} has no main method", path.display()))?],
+            );
+        }
+        let warm =
+            language.warm.as_ref().filter(|_| support.is_some() && !out.join(COLD_ONLY).exists());
+        blanks.set("out", [out]);
+        Ok(Built { language, blanks, run: language.run, warm, sanitized })
+    }
+
+    /// The folder with the warm server, ready to link or to run.
+    fn support(&self, warm: &Warm, mut blanks: Blanks, tool_key: Key) -> Result<PathBuf> {
+        ensure!(cfg!(target_os = "linux"), "warm start needs Linux");
+        self.cache.find_or_build(&tool_key.with(warm.source).with_words(warm.compile), |folder| {
+            fs::write(folder.join(warm.file), warm.source)?;
+            blanks.set("support", [folder]);
+            ensure!(
+                warm.compile.is_empty() || run_tool(blanks.fill(warm.compile))?.status.success(),
+                "it does not compile"
+            );
+            Ok(())
+        })
+    }
+}
+
+/// Some compilers refuse a byte order mark, or comments in a legacy encoding.
+fn decode_source(bytes: &[u8]) -> Result<String> {
+    Ok(match str::from_utf8(bytes) {
+        Ok(text) => text.trim_start_matches('\u{feff}').to_owned(),
+        Err(_) => crate::input::decode(bytes)?.into_owned(),
+    })
+}
+
+/// The blanks that name tools and flags, and a key that changes when the tool does.
+fn toolchain(language: &Language) -> Result<(Blanks, Key)> {
+    let mut tool = find(&language.tool)?;
+    let ask = |tool: &[OsString], question: Words| -> Result<Vec<u8>> {
+        match question {
+            [] => Ok(Vec::new()),
+            _ => Ok(run_tool(
+                tool.iter().cloned().chain(question.iter().map(OsString::from)).collect(),
+            )?
+            .stdout),
+        }
+    };
+    // A tool that the user chose is run as it is, wrapper or not.
+    if std::env::var_os(language.tool.variable).is_none() {
+        let answer = ask(&tool, language.locate)?;
+        let real = Path::new(OsStr::from_bytes(answer.trim_ascii()));
+        if real.is_absolute() && real.is_file() {
+            tool = vec![real.into()];
+        }
+    }
+    let file = fs::metadata(&tool[0])?;
+    let identity = format!("{} {} {}", file.len(), file.mtime(), file.mtime_nsec());
+    let key = Key::default().with_words(&tool).with(identity).with(ask(&tool, language.version)?);
+    let mut blanks = Blanks::default();
+    blanks.set("tool", tool);
+    blanks.set("flags", words_of(language.flags_variable)?);
+    if language.run.contains(&"{java}") {
+        blanks.set("java", find(&JAVA_RUNTIME)?);
+        blanks.set("javac", find(&JAVA_COMPILER).unwrap_or(vec!["javac".into()]));
+        blanks.set(
+            "jvm",
+            JVM_FLAGS.iter().map(|&flag| flag.to_owned()).chain(words_of("JAVAFLAGS")?),
+        );
+    }
+    Ok((blanks, key))
+}
+
+/// If none compiles, the error is the shortest: the one from the dialect that fits best.
+fn try_dialects(language: &Language, mut blanks: Blanks, out: &Path) -> Result<()> {
+    let mut messages = Vec::new();
+    for dialect in language.dialects {
+        blanks.set("dialect", [dialect]);
+        let mut finished = run_tool(blanks.fill(language.compile))?;
+        let says =
+            |stderr: &[u8], words: &str| memchr::memmem::find(stderr, words.as_bytes()).is_some();
+        let link_failed = ["ld returned", "linker command", "linking with"]
+            .iter()
+            .any(|words| says(&finished.stderr, words));
+        if !finished.status.success() && link_failed {
+            blanks.set("link", [""; 0]);
+            fs::write(out.join(COLD_ONLY), "")?;
+            finished = run_tool(blanks.fill(language.compile))?;
+        }
+        if finished.status.success() {
+            return Ok(());
+        }
+        messages.push([finished.stdout, finished.stderr].concat());
+    }
+    let shortest = messages.into_iter().min_by_key(Vec::len).unwrap_or_default();
+    let shown: Vec<String> =
+        text::lines(&shortest).take(SHOWN_MESSAGE_LINES).map(text::visible).collect();
+    bail!(shown.join("\n"))
+}

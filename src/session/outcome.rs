@@ -1,0 +1,137 @@
+//! What a run found, in the form that every report is written from.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::engine::compare::Objection;
+use crate::engine::scan::Counters;
+use crate::engine::solver::Fault;
+use crate::engine::tally::Tally;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Agreed,
+    Failed,
+    Error,
+    Interrupted,
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    pub problem: String,
+    pub candidate: String,
+    pub references: Vec<String>,
+    pub time_limit: Option<Duration>,
+    /// Set for a search.
+    pub seed: Option<u64>,
+    /// Of the generated cases; for a replay, of the saved ones.
+    pub tally: Tally,
+    pub elapsed: Duration,
+    /// The samples and saved cases that were run.
+    pub stored: Vec<StoredResult>,
+    pub findings: Vec<Finding>,
+    /// Whatever stands between this run and a verdict.
+    pub errors: Vec<String>,
+    pub interrupted: bool,
+}
+
+impl Outcome {
+    pub fn status(&self) -> Status {
+        if self.interrupted {
+            Status::Interrupted
+        } else if !self.findings.is_empty() {
+            Status::Failed
+        } else if self.complaints().next().is_some() {
+            Status::Error
+        } else {
+            Status::Agreed
+        }
+    }
+
+    /// Adds the replay of another problem.
+    pub fn absorb(&mut self, other: Self) {
+        self.tally.absorb(other.tally);
+        self.stored.extend(other.stored);
+        self.findings.extend(other.findings);
+        self.errors.extend(other.errors);
+        self.interrupted |= other.interrupted;
+    }
+
+    /// The errors, and the stored cases that are stale, invalid or damaged.
+    pub fn complaints(&self) -> impl Iterator<Item = String> {
+        let flaws = self.stored.iter().filter_map(|stored| match &stored.result {
+            ReplayResult::Flawed(reason) => Some(format!("{}: {reason}", stored.path.display())),
+            _ => None,
+        });
+        flaws.chain(self.errors.iter().cloned())
+    }
+}
+
+pub struct StoredResult {
+    pub path: PathBuf,
+    pub result: ReplayResult,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ReplayResult {
+    Passed,
+    Unjudged,
+    Failed,
+    Flawed(String),
+}
+
+/// A confirmed counterexample.
+pub struct Finding {
+    pub problem: String,
+    pub solver: String,
+    pub fault: Fault,
+    pub origin: Origin,
+    pub input: Vec<u8>,
+    /// What the problem counts a case's size in.
+    pub unit: &'static str,
+    pub size: String,
+    pub original_size: String,
+    /// The answer, and who gave it.
+    pub expected: Option<(Vec<u8>, String)>,
+    pub actual: Vec<u8>,
+    pub objection: Option<Objection>,
+    pub stderr: Vec<u8>,
+    pub minimal: Minimal,
+    /// Where it is stored, or why it is not.
+    pub path: Result<PathBuf, String>,
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    Generated {
+        seed: u64,
+        index: u64,
+    },
+    /// A sample, or the input given to `shrink`.
+    File(PathBuf),
+    /// A case of the corpus.
+    Saved,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Minimal {
+    /// All `tried` inputs with fewer elements pass.
+    Exhaustive { tried: u64, cap: Option<String> },
+    /// No edit helps.
+    Local,
+    /// Shrinking stopped early.
+    Partial,
+    /// With what would allow shrinking, where something would.
+    Unshrunk(Option<&'static str>),
+}
+
+impl Minimal {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Exhaustive { .. } => "exhaustive",
+            Self::Local => "local",
+            Self::Partial => "partial",
+            Self::Unshrunk(_) => "unshrunk",
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! The engine on a toy problem, with solvers whose every move is scripted.
+
+mod judging;
+mod references;
+mod searching;
+mod shrinking;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use super::Session;
+use super::outcome::Outcome;
+use crate::corpus::{Folder, StoredCase};
+use crate::engine::case::{Case, Complexity};
+use crate::engine::compare::Tokens;
+use crate::engine::judge::Judge;
+use crate::engine::judge::oracle::Oracle;
+use crate::engine::pass::Pass;
+use crate::engine::problem::{Enumeration, Problem};
+use crate::engine::schedule::{Draw, Size};
+use crate::engine::search::{Plan, Shard};
+use crate::engine::solver::{Call, Fault, Input, Output, Run, Signature, Solver, Verdict};
+use crate::events::{Event, Events};
+
+/// One line of digits from 0 to 9. The answer is their sum.
+#[derive(Clone, Debug, Hash, PartialEq)]
+struct Digits(Vec<u8>);
+
+impl Case for Digits {
+    fn write(&self, text: &mut Vec<u8>) {
+        text.extend(self.0.iter().map(|digit| b'0' + digit).chain([b'\n']));
+    }
+
+    fn elements(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    fn complexity(&self) -> Complexity {
+        self.0.iter().map(|&digit| u128::from(digit)).collect()
+    }
+
+    fn size_label(&self) -> String {
+        self.0.len().to_string()
+    }
+}
+
+/// Each way of getting smaller can be switched off, to see the others alone.
+#[derive(Clone, Copy)]
+struct Toy {
+    shortest: usize,
+    edits: bool,
+    fresh: bool,
+    enumerates: bool,
+    unshrinkable: bool,
+}
+
+const TOY: Toy =
+    Toy { shortest: 1, edits: true, fresh: true, enumerates: true, unshrinkable: false };
+
+impl Problem for Toy {
+    type Case = Digits;
+
+    fn generate(&self, draw: &mut Draw, _: Option<Digits>) -> Result<Digits> {
+        let length = draw.dice.between(self.shortest, 12);
+        Ok(Digits((0..length).map(|_| draw.dice.below(10) as u8).collect()))
+    }
+
+    fn generate_smaller(&self, draw: &mut Draw, _: &Digits) -> Result<Option<Digits>> {
+        self.fresh.then(|| self.generate(draw, None)).transpose()
+    }
+
+    fn read(&self, bytes: &[u8], _: &Events) -> Result<Digits> {
+        let digit = |byte: &u8| byte.is_ascii_digit().then(|| byte - b'0').context("not a digit");
+        let case = Digits(bytes.trim_ascii().iter().map(digit).collect::<Result<_>>()?);
+        ensure!(self.is_valid(&case)?, "too short");
+        Ok(case)
+    }
+
+    fn validate(&self, bytes: &[u8]) -> Result<()> {
+        self.read(bytes, &Events::ignored()).map(drop)
+    }
+
+    fn is_valid(&self, case: &Digits) -> Result<bool> {
+        Ok(case.0.len() >= self.shortest)
+    }
+
+    fn passes<'a>(&'a self, Digits(digits): &'a Digits) -> Vec<Pass<'a, Digits>> {
+        let length = if self.edits { digits.len() } else { 0 };
+        let with = |block: std::ops::Range<usize>, middle: &[u8]| {
+            Some(Digits([&digits[..block.start], middle, &digits[block.end..]].concat()))
+        };
+        vec![
+            Pass::over_blocks(length, 1, move |block, _| with(block, &[])),
+            Pass::new(length * 10, move |n| with(n / 10..n / 10 + 1, &[(n % 10) as u8])),
+        ]
+    }
+
+    fn smaller_inputs(&self, case: &Digits, most: u64) -> Enumeration<'_, Digits> {
+        let lengths = 1..case.0.len() as u32;
+        if !self.enumerates || lengths.end > 5 || 10u64.pow(lengths.end - 1) > most {
+            return Enumeration::impossible();
+        }
+        let of_length = |length: u32| {
+            let digit = |number: usize, at: u32| (number / 10usize.pow(at) % 10) as u8;
+            Pass::new(10usize.pow(length), move |number| {
+                Some(Digits((0..length).rev().map(|at| digit(number, at)).collect()))
+            })
+        };
+        let inputs = Pass::chain(lengths.map(of_length).collect());
+        Enumeration { inputs, complete: true, cap: None }
+    }
+
+    fn why_unshrinkable(&self) -> Option<&'static str> {
+        self.unshrinkable.then_some("a reason")
+    }
+}
+
+type Script = dyn Fn(&[u8], Call<'_>) -> Run + Send + Sync;
+
+struct Scripted {
+    script: Box<Script>,
+    cost: u64,
+    time_limit: Option<Duration>,
+    warm: Mutex<bool>,
+}
+
+fn scripted(script: impl Fn(&[u8], Call<'_>) -> Run + Send + Sync + 'static) -> Scripted {
+    Scripted { script: Box::new(script), cost: 100, time_limit: None, warm: false.into() }
+}
+
+fn warm(solver: Scripted) -> Scripted {
+    Scripted { warm: true.into(), ..solver }
+}
+
+impl Solver<Digits> for Scripted {
+    fn name(&self) -> &str {
+        "scripted"
+    }
+
+    fn run(&self, input: &Input<'_, Digits>, call: Call<'_>) -> Result<Run> {
+        let was_warm = !call.cold && self.is_warm();
+        Ok(Run { was_warm, ..(self.script)(&input.case.0, Call { cold: !was_warm, ..call }) })
+    }
+
+    fn cost(&self, _: u64) -> u64 {
+        self.cost
+    }
+
+    fn time_limit(&self) -> Option<Duration> {
+        self.time_limit
+    }
+
+    fn is_warm(&self) -> bool {
+        *self.warm.lock().unwrap()
+    }
+
+    fn go_cold(&self) {
+        *self.warm.lock().unwrap() = false;
+    }
+}
+
+fn sum(digits: &[u8]) -> i64 {
+    digits.iter().map(|&digit| i64::from(digit)).sum()
+}
+
+fn says(number: i64) -> Run {
+    Run {
+        output: Output::Number(number),
+        fault: None,
+        stderr: Vec::new(),
+        time: Duration::ZERO,
+        was_warm: false,
+    }
+}
+
+fn fails(verdict: Verdict, signature: Signature) -> Run {
+    Run { fault: Some(Fault { verdict, signature, detail: "scripted".to_owned() }), ..says(0) }
+}
+
+fn right() -> Scripted {
+    wrong_if(|_| false)
+}
+
+fn wrong_if(is_hit: impl Fn(&[u8]) -> bool + Send + Sync + 'static) -> Scripted {
+    scripted(move |digits, _| says(sum(digits) + i64::from(is_hit(digits))))
+}
+
+/// Gives `run` where `is_hit`, and the right answer elsewhere.
+fn right_except(is_hit: fn(&[u8]) -> bool, run: Run) -> Scripted {
+    scripted(move |digits, _| if is_hit(digits) { run.clone() } else { says(sum(digits)) })
+}
+
+const PLAN: Plan =
+    Plan { seed: 1, size: Size::Small, iters: Some(2_000), time: None, shard: Shard::WHOLE };
+
+fn generated(index: u64) -> Digits {
+    TOY.generate(&mut Draw::new(PLAN.seed, PLAN.size, index), None).unwrap()
+}
+
+struct Rig {
+    problem: Toy,
+    candidate: Scripted,
+    reference: Oracle<Digits>,
+    samples: Vec<StoredCase>,
+    jobs: usize,
+    notes: Arc<Mutex<Vec<String>>>,
+    root: TempDir,
+}
+
+impl Rig {
+    fn new(candidate: Scripted) -> Self {
+        Self::against(right(), candidate)
+    }
+
+    fn against(reference: Scripted, candidate: Scripted) -> Self {
+        Self {
+            problem: TOY,
+            candidate,
+            reference: Oracle::single(Box::new(reference)),
+            samples: Vec::new(),
+            jobs: 2,
+            notes: Arc::default(),
+            root: tempfile::tempdir().unwrap(),
+        }
+    }
+
+    fn corpus(&self) -> Folder {
+        Folder::new(self.root.path(), "toy", None).unwrap()
+    }
+
+    fn store(&self, name: &str, text: &str) -> std::path::PathBuf {
+        let path = self.root.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, text).unwrap();
+        path
+    }
+
+    fn session(&self, job: impl FnOnce(Session<'_, Toy>) -> Outcome) -> Outcome {
+        let notes = Arc::clone(&self.notes);
+        let events = &Events::new(move |event| {
+            if let Event::Note(text) = event {
+                notes.lock().unwrap().push(text.to_owned());
+            }
+        });
+        let checker = &Tokens::default();
+        job(Session {
+            problem: &self.problem,
+            judge: Judge { candidate: &self.candidate, reference: &self.reference, checker },
+            samples: &self.samples,
+            corpus: &self.corpus(),
+            jobs: self.jobs,
+            events,
+        })
+    }
+
+    fn search(&self) -> Outcome {
+        self.session(|session| session.search(&PLAN, true))
+    }
+
+    fn shrink(&self, input: &str) -> Outcome {
+        self.session(|session| session.shrink("given".as_ref(), input.as_bytes()))
+    }
+
+    fn notes(&self) -> String {
+        self.notes.lock().unwrap().join("\n")
+    }
+}
+
+fn counterexample(outcome: &Outcome) -> &str {
+    assert_eq!(outcome.findings.len(), 1, "{}", complaints(outcome));
+    str::from_utf8(&outcome.findings[0].input).unwrap().trim_end()
+}
+
+fn complaints(outcome: &Outcome) -> String {
+    outcome.complaints().collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,216 @@
+use super::*;
+use crate::engine::schedule::Class;
+use crate::session::outcome::{Origin, ReplayResult, Status};
+
+fn rare(digits: &[u8]) -> bool {
+    digits.starts_with(&[7, 7])
+}
+
+fn index(outcome: &Outcome) -> Option<u64> {
+    match outcome.findings.first()?.origin {
+        Origin::Generated { index, .. } => Some(index),
+        _ => None,
+    }
+}
+
+#[test]
+fn the_lowest_failing_case_wins_however_many_workers_there_are() {
+    let first = (0..).find(|&index| rare(&generated(index).0)).unwrap();
+    for jobs in [1, 2, 7] {
+        let outcome = Rig { jobs, ..Rig::new(wrong_if(rare)) }.search();
+        assert_eq!((index(&outcome), outcome.tally.compared), (Some(first), first + 1));
+        assert_eq!(counterexample(&outcome), "77");
+    }
+}
+
+#[test]
+fn the_shards_together_run_every_case_once() {
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::clone(&seen);
+    let rig = Rig::new(wrong_if(move |digits| {
+        log.lock().unwrap().push(digits.to_vec());
+        false
+    }));
+    let counts = [0, 1, 2].map(|remainder| {
+        let plan = Plan { iters: Some(100), shard: Shard { remainder, parts: 3 }, ..PLAN };
+        rig.session(|session| session.search(&plan, true)).tally.compared
+    });
+    let mut whole: Vec<_> = (0..100).map(|index| generated(index).0).collect();
+    whole.sort();
+    seen.lock().unwrap().sort();
+    assert_eq!((counts, &*seen.lock().unwrap()), ([34, 33, 33], &whole));
+}
+
+#[test]
+fn a_clean_run_counts_what_it_covered() {
+    let plan = Plan { size: Size::Mixed, iters: Some(10_000), ..PLAN };
+    let outcome = Rig::new(right()).session(|session| session.search(&plan, true));
+    let tally = &outcome.tally;
+    assert_eq!((outcome.status(), tally.compared), (Status::Agreed, 10_000));
+    assert_eq!((tally.by_reference, tally.largest.0), ([10_000, 0, 0], 12));
+    assert_eq!(
+        (tally.by_class.iter().sum::<u64>(), tally.by_answer.iter().sum()),
+        (10_000, 10_000)
+    );
+    assert_eq!(tally.by_class[Class::Large as usize..], [178, 32]);
+    assert!((2_000..2_800).contains(&tally.by_class[Class::Medium as usize]));
+    assert!(!tally.answers_are_all_alike());
+    let constant = || scripted(|_, _| says(3));
+    assert!(Rig::against(constant(), constant()).search().tally.answers_are_all_alike());
+}
+
+#[test]
+fn large_cases_take_their_turns_in_order_and_thin_out_after_the_default_run() {
+    let draws = || (0..60_000).map(|index| Draw::new(0, Size::Mixed, index));
+    let largest: Vec<_> = draws().filter(|draw| draw.class == Class::Max).collect();
+    assert!(largest.iter().map(|draw| draw.turn).eq(0..36));
+    assert_eq!([0, 1, 32, 33].map(|at| largest[at].index), [2_000, 2_251, 10_000, 26_381]);
+    assert!(draws().take(300).all(|draw| draw.class == Class::Small));
+    let late_medium = draws().skip(10_000).filter(|draw| draw.class == Class::Medium).count();
+    assert!((4_500..5_500).contains(&late_medium));
+}
+
+#[test]
+fn a_search_for_a_time_ends_by_itself() {
+    let plan = Plan { iters: None, time: Some(Duration::from_millis(300)), ..PLAN };
+    let outcome = Rig::new(right()).session(|session| session.search(&plan, true));
+    assert_eq!(outcome.status(), Status::Agreed);
+}
+
+#[test]
+fn comparing_nothing_is_no_pass() {
+    let none = Plan { iters: Some(0), ..PLAN };
+    let outcome = Rig::new(right()).session(|session| session.search(&none, true));
+    assert!(complaints(&outcome).contains("no cases to run"));
+    for (run, words) in [
+        (fails(Verdict::TimeLimit, Signature::Other), "--max"),
+        (fails(Verdict::RuntimeError, Signature::Exit(77)), "77"),
+    ] {
+        let outcome = Rig::against(right_except(|_| true, run), right()).search();
+        assert_eq!(outcome.status(), Status::Error);
+        assert!(complaints(&outcome).contains(words));
+    }
+}
+
+#[test]
+fn only_the_shrunk_case_stays_saved_and_it_answers_first_next_time() {
+    let rig = Rig::new(wrong_if(rare));
+    let path = rig.search().findings[0].path.clone().unwrap();
+    assert_eq!(rig.corpus().cases().unwrap().len(), 1);
+    assert_eq!(std::fs::read(path.with_extension("out")).unwrap(), b"14\n");
+    let about = std::fs::read_to_string(
+        path.with_file_name("about").join(path.with_extension("toml").file_name().unwrap()),
+    );
+    for key in
+        ["verdict = \"wrong-answer\"", "seed = 1", "index = ", "solver = ", "printed = \"15\""]
+    {
+        assert!(about.as_ref().unwrap().contains(key), "{key}");
+    }
+
+    rig.store("toy/longer.in", "7701");
+    let again = rig.session(|session| session.search(&PLAN, false));
+    assert_eq!((counterexample(&again), index(&again), again.tally.compared), ("77", None, 0));
+}
+
+#[test]
+fn an_earlier_copy_of_the_case_with_another_answer_is_pointed_out() {
+    let rig = Rig::new(wrong_if(rare));
+    let path = rig.search().findings[0].path.clone().unwrap();
+    assert_eq!(rig.notes(), "");
+    std::fs::write(path.with_extension("out"), "15").unwrap();
+    rig.search();
+    assert!(rig.notes().contains("stale"));
+}
+
+#[test]
+fn the_failure_is_on_disk_before_shrinking_starts() {
+    let mut rig = Rig::new(right());
+    let corpus = rig.corpus();
+    rig.candidate = wrong_if(move |digits| {
+        assert!(digits.len() == 4 || !corpus.cases().unwrap().is_empty());
+        rare(digits)
+    });
+    assert_eq!(counterexample(&rig.shrink("7712")), "77");
+}
+
+#[test]
+fn a_replay_goes_on_past_failures_and_flaws() {
+    let rig = Rig::new(wrong_if(rare));
+    let files = [
+        ("a.in", "1"),
+        ("a.out", "1"),
+        ("b.in", "1x"),
+        ("c.in", "771"),
+        ("c.ans", "15"),
+        ("d.in", "1111"),
+        ("d.out", "5"),
+        ("e.in", "77111"),
+        ("f.in", "111111"),
+    ];
+    files.iter().for_each(|(name, text)| _ = rig.store(&format!("toy/{name}"), text));
+    let outcome = rig.session(|session| session.replay(&[]));
+    let results: Vec<_> = outcome.stored.iter().map(|stored| &stored.result).collect();
+    use ReplayResult::{Failed, Flawed, Passed};
+    assert!(matches!(results[..], [Passed, Flawed(_), Failed, Flawed(_), Failed, Passed]));
+    assert_eq!((outcome.status(), outcome.findings.len()), (Status::Failed, 2));
+    assert!(complaints(&outcome).contains("d.in: the stored answer is stale"));
+}
+
+#[test]
+fn a_replay_asks_the_other_solvers_where_they_are_affordable() {
+    let rig = Rig::new(right());
+    rig.store("toy/short.in", "77");
+    rig.store("toy/long.in", "7700");
+    let outcome = rig.session(|session| {
+        session.replay(&[(Box::new(wrong_if(rare)), |case: &Digits| case.0.len() < 3)])
+    });
+    assert_eq!(counterexample(&outcome), "77");
+    assert!(rig.notes().contains("long.in: too large"));
+}
+
+#[test]
+fn samples_come_first_and_the_reference_must_agree_with_them() {
+    let mut rig = Rig::new(wrong_if(rare));
+    let answer = rig.store("1.out", "17");
+    rig.samples.push(StoredCase::sample(rig.store("1.in", "773"), vec![answer], None));
+    let outcome = rig.search();
+    assert_eq!((counterexample(&outcome), index(&outcome)), ("77", None));
+
+    rig.store("1.out", "18");
+    let outcome = rig.search();
+    assert_eq!(outcome.status(), Status::Error);
+    assert!(complaints(&outcome).contains("the sample's answer is\n18"));
+}
+
+#[test]
+fn a_running_case_is_abandoned_for_an_earlier_failure_but_never_for_a_later_one() {
+    let second_runs = Arc::new(std::sync::OnceLock::new());
+    let candidate = scripted(move |digits, call| {
+        let wait_until = |is_so: &dyn Fn() -> bool| {
+            assert!((0..20_000).any(|_| {
+                std::thread::sleep(Duration::from_millis(1));
+                is_so()
+            }));
+        };
+        if digits == generated(1).0 {
+            _ = second_runs.set(());
+            wait_until(call.abandoned);
+        } else if digits == generated(0).0 {
+            wait_until(&|| second_runs.get().is_some());
+            assert!(!(call.abandoned)());
+        }
+        says(sum(digits) + i64::from(digits == generated(0).0))
+    });
+    let rig = Rig { problem: Toy { fresh: false, ..TOY }, ..Rig::new(candidate) };
+    assert_eq!(index(&rig.search()), Some(0));
+}
+
+#[test]
+fn a_case_that_another_run_withdraws_during_a_replay_is_no_flaw() {
+    let mut rig = Rig::new(right());
+    rig.store("toy/first.in", "1");
+    let later = rig.store("toy/later.in", "111");
+    rig.candidate = wrong_if(move |_| std::fs::remove_file(&later).is_err());
+    let outcome = rig.session(|session| session.replay(&[]));
+    assert_eq!((outcome.status(), outcome.stored.len()), (Status::Agreed, 1));
+}

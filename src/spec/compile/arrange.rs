@@ -1,0 +1,373 @@
+//! Builds the layout from the part of a spec before `where`, and the `in` rules that give names their types.
+
+use rustc_hash::FxHashMap;
+
+use super::resolve::Resolver;
+use crate::document::Int;
+use crate::document::expr::Expr;
+use crate::document::layout::{
+    Axis, AxisId, AxisKind, Branches, Ending, Field, Hints, Item, Kind, Layout, ROOT, Var, VarId,
+};
+use crate::spec::error::{Result, Span, error};
+use crate::spec::rule::{Comparison, Rule, Test};
+use crate::spec::syntax::{Entry, Name, Node, Piece, Relation, Set, Statement, Syntax, Times};
+
+const MOST_VARIABLES: usize = 100;
+
+struct Arranger<'a> {
+    resolver: Resolver,
+    syntax: &'a Syntax,
+    /// The limits of lengths that the text does not state.
+    rules: Vec<Rule>,
+    /// The `one of` branch that is being read.
+    branch: Option<Branches>,
+    ended: bool,
+}
+
+pub fn arrange(syntax: &Syntax) -> Result<(Resolver, Vec<Rule>)> {
+    let root = Axis { parent: ROOT, role: AxisKind::Cases, count: Expr::Const(1), branches: None };
+    let layout = Layout {
+        vars: Vec::new(),
+        axes: vec![root],
+        folds: Vec::new(),
+        body: Vec::new(),
+        edges: Vec::new(),
+    };
+    let resolver =
+        Resolver { layout, names: FxHashMap::default(), spans: Vec::new(), last_worded: None };
+    let mut arranger = Arranger { resolver, syntax, rules: Vec::new(), branch: None, ended: false };
+    arranger.resolver.layout.body = arranger.block(&syntax.block, ROOT)?;
+    Ok((arranger.resolver, arranger.rules))
+}
+
+impl Set {
+    /// `None` if they are not of the variable's kind.
+    pub fn values(&self, kind: &Kind) -> Option<Vec<Int>> {
+        match (self, kind) {
+            (Self::Characters(characters), Kind::Character) => {
+                Some(characters.iter().map(|&character| character.into()).collect())
+            }
+            (Self::Numbers(numbers), Kind::Integer) => Some(numbers.clone()),
+            (Self::Words(words), Kind::Word(all)) => words
+                .iter()
+                .map(|word| Some(all.iter().position(|known| known == word)? as Int))
+                .collect(),
+            _ => None,
+        }
+    }
+}
+
+impl Arranger<'_> {
+    fn layout(&mut self) -> &mut Layout {
+        &mut self.resolver.layout
+    }
+
+    fn block(&mut self, entries: &[Entry], axis: AxisId) -> Result<Vec<Item>> {
+        let item = |entry: &Entry| match entry {
+            Entry::Line(pieces) => Ok(Item::Line(self.fields(pieces, axis)?)),
+            Entry::Repeat { role, times, body, span } => {
+                self.repeat(*role, times, body, span, axis)
+            }
+            Entry::OneOf(branches) => self.one_of(branches, axis),
+        };
+        entries.iter().map(item).collect()
+    }
+
+    fn repeat(
+        &mut self,
+        role: AxisKind,
+        times: &Times,
+        body: &[Entry],
+        span: &Span,
+        parent: AxisId,
+    ) -> Result<Item> {
+        let (count, ending) = match times {
+            Times::Count(node) => (self.count(node, parent)?, Ending::Counted),
+            Times::UntilEof if parent != ROOT => {
+                return error(
+                    span,
+                    "until eof cannot be inside a repeat",
+                    "it must come last, so nothing can repeat it",
+                );
+            }
+            until => {
+                let name = if role == AxisKind::Cases { "cases" } else { "lines" };
+                let length = self.length(name, span, parent, Expr::Const(1), None)?;
+                (
+                    length,
+                    if let Times::Until(line) = until {
+                        Ending::Sentinel(line.clone())
+                    } else {
+                        Ending::EndOfFile
+                    },
+                )
+            }
+        };
+        let axis = self.new_axis(parent, role, count);
+        let body = self.block(body, axis)?;
+        self.ended |= ending == Ending::EndOfFile;
+        Ok(Item::Repeat { axis, body, ending })
+    }
+
+    fn new_axis(&mut self, parent: AxisId, role: AxisKind, count: Expr) -> AxisId {
+        let branches = self.branch.clone();
+        self.layout().axes.push(Axis { parent, role, count, branches });
+        self.layout().axes.len() - 1
+    }
+
+    fn count(&mut self, node: &Node, parent: AxisId) -> Result<Expr> {
+        let count = self.resolver.expr(node)?;
+        let layout = &self.resolver.layout;
+        let is_known = |node: &&Expr| match **node {
+            Expr::Free(_) => false,
+            Expr::Var(var) | Expr::At(var, _) => layout.vars[var].kind != Kind::Character,
+            _ => node.fold().is_none_or(|fold| {
+                !layout.is_under(
+                    parent,
+                    layout.descent(layout.folds[fold].within, layout.folds[fold].over)[0],
+                )
+            }),
+        };
+        if !count.nodes().iter().all(is_known)
+            || !self.resolver.axis_of([&count]).is_some_and(|axis| layout.is_under(parent, axis))
+        {
+            return error(
+                &node.span,
+                "this is not one number at this point of the input",
+                "a count uses earlier single numbers, or sum(a) of an earlier array",
+            );
+        }
+        Ok(count)
+    }
+
+    /// A variable for a length that only the text's shape shows.
+    fn length(
+        &mut self,
+        name: &str,
+        span: &Span,
+        axis: AxisId,
+        least: Expr,
+        most: Option<Expr>,
+    ) -> Result<Expr> {
+        let floor = if let Expr::Const(least) = least { least } else { 0 };
+        let length = Expr::Var(self.new_var(
+            name,
+            span,
+            axis,
+            Kind::Length,
+            Hints { floor, ..Hints::default() },
+        )?);
+        for (relation, limit) in [(Relation::AtLeast, Some(least)), (Relation::AtMost, most)] {
+            let test =
+                limit.map(|limit| Test::Compare(Comparison::new(length.clone(), relation, limit)));
+            self.rules.extend(test.map(|test| self.resolver.rule(test, axis, span)));
+        }
+        Ok(length)
+    }
+
+    fn new_var(
+        &mut self,
+        name: &str,
+        span: &Span,
+        axis: AxisId,
+        kind: Kind,
+        hints: Hints,
+    ) -> Result<VarId> {
+        if self.ended {
+            return error(span, "nothing can follow a repeat until eof", "move this before it");
+        }
+        if self.resolver.spans.len() == MOST_VARIABLES {
+            return error(
+                span,
+                "there are too many names",
+                format!("a spec has at most {MOST_VARIABLES}; use an array"),
+            );
+        }
+        let branches = self.branch.clone();
+        self.layout().vars.push(Var { name: name.to_owned(), axis, kind, branches, hints });
+        self.resolver.spans.push(span.clone());
+        Ok(self.resolver.spans.len() - 1)
+    }
+
+    /// From the first `in` rule that names it.
+    fn kind_of(&self, name: &str) -> Result<(Kind, Hints)> {
+        for (statement, span) in &self.syntax.rules {
+            let Statement::Member { names, set, once, border } = statement else { continue };
+            if names.iter().all(|named| named.text != name) {
+                continue;
+            }
+            let sets = || [set].into_iter().chain(border).chain(once);
+            let kind = match set {
+                Set::Characters(_) => Kind::Character,
+                Set::Numbers(_) => Kind::Integer,
+                Set::Words(_) => {
+                    let words = sets().flat_map(|set| {
+                        if let Set::Words(words) = set { words.clone() } else { Vec::new() }
+                    });
+                    Kind::Word(without_repeats(words))
+                }
+            };
+            let Some(symbols) = sets().map(|set| set.values(&kind)).collect::<Option<Vec<_>>>()
+            else {
+                return error(
+                    span,
+                    "these sets are of different kinds",
+                    "write all of them as [...], or all as {...}",
+                );
+            };
+            let markers =
+                without_repeats(once.iter().flat_map(|once| once.values(&kind)).flatten());
+            let mut symbols = without_repeats(symbols.concat());
+            symbols.sort_by_key(|symbol| {
+                (
+                    markers.contains(symbol),
+                    if kind == Kind::Integer { symbol.unsigned_abs() } else { 0 },
+                )
+            });
+            return Ok((kind, Hints { symbols, markers, ..Hints::default() }));
+        }
+        Ok((Kind::Integer, Hints::default()))
+    }
+
+    /// The variable of this name in an earlier branch of the same `one of`.
+    fn shared_with_branch(&self, name: &Name) -> Result<Option<VarId>> {
+        let Some(&var) = self.resolver.names.get(&name.text) else { return Ok(None) };
+        match (&self.branch, &self.resolver.layout.vars[var].branches) {
+            (Some(here), Some(there))
+                if here.tag == there.tag && !there.among.contains(&here.among[0]) =>
+            {
+                Ok(Some(var))
+            }
+            _ => error(
+                &name.span,
+                format!("{} is already a name in this input", name.text),
+                "give each value its own name",
+            ),
+        }
+    }
+
+    fn declare(&mut self, name: &Name, axis: AxisId) -> Result<VarId> {
+        let (kind, hints) = self.kind_of(&name.text)?;
+        let var = self.new_var(&name.text, &name.span, axis, kind, hints)?;
+        self.resolver.names.insert(name.text.clone(), var);
+        Ok(var)
+    }
+
+    fn join_branch(&mut self, var: VarId, array: Option<AxisId>) -> VarId {
+        let among = self.branch.as_ref().map_or(Vec::new(), |branch| branch.among.clone());
+        let layout = self.layout();
+        let of_axis = array.and_then(|axis| layout.axes[axis].branches.as_mut());
+        for branches in layout.vars[var].branches.iter_mut().chain(of_axis) {
+            branches.among.extend(&among);
+        }
+        var
+    }
+
+    fn fields(&mut self, pieces: &[Piece], axis: AxisId) -> Result<Vec<Field>> {
+        let mut fields = Vec::new();
+        for (at, piece) in pieces.iter().enumerate() {
+            let differs = |name: &Name| {
+                error(
+                    &name.span,
+                    format!("{} has another shape in an earlier branch", name.text),
+                    "give this one its own name",
+                )
+            };
+            fields.push(match piece {
+                Piece::Literal(text) => Field::Literal(text.clone()),
+                Piece::Scalar(name) => match self.shared_with_branch(name)? {
+                    Some(var) if self.layout().vars[var].axis != axis => return differs(name),
+                    Some(var) => Field::Scalar(self.join_branch(var, None)),
+                    None => Field::Scalar(self.declare(name, axis)?),
+                },
+                Piece::Array(name, least, most) => {
+                    let least = self.count(least, axis)?;
+                    if let Some(var) = self.shared_with_branch(name)? {
+                        let own = self.layout().vars[var].axis;
+                        if own == axis || most.is_some() || self.layout().axes[own].count != least {
+                            return differs(name);
+                        }
+                        fields.push(Field::Array(self.join_branch(var, Some(own))));
+                        continue;
+                    }
+                    let own = self.array_axis(name, least, most.as_ref(), axis)?;
+                    let var = self.declare(name, own)?;
+                    if most.is_some()
+                        && at + 1 < pieces.len()
+                        && self.layout().vars[var].kind != Kind::Character
+                    {
+                        return error(
+                            &name.span,
+                            "an array of unstated length must end its line",
+                            "state its length, or move what follows to the next line",
+                        );
+                    }
+                    Field::Array(var)
+                }
+            });
+        }
+        Ok(fields)
+    }
+
+    fn array_axis(
+        &mut self,
+        name: &Name,
+        least: Expr,
+        most: Option<&Node>,
+        parent: AxisId,
+    ) -> Result<AxisId> {
+        let count = match most {
+            None => least,
+            Some(most) => {
+                let (span, most) = (name.span.start..most.span.end + 1, self.count(most, parent)?);
+                self.length(&format!("len({})", name.text), &span, parent, least, Some(most))?
+            }
+        };
+        let layout = &self.resolver.layout;
+        let is_twin = |&axis: &AxisId| {
+            layout.axes[axis].role == AxisKind::Array
+                && layout.axes[axis].count == count
+                && layout.axes[axis].branches.is_none()
+        };
+        let twin = layout.children(parent).find(is_twin).filter(|_| self.branch.is_none());
+        Ok(twin.unwrap_or_else(|| self.new_axis(parent, AxisKind::Array, count)))
+    }
+
+    fn one_of(&mut self, lines: &[(Vec<Piece>, Span)], axis: AxisId) -> Result<Item> {
+        let mut words: Vec<String> = Vec::new();
+        for (pieces, span) in lines {
+            match pieces.first() {
+                Some(Piece::Literal(word)) if !words.contains(word) && !word.contains(' ') => {
+                    words.push(word.clone())
+                }
+                _ => {
+                    return error(
+                        span,
+                        "each branch must start with a word of its own",
+                        "as in \"1\" k u and \"2\" l r",
+                    );
+                }
+            }
+        }
+        let hints = Hints { symbols: (0..words.len() as Int).collect(), ..Hints::default() };
+        let tag =
+            self.new_var("the line's first word", &lines[0].1, axis, Kind::Word(words), hints)?;
+        let mut branches = Vec::new();
+        for (number, (pieces, _)) in (0..).zip(lines) {
+            self.branch = Some(Branches { tag, among: vec![number] });
+            branches.push(self.fields(pieces, axis)?);
+        }
+        self.branch = None;
+        Ok(Item::OneOf { tag, branches })
+    }
+}
+
+fn without_repeats<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}

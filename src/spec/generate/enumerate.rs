@@ -1,0 +1,229 @@
+//! Lists every input with fewer elements than a given one, by steering the sampler through all its choices.
+
+use super::strategy::Strategy;
+use super::{Generator, Sampler, Scale};
+use crate::document::layout::{Axis, AxisId, Kind, Var, VarId};
+use crate::document::{ABSENT, Document, Int, TOP};
+use crate::engine::case::Case;
+use crate::engine::dice::Dice;
+use crate::engine::pass::Pass;
+use crate::engine::problem::Enumeration;
+use crate::engine::schedule::Class;
+use crate::spec::Spec;
+use crate::spec::bounds::Bounds;
+use crate::spec::interval::Interval;
+
+/// How many of its simplest values a variable with a wide range takes, from the most to the least ambitious.
+const WIDTHS: [usize; 3] = [8, 4, 2];
+/// Bounds the work, in the sampler's units, of each try at a list.
+const WORK_PER_TRY: u64 = 12_000_000;
+const HOPELESS_ELEMENTS: u64 = 40;
+
+/// A sequence of choices that advances like the digits of a counter.
+pub(super) struct Enumerator {
+    /// Each choice, and how many options it had.
+    digits: Vec<(usize, usize)>,
+    position: usize,
+    width: usize,
+    pub most_elements: usize,
+    capped: bool,
+}
+
+fn is_always_printed(var: &Var) -> bool {
+    var.kind != Kind::Length && var.branches.is_none()
+}
+
+/// Whether one more instance of `axis` surely means more elements, whatever the other counts under `owner` are.
+fn always_adds_elements(spec: &Spec, axis: AxisId, owner: AxisId) -> bool {
+    let layout = &spec.layout;
+    let never_empty = |other: AxisId| {
+        let count = Bounds::new(layout, &spec.domains).of(&layout.axes[other].count);
+        layout.axes[other].branches.is_none()
+            && (other == axis || count.is_some_and(|count| count.low >= 1))
+    };
+    layout.vars.iter().any(|var| {
+        is_always_printed(var)
+            && layout.is_under(var.axis, axis)
+            && layout.descent(owner, var.axis).into_iter().all(never_empty)
+    })
+}
+
+/// The values that a variable takes, the simplest first, and whether some are left out.
+fn options(
+    spec: &Spec,
+    strategy: &Strategy,
+    var: VarId,
+    allowed: Interval,
+    width: usize,
+    most_elements: usize,
+) -> (Vec<Int>, bool) {
+    let (layout, hints) = (&spec.layout, &spec.layout.vars[var].hints);
+    if !hints.symbols.is_empty() {
+        let symbols = hints.symbols.iter().copied().filter(|&symbol| allowed.contains(symbol));
+        let (markers, plain): (Vec<Int>, Vec<Int>) =
+            symbols.partition(|symbol| hints.markers.contains(symbol));
+        let kept = plain.len().min(width + 2);
+        return ([&plain[..kept], &markers].concat(), kept < plain.len());
+    }
+    // Positions and counts are limited by the size of the input, so all of them are tried.
+    let is_structural = strategy.vars[var].is_size || hints.index_into.is_some();
+    let reach = if is_structural { most_elements + 2 } else { width + 2 } as Int;
+    if allowed.high - allowed.low < reach {
+        return ((allowed.low..=allowed.high).collect(), false);
+    }
+    if strategy.vars[var].is_size {
+        let adds_elements = (0..layout.axes.len()).any(|axis| {
+            let counts = |(count, offset)| count == var && allowed.low + offset >= 0;
+            layout.axes[axis].count.var_offset().is_some_and(counts)
+                && always_adds_elements(spec, axis, layout.vars[var].axis)
+        });
+        return ((allowed.low..allowed.low + reach).collect(), !adds_elements);
+    }
+    let simplest = 0.clamp(allowed.low, allowed.high);
+    let near = (0..)
+        .flat_map(|distance| [simplest + distance, simplest - distance - 1])
+        .filter(|&value| allowed.contains(value));
+    let mut values: Vec<Int> = near.take(width).collect();
+    let ends: Vec<Int> =
+        [allowed.high, allowed.low].into_iter().filter(|end| !values.contains(end)).collect();
+    values.extend(ends);
+    (values, true)
+}
+
+impl Enumerator {
+    pub fn choose(
+        &mut self,
+        spec: &Spec,
+        strategy: &Strategy,
+        var: VarId,
+        allowed: Interval,
+    ) -> Option<Int> {
+        // Lengths are choices but not elements, and there are never more of them than of rows.
+        if self.position > 2 * self.most_elements + 2 {
+            return None;
+        }
+        let (options, capped) =
+            options(spec, strategy, var, allowed, self.width, self.most_elements);
+        self.capped |= capped;
+        if self.position == self.digits.len() {
+            self.digits.push((0, options.len()));
+        }
+        self.position += 1;
+        options.get(self.digits[self.position - 1].0).copied()
+    }
+
+    fn advance(&mut self) -> bool {
+        self.digits.truncate(std::mem::take(&mut self.position));
+        while let Some((choice, options)) = self.digits.pop() {
+            if choice + 1 < options {
+                self.digits.push((choice + 1, options));
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Sampler<'_> {
+    /// The elements that the input is committed to once `axis` has `more` instances.
+    pub(super) fn least_elements(&self, axis: AxisId, more: Int) -> Int {
+        let instances = |var: &Var| {
+            self.document.instances(var.axis) as Int + if var.axis == axis { more } else { 0 }
+        };
+        self.layout.vars.iter().filter(|var| is_always_printed(var)).map(instances).sum()
+    }
+}
+
+impl Generator {
+    /// All inputs of at most `most_elements`, and whether values were capped. `None` if there are too many.
+    fn list(
+        &self,
+        spec: &Spec,
+        most_elements: usize,
+        width: usize,
+        most_inputs: usize,
+    ) -> Option<(Vec<Document>, bool)> {
+        let mut enumerator =
+            Enumerator { digits: Vec::new(), position: 0, width, most_elements, capped: false };
+        let (mut inputs, mut work, mut dice) = (Vec::new(), 0, Dice::new(0, 0));
+        loop {
+            let scale = Scale { class: Class::Small, reach: 0, turn: 0, bytes: None };
+            let mut sampler =
+                Sampler::new(spec, &self.strategy, &mut dice, scale, Some(&mut enumerator));
+            let is_valid = sampler.case_with_retries(TOP, 0).is_ok();
+            work += sampler.work;
+            if is_valid && sampler.document.elements() <= most_elements as u64 {
+                inputs.push(sampler.document);
+            }
+            if inputs.len() > most_inputs || work > WORK_PER_TRY {
+                return None;
+            }
+            if !enumerator.advance() {
+                inputs.sort_by_cached_key(Case::rank);
+                return Some((inputs, enumerator.capped));
+            }
+        }
+    }
+
+    pub fn enumerate<'a>(
+        &self,
+        spec: &Spec,
+        than: &Document,
+        most_inputs: usize,
+    ) -> Enumeration<'a, Document> {
+        let as_pass = |inputs: Vec<Document>| {
+            Pass::new(inputs.len(), move |number| Some(inputs[number].clone()))
+        };
+        let most_elements = than.elements().saturating_sub(1) as usize;
+        let all = |width: usize| Some((width, self.list(spec, most_elements, width, most_inputs)?));
+        // If even the narrowest list is too long, the wider ones need no try.
+        let narrowest = (than.elements() <= HOPELESS_ELEMENTS).then(|| all(WIDTHS[2])).flatten();
+        if let Some(narrowest) = narrowest {
+            let wider = WIDTHS[..2]
+                .iter()
+                .rev()
+                .map_while(|&width| all(width))
+                .take(if narrowest.1.1 { 2 } else { 0 })
+                .last();
+            let (width, (inputs, capped)) = wider.unwrap_or(narrowest);
+            // A failure that needs values beyond the cap may have smaller ones beyond it too.
+            let is_within = |(var, column): (VarId, &Vec<Int>)| {
+                let (listed, _) =
+                    options(spec, &self.strategy, var, spec.domains[var], width, most_elements + 1);
+                self.strategy.vars[var].is_size
+                    || column.iter().all(|value| *value == ABSENT || listed.contains(value))
+            };
+            let is_capped = capped && !inputs.is_empty();
+            let complete = !capped
+                || inputs.is_empty() && self.has_no_fewer(spec, than)
+                || is_capped && than.columns.iter().enumerate().all(is_within);
+            let cap = is_capped.then(|| {
+                format!("each wide range cut to its {width} simplest values and its ends")
+            });
+            return Enumeration { inputs: as_pass(inputs), complete, cap };
+        }
+        let lists = (1..most_elements.min(HOPELESS_ELEMENTS as usize))
+            .map_while(|elements| self.list(spec, elements, WIDTHS[2], most_inputs));
+        lists.last().map_or(Enumeration::impossible(), |(inputs, _)| Enumeration {
+            inputs: as_pass(inputs),
+            complete: false,
+            cap: None,
+        })
+    }
+
+    /// Whether every count is at its least, so that no choice of values could give fewer elements.
+    fn has_no_fewer(&self, spec: &Spec, document: &Document) -> bool {
+        let layout = &spec.layout;
+        let is_least = |var: VarId| {
+            !layout.is_count(var)
+                || document.columns[var].iter().all(|&value| value == spec.domains[var].low)
+        };
+        let only_grows = |axis: &Axis| {
+            axis.count.var_offset().is_some()
+                || axis.count.all_vars().is_empty() && axis.count.fold().is_none()
+        };
+        (0..layout.vars.len()).all(is_least)
+            && layout.axes.iter().all(only_grows)
+            && layout.vars.iter().all(|var| var.branches.is_none())
+    }
+}

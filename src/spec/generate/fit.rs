@@ -1,0 +1,238 @@
+//! Adjusts columns that are already filled to the rules about all of their values: order, sums and counts.
+
+use std::ops::Range;
+
+use super::Sampler;
+use super::rows::Column;
+use crate::document::eval::Context;
+use crate::document::expr::{Expr, Fold, Op};
+use crate::document::layout::{AxisId, VarId};
+use crate::document::{ABSENT, Int, Place};
+use crate::engine::schedule::Class;
+use crate::spec::bounds::Bounds;
+use crate::spec::interval::Interval;
+use crate::spec::rule::{Comparison, Rule, Test};
+
+impl<'a> Sampler<'a> {
+    pub(super) fn fit(&mut self, columns: &[Column], case: Place, axis: AxisId) {
+        let (spec, layout) = (self.spec, self.layout);
+        let rows = self.document.under(case, axis);
+        for column in columns {
+            let is_free = self.strategy.vars[column.var].locals.is_empty()
+                && column.proposed.is_empty()
+                && layout.vars[column.var].branches.is_none();
+            let is_in_a_tuple = spec.rules.iter().any(|rule| matches!(&rule.test, Test::Quota { keys, .. } if keys.len() > 1 && keys.iter().any(|key| key.mentions(column.var))));
+            let is_a_tag = layout.vars.iter().any(|var| {
+                var.branches.as_ref().is_some_and(|branches| branches.tag == column.var)
+            });
+            if let Some(descending) =
+                column.picker.order().filter(|_| is_free && !is_in_a_tuple && !is_a_tag)
+            {
+                self.document.columns[column.var][rows.clone()]
+                    .sort_unstable_by_key(|&value| if descending { -value } else { value });
+            }
+            self.furnish(column.var, case);
+        }
+        let mut folds: Vec<&Expr> = spec
+            .rules
+            .iter()
+            .filter_map(Rule::comparison)
+            .flat_map(Comparison::nodes)
+            .filter(|node| node.fold().is_some())
+            .collect();
+        let of_totals: Vec<Expr> = self
+            .shares
+            .iter()
+            .filter_map(|share| share.comparison()?.sides[0].fold())
+            .map(Expr::Fold)
+            .collect();
+        folds.extend(&of_totals);
+        folds.dedup();
+        for expr in folds {
+            let Some(fold) = expr
+                .fold()
+                .map(|fold| &layout.folds[fold])
+                .filter(|fold| fold.over == axis && layout.is_under(fold.within, case.axis))
+            else {
+                continue;
+            };
+            self.document
+                .places(case, fold.within)
+                .for_each(|owner| _ = self.fit_fold(expr, fold, owner));
+        }
+        let mut moves_whole_rows = true;
+        for rule in &spec.rules {
+            if let Test::Sorted { keys, over, descending } = &rule.test
+                && *over == axis
+            {
+                // Sorting whole rows keeps the rules within a row. A second order can only move its own columns.
+                let moved: Vec<VarId> = layout
+                    .vars_on(axis)
+                    .filter(|&var| moves_whole_rows || keys.iter().any(|key| key.mentions(var)))
+                    .collect();
+                self.document.places(case, rule.axis).for_each(|owner| {
+                    self.sort(self.document.under(owner, axis), axis, keys, *descending, &moved)
+                });
+                moves_whole_rows = false;
+            }
+        }
+        self.memo.forget();
+    }
+
+    fn sort(
+        &mut self,
+        rows: Range<usize>,
+        axis: AxisId,
+        keys: &[Expr],
+        descending: bool,
+        moved: &[VarId],
+    ) {
+        let key = |&instance: &usize| {
+            keys.iter()
+                .map(|key| self.evaluator().value(key, &Place { axis, instance }.into()).ok())
+                .collect::<Option<Vec<Int>>>()
+        };
+        let slots: Vec<usize> = rows.filter(|row| key(row).is_some()).collect();
+        let mut order = slots.clone();
+        order.sort_by_cached_key(key);
+        if descending {
+            order.reverse();
+        }
+        for &var in moved {
+            let column = &mut self.document.columns[var];
+            let sorted: Vec<Int> = order.iter().map(|&row| column[row]).collect();
+            slots.iter().zip(sorted).for_each(|(&slot, value)| column[slot] = value);
+        }
+    }
+
+    /// What the rules allow a sum or count to be at `owner`, and one of the rules that say so.
+    pub(super) fn target(&self, expr: &Expr, owner: Place) -> Option<(Interval, &'a Rule)> {
+        let (mut target, mut source) = (Interval::ALL, None);
+        for rule in self.spec.rules.iter().chain(&self.shares) {
+            let Some((comparison, place)) =
+                rule.comparison().zip(self.document.above(owner, rule.axis))
+            else {
+                continue;
+            };
+            self.bounds(&Context::from(place)).narrow(comparison, &mut |leaf, allowed| {
+                if leaf == expr {
+                    (target, source) = (target.and(allowed), Some(&rule.span));
+                }
+            });
+        }
+        Some((target, self.spec.rules.iter().find(|rule| Some(&rule.span) == source)?))
+    }
+
+    fn fit_fold(&mut self, expr: &Expr, fold: &Fold, owner: Place) -> Option<()> {
+        let Expr::Var(var) = fold.body else { return None };
+        self.memo.forget();
+        self.work += self.strategy.weight;
+        let (target, _) = self.target(expr, owner).filter(|(target, _)| !target.is_empty())?;
+        let current = self
+            .evaluator()
+            .value(expr, &owner.into())
+            .ok()
+            .filter(|&current| !target.contains(current))?;
+        let nearest = current.clamp(target.low, target.high);
+        let is_narrow = target.high - target.low < 20 && self.scale.class < Class::Max;
+        let goal = if is_narrow && self.dice.one_in(2) {
+            self.dice.wide(target.low, target.high)
+        } else {
+            nearest
+        };
+        let mut rows: Vec<usize> = self
+            .document
+            .under(owner, fold.over)
+            .filter(|&row| self.document.columns[var][row] != ABSENT)
+            .collect();
+        self.dice.shuffle(&mut rows);
+        match (expr, fold.op) {
+            (Expr::Count(_, wanted), _) => self.fit_count(
+                var,
+                &rows,
+                self.evaluator().value(wanted, &owner.into()).ok()?,
+                goal - current,
+            ),
+            (_, Op::Add) => self.fit_sum(
+                var,
+                &rows,
+                current,
+                goal,
+                Bounds::new(self.layout, &self.domains).of(&fold.body)?,
+            ),
+            (_, op) => {
+                for &row in &rows {
+                    let value = self.document.columns[var][row];
+                    self.try_set(
+                        var,
+                        row,
+                        if op == Op::Min { value.max(goal) } else { value.min(goal) },
+                    );
+                }
+                rows.iter().any(|&row| self.try_set(var, row, goal));
+            }
+        }
+        Some(())
+    }
+
+    /// Moves every value the same fraction of the way to its limit, and then settles the remainder.
+    fn fit_sum(&mut self, var: VarId, rows: &[usize], current: Int, goal: Int, domain: Interval) {
+        let limit = if goal < current { domain.low } else { domain.high };
+        let room = (limit as f64 * rows.len() as f64 - current as f64).abs().max(1.0);
+        let (mut missing, fraction) = (goal - current, ((goal - current) as f64).abs() / room);
+        for share in [fraction.min(1.0), 0.0, 1.0] {
+            for &row in rows {
+                let value = self.document.columns[var][row];
+                let room = (limit - value).abs();
+                let step = ((room as f64 * share) as Int)
+                    .max(Int::from(share == 0.0))
+                    .min(room)
+                    .min(missing.abs())
+                    * missing.signum();
+                missing -= if step != 0 && self.try_set(var, row, value + step) { step } else { 0 };
+            }
+        }
+    }
+
+    fn fit_count(&mut self, var: VarId, rows: &[usize], wanted: Int, mut missing: Int) {
+        let markers = &self.layout.vars[var].hints.markers;
+        for &row in rows {
+            let value = self.document.columns[var][row];
+            if missing == 0 || (value == wanted) == (missing > 0) || markers.contains(&value) {
+                continue;
+            }
+            let replacement =
+                if missing > 0 { Some(wanted) } else { self.any_value_except(var, &[wanted]) };
+            if replacement.is_some_and(|replacement| self.try_set(var, row, replacement)) {
+                missing -= missing.signum();
+            }
+        }
+    }
+
+    pub(super) fn any_value_except(&mut self, var: VarId, unwanted: &[Int]) -> Option<Int> {
+        let (alphabet, domain) = (&self.strategy.vars[var].alphabet, self.domains[var]);
+        let mut draw = || {
+            if alphabet.is_empty() {
+                self.dice.wide(domain.low, domain.high)
+            } else {
+                self.dice.pick(alphabet)
+            }
+        };
+        (0..64).map(|_| draw()).find(|value| !unwanted.contains(value) && domain.contains(*value))
+    }
+
+    /// Changes a value, unless that breaks one of its own rules.
+    pub(super) fn try_set(&mut self, var: VarId, instance: usize, value: Int) -> bool {
+        let before = std::mem::replace(&mut self.document.columns[var][instance], value);
+        self.work += 1 + self.strategy.vars[var].locals.len() as u64;
+        let locals = self.locals_at(var, Place { axis: self.layout.vars[var].axis, instance });
+        let symbols = &self.layout.vars[var].hints.symbols;
+        let is_allowed = self.domains[var].contains(value)
+            && (symbols.is_empty() || symbols.contains(&value))
+            && self.broken_local(&locals).is_none();
+        if !is_allowed {
+            self.document.columns[var][instance] = before;
+        }
+        is_allowed
+    }
+}

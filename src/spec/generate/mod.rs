@@ -1,0 +1,352 @@
+//! Builds inputs that satisfy a spec. Values are chosen one at a time within what the rules still
+//! allow, structures are built whole, and a case that ends up breaking a rule is built again.
+
+mod enumerate;
+mod fit;
+mod graphs;
+mod grids;
+mod picker;
+mod rows;
+mod sizes;
+mod strategy;
+
+use std::sync::Once;
+
+use anyhow::{Result, bail};
+pub use sizes::{Scale, least_bytes};
+
+use self::enumerate::Enumerator;
+use self::picker::ValueStyle;
+use self::strategy::Strategy;
+use super::Spec;
+use super::bounds::{self, Bounds, Known};
+use super::error::SpecError;
+use super::interval::Interval;
+use super::rule::{Comparison, Rule, Test};
+use super::syntax::Relation;
+use crate::document::eval::{Context, Evaluator, Memo};
+use crate::document::expr::{Expr, Op};
+use crate::document::layout::{AxisId, AxisKind, Layout};
+use crate::document::{Document, Int, Place, TOP};
+use crate::engine::dice::Dice;
+use crate::engine::schedule::Class;
+use crate::events::Events;
+use crate::input::MAX_INPUT_BYTES;
+
+/// Work is counted in values tried and rules evaluated. This much may go into failed attempts,
+/// besides a few times the first attempt's.
+const WASTE_ALLOWED: u64 = 5_000_000;
+const MOST_WORK: u64 = 400_000_000;
+const ATTEMPTS_PER_CASE: usize = 300;
+const PROPAGATION_ROUNDS: usize = 3;
+
+pub struct Generator {
+    strategy: Strategy,
+    events: Events,
+    noted_size_limit: Once,
+}
+
+/// An attempt has failed, on this rule if it is known.
+type Sampled<'a, T = ()> = std::result::Result<T, Option<&'a Rule>>;
+
+impl Generator {
+    pub fn new(spec: &Spec, events: &Events) -> Self {
+        Self {
+            strategy: Strategy::new(spec),
+            events: events.clone(),
+            noted_size_limit: Once::new(),
+        }
+    }
+
+    pub fn generate(&self, spec: &Spec, dice: &mut Dice, scale: Scale) -> Result<Document> {
+        let mut sampler = Sampler::new(spec, &self.strategy, dice, scale, None);
+        let built = sampler.case_with_retries(TOP, usize::MAX);
+        if sampler.hit_size_limit {
+            self.noted_size_limit.call_once(|| self.events.note("the spec's limits allow inputs above 64 MiB, so the largest cases stay below the limits; is a total missing?"));
+        }
+        if built.is_ok() {
+            return Ok(sampler.document);
+        }
+        let worst = sampler
+            .blame
+            .iter()
+            .enumerate()
+            .max_by_key(|&(_, count)| count)
+            .filter(|&(_, &count)| count > 0);
+        match worst.map(|(at, _)| &spec.rules[at]) {
+            Some(rule) => {
+                let hint = "it may be unsatisfiable, or too rarely true by chance; restate it, or make the cases with --generator";
+                let error = SpecError {
+                    span: rule.span.clone(),
+                    message: "no input could be generated, mostly because of this rule".to_owned(),
+                    hint: hint.to_owned(),
+                };
+                bail!(error.render(&spec.name, &spec.source))
+            }
+            None => bail!(
+                "{}: no input within 64 MiB could be generated; check the limits of the counts",
+                spec.name
+            ),
+        }
+    }
+}
+
+/// One input in the making.
+struct Sampler<'a> {
+    spec: &'a Spec,
+    layout: &'a Layout,
+    strategy: &'a Strategy,
+    dice: &'a mut Dice,
+    /// Makes the choices in place of the dice, when all inputs are listed.
+    enumerator: Option<&'a mut Enumerator>,
+    document: Document,
+    memo: Memo,
+    /// What each variable can still be in the case at hand.
+    domains: Vec<Interval>,
+    finished: Vec<bool>,
+    /// This case's share of each total.
+    shares: Vec<Rule>,
+    scale: Scale,
+    bytes_allowed: Int,
+    style: ValueStyle,
+    /// How many attempts at the case at hand have failed.
+    failures: usize,
+    work: u64,
+    waste_left: Option<u64>,
+    blame: Vec<u32>,
+    hit_size_limit: bool,
+}
+
+impl<'a> Sampler<'a> {
+    fn new(
+        spec: &'a Spec,
+        strategy: &'a Strategy,
+        dice: &'a mut Dice,
+        scale: Scale,
+        enumerator: Option<&'a mut Enumerator>,
+    ) -> Self {
+        let domains = if enumerator.is_some() { &spec.domains } else { &spec.capped };
+        Self {
+            spec,
+            layout: &spec.layout,
+            strategy,
+            bytes_allowed: scale.bytes(strategy, dice),
+            style: ValueStyle::draw(scale, dice),
+            dice,
+            enumerator,
+            document: Document::empty(&spec.layout),
+            memo: Memo::default(),
+            domains: domains.clone(),
+            finished: vec![false; spec.layout.axes.len()],
+            shares: Vec::new(),
+            scale,
+            failures: 0,
+            work: 0,
+            waste_left: None,
+            blame: vec![0; spec.rules.len()],
+            hit_size_limit: false,
+        }
+    }
+
+    fn evaluator(&self) -> Evaluator<'_> {
+        Evaluator { document: &self.document, memo: &self.memo }
+    }
+
+    fn bounds<'b>(&'b self, context: &'b Context) -> Bounds<'b> {
+        let known = Known { evaluator: self.evaluator(), context, finished: &self.finished };
+        Bounds { known: Some(known), ..Bounds::new(self.layout, &self.domains) }
+    }
+
+    /// Within a case the domains are that case's own, so rules that span cases must stay out of it.
+    fn rules_within(&self, case: AxisId) -> impl Iterator<Item = &'a Rule> + Clone + use<'a> {
+        let layout = self.layout;
+        self.spec.rules.iter().filter(move |rule| layout.is_under(rule.scope, case))
+    }
+
+    fn propagate(&mut self, case: AxisId) -> Sampled<'a> {
+        self.work += self.strategy.weight;
+        if let Err(share) = bounds::propagate(self.layout, &self.shares, &mut self.domains, 1) {
+            return Err(self.spec.rules.iter().find(|rule| rule.span == share.span));
+        }
+        bounds::propagate(
+            self.layout,
+            self.rules_within(case),
+            &mut self.domains,
+            PROPAGATION_ROUNDS,
+        )
+        .map_err(Some)
+    }
+
+    fn case_with_retries(&mut self, case: Place, most_attempts: usize) -> Sampled<'a> {
+        let columns: Vec<usize> = self.document.columns.iter().map(Vec::len).collect();
+        let runs: Vec<usize> = self.document.ends.iter().map(Vec::len).collect();
+        let (domains, finished, inherited) =
+            (self.domains.clone(), self.finished.clone(), self.failures);
+        for attempt in 0.. {
+            let before = self.work;
+            self.failures = inherited + attempt;
+            let result = self.case(case);
+            (self.failures, self.work) = (inherited, self.work + 20 + self.memo.work.take());
+            self.domains.clone_from(&domains);
+            self.finished.clone_from(&finished);
+            let Err(rule) = result else { break };
+            if let Some(at) = rule
+                .and_then(|rule| self.spec.rules.iter().position(|known| std::ptr::eq(known, rule)))
+            {
+                self.blame[at] += 1;
+            }
+            let wasted = self.work - before;
+            let left = self.waste_left.unwrap_or(WASTE_ALLOWED);
+            // Failures at a large size are paid for by getting smaller, and many cases may each fail a little.
+            let is_free = attempt < sizes::SHRINKING_ATTEMPTS
+                && (case != TOP || self.scale.class >= Class::Large);
+            self.waste_left = Some(if is_free { left } else { left.saturating_sub(wasted) });
+            if self.waste_left == Some(0)
+                || attempt == most_attempts
+                || self.work > MOST_WORK
+                || self.enumerator.is_some()
+            {
+                return Err(None);
+            }
+            self.document
+                .columns
+                .iter_mut()
+                .zip(&columns)
+                .for_each(|(column, &length)| column.truncate(length));
+            self.document
+                .ends
+                .iter_mut()
+                .zip(&runs)
+                .for_each(|(ends, &length)| ends.truncate(length));
+            self.memo.forget();
+            if attempt > 0 {
+                self.style = ValueStyle::draw(Scale { turn: 1, ..self.scale }, self.dice);
+            }
+        }
+        Ok(())
+    }
+
+    /// The case's own numbers, then what repeats in it, then the numbers that depend on that.
+    fn case(&mut self, case: Place) -> Sampled<'a> {
+        let (strategy, layout) = (self.strategy, self.layout);
+        if case != TOP {
+            self.propagate(case.axis)?;
+        }
+        for late in [false, true] {
+            for var in layout.vars_on(case.axis).filter(|&var| strategy.vars[var].is_late == late) {
+                self.fill(&[var], case, case.axis)?;
+                self.domains[var] = Interval::point(self.document.columns[var][case.instance]);
+                self.propagate(case.axis)?;
+            }
+            for &axis in strategy.axes_in[case.axis].iter().filter(|_| !late) {
+                self.repeat(axis, case)?;
+            }
+        }
+        self.work += self.strategy.weight;
+        self.spec
+            .check_under(&self.document, case, |rule| rule.scope == case.axis)
+            .map_err(|(rule, _)| Some(rule))
+    }
+
+    fn length(&mut self, axis: AxisId, parent: Place) -> Sampled<'a, usize> {
+        let most = self
+            .enumerator
+            .as_ref()
+            .map_or(MAX_INPUT_BYTES as Int / 2, |enumerator| enumerator.most_elements as Int);
+        let length =
+            self.evaluator().length(axis, parent).ok().filter(|&length| length >= 0).ok_or(None)?;
+        let is_allowed = length <= most - self.document.instances(axis) as Int
+            && self.work < MOST_WORK
+            && (self.enumerator.is_none() || self.least_elements(axis, length) <= most);
+        self.work += 1 + if is_allowed { length as u64 } else { 0 };
+        is_allowed.then_some(length as usize).ok_or(None)
+    }
+
+    fn repeat(&mut self, axis: AxisId, case: Place) -> Sampled<'a> {
+        let is_cases = self.layout.axes[axis].role == AxisKind::Cases;
+        for parent in self.document.places(case, self.layout.axes[axis].parent) {
+            let length = self.length(axis, parent)?;
+            self.document.open(axis, if is_cases { 0 } else { length });
+            if is_cases {
+                self.cases(axis, parent, length)?;
+            }
+        }
+        if !is_cases {
+            self.fill(&self.layout.vars_on(axis).collect::<Vec<_>>(), case, axis)?;
+        }
+        for inner in (axis..self.layout.axes.len())
+            .filter(|&inner| inner == axis || is_cases && self.layout.is_under(inner, axis))
+        {
+            self.finished[inner] = true;
+        }
+        Ok(())
+    }
+
+    /// Shares the totals and the bytes out: evenly, or first come, first served.
+    fn cases(&mut self, axis: AxisId, parent: Place, count: usize) -> Sampled<'a> {
+        let layout = self.layout;
+        let is_total = |&fold: &usize| {
+            (layout.folds[fold].op, layout.folds[fold].over, layout.folds[fold].within)
+                == (Op::Add, axis, parent.axis)
+        };
+        let mut totals: Vec<_> = (0..layout.folds.len())
+            .filter(is_total)
+            .filter_map(|fold| Some((fold, self.target(&Expr::Fold(fold), parent)?)))
+            .collect();
+        let is_even =
+            self.scale.class >= Class::Large && self.enumerator.is_none() && !self.dice.one_in(4);
+        let (outer_shares, all_bytes) = (self.shares.len(), self.bytes_allowed);
+        let least = least_bytes(layout, &self.domains, axis);
+        let mut result = Ok(());
+        for later in (0..count as Int).rev() {
+            for (fold, (left, rule)) in &totals {
+                let Some(term) = Bounds::new(layout, &self.domains).term(&layout.folds[*fold])
+                else {
+                    continue;
+                };
+                let mut share =
+                    left.apply(Op::Subtract, term.apply(Op::Multiply, Interval::point(later)));
+                if is_even && left.high < Interval::HUGE {
+                    share.high =
+                        share.high.min((left.high / (later + 1)).max(share.low).max(term.low));
+                }
+                for (relation, limit) in
+                    [(Relation::AtLeast, share.low), (Relation::AtMost, share.high)]
+                {
+                    let test = Test::Compare(Comparison::new(
+                        layout.folds[*fold].body.clone(),
+                        relation,
+                        Expr::Const(limit),
+                    ));
+                    self.shares.push(Rule {
+                        test,
+                        axis,
+                        scope: axis,
+                        span: rule.span.clone(),
+                        implied: true,
+                    });
+                }
+            }
+            // Where a total already bounds the cases, it decides their sizes.
+            let fair = if totals.is_empty() || self.scale.class < Class::Max {
+                all_bytes / count as Int
+            } else {
+                all_bytes
+            };
+            self.bytes_allowed = fair.max(least);
+            let case = self.document.grow(axis);
+            result = self.case_with_retries(case, ATTEMPTS_PER_CASE);
+            self.shares.truncate(outer_shares);
+            if result.is_err() {
+                break;
+            }
+            for (fold, (left, _)) in &mut totals {
+                let used =
+                    self.evaluator().value(&layout.folds[*fold].body, &case.into()).unwrap_or(0);
+                *left = left.apply(Op::Subtract, Interval::point(used));
+            }
+        }
+        self.bytes_allowed = all_bytes;
+        result
+    }
+}

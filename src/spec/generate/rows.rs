@@ -1,0 +1,383 @@
+//! Fills the variables of one axis, row by row, each value within what its rules still allow.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::picker::{Picker, ValueStyle};
+use super::strategy::Local;
+use super::{Sampled, Sampler};
+use crate::document::eval::Context;
+use crate::document::expr::{Expr, Op};
+use crate::document::layout::{AxisId, VarId};
+use crate::document::{ABSENT, Int, Place};
+use crate::engine::schedule::Class;
+use crate::spec::interval::Interval;
+use crate::spec::rule::{Comparison, Rule, Test};
+use crate::spec::syntax::Relation;
+
+const TRIES_PER_VALUE: usize = 8;
+const TRIES_PER_ROW: usize = 400;
+/// Filling every slot of a `distinct` by chance takes about ln n tries a row, and far more for the last.
+const COLLISIONS_PER_ROW: usize = 40;
+
+/// How one variable's values are chosen in the case at hand.
+pub(super) struct Column {
+    pub var: VarId,
+    pub picker: Picker,
+    /// Values that a structure proposes, for all rows.
+    pub proposed: Vec<Int>,
+    /// For a count, the range that suits the size of the case.
+    preferred: Interval,
+    /// Stay near one end, leaving room for later rows that must lie beyond this one.
+    creeps_upward: Option<bool>,
+}
+
+/// The keys of a `distinct` that are used up.
+struct Quota<'a> {
+    rule: &'a Rule,
+    keys: &'a [Expr],
+    most: Int,
+    /// The first and last column that its keys use.
+    columns: (usize, usize),
+    owner: Option<Place>,
+    used: FxHashMap<u64, Int>,
+    pending: Option<u64>,
+}
+
+impl<'a> Sampler<'a> {
+    /// `vars` are all on `axis`, whose instances under `case` exist already.
+    pub(super) fn fill(&mut self, vars: &[VarId], case: Place, axis: AxisId) -> Sampled<'a> {
+        let rows = self.document.under(case, axis);
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let mut columns: Vec<Column> =
+            vars.iter().map(|&var| self.column(var, rows.len())).collect();
+        if self.enumerator.is_none() && axis != case.axis {
+            self.propose_graphs(&mut columns, case)?;
+            columns.iter_mut().for_each(|column| self.propose_terrain(column, case));
+        }
+        let mut quotas = self.quotas(vars, axis);
+        let mut collisions_left = TRIES_PER_ROW + COLLISIONS_PER_ROW * rows.len();
+        for instance in rows.clone() {
+            self.fill_row(
+                &columns,
+                &mut quotas,
+                Place { axis, instance },
+                &rows,
+                &mut collisions_left,
+            )?;
+        }
+        if self.enumerator.is_none() && axis != case.axis {
+            self.fit(&columns, case, axis);
+        }
+        Ok(())
+    }
+
+    fn column(&mut self, var: VarId, rows: usize) -> Column {
+        let (strategy, domain) = (&self.strategy.vars[var], self.domains[var]);
+        let mut column = Column {
+            var,
+            picker: Picker::UNIFORM,
+            proposed: Vec::new(),
+            preferred: Interval::ALL,
+            creeps_upward: None,
+        };
+        if self.enumerator.is_some() || domain.is_empty() {
+            return column;
+        }
+        if strategy.is_size {
+            column.preferred = self.size_range(var);
+            return column;
+        }
+        let width = if strategy.alphabet.is_empty() {
+            domain.high - domain.low + 1
+        } else {
+            strategy.alphabet.len() as Int
+        };
+        column.picker = Picker::draw(self.style, width, rows, var, self.dice);
+        // At the limits, a lone number is usually a size too, though the text does not show it.
+        let is_lone = rows == 1 && self.scale.class == Class::Max && self.failures == 0;
+        if is_lone
+            && (strategy.limits_a_size || self.style == ValueStyle::Top || self.dice.one_in(2))
+        {
+            column.picker = Picker::GREATEST;
+        }
+        if self.failures > 0
+            && strategy.locals.iter().any(|local| local.is_neighbourly)
+            && !self.dice.one_in(4)
+        {
+            // The variables of one row creep the same way.
+            column.creeps_upward = Some(self.failures % 2 == 1);
+        }
+        column
+    }
+
+    fn quotas(&self, vars: &[VarId], axis: AxisId) -> Vec<Quota<'a>> {
+        let quota = |rule: &'a Rule| {
+            let Test::Quota { keys, over, most } = &rule.test else { return None };
+            let uses = |var: &VarId| keys.iter().any(|key| key.mentions(*var));
+            let columns = (vars.iter().position(uses)?, vars.iter().rposition(uses)?);
+            (*over == axis).then(|| Quota {
+                rule,
+                keys,
+                most: *most,
+                columns,
+                owner: None,
+                used: FxHashMap::default(),
+                pending: None,
+            })
+        };
+        self.spec.rules.iter().filter_map(quota).collect()
+    }
+
+    fn fill_row(
+        &mut self,
+        columns: &[Column],
+        quotas: &mut [Quota<'a>],
+        row: Place,
+        rows: &Range<usize>,
+        collisions_left: &mut usize,
+    ) -> Sampled<'a> {
+        let (mut at, mut tries, mut setbacks, mut misses) = (0, 0, 0, 0);
+        while let Some(column) = columns.get(at) {
+            self.work += 1 + self.strategy.vars[column.var].locals.len() as u64;
+            let (rule, back_to) = match self.try_value(column, row, rows, tries + setbacks) {
+                Err(rule) => {
+                    misses += 1;
+                    (rule, if tries + 1 < TRIES_PER_VALUE { at } else { 0 })
+                }
+                Ok(()) => match quotas
+                    .iter_mut()
+                    .filter(|quota| quota.columns.1 == at)
+                    .find_map(|quota| self.collision(quota, row))
+                {
+                    Some((rule, first_column)) => {
+                        *collisions_left = collisions_left.checked_sub(1).ok_or(Some(rule))?;
+                        (Some(rule), first_column)
+                    }
+                    None => {
+                        (at, tries) = (at + 1, 0);
+                        continue;
+                    }
+                },
+            };
+            // Misses that come between collisions are part of the search for a free key.
+            if self.enumerator.is_some()
+                || misses
+                    > TRIES_PER_ROW
+                        + if quotas.is_empty() { 0 } else { 4 * setbacks.min(*collisions_left) }
+            {
+                return Err(rule);
+            }
+            columns[back_to..]
+                .iter()
+                .for_each(|column| self.document.columns[column.var].truncate(row.instance));
+            (tries, setbacks) = if back_to == at && tries + 1 < TRIES_PER_VALUE {
+                (tries + 1, setbacks)
+            } else {
+                (0, setbacks + 1)
+            };
+            at = back_to;
+        }
+        for quota in quotas {
+            if let Some(key) = quota.pending.take() {
+                *quota.used.entry(key).or_insert(0) += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn collision(&self, quota: &mut Quota<'a>, row: Place) -> Option<(&'a Rule, usize)> {
+        let owner = self.document.above(row, quota.rule.axis);
+        if std::mem::replace(&mut quota.owner, owner) != owner {
+            quota.used = FxHashMap::default();
+        }
+        let mix = |hash: u64, key: &Expr| {
+            Some(FxBuildHasher.hash_one((hash, self.evaluator().value(key, &row.into()).ok()?)))
+        };
+        quota.pending = quota.keys.iter().try_fold(1, mix);
+        (quota.used.get(&quota.pending?).copied().unwrap_or(0) >= quota.most)
+            .then_some((quota.rule, quota.columns.0))
+    }
+
+    /// Appends a value to the column. It stays there even if it breaks a rule.
+    fn try_value(
+        &mut self,
+        column: &Column,
+        row: Place,
+        rows: &Range<usize>,
+        tries: usize,
+    ) -> Sampled<'a> {
+        let var = column.var;
+        let is_elsewhere = self.layout.vars[var].branches.as_ref().is_some_and(|branches| {
+            !self
+                .document
+                .value(branches.tag, row)
+                .is_some_and(|taken| branches.among.contains(&taken))
+        });
+        if is_elsewhere {
+            self.document.columns[var].push(ABSENT);
+            return Ok(());
+        }
+        let locals = self.locals_at(var, row);
+        let mut allowed = self.domains[var];
+        for (rule, comparison, mention, context) in &locals {
+            self.bounds(context).narrow(comparison, &mut |leaf, limit| {
+                allowed = if leaf == *mention { allowed.and(limit) } else { allowed }
+            });
+            if allowed.is_empty() {
+                return Err(Some(rule));
+            }
+        }
+        let chosen = match &mut self.enumerator {
+            _ if allowed.is_empty() => None,
+            Some(enumerator) => enumerator.choose(self.spec, self.strategy, var, allowed),
+            None => {
+                self.choose(column, allowed, row.instance - rows.start..rows.len(), tries, &locals)
+            }
+        };
+        let limiting = || {
+            self.spec.rules.iter().rev().find(|rule| {
+                !rule.implied
+                    && rule.comparison().is_some_and(|comparison| {
+                        comparison.sides.iter().any(|side| side.mentions(var))
+                    })
+            })
+        };
+        let value = chosen.ok_or_else(limiting)?;
+        self.document.columns[var].push(value);
+        self.broken_local(&locals).map_or(Ok(()), |rule| Err(Some(rule)))
+    }
+
+    /// The comparisons that bear on the value at `row`, each with its indices bound to that place.
+    pub(super) fn locals_at(&self, var: VarId, row: Place) -> Vec<Bound<'a>> {
+        let (spec, locals) = (self.spec, &self.strategy.vars[var].locals);
+        let has_indices = locals.iter().any(|local| matches!(local.mention, Expr::At(..)));
+        let coordinates = if has_indices { self.document.coordinates(row) } else { Vec::new() };
+        let bind = |local: &'a Local| {
+            let rule = &spec.rules[local.rule];
+            let mut context = Context::from(self.document.above(row, rule.axis)?);
+            for (index, &coordinate) in local.mention.operands().iter().zip(&coordinates) {
+                if let (&Expr::Free(free), offset) = index.offset() {
+                    context.frees[free].get_or_insert(
+                        coordinate.checked_sub(offset).filter(|&position| position >= 1)?,
+                    );
+                }
+                (self.evaluator().value(index, &context) == Ok(coordinate)).then_some(())?;
+            }
+            Some((rule, rule.comparison()?, &local.mention, context))
+        };
+        locals.iter().filter_map(bind).collect()
+    }
+
+    pub(super) fn broken_local(&self, locals: &[Bound<'a>]) -> Option<&'a Rule> {
+        locals
+            .iter()
+            .find(|(_, comparison, _, context)| !self.bounds(context).allows(comparison))
+            .map(|&(rule, ..)| rule)
+    }
+
+    /// `progress` is this row's position and the number of rows. Later tries leave the style behind.
+    fn choose(
+        &mut self,
+        column: &Column,
+        mut allowed: Interval,
+        progress: Range<usize>,
+        tries: usize,
+        locals: &[Bound<'a>],
+    ) -> Option<Int> {
+        let (position, length) = (progress.start, progress.end);
+        let values = &self.document.columns[column.var];
+        let suggested = match tries {
+            0 => column.proposed.get(position).copied().or_else(|| {
+                column.picker.repeat(&values[values.len() - position..], length, self.dice)
+            }),
+            _ if tries % 3 == 2 => self.value_that_occurs(locals),
+            _ => None,
+        };
+        if let Some(value) =
+            suggested.filter(|&value| allowed.contains(value) && column.creeps_upward.is_none())
+        {
+            return Some(value);
+        }
+        if !self.strategy.vars[column.var].is_size || tries < 2 {
+            allowed = Interval::new(
+                column.preferred.low.clamp(allowed.low, allowed.high),
+                column.preferred.high.clamp(allowed.low, allowed.high),
+            );
+        } else {
+            // A count that a rule refuses moves away from its preferred size only gradually.
+            let slack = tries as Int;
+            allowed = Interval::new(
+                (column.preferred.low - slack).clamp(allowed.low, allowed.high),
+                (column.preferred.high + slack).clamp(allowed.low, allowed.high),
+            );
+        }
+        let step = (allowed.high - allowed.low) / (2 * (length - position)) as Int + tries as Int;
+        let near = match column.creeps_upward {
+            Some(true) => allowed.and(Interval::new(allowed.low, allowed.low + step)),
+            Some(false) => allowed.and(Interval::new(allowed.high - step, allowed.high)),
+            None => allowed,
+        };
+        let picker = if tries < 2 { &column.picker } else { &Picker::UNIFORM };
+        let alphabet = &self.strategy.vars[column.var].alphabet;
+        if !alphabet.is_empty() {
+            let usable = &alphabet[alphabet.partition_point(|&symbol| symbol < near.low)
+                ..alphabet.partition_point(|&symbol| symbol <= near.high)];
+            // A rule may insist on a marker or a border symbol, which are not in the alphabet.
+            let Some(last) = usable.len().checked_sub(1) else { return allowed.only_value() };
+            return Some(usable[picker.fresh(Interval::new(0, last as Int), self.dice) as usize]);
+        }
+        let value =
+            if tries % TRIES_PER_VALUE == 5 { near.low } else { picker.fresh(near, self.dice) };
+        Some(
+            locals
+                .iter()
+                .find_map(|local| self.with_remainder(local, value, allowed))
+                .unwrap_or(value),
+        )
+    }
+
+    /// For a rule such as `x % 4 = 1`, the nearest value that keeps it.
+    fn with_remainder(
+        &self,
+        (_, comparison, mention, context): &Bound<'a>,
+        value: Int,
+        allowed: Interval,
+    ) -> Option<Int> {
+        comparison.readings().into_iter().find_map(|reading| {
+            let (Expr::Binary(Op::Remainder, pair), Relation::Equal, wanted) = reading else {
+                return None;
+            };
+            let [modulus, wanted] =
+                [&pair[1], wanted].map(|expr| self.evaluator().value(expr, context).ok());
+            let below = value
+                - Op::Remainder
+                    .apply(value.checked_sub(wanted?)?, modulus?)
+                    .filter(|_| pair[0] == **mention)?;
+            [below, below.checked_add(modulus?.checked_abs()?)?]
+                .into_iter()
+                .find(|&value| allowed.contains(value))
+        })
+    }
+
+    /// For a rule such as `count(a, x) >= 1`, one of the values that are counted.
+    fn value_that_occurs(&mut self, locals: &[Bound<'a>]) -> Option<Int> {
+        let (fold, context) = locals.iter().find_map(|(_, comparison, _, context)| {
+            Some((comparison.sides.iter().find_map(Expr::fold)?, context))
+        })?;
+        let fold = &self.layout.folds[fold];
+        let span = self.document.under(self.document.above(context.place, fold.within)?, fold.over);
+        let instance = span.start + self.dice.below(span.len());
+        self.document.columns[fold.body.var()?]
+            .get(instance)
+            .copied()
+            .filter(|&value| value != ABSENT)
+    }
+}
+
+/// A comparison, how it mentions the value at hand, and where it is evaluated.
+pub(super) type Bound<'a> = (&'a Rule, &'a Comparison, &'a Expr, Context);

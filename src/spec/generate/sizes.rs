@@ -1,0 +1,233 @@
+//! Chooses the counts, which decide how large an input is.
+
+use super::Sampler;
+use super::strategy::Strategy;
+use crate::document::Int;
+use crate::document::expr::Op;
+use crate::document::layout::{AxisId, AxisKind, Kind, Layout, ROOT, VarId};
+use crate::engine::dice::Dice;
+use crate::engine::schedule::{Class, Draw};
+use crate::input::MAX_INPUT_BYTES;
+use crate::spec::Spec;
+use crate::spec::bounds::{self, Bounds};
+use crate::spec::interval::Interval;
+
+/// After this many failures, each at a smaller size, a large case is tried as a small one.
+pub const SHRINKING_ATTEMPTS: usize = 10;
+/// The size of the largest cases, when a spec's limits go beyond what an input may be.
+const BYTES_WHEN_UNLIMITED: Int = 16 << 20;
+const FEW_ELEMENTS: u64 = 60;
+
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub class: Class,
+    /// How far above its least value a count may be, in a small or medium case.
+    pub reach: usize,
+    pub turn: u64,
+    /// In place of the size that the class implies.
+    pub bytes: Option<Int>,
+}
+
+impl Scale {
+    pub fn of(draw: &Draw) -> Self {
+        Self {
+            class: draw.class,
+            reach: if draw.class == Class::Medium { 60 } else { draw.ramp(9) },
+            turn: draw.turn,
+            bytes: None,
+        }
+    }
+
+    /// For cases that should have fewer than this many elements.
+    pub fn below(elements: u64, dice: &mut Dice) -> Self {
+        // Only large cases take extreme proportions, such as one long row.
+        let is_large = elements > FEW_ELEMENTS && dice.one_in(2);
+        Self {
+            class: if is_large { Class::Large } else { Class::Small },
+            reach: dice.any_magnitude(1, elements.clamp(1, FEW_ELEMENTS) as usize),
+            turn: u64::MAX - dice.below(64) as u64,
+            bytes: is_large
+                .then(|| dice.wide_magnitude(Int::from(elements) / 4, 8 * Int::from(elements))),
+        }
+    }
+
+    pub(super) fn bytes(self, strategy: &Strategy, dice: &mut Dice) -> Int {
+        self.bytes.unwrap_or_else(|| match self.class {
+            Class::Small => 3_000,
+            Class::Medium => 6_000,
+            Class::Large => dice.any_magnitude(4_000, 250_000) as Int,
+            Class::Max if strategy.most_bytes > MAX_INPUT_BYTES as Int => BYTES_WHEN_UNLIMITED,
+            Class::Max => MAX_INPUT_BYTES as Int,
+        })
+    }
+}
+
+/// The text under one instance of `axis`, given its counts, with every value at its widest.
+fn bytes(
+    layout: &Layout,
+    domains: &[Interval],
+    axis: AxisId,
+    count: &impl Fn(AxisId) -> Int,
+) -> Int {
+    let width = |var: VarId| match &layout.vars[var].kind {
+        Kind::Length => 0,
+        Kind::Character => 1,
+        Kind::Word(words) => 1 + words.iter().map(String::len).max().unwrap_or(0) as Int,
+        Kind::Integer => {
+            2 + Int::from(domains[var].low < 0) + Int::from(domains[var].abs().high.max(1).ilog10())
+        }
+    };
+    let own = layout.vars_on(axis).map(width).sum::<Int>()
+        + Int::from(layout.axes[axis].role != AxisKind::Array);
+    layout.children(axis).fold(own, |total, child| {
+        total.saturating_add(
+            count(child).max(0).saturating_mul(bytes(layout, domains, child, count)),
+        )
+    })
+}
+
+/// With every count at its least.
+pub fn least_bytes(layout: &Layout, domains: &[Interval], axis: AxisId) -> Int {
+    bytes(layout, domains, axis, &|axis| {
+        Bounds::new(layout, domains).of(&layout.axes[axis].count).map_or(0, |count| count.low)
+    })
+}
+
+/// An estimate for the largest valid input: each count in turn as large as it can be.
+pub fn most_bytes(spec: &Spec) -> Int {
+    let layout = &*spec.layout;
+    let is_shared = |axis: AxisId| {
+        layout.folds.iter().any(|fold| {
+            fold.op == Op::Add && fold.over == axis && layout.children(axis).next().is_some()
+        })
+    };
+    let mut domains = spec.capped.clone();
+    for var in (0..layout.vars.len()).filter(|&var| layout.is_count(var)) {
+        let counts_shared = (ROOT + 1..layout.axes.len())
+            .any(|axis| is_shared(axis) && layout.axes[axis].count.mentions(var));
+        domains[var] = Interval::point(if counts_shared {
+            domains[var].low.max(1)
+        } else {
+            domains[var].high
+        });
+        _ = bounds::propagate(layout, &spec.rules, &mut domains, 2);
+    }
+    least_bytes(layout, &domains, ROOT)
+}
+
+impl Sampler<'_> {
+    /// The class to build now: failures make a case smaller.
+    fn class_now(&self) -> Class {
+        if self.failures >= SHRINKING_ATTEMPTS { Class::Small } else { self.scale.class }
+    }
+
+    /// The largest value of a count that keeps the case within its bytes, if later counts are least.
+    fn affordable(&mut self, var: VarId, allowed: Interval) -> Int {
+        let (case, own) = (self.layout.case_of(self.layout.vars[var].axis), self.domains[var]);
+        let mut fits = |value: Int| {
+            self.domains[var] = Interval::point(value);
+            least_bytes(self.layout, &self.domains, case) <= self.bytes_allowed
+        };
+        let Interval { mut low, mut high } = allowed;
+        if fits(high) {
+            low = high;
+        }
+        while low < high {
+            let middle = low + (high - low + 1) / 2;
+            if fits(middle) { low = middle } else { high = middle - 1 }
+        }
+        self.domains[var] = own;
+        low
+    }
+
+    /// Whether taking `value` would hold another count back, as in `n*m <= 1e6`.
+    fn crowds_out(&mut self, var: VarId, value: Int) -> bool {
+        let mut domains = self.domains.clone();
+        domains[var] = Interval::point(value);
+        let rules = self.rules_within(self.layout.case_of(self.layout.vars[var].axis));
+        _ = bounds::propagate(self.layout, rules, &mut domains, 2);
+        let is_held_back = |other: VarId| {
+            other != var
+                && self.strategy.vars[other].is_size
+                && domains[other].high < self.domains[other].high / 2
+        };
+        self.strategy.vars[var].shares_a_sum || (0..domains.len()).any(is_held_back)
+    }
+
+    /// The values to draw a count from, for all of its instances in the case at hand.
+    pub(super) fn size_range(&mut self, var: VarId) -> Interval {
+        let Interval { low, high } = self.domains[var];
+        let counts_cases = self
+            .layout
+            .axes
+            .iter()
+            .any(|axis| axis.role == AxisKind::Cases && axis.count.mentions(var));
+        let is_per_row = self.layout.axes[self.layout.vars[var].axis].role != AxisKind::Cases;
+        let class = self.class_now();
+        let reach = match class {
+            // A spec that no tiny input satisfies gets more room with each failure.
+            _ if self.failures >= SHRINKING_ATTEMPTS => {
+                self.dice.any_magnitude(1, self.failures.min(2_000)) as Int
+            }
+            Class::Small | Class::Medium if counts_cases => {
+                self.dice.pick(&[0, 1, 2, 2, 3]).min(self.scale.reach) as Int
+            }
+            Class::Small | Class::Medium => {
+                self.scale.reach as Int * if self.is_edge_count(var) { 2 } else { 1 }
+            }
+            Class::Large | Class::Max => (high - low) >> (2 * self.failures.saturating_sub(1)),
+        };
+        let wanted = high.min(low.saturating_add(reach));
+        let top = self.affordable(var, Interval::new(low, wanted));
+        self.hit_size_limit |= class == Class::Max && self.bytes_allowed == BYTES_WHEN_UNLIMITED;
+        let has_rivals = (0..self.domains.len()).any(|other| {
+            other != var
+                && self.strategy.vars[other].is_size
+                && self.domains[other].only_value().is_none()
+        });
+        let anywhere = low + self.dice.wide_magnitude(0, top - low);
+        let chosen = match class {
+            _ if is_per_row => {
+                return Interval::new(
+                    if class >= Class::Large && self.dice.one_in(2) { top } else { low },
+                    top,
+                );
+            }
+            Class::Small => return Interval::new(low, top),
+            Class::Medium if self.dice.one_in(4) => {
+                self.dice.near_power_of_two(0, top.clamp(0, 1 << 20) as usize) as Int
+            }
+            Class::Medium => self.dice.wide(low, top),
+            Class::Large if has_rivals => self.dice.pick(&[
+                low,
+                low + 1,
+                anywhere,
+                anywhere,
+                top.max(0).isqrt(),
+                top.max(0).isqrt(),
+                top,
+            ]),
+            Class::Large => self.dice.pick(&[
+                top,
+                top - 1,
+                (top.max(1) as u128 / 2 + 1).next_power_of_two() as Int,
+            ]),
+            Class::Max if has_rivals && (self.hit_size_limit || self.crowds_out(var, top)) => {
+                self.dice.pick(&[low, low, low + 1, top.max(0).isqrt(), anywhere, top])
+            }
+            Class::Max => top,
+        };
+        Interval::point(chosen.clamp(low, top))
+    }
+
+    fn is_edge_count(&self, var: VarId) -> bool {
+        let counts_edges = |&(end, _): &(VarId, VarId)| {
+            self.layout.axes[self.layout.vars[end].axis].count.mentions(var)
+                && self.layout.vars[end]
+                    .hints
+                    .index_into
+                    .is_none_or(|(vertices, _)| vertices != var)
+        };
+        self.layout.edges.iter().any(counts_edges)
+    }
+}

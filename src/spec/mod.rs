@@ -1,0 +1,102 @@
+//! The input-description language: from a spec come a validator, a generator and an enumerator.
+
+mod bounds;
+mod check;
+mod compile;
+mod error;
+mod generate;
+mod interval;
+mod problem;
+mod rule;
+mod structures;
+mod syntax;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+pub use problem::SpecProblem;
+
+use self::interval::Interval;
+use self::rule::Rule;
+use self::syntax::parse;
+use super::document::layout::Layout;
+use crate::input::{decode, read_file};
+
+pub struct Spec {
+    name: String,
+    source: String,
+    layout: Arc<Layout>,
+    rules: Vec<Rule>,
+    /// What each variable can be in any valid input.
+    domains: Vec<Interval>,
+    /// The same under `--max`, which limits what is generated and not what is valid.
+    capped: Vec<Interval>,
+}
+
+pub fn load(path: &Path, caps: &[String]) -> Result<Spec> {
+    let name = path.display().to_string();
+    let bytes = read_file(path).with_context(|| name.clone())?;
+    Spec::new(&name, &decode(&bytes).with_context(|| name.clone())?, caps)
+}
+
+impl Spec {
+    /// `name` is for messages. Each cap is written `NAME=VALUE`.
+    pub fn new(name: &str, source: &str, caps: &[String]) -> Result<Self> {
+        let compiled = parse::parse(source).and_then(compile::compile);
+        let (layout, rules, domains) =
+            compiled.map_err(|error| anyhow!(error.render(name, source)))?;
+        let mut spec = Self {
+            name: name.to_owned(),
+            source: source.to_owned(),
+            layout: Arc::new(layout),
+            rules,
+            capped: domains.clone(),
+            domains,
+        };
+        for cap in caps {
+            spec.apply_cap(cap).with_context(|| format!("--max {cap}"))?;
+        }
+        Ok(spec)
+    }
+
+    fn apply_cap(&mut self, cap: &str) -> Result<()> {
+        let (name, value) = cap.split_once('=').context("expected NAME=VALUE, as in n=8")?;
+        let (name, value) =
+            (name.trim(), parse::constant(value).context("the value must be a whole number")?);
+        let vars = &self.layout.vars;
+        let named = |name: &str| vars.iter().position(|var| var.name == name);
+        let is_text = |var: &usize| !vars[*var].hints.symbols.is_empty();
+        // For a string, the length is the only thing that a number can cap.
+        let length =
+            named(name).filter(is_text).and_then(|var| self.layout.hidden_length(vars[var].axis));
+        let names = || vars.iter().map(|var| var.name.as_str()).collect::<Vec<_>>().join(", ");
+        let var = length
+            .or(named(name))
+            .with_context(|| format!("the spec has no variable {name}; it has {}", names()))?;
+        self.capped[var].high = self.capped[var].high.min(value);
+        let broken =
+            bounds::propagate(&self.layout, &self.rules, &mut self.capped, bounds::SETTLING_ROUNDS)
+                .err();
+        match broken {
+            _ if value < self.domains[var].low => {
+                Err(anyhow!("{name} is never below {}", self.domains[var].low))
+            }
+            Some(rule) => Err(anyhow!("no input within it satisfies {}", self.quote(rule))),
+            None => Ok(()),
+        }
+    }
+
+    fn quote(&self, rule: &Rule) -> String {
+        format!("`{}`", &self.source[rule.span.clone()])
+    }
+}
+
+/// The layout alone, for a spec whose variables need have no bounds.
+pub fn layout_of(source: &str) -> Option<Layout> {
+    let syntax = parse::parse(source).ok()?;
+    Some(compile::arrange::arrange(&syntax).ok()?.0.layout)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,167 @@
+//! A spec as a problem for the engine.
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::Spec;
+use super::generate::{Generator, Scale};
+use crate::document::layout::{Ending, Item, VarId};
+use crate::document::{Document, edits, read};
+use crate::engine::case::Case;
+use crate::engine::pass::Pass;
+use crate::engine::problem::{Enumeration, Problem};
+use crate::engine::schedule::{Class, Draw};
+use crate::events::Events;
+use crate::helpers::{Generators, Validator};
+use crate::input::{self, InputError, MAX_INPUT_BYTES};
+use crate::program::Program;
+use crate::text::excerpt;
+
+/// How often a case is drawn again because a validator's promise is not kept.
+const MOST_REDRAWS: usize = 3_000;
+
+pub struct SpecProblem {
+    spec: Spec,
+    generator: Generator,
+    /// The user's own, which then make the cases in place of the spec.
+    generators: Generators,
+    /// For promises that the spec cannot state.
+    validator: Option<Validator>,
+}
+
+fn has_sentinel(items: &[Item]) -> bool {
+    items.iter().any(|item| matches!(item, Item::Repeat { body, ending, .. } if matches!(ending, Ending::Sentinel(_)) || has_sentinel(body)))
+}
+
+impl SpecProblem {
+    pub fn new(
+        spec: Spec,
+        generators: Vec<Program>,
+        validator: Option<Validator>,
+        events: &Events,
+    ) -> Self {
+        Self {
+            generator: Generator::new(&spec, events),
+            spec,
+            generators: Generators::new(generators, events),
+            validator,
+        }
+    }
+
+    fn parse(
+        &self,
+        bytes: &[u8],
+        events: &Events,
+        stop_at: Option<(VarId, usize)>,
+    ) -> Result<Document> {
+        input::parse(bytes, events, |scanner| read::read(&self.spec.layout, scanner, stop_at))
+    }
+
+    fn read_by_spec(&self, bytes: &[u8], events: &Events) -> Result<Document> {
+        let document = self.parse(bytes, events, None)?;
+        let Err((rule, violation)) = self.spec.check(&document) else { return Ok(document) };
+        let rule = format!("the rule {} is broken: {}", self.spec.quote(rule), violation.values);
+        // Reading again up to the value finds its place, without a position stored for every value.
+        let place = violation.culprit.and_then(|culprit| {
+            self.parse(bytes, &Events::ignored(), Some(culprit))
+                .err()?
+                .downcast::<InputError>()
+                .ok()
+        });
+        Err(match place {
+            Some(place) => InputError { rule, ..place }.into(),
+            None => anyhow!(rule),
+        })
+    }
+
+    /// Why a document that keeps the rules is still no valid input.
+    fn objection(&self, document: &Document) -> Result<Option<String>> {
+        // A row that looks like the closing line would end the input early.
+        if has_sentinel(&self.spec.layout.body)
+            && !self
+                .parse(&document.text(), &Events::ignored(), None)
+                .is_ok_and(|again| again.columns == document.columns)
+        {
+            return Ok(Some("a row is the same as the closing line".to_owned()));
+        }
+        self.validator.as_ref().map_or(Ok(None), |validator| validator.objection(&document.text()))
+    }
+
+    fn generate_at(
+        &self,
+        draw: &mut Draw,
+        mut scale: Scale,
+        most_draws: usize,
+    ) -> Result<Document> {
+        let mut objection = String::new();
+        for attempt in 1..=most_draws {
+            let document = self.generator.generate(&self.spec, &mut draw.dice, scale)?;
+            let Some(reason) = self.objection(&document)? else { return Ok(document) };
+            objection = reason;
+            // A promise that large random inputs never keep is often kept by small ones.
+            if attempt % 3 == 0 {
+                scale = Scale {
+                    class: if scale.class > Class::Large { Class::Large } else { Class::Small },
+                    ..scale
+                };
+            }
+        }
+        bail!(
+            "none of {most_draws} inputs that the spec allows was valid; tighten the spec, or use a generator. The last was refused because {objection}"
+        )
+    }
+}
+
+impl Problem for SpecProblem {
+    type Case = Document;
+
+    fn generate(&self, draw: &mut Draw, _: Option<Document>) -> Result<Document> {
+        if self.generators.is_empty() {
+            return self.generate_at(draw, Scale::of(draw), MOST_REDRAWS);
+        }
+        let (name, text) = self.generators.run(draw)?;
+        self.read(&text, &Events::ignored()).with_context(|| {
+            format!(
+                "the generator {name} printed an invalid input:\n{}\nwhich was refused",
+                excerpt(&text)
+            )
+        })
+    }
+
+    fn generate_smaller(&self, draw: &mut Draw, than: &Document) -> Result<Option<Document>> {
+        let scale = Scale::below(than.elements(), &mut draw.dice);
+        self.generate_at(draw, scale, 1).map(Some)
+    }
+
+    fn read(&self, bytes: &[u8], events: &Events) -> Result<Document> {
+        let document = self.read_by_spec(bytes, events)?;
+        self.validator.as_ref().map(|validator| validator.require(&document.text())).transpose()?;
+        Ok(document)
+    }
+
+    fn validate(&self, bytes: &[u8]) -> Result<()> {
+        Ok(input::require_canonical(bytes, &self.read(bytes, &Events::ignored())?.text())?)
+    }
+
+    fn is_valid(&self, document: &Document) -> Result<bool> {
+        let fits = document.elements() < MAX_INPUT_BYTES / 40
+            || document.text().len() as u64 <= MAX_INPUT_BYTES;
+        Ok(fits && self.spec.check(document).is_ok() && self.objection(document)?.is_none())
+    }
+
+    fn passes<'a>(&'a self, document: &'a Document) -> Vec<Pass<'a, Document>> {
+        edits::passes(document)
+    }
+
+    fn smaller_inputs(&self, document: &Document, most: u64) -> Enumeration<'_, Document> {
+        self.generator.enumerate(&self.spec, document, most as usize)
+    }
+
+    fn has_size_classes(&self) -> bool {
+        self.generators.is_empty()
+    }
+
+    fn cost(&self, elements: u64) -> u64 {
+        500 + 15 * elements
+            + self.validator.as_ref().map_or(0, |validator| validator.program.cost(elements))
+    }
+}

@@ -1,0 +1,75 @@
+//! Where one rule ends and the next begins, however a statement punctuates them.
+
+use super::lex::Token;
+use super::parse::{RELATIONS, Tokens};
+
+/// In tokens. It bounds the search for a comma, which is quadratic.
+const LONGEST_RULE: usize = 400;
+
+/// The positions of the tokens that no bracket encloses.
+fn outermost(tokens: Tokens<'_>) -> impl Iterator<Item = (usize, &Token)> {
+    let mut depth = 0;
+    tokens.iter().map(|(token, _)| token).enumerate().filter(move |(_, token)| {
+        depth -= i32::from(matches!(token, Token::Symbol(")" | "]" | "}")));
+        let is_outside = depth == 0;
+        depth += i32::from(matches!(token, Token::Symbol("(" | "[" | "{")));
+        is_outside
+    })
+}
+
+fn is_relation(token: &Token) -> bool {
+    RELATIONS.iter().any(|&(symbol, _)| *token == Token::Symbol(symbol))
+}
+
+fn is_word(token: &Token, words: &str) -> bool {
+    matches!(token, Token::Name(name) if words.split(' ').any(|word| word == name))
+}
+
+/// In `1 <= n, m <= 9` a comma lists names. In `1 <= n <= 9, 1 <= m <= 9` it ends a rule, and
+/// reading it as a list would silently pin n to 1.
+fn ending_comma(tokens: Tokens<'_>) -> Option<usize> {
+    let is_comma = |token: &Token| *token == Token::Symbol(",");
+    let joints: Vec<_> = outermost(tokens).filter(|(_, t)| is_relation(t) || is_comma(t)).collect();
+    let item = |number: usize| {
+        let start = number.checked_sub(1).map_or(0, |before| joints[before].0 + 1);
+        let end = joints.get(number).map_or(tokens.len(), |joint| joint.0);
+        tokens[start..end].iter().map(|(token, _)| token).collect::<Vec<_>>()
+    };
+    let has = |number: usize, words: &str| item(number).iter().any(|token| is_word(token, words));
+    let is_constant = |number: usize| !item(number).iter().any(|t| matches!(t, Token::Name(_)));
+    let ends_a_rule = |&at: &usize| {
+        let follows_a_limit = at > 0 && is_relation(joints[at - 1].1);
+        let starts_another = joints[at + 1..].iter().any(|joint| is_relation(joint.1))
+            && (is_constant(at)
+                || is_constant(at + 1)
+                || item(at + 1).first() == Some(&&Token::Symbol("-"))
+                || (0..=at).any(|earlier| item(earlier) == item(at + 1)));
+        has(at, "in on avoiding")
+            || item(at).into_iter().any(is_relation)
+            || follows_a_limit
+                && (starts_another || has(at + 1, "in on from distinct sorted permutation"))
+    };
+    (0..joints.len()).filter(|&at| is_comma(joints[at].1)).find(ends_a_rule).map(|at| joints[at].0)
+}
+
+/// The rules of one line, without the brackets that statements put around them.
+pub fn split(line: Tokens<'_>) -> Vec<Tokens<'_>> {
+    let mut pending: Vec<_> = line.rsplit(|(token, _)| *token == Token::Symbol(";")).collect();
+    let mut rules = Vec::new();
+    while let Some(tokens) = pending.pop() {
+        match tokens {
+            [] => {}
+            [rule @ .., (Token::Symbol(","), _)] => pending.push(rule),
+            [(Token::Symbol("("), _), inner @ .., _]
+                if outermost(tokens).count() == 2 && inner.iter().any(|(t, _)| is_relation(t)) =>
+            {
+                pending.push(inner);
+            }
+            _ => match ending_comma(&tokens[..tokens.len().min(LONGEST_RULE)]) {
+                Some(comma) => pending.extend([&tokens[comma + 1..], &tokens[..comma]]),
+                None => rules.push(tokens),
+            },
+        }
+    }
+    rules
+}
