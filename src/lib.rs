@@ -36,6 +36,7 @@ mod package;
 mod program;
 mod report;
 mod session;
+mod shapes;
 mod spec;
 mod text;
 mod units;

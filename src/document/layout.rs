@@ -1,7 +1,7 @@
 //! How an input's text is arranged: its variables, what repeats, and the order in which it is printed.
 
 use super::Int;
-use super::expr::{Expr, Fold};
+use super::expr::{Expr, Fold, FoldId, Op};
 
 pub type VarId = usize;
 pub type AxisId = usize;
@@ -136,6 +136,51 @@ impl Layout {
         let mut axes: Vec<_> = self.lineage(axis).take_while(|&axis| axis != ancestor).collect();
         axes.reverse();
         axes
+    }
+
+    /// The deepest axis that the expressions depend on, unless two are unrelated.
+    pub fn axis_of<'a>(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> Option<AxisId> {
+        let axes = exprs.into_iter().flat_map(Expr::nodes).filter_map(|node| match *node {
+            Expr::Var(var) => Some(self.vars[var].axis),
+            Expr::At(var, _) => Some(self.case_of(self.vars[var].axis)),
+            _ => node.fold().map(|fold| self.folds[fold].within),
+        });
+        axes.into_iter().try_fold(ROOT, |deepest, axis| {
+            self.is_under(axis.max(deepest), axis.min(deepest)).then_some(axis.max(deepest))
+        })
+    }
+
+    /// How many instances of `over` lie under one of `within`, where every run is equally long.
+    pub fn size(&self, within: AxisId, over: AxisId) -> Expr {
+        let counts =
+            self.descent(within, over).into_iter().map(|axis| self.axes[axis].count.clone());
+        counts.fold(Expr::Const(1), |size, count| Expr::binary(Op::Multiply, size, count))
+    }
+
+    /// The number of values of `var` under one instance of `within`, if one expression gives it.
+    pub fn even_size(&self, var: VarId, within: AxisId) -> Option<Expr> {
+        let size = self.size(within, self.vars[var].axis);
+        let is_even = self.is_under(within, self.axis_of([&size])?);
+        (is_even && self.vars[var].branches.is_none()).then_some(size)
+    }
+
+    pub fn fold(&mut self, op: Op, body: Expr, over: AxisId, within: AxisId) -> FoldId {
+        let fold = Fold { op, body, over, within, size: self.size(within, over) };
+        let folds = &mut self.folds;
+        folds.iter().position(|known| *known == fold).unwrap_or_else(|| {
+            folds.push(fold);
+            folds.len() - 1
+        })
+    }
+
+    /// The case around the repeat `over`. A name of the case itself is taken across all cases.
+    pub fn enclosing_case(&self, over: AxisId) -> AxisId {
+        self.case_of(self.axes[over].parent)
+    }
+
+    /// Whether the variable is a plain array or column, which one index runs over.
+    pub fn is_sequence(&self, var: VarId) -> bool {
+        self.vars[var].branches.is_none() && self.dimensions(var).len() == 1
     }
 
     /// The axes that a variable's indices run over.

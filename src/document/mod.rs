@@ -83,6 +83,11 @@ impl Document {
         boundary(parents.start)..boundary(parents.end)
     }
 
+    /// The instances of a variable that lie under `place`.
+    pub fn span(&self, var: VarId, place: Place) -> Range<usize> {
+        self.under(place, self.layout.vars[var].axis)
+    }
+
     pub fn places(&self, place: Place, axis: AxisId) -> impl Iterator<Item = Place> + use<> {
         self.under(place, axis).map(move |instance| Place { axis, instance })
     }

@@ -5,7 +5,7 @@ use super::interval::Interval;
 use super::rule::{Comparison, Rule};
 use crate::document::eval::{Context, Evaluator};
 use crate::document::expr::{Expr, Fold, Op};
-use crate::document::layout::{AxisId, Layout, VarId};
+use crate::document::layout::{AxisId, AxisKind, Kind, Layout, VarId};
 use crate::document::{ABSENT, Int};
 
 /// Enough for limits to travel along any real chain of rules.
@@ -266,4 +266,23 @@ fn tighten(
     let is_unavoidable =
         || element.is_none() && conditions.is_empty() && bounds.is_filled(rule.scope, rule.axis);
     bounds.allows(comparison) || !is_unavoidable()
+}
+
+/// The text under one instance of `axis`, with every count at its least and every value at its widest.
+pub fn least_bytes(layout: &Layout, domains: &[Interval], axis: AxisId) -> Int {
+    let width = |var: VarId| match &layout.vars[var].kind {
+        Kind::Length => 0,
+        Kind::Character => 1,
+        Kind::Word(words) => 1 + words.iter().map(String::len).max().unwrap_or(0) as Int,
+        Kind::Integer => {
+            2 + Int::from(domains[var].low < 0) + Int::from(domains[var].abs().high.max(1).ilog10())
+        }
+    };
+    let own = layout.vars_on(axis).map(width).sum::<Int>()
+        + Int::from(layout.axes[axis].role != AxisKind::Array);
+    layout.children(axis).fold(own, |total, child| {
+        let count =
+            Bounds::new(layout, domains).of(&layout.axes[child].count).map_or(0, |count| count.low);
+        total.saturating_add(count.max(0).saturating_mul(least_bytes(layout, domains, child)))
+    })
 }

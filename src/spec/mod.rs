@@ -1,14 +1,14 @@
 //! The input-description language: from a spec come a validator, a generator and an enumerator.
 
 mod bounds;
-mod check;
 mod compile;
 mod error;
 mod generate;
+mod inspector;
 mod interval;
 mod problem;
 mod rule;
-mod structures;
+mod rules;
 mod syntax;
 
 use std::path::Path;
@@ -17,10 +17,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 pub use problem::SpecProblem;
 
+use self::compile::Compiler;
+use self::inspector::{Inspector, MOST_COMBINATIONS, Violation};
 use self::interval::Interval;
 use self::rule::Rule;
-use self::syntax::parse;
 use super::document::layout::Layout;
+use crate::document::eval::{Evaluator, Memo};
+use crate::document::{Document, Place, TOP};
+use crate::engine::case::Case;
 use crate::input::{decode, read_file};
 
 pub struct Spec {
@@ -43,7 +47,11 @@ pub fn load(path: &Path, caps: &[String]) -> Result<Spec> {
 impl Spec {
     /// `name` is for messages. Each cap is written `NAME=VALUE`.
     pub fn new(name: &str, source: &str, caps: &[String]) -> Result<Self> {
-        let compiled = parse::parse(source).and_then(compile::compile);
+        let compiled = rules::parse(source).and_then(|syntax| {
+            let mut compiler = Compiler::new(&syntax)?;
+            rules::recognise(&mut compiler);
+            compiler.finish()
+        });
         let (layout, rules, domains) =
             compiled.map_err(|error| anyhow!(error.render(name, source)))?;
         let mut spec = Self {
@@ -63,7 +71,7 @@ impl Spec {
     fn apply_cap(&mut self, cap: &str) -> Result<()> {
         let (name, value) = cap.split_once('=').context("expected NAME=VALUE, as in n=8")?;
         let (name, value) =
-            (name.trim(), parse::constant(value).context("the value must be a whole number")?);
+            (name.trim(), syntax::constant(value).context("the value must be a whole number")?);
         let vars = &self.layout.vars;
         let named = |name: &str| vars.iter().position(|var| var.name == name);
         let is_text = |var: &usize| !vars[*var].hints.symbols.is_empty();
@@ -87,6 +95,24 @@ impl Spec {
         }
     }
 
+    /// The first of the `wanted` rules that is broken under `place`.
+    fn check(
+        &self,
+        document: &Document,
+        place: Place,
+        wanted: impl Fn(&Rule) -> bool,
+    ) -> Result<(), (&Rule, Violation)> {
+        let allowance = MOST_COMBINATIONS + if place == TOP { 16 * document.elements() } else { 0 };
+        let evaluator = Evaluator { document, memo: &Memo::default() };
+        let inspector = Inspector { evaluator, combinations_left: allowance.into() };
+        for rule in self.rules.iter().filter(|rule| !rule.implied && wanted(rule)) {
+            for place in document.places(place, rule.axis) {
+                rule.constraint.check(&inspector, place).map_err(|violation| (rule, violation))?;
+            }
+        }
+        Ok(())
+    }
+
     fn quote(&self, rule: &Rule) -> String {
         format!("`{}`", &self.source[rule.span.clone()])
     }
@@ -94,7 +120,7 @@ impl Spec {
 
 /// The layout alone, for a spec whose variables need have no bounds.
 pub fn layout_of(source: &str) -> Option<Layout> {
-    let syntax = parse::parse(source).ok()?;
+    let syntax = rules::parse(source).ok()?;
     Some(compile::arrange::arrange(&syntax).ok()?.0.layout)
 }
 

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::Spec;
 use super::generate::{Generator, Scale};
 use crate::document::layout::{Ending, Item, VarId};
-use crate::document::{Document, edits, read};
+use crate::document::{Document, TOP, edits, read};
 use crate::engine::case::Case;
 use crate::engine::pass::Pass;
 use crate::engine::problem::{Enumeration, Problem};
@@ -58,7 +58,9 @@ impl SpecProblem {
 
     fn read_by_spec(&self, bytes: &[u8], events: &Events) -> Result<Document> {
         let document = self.parse(bytes, events, None)?;
-        let Err((rule, violation)) = self.spec.check(&document) else { return Ok(document) };
+        let Err((rule, violation)) = self.spec.check(&document, TOP, |_| true) else {
+            return Ok(document);
+        };
         let rule = format!("the rule {} is broken: {}", self.spec.quote(rule), violation.values);
         // Reading again up to the value finds its place, without a position stored for every value.
         let place = violation.culprit.and_then(|culprit| {
@@ -145,7 +147,9 @@ impl Problem for SpecProblem {
     fn is_valid(&self, document: &Document) -> Result<bool> {
         let fits = document.elements() < MAX_INPUT_BYTES / 40
             || document.text().len() as u64 <= MAX_INPUT_BYTES;
-        Ok(fits && self.spec.check(document).is_ok() && self.objection(document)?.is_none())
+        Ok(fits
+            && self.spec.check(document, TOP, |_| true).is_ok()
+            && self.objection(document)?.is_none())
     }
 
     fn passes<'a>(&'a self, document: &'a Document) -> Vec<Pass<'a, Document>> {

@@ -1,13 +1,18 @@
-//! The rules of a spec, with every name resolved.
+//! What a rule is, once its names are resolved. Each kind is a [`Constraint`] in `rules/`.
+
+use std::any::Any;
 
 use super::error::Span;
-use super::syntax::{GraphKind, Relation};
-use crate::document::Int;
+use super::inspector::{Checked, Inspector};
+use super::syntax::Relation;
+use crate::document::eval::Evaluator;
 use crate::document::expr::Expr;
-use crate::document::layout::{AxisId, VarId};
+use crate::document::layout::{AxisId, Layout, VarId};
+use crate::document::{Document, Int, Place};
+use crate::engine::dice::Dice;
 
 pub struct Rule {
-    pub test: Test,
+    pub constraint: Box<dyn Constraint>,
     /// It holds at every instance of this axis.
     pub axis: AxisId,
     /// The kind of case that must be complete before it can be checked.
@@ -17,46 +22,81 @@ pub struct Rule {
     pub implied: bool,
 }
 
-pub enum Test {
-    Compare(Comparison),
-    Member {
-        var: VarId,
-        allowed: Vec<Int>,
-    },
-    Once {
-        var: VarId,
-        symbols: Vec<Int>,
-    },
-    /// `inside` is what the other cells may be.
-    Border {
-        var: VarId,
-        symbols: Vec<Int>,
-        inside: Vec<Int>,
-    },
-    /// No tuple of keys occurs more than `most` times; for `distinct`, once.
-    Quota {
-        keys: Vec<Expr>,
-        over: AxisId,
-        most: Int,
-    },
-    Sorted {
-        keys: Vec<Expr>,
-        over: AxisId,
-        descending: bool,
-    },
-    Permutation {
-        var: VarId,
-    },
-    Graph {
-        kind: GraphKind,
-        ends: [VarId; 2],
-        vertices: [Expr; 2],
-    },
-    Path {
-        var: VarId,
-        ends: [Waypoint; 2],
-        avoiding: Vec<Int>,
-    },
+/// Only `check` is needed: a rule that does nothing else is met by drawing again.
+pub trait Constraint: Any + Send + Sync {
+    fn check(&self, inspector: &Inspector<'_>, place: Place) -> Checked;
+
+    /// Limits that follow from it on `axis`, which keep the sampler out of dead ends.
+    fn implies(&self, _: &mut Layout, _rules: &[Rule], _axis: AxisId) -> Vec<Comparison> {
+        Vec::new()
+    }
+
+    /// The variables that [`Self::propose`] has values for.
+    fn proposes(&self) -> &[VarId] {
+        &[]
+    }
+
+    /// A column for each of those, for the rows under `owner`; `None` if there can be none.
+    fn propose(&self, _: &mut dyn Draft, _rules: &[Rule], _owner: Place) -> Option<Vec<Vec<Int>>> {
+        None
+    }
+
+    /// When [`Self::repair`] is called.
+    fn stage(&self) -> Option<Stage> {
+        None
+    }
+
+    /// Changes values that are already drawn, so that it holds at `owner`.
+    fn repair(&self, _: &mut dyn Draft, _rules: &[Rule], _owner: Place) {}
+
+    /// Whether the variable sizes a structure, though it may count no rows.
+    fn is_sized_by(&self, _: VarId) -> bool {
+        false
+    }
+
+    /// Whether the symbol may be drawn anywhere in the variable.
+    fn admits(&self, _: VarId, _symbol: Int) -> bool {
+        true
+    }
+
+    /// The symbols that it treats as a grid's walls.
+    fn walls(&self, _grid: VarId) -> Option<&[Int]> {
+        None
+    }
+}
+
+/// Repairs run in this order, so that none undoes an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Outline(VarId),
+    Markers(VarId),
+    Connect(VarId),
+    /// After sums and counts are met, since moving whole rows keeps those.
+    Order(AxisId),
+}
+
+/// An input in the making, as rules see it.
+pub trait Draft {
+    fn evaluator(&self) -> Evaluator<'_>;
+    fn dice(&mut self) -> &mut Dice;
+    fn column_mut(&mut self, var: VarId) -> &mut [Int];
+    /// Changes a value, unless that breaks one of its own rules.
+    fn try_set(&mut self, var: VarId, instance: usize, value: Int) -> bool;
+    fn any_value_except(&mut self, var: VarId, unwanted: &[Int]) -> Option<Int>;
+    /// Whether the variable has limits only, and no rule ties it to another.
+    fn is_free(&self, var: VarId) -> bool;
+
+    fn document(&self) -> &Document {
+        self.evaluator().document
+    }
+}
+
+/// No tuple of keys occurs more than `most` times; for `distinct`, once. Like a comparison, it is
+/// kept value by value as they are drawn, so the sampler knows its parts.
+pub struct Quota {
+    pub keys: Vec<Expr>,
+    pub over: AxisId,
+    pub most: Int,
 }
 
 #[derive(Clone)]
@@ -65,23 +105,66 @@ pub struct Comparison {
     pub relation: Relation,
 }
 
-pub enum Waypoint {
-    Cell([Expr; 2]),
-    Symbol(Int),
+impl Rule {
+    pub fn new(layout: &Layout, constraint: impl Constraint, axis: AxisId, span: &Span) -> Self {
+        let constraint = Box::new(constraint);
+        let mut rule = Self { constraint, axis, scope: axis, span: span.clone(), implied: false };
+        let folds =
+            rule.comparison().into_iter().flat_map(Comparison::nodes).filter_map(Expr::fold);
+        rule.scope =
+            layout.case_of(folds.map(|fold| layout.folds[fold].within).fold(axis, Ord::min));
+        rule
+    }
+
+    pub fn as_kind<T: Constraint>(&self) -> Option<&T> {
+        (&*self.constraint as &dyn Any).downcast_ref()
+    }
+
+    pub fn comparison(&self) -> Option<&Comparison> {
+        self.as_kind()
+    }
 }
 
-impl Rule {
-    pub fn comparison(&self) -> Option<&Comparison> {
-        match &self.test {
-            Test::Compare(comparison) => Some(comparison),
-            _ => None,
-        }
-    }
+pub fn all_of_kind<T: Constraint>(rules: &[Rule]) -> impl Iterator<Item = &T> {
+    rules.iter().filter_map(Rule::as_kind)
+}
+
+/// Every comparison among the rules, both ways round.
+pub fn readings(rules: &[Rule]) -> impl Iterator<Item = (&Expr, Relation, &Expr)> {
+    all_of_kind(rules).flat_map(Comparison::readings)
+}
+
+/// The inclusive limits on one side of `var` that are single numbers under `within`.
+pub fn limits(
+    layout: &Layout,
+    rules: &[Rule],
+    var: VarId,
+    within: AxisId,
+    upper: bool,
+) -> Vec<Expr> {
+    let limit = |(one, relation, other): (&Expr, Relation, &Expr)| {
+        let strictness = match (relation, upper) {
+            (Relation::Less, true) => -1,
+            (Relation::Greater, false) => 1,
+            (Relation::AtMost, true) | (Relation::AtLeast, false) => 0,
+            _ => return None,
+        };
+        let is_single =
+            other.nodes().iter().all(|node| !matches!(node, Expr::Free(_) | Expr::At(..)));
+        (*one == Expr::Var(var) && is_single && layout.is_under(within, layout.axis_of([other])?))
+            .then(|| other.clone().plus(strictness))
+    };
+    readings(rules).filter_map(limit).collect()
 }
 
 impl Comparison {
     pub fn new(left: Expr, relation: Relation, right: Expr) -> Self {
         Self { sides: [left, right], relation }
+    }
+
+    pub fn between(low: Expr, var: VarId, high: Expr) -> [Self; 2] {
+        [(Relation::AtLeast, low), (Relation::AtMost, high)]
+            .map(|(relation, limit)| Self::new(Expr::Var(var), relation, limit))
     }
 
     pub fn nodes(&self) -> Vec<&Expr> {
@@ -92,40 +175,5 @@ impl Comparison {
     pub fn readings(&self) -> [(&Expr, Relation, &Expr); 2] {
         let [left, right] = &self.sides;
         [(left, self.relation, right), (right, self.relation.mirrored(), left)]
-    }
-}
-
-impl Relation {
-    pub fn holds(self, left: Int, right: Int) -> bool {
-        match self {
-            Self::Less => left < right,
-            Self::AtMost => left <= right,
-            Self::Equal => left == right,
-            Self::Unequal => left != right,
-            Self::AtLeast => left >= right,
-            Self::Greater => left > right,
-        }
-    }
-
-    pub fn mirrored(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::AtMost => Self::AtLeast,
-            Self::AtLeast => Self::AtMost,
-            Self::Greater => Self::Less,
-            same => same,
-        }
-    }
-
-    /// What `a self b` and `b next c` say about `a` and `c`.
-    pub fn then(self, next: Self) -> Option<Self> {
-        use Relation::{AtLeast, AtMost, Equal, Greater, Less};
-        match (self, next) {
-            (Equal, other) | (other, Equal) => Some(other),
-            (AtMost, AtMost) | (AtLeast, AtLeast) => Some(self),
-            (Less | AtMost, Less | AtMost) => Some(Less),
-            (Greater | AtLeast, Greater | AtLeast) => Some(Greater),
-            _ => None,
-        }
     }
 }

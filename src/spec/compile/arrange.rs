@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Statement;
 use super::resolve::Resolver;
 use crate::document::Int;
 use crate::document::expr::Expr;
@@ -9,14 +10,14 @@ use crate::document::layout::{
     Axis, AxisId, AxisKind, Branches, Ending, Field, Hints, Item, Kind, Layout, ROOT, Var, VarId,
 };
 use crate::spec::error::{Result, Span, error};
-use crate::spec::rule::{Comparison, Rule, Test};
-use crate::spec::syntax::{Entry, Name, Node, Piece, Relation, Set, Statement, Syntax, Times};
+use crate::spec::rule::{Comparison, Rule};
+use crate::spec::syntax::{Entry, Name, Node, Piece, Relation, Set, Syntax, Times};
 
 const MOST_VARIABLES: usize = 100;
 
 struct Arranger<'a> {
     resolver: Resolver,
-    syntax: &'a Syntax,
+    syntax: &'a Syntax<Box<dyn Statement>>,
     /// The limits of lengths that the text does not state.
     rules: Vec<Rule>,
     /// The `one of` branch that is being read.
@@ -24,7 +25,7 @@ struct Arranger<'a> {
     ended: bool,
 }
 
-pub fn arrange(syntax: &Syntax) -> Result<(Resolver, Vec<Rule>)> {
+pub fn arrange(syntax: &Syntax<Box<dyn Statement>>) -> Result<(Resolver, Vec<Rule>)> {
     let root = Axis { parent: ROOT, role: AxisKind::Cases, count: Expr::Const(1), branches: None };
     let layout = Layout {
         vars: Vec::new(),
@@ -129,7 +130,11 @@ impl Arranger<'_> {
             }),
         };
         if !count.nodes().iter().all(is_known)
-            || !self.resolver.axis_of([&count]).is_some_and(|axis| layout.is_under(parent, axis))
+            || !self
+                .resolver
+                .layout
+                .axis_of([&count])
+                .is_some_and(|axis| layout.is_under(parent, axis))
         {
             return error(
                 &node.span,
@@ -158,9 +163,10 @@ impl Arranger<'_> {
             Hints { floor, ..Hints::default() },
         )?);
         for (relation, limit) in [(Relation::AtLeast, Some(least)), (Relation::AtMost, most)] {
-            let test =
-                limit.map(|limit| Test::Compare(Comparison::new(length.clone(), relation, limit)));
-            self.rules.extend(test.map(|test| self.resolver.rule(test, axis, span)));
+            if let Some(limit) = limit {
+                let comparison = Comparison::new(length.clone(), relation, limit);
+                self.rules.push(Rule::new(&self.resolver.layout, comparison, axis, span));
+            }
         }
         Ok(length)
     }
@@ -189,44 +195,11 @@ impl Arranger<'_> {
         Ok(self.resolver.spans.len() - 1)
     }
 
-    /// From the first `in` rule that names it.
+    /// From the first rule that gives it one.
     fn kind_of(&self, name: &str) -> Result<(Kind, Hints)> {
-        for (statement, span) in &self.syntax.rules {
-            let Statement::Member { names, set, once, border } = statement else { continue };
-            if names.iter().all(|named| named.text != name) {
-                continue;
-            }
-            let sets = || [set].into_iter().chain(border).chain(once);
-            let kind = match set {
-                Set::Characters(_) => Kind::Character,
-                Set::Numbers(_) => Kind::Integer,
-                Set::Words(_) => {
-                    let words = sets().flat_map(|set| {
-                        if let Set::Words(words) = set { words.clone() } else { Vec::new() }
-                    });
-                    Kind::Word(without_repeats(words))
-                }
-            };
-            let Some(symbols) = sets().map(|set| set.values(&kind)).collect::<Option<Vec<_>>>()
-            else {
-                return error(
-                    span,
-                    "these sets are of different kinds",
-                    "write all of them as [...], or all as {...}",
-                );
-            };
-            let markers =
-                without_repeats(once.iter().flat_map(|once| once.values(&kind)).flatten());
-            let mut symbols = without_repeats(symbols.concat());
-            symbols.sort_by_key(|symbol| {
-                (
-                    markers.contains(symbol),
-                    if kind == Kind::Integer { symbol.unsigned_abs() } else { 0 },
-                )
-            });
-            return Ok((kind, Hints { symbols, markers, ..Hints::default() }));
-        }
-        Ok((Kind::Integer, Hints::default()))
+        let mut rules = self.syntax.rules.iter();
+        let given = rules.find_map(|(statement, span)| statement.type_of(name, span).transpose());
+        given.unwrap_or(Ok((Kind::Integer, Hints::default())))
     }
 
     /// The variable of this name in an earlier branch of the same `one of`.
@@ -360,14 +333,4 @@ impl Arranger<'_> {
         self.branch = None;
         Ok(Item::OneOf { tag, branches })
     }
-}
-
-fn without_repeats<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
 }

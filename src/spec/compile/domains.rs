@@ -5,9 +5,8 @@ use super::resolve::Resolver;
 use crate::document::Int;
 use crate::document::layout::{AxisKind, ROOT};
 use crate::input::MAX_INPUT_BYTES;
-use crate::spec::bounds::{self, SETTLING_ROUNDS};
+use crate::spec::bounds::{self, SETTLING_ROUNDS, least_bytes};
 use crate::spec::error::{Result, error};
-use crate::spec::generate::least_bytes;
 use crate::spec::interval::Interval;
 
 /// How many rows or cases an `until` gets when no rule says.

@@ -4,10 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::document::Int;
 use crate::document::eval::MOST_FREE_INDICES;
-use crate::document::expr::{Expr, Fold, FoldId, Op};
+use crate::document::expr::{Expr, FoldId, Op};
 use crate::document::layout::{AxisId, AxisKind, Kind, Layout, ROOT, VarId};
 use crate::spec::error::{Result, Span, error};
-use crate::spec::rule::{Rule, Test};
 use crate::spec::syntax::{Name, Node, Term};
 
 const FREE_NAMES: [&str; 2] = ["i", "j"];
@@ -58,21 +57,8 @@ impl Resolver {
         error(&name.span, format!("{} is not a variable of this input", name.text), hint)
     }
 
-    /// The deepest axis that the expressions depend on, unless two are unrelated.
-    pub fn axis_of<'a>(&self, exprs: impl IntoIterator<Item = &'a Expr>) -> Option<AxisId> {
-        let layout = &self.layout;
-        let axes = exprs.into_iter().flat_map(Expr::nodes).filter_map(|node| match *node {
-            Expr::Var(var) => Some(layout.vars[var].axis),
-            Expr::At(var, _) => Some(layout.case_of(layout.vars[var].axis)),
-            _ => node.fold().map(|fold| layout.folds[fold].within),
-        });
-        axes.into_iter().try_fold(ROOT, |deepest, axis| {
-            layout.is_under(axis.max(deepest), axis.min(deepest)).then_some(axis.max(deepest))
-        })
-    }
-
     pub fn common_axis(&self, exprs: &[Expr], span: &Span) -> Result<AxisId> {
-        match self.axis_of(exprs) {
+        match self.layout.axis_of(exprs) {
             Some(axis) => Ok(axis),
             None => error(
                 span,
@@ -80,46 +66,6 @@ impl Resolver {
                 "use indices, as in a[i] + b[j], or min, max or sum",
             ),
         }
-    }
-
-    pub fn rule(&self, test: Test, axis: AxisId, span: &Span) -> Rule {
-        let folds = match &test {
-            Test::Compare(comparison) => {
-                comparison.nodes().into_iter().filter_map(Expr::fold).collect()
-            }
-            _ => Vec::new(),
-        };
-        let axes = folds.into_iter().map(|fold| self.layout.folds[fold].within).chain([axis]);
-        Rule {
-            test,
-            axis,
-            scope: self.layout.case_of(axes.min().unwrap_or(ROOT)),
-            span: span.clone(),
-            implied: false,
-        }
-    }
-
-    pub fn size(&self, within: AxisId, over: AxisId) -> Expr {
-        let counts = self
-            .layout
-            .descent(within, over)
-            .into_iter()
-            .map(|axis| self.layout.axes[axis].count.clone());
-        counts.fold(Expr::Const(1), |size, count| Expr::binary(Op::Multiply, size, count))
-    }
-
-    pub fn fold(&mut self, op: Op, body: Expr, over: AxisId, within: AxisId) -> FoldId {
-        let fold = Fold { op, body, over, within, size: self.size(within, over) };
-        let folds = &mut self.layout.folds;
-        folds.iter().position(|known| *known == fold).unwrap_or_else(|| {
-            folds.push(fold);
-            folds.len() - 1
-        })
-    }
-
-    /// The case around the repeat `over`. A name of the case itself is taken across all cases.
-    pub fn enclosing_case(&self, over: AxisId) -> AxisId {
-        self.layout.case_of(self.layout.axes[over].parent)
     }
 
     /// A tuple's parts, or the one expression.
@@ -168,7 +114,7 @@ impl Resolver {
             );
         }
         let over = self.common_axis(&keys, &node.span)?;
-        Ok(Selection { keys, over, within: self.enclosing_case(over) })
+        Ok(Selection { keys, over, within: self.layout.enclosing_case(over) })
     }
 
     fn free(&self, name: &str) -> Option<usize> {
@@ -289,16 +235,17 @@ impl Resolver {
             "len" => self.layout.axes[over].count.clone(),
             "total" if over == ROOT => body,
             "total" => Expr::Fold(self.total(body, over)),
-            "count" => {
-                Expr::Count(self.fold(op, body, over, within), Box::new(self.expr(&arguments[1])?))
-            }
+            "count" => Expr::Count(
+                self.layout.fold(op, body, over, within),
+                Box::new(self.expr(&arguments[1])?),
+            ),
             _ if op == Op::Add
                 && self.layout.axes[over].role == AxisKind::Cases
                 && within == ROOT =>
             {
                 Expr::Fold(self.total(body, over))
             }
-            _ => Expr::Fold(self.fold(op, body, over, within)),
+            _ => Expr::Fold(self.layout.fold(op, body, over, within)),
         })
     }
 
@@ -311,10 +258,10 @@ impl Resolver {
             .find(|&axis| self.layout.axes[axis].role == AxisKind::Cases);
         match outermost.filter(|&cases| cases != over) {
             Some(cases) => {
-                let of_case = Expr::Fold(self.fold(Op::Add, body, over, cases));
-                self.fold(Op::Add, of_case, cases, ROOT)
+                let of_case = Expr::Fold(self.layout.fold(Op::Add, body, over, cases));
+                self.layout.fold(Op::Add, of_case, cases, ROOT)
             }
-            None => self.fold(Op::Add, body, over, ROOT),
+            None => self.layout.fold(Op::Add, body, over, ROOT),
         }
     }
 }

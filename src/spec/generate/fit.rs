@@ -1,7 +1,5 @@
 //! Adjusts columns that are already filled to the rules about all of their values: order, sums and counts.
 
-use std::ops::Range;
-
 use super::Sampler;
 use super::rows::Column;
 use crate::document::eval::Context;
@@ -11,7 +9,7 @@ use crate::document::{ABSENT, Int, Place};
 use crate::engine::schedule::Class;
 use crate::spec::bounds::Bounds;
 use crate::spec::interval::Interval;
-use crate::spec::rule::{Comparison, Rule, Test};
+use crate::spec::rule::{Comparison, Draft, Quota, Rule, Stage, all_of_kind};
 
 impl<'a> Sampler<'a> {
     pub(super) fn fit(&mut self, columns: &[Column], case: Place, axis: AxisId) {
@@ -21,7 +19,9 @@ impl<'a> Sampler<'a> {
             let is_free = self.strategy.vars[column.var].locals.is_empty()
                 && column.proposed.is_empty()
                 && layout.vars[column.var].branches.is_none();
-            let is_in_a_tuple = spec.rules.iter().any(|rule| matches!(&rule.test, Test::Quota { keys, .. } if keys.len() > 1 && keys.iter().any(|key| key.mentions(column.var))));
+            let is_in_a_tuple = all_of_kind::<Quota>(&spec.rules).any(|Quota { keys, .. }| {
+                keys.len() > 1 && keys.iter().any(|key| key.mentions(column.var))
+            });
             let is_a_tag = layout.vars.iter().any(|var| {
                 var.branches.as_ref().is_some_and(|branches| branches.tag == column.var)
             });
@@ -31,7 +31,9 @@ impl<'a> Sampler<'a> {
                 self.document.columns[column.var][rows.clone()]
                     .sort_unstable_by_key(|&value| if descending { -value } else { value });
             }
-            self.furnish(column.var, case);
+            for stage in [Stage::Outline, Stage::Markers, Stage::Connect] {
+                self.repair(stage(column.var), case);
+            }
         }
         let mut folds: Vec<&Expr> = spec
             .rules
@@ -60,49 +62,8 @@ impl<'a> Sampler<'a> {
                 .places(case, fold.within)
                 .for_each(|owner| _ = self.fit_fold(expr, fold, owner));
         }
-        let mut moves_whole_rows = true;
-        for rule in &spec.rules {
-            if let Test::Sorted { keys, over, descending } = &rule.test
-                && *over == axis
-            {
-                // Sorting whole rows keeps the rules within a row. A second order can only move its own columns.
-                let moved: Vec<VarId> = layout
-                    .vars_on(axis)
-                    .filter(|&var| moves_whole_rows || keys.iter().any(|key| key.mentions(var)))
-                    .collect();
-                self.document.places(case, rule.axis).for_each(|owner| {
-                    self.sort(self.document.under(owner, axis), axis, keys, *descending, &moved)
-                });
-                moves_whole_rows = false;
-            }
-        }
+        self.repair(Stage::Order(axis), case);
         self.memo.forget();
-    }
-
-    fn sort(
-        &mut self,
-        rows: Range<usize>,
-        axis: AxisId,
-        keys: &[Expr],
-        descending: bool,
-        moved: &[VarId],
-    ) {
-        let key = |&instance: &usize| {
-            keys.iter()
-                .map(|key| self.evaluator().value(key, &Place { axis, instance }.into()).ok())
-                .collect::<Option<Vec<Int>>>()
-        };
-        let slots: Vec<usize> = rows.filter(|row| key(row).is_some()).collect();
-        let mut order = slots.clone();
-        order.sort_by_cached_key(key);
-        if descending {
-            order.reverse();
-        }
-        for &var in moved {
-            let column = &mut self.document.columns[var];
-            let sorted: Vec<Int> = order.iter().map(|&row| column[row]).collect();
-            slots.iter().zip(sorted).for_each(|(&slot, value)| column[slot] = value);
-        }
     }
 
     /// What the rules allow a sum or count to be at `owner`, and one of the rules that say so.
@@ -207,32 +168,5 @@ impl<'a> Sampler<'a> {
                 missing -= missing.signum();
             }
         }
-    }
-
-    pub(super) fn any_value_except(&mut self, var: VarId, unwanted: &[Int]) -> Option<Int> {
-        let (alphabet, domain) = (&self.strategy.vars[var].alphabet, self.domains[var]);
-        let mut draw = || {
-            if alphabet.is_empty() {
-                self.dice.wide(domain.low, domain.high)
-            } else {
-                self.dice.pick(alphabet)
-            }
-        };
-        (0..64).map(|_| draw()).find(|value| !unwanted.contains(value) && domain.contains(*value))
-    }
-
-    /// Changes a value, unless that breaks one of its own rules.
-    pub(super) fn try_set(&mut self, var: VarId, instance: usize, value: Int) -> bool {
-        let before = std::mem::replace(&mut self.document.columns[var][instance], value);
-        self.work += 1 + self.strategy.vars[var].locals.len() as u64;
-        let locals = self.locals_at(var, Place { axis: self.layout.vars[var].axis, instance });
-        let symbols = &self.layout.vars[var].hints.symbols;
-        let is_allowed = self.domains[var].contains(value)
-            && (symbols.is_empty() || symbols.contains(&value))
-            && self.broken_local(&locals).is_none();
-        if !is_allowed {
-            self.document.columns[var][instance] = before;
-        }
-        is_allowed
     }
 }

@@ -1,9 +1,10 @@
 //! Builds inputs that satisfy a spec. Values are chosen one at a time within what the rules still
 //! allow, structures are built whole, and a case that ends up breaking a rule is built again.
 
+mod draft;
 mod enumerate;
 mod fit;
-mod graphs;
+
 mod grids;
 mod picker;
 mod rows;
@@ -13,18 +14,18 @@ mod strategy;
 use std::sync::Once;
 
 use anyhow::{Result, bail};
-pub use sizes::{Scale, least_bytes};
+pub use sizes::Scale;
 
 use self::enumerate::Enumerator;
 use self::picker::ValueStyle;
 use self::strategy::Strategy;
 use super::Spec;
-use super::bounds::{self, Bounds, Known};
+use super::bounds::{self, Bounds, Known, least_bytes};
 use super::error::SpecError;
 use super::interval::Interval;
-use super::rule::{Comparison, Rule, Test};
+use super::rule::{Comparison, Draft, Rule};
 use super::syntax::Relation;
-use crate::document::eval::{Context, Evaluator, Memo};
+use crate::document::eval::{Context, Memo};
 use crate::document::expr::{Expr, Op};
 use crate::document::layout::{AxisId, AxisKind, Layout};
 use crate::document::{Document, Int, Place, TOP};
@@ -148,10 +149,6 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { document: &self.document, memo: &self.memo }
-    }
-
     fn bounds<'b>(&'b self, context: &'b Context) -> Bounds<'b> {
         let known = Known { evaluator: self.evaluator(), context, finished: &self.finished };
         Bounds { known: Some(known), ..Bounds::new(self.layout, &self.domains) }
@@ -244,7 +241,7 @@ impl<'a> Sampler<'a> {
         }
         self.work += self.strategy.weight;
         self.spec
-            .check_under(&self.document, case, |rule| rule.scope == case.axis)
+            .check(&self.document, case, |rule| rule.scope == case.axis)
             .map_err(|(rule, _)| Some(rule))
     }
 
@@ -313,18 +310,10 @@ impl<'a> Sampler<'a> {
                 for (relation, limit) in
                     [(Relation::AtLeast, share.low), (Relation::AtMost, share.high)]
                 {
-                    let test = Test::Compare(Comparison::new(
-                        layout.folds[*fold].body.clone(),
-                        relation,
-                        Expr::Const(limit),
-                    ));
-                    self.shares.push(Rule {
-                        test,
-                        axis,
-                        scope: axis,
-                        span: rule.span.clone(),
-                        implied: true,
-                    });
+                    let body = layout.folds[*fold].body.clone();
+                    let constraint = Box::new(Comparison::new(body, relation, Expr::Const(limit)));
+                    let span = rule.span.clone();
+                    self.shares.push(Rule { constraint, axis, scope: axis, span, implied: true });
                 }
             }
             // Where a total already bounds the cases, it decides their sizes.

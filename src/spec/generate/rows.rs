@@ -14,7 +14,7 @@ use crate::document::layout::{AxisId, VarId};
 use crate::document::{ABSENT, Int, Place};
 use crate::engine::schedule::Class;
 use crate::spec::interval::Interval;
-use crate::spec::rule::{Comparison, Rule, Test};
+use crate::spec::rule::{Comparison, Draft, Quota, Rule};
 use crate::spec::syntax::Relation;
 
 const TRIES_PER_VALUE: usize = 8;
@@ -35,7 +35,7 @@ pub(super) struct Column {
 }
 
 /// The keys of a `distinct` that are used up.
-struct Quota<'a> {
+struct UsedKeys<'a> {
     rule: &'a Rule,
     keys: &'a [Expr],
     most: Int,
@@ -56,8 +56,7 @@ impl<'a> Sampler<'a> {
         let mut columns: Vec<Column> =
             vars.iter().map(|&var| self.column(var, rows.len())).collect();
         if self.enumerator.is_none() && axis != case.axis {
-            self.propose_graphs(&mut columns, case)?;
-            columns.iter_mut().for_each(|column| self.propose_terrain(column, case));
+            self.propose(&mut columns, case)?;
         }
         let mut quotas = self.quotas(vars, axis);
         let mut collisions_left = TRIES_PER_ROW + COLLISIONS_PER_ROW * rows.len();
@@ -115,12 +114,12 @@ impl<'a> Sampler<'a> {
         column
     }
 
-    fn quotas(&self, vars: &[VarId], axis: AxisId) -> Vec<Quota<'a>> {
+    fn quotas(&self, vars: &[VarId], axis: AxisId) -> Vec<UsedKeys<'a>> {
         let quota = |rule: &'a Rule| {
-            let Test::Quota { keys, over, most } = &rule.test else { return None };
+            let Quota { keys, over, most } = rule.as_kind()?;
             let uses = |var: &VarId| keys.iter().any(|key| key.mentions(*var));
             let columns = (vars.iter().position(uses)?, vars.iter().rposition(uses)?);
-            (*over == axis).then(|| Quota {
+            (*over == axis).then(|| UsedKeys {
                 rule,
                 keys,
                 most: *most,
@@ -136,7 +135,7 @@ impl<'a> Sampler<'a> {
     fn fill_row(
         &mut self,
         columns: &[Column],
-        quotas: &mut [Quota<'a>],
+        quotas: &mut [UsedKeys<'a>],
         row: Place,
         rows: &Range<usize>,
         collisions_left: &mut usize,
@@ -190,7 +189,7 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
-    fn collision(&self, quota: &mut Quota<'a>, row: Place) -> Option<(&'a Rule, usize)> {
+    fn collision(&self, quota: &mut UsedKeys<'a>, row: Place) -> Option<(&'a Rule, usize)> {
         let owner = self.document.above(row, quota.rule.axis);
         if std::mem::replace(&mut quota.owner, owner) != owner {
             quota.used = FxHashMap::default();

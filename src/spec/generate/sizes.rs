@@ -4,12 +4,12 @@ use super::Sampler;
 use super::strategy::Strategy;
 use crate::document::Int;
 use crate::document::expr::Op;
-use crate::document::layout::{AxisId, AxisKind, Kind, Layout, ROOT, VarId};
+use crate::document::layout::{AxisId, AxisKind, ROOT, VarId};
 use crate::engine::dice::Dice;
 use crate::engine::schedule::{Class, Draw};
 use crate::input::MAX_INPUT_BYTES;
 use crate::spec::Spec;
-use crate::spec::bounds::{self, Bounds};
+use crate::spec::bounds::{self, least_bytes};
 use crate::spec::interval::Interval;
 
 /// After this many failures, each at a smaller size, a large case is tried as a small one.
@@ -60,37 +60,6 @@ impl Scale {
             Class::Max => MAX_INPUT_BYTES as Int,
         })
     }
-}
-
-/// The text under one instance of `axis`, given its counts, with every value at its widest.
-fn bytes(
-    layout: &Layout,
-    domains: &[Interval],
-    axis: AxisId,
-    count: &impl Fn(AxisId) -> Int,
-) -> Int {
-    let width = |var: VarId| match &layout.vars[var].kind {
-        Kind::Length => 0,
-        Kind::Character => 1,
-        Kind::Word(words) => 1 + words.iter().map(String::len).max().unwrap_or(0) as Int,
-        Kind::Integer => {
-            2 + Int::from(domains[var].low < 0) + Int::from(domains[var].abs().high.max(1).ilog10())
-        }
-    };
-    let own = layout.vars_on(axis).map(width).sum::<Int>()
-        + Int::from(layout.axes[axis].role != AxisKind::Array);
-    layout.children(axis).fold(own, |total, child| {
-        total.saturating_add(
-            count(child).max(0).saturating_mul(bytes(layout, domains, child, count)),
-        )
-    })
-}
-
-/// With every count at its least.
-pub fn least_bytes(layout: &Layout, domains: &[Interval], axis: AxisId) -> Int {
-    bytes(layout, domains, axis, &|axis| {
-        Bounds::new(layout, domains).of(&layout.axes[axis].count).map_or(0, |count| count.low)
-    })
 }
 
 /// An estimate for the largest valid input: each count in turn as large as it can be.

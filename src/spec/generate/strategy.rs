@@ -5,7 +5,7 @@ use crate::document::Int;
 use crate::document::expr::{Expr, Op};
 use crate::document::layout::{AxisId, AxisKind, Layout, ROOT, VarId};
 use crate::spec::Spec;
-use crate::spec::rule::{Comparison, Rule, Test};
+use crate::spec::rule::{Comparison, Rule, Stage, readings};
 use crate::spec::syntax::Relation;
 
 pub struct Strategy {
@@ -77,16 +77,11 @@ impl Strategy {
 }
 
 fn is_size(spec: &Spec, var: VarId) -> bool {
-    spec.layout.is_count(var)
-        || spec.rules.iter().any(
-            |rule| matches!(&rule.test, Test::Graph { vertices, .. } if vertices[1].mentions(var)),
-        )
+    spec.layout.is_count(var) || spec.rules.iter().any(|rule| rule.constraint.is_sized_by(var))
 }
 
 fn limits_a_size(spec: &Spec, var: VarId) -> bool {
-    let mut readings =
-        spec.rules.iter().filter_map(Rule::comparison).flat_map(Comparison::readings);
-    readings.any(|(lesser, relation, greater)| {
+    readings(&spec.rules).any(|(lesser, relation, greater)| {
         matches!(relation, Relation::Less | Relation::AtMost | Relation::Equal)
             && greater.mentions(var)
             && lesser.all_vars().into_iter().any(|count| is_size(spec, count))
@@ -108,15 +103,15 @@ fn shares_a_sum(spec: &Spec, var: VarId) -> bool {
 fn is_late(spec: &Spec, var: VarId) -> bool {
     let axis = spec.layout.vars[var].axis;
     let mentions = |expr: &Expr| expr.mentions(var);
-    let needs_it_early = |rule: &Rule| match &rule.test {
-        Test::Compare(comparison) => {
+    let needs_it_early = |rule: &Rule| match rule.comparison() {
+        Some(comparison) => {
             let is_argument =
                 |node: &&Expr| matches!(node, Expr::At(..) | Expr::Count(..)) && mentions(node);
             comparison.sides.iter().any(mentions)
                 && (rule.axis != axis || comparison.nodes().iter().any(is_argument))
         }
-        Test::Path { .. } => true,
-        _ => false,
+        // The ends of a path may be any of the case's numbers.
+        None => matches!(rule.constraint.stage(), Some(Stage::Connect(_))),
     };
     let is_beside_a_fold = |comparison: &Comparison| {
         comparison.sides.iter().any(mentions)
@@ -181,13 +176,7 @@ fn alphabet(spec: &Spec, var: VarId) -> Vec<Int> {
     let hints = &spec.layout.vars[var].hints;
     let is_ordinary = |symbol: &Int| {
         !hints.markers.contains(symbol)
-            && spec.rules.iter().all(|rule| match &rule.test {
-                Test::Member { var: named, allowed }
-                | Test::Border { var: named, inside: allowed, .. } => {
-                    *named != var || allowed.contains(symbol)
-                }
-                _ => true,
-            })
+            && spec.rules.iter().all(|rule| rule.constraint.admits(var, *symbol))
     };
     let mut alphabet: Vec<Int> = hints.symbols.iter().copied().filter(is_ordinary).collect();
     if alphabet.is_empty() {

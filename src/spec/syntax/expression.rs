@@ -1,7 +1,7 @@
 //! Arithmetic, by precedence.
 
+use super::cursor::Cursor;
 use super::lex::{self, LARGEST_NUMBER, Token};
-use super::parse::Cursor;
 use crate::document::Int;
 use crate::document::expr::Op;
 use crate::spec::error::{Result, error};
@@ -11,7 +11,7 @@ const DEEPEST_EXPRESSION: usize = 24;
 const MOST_TERMS_IN_A_RULE: usize = 200;
 
 impl Cursor<'_> {
-    pub(super) fn expression(&mut self) -> Result<Node> {
+    pub fn expression(&mut self) -> Result<Node> {
         self.operation(&[("+", Op::Add), ("-", Op::Subtract)], |cursor| {
             cursor.operation(
                 &[("*", Op::Multiply), ("/", Op::Divide), ("%", Op::Remainder)],
@@ -87,19 +87,19 @@ impl Cursor<'_> {
             Some(Token::Text(text)) => Term::Text(text.clone()),
             Some(Token::Symbol(opening @ ("(" | "{"))) => {
                 let mut parts = self.list(Self::expression)?;
-                self.expect(if *opening == "(" { ")" } else { "}" }, "(n+1)*2")?;
+                self.after(if *opening == "(" { ")" } else { "}" }, "(n+1)*2")?;
                 if parts.len() == 1 { parts.remove(0).term } else { Term::Tuple(parts) }
             }
             Some(Token::Name(name)) if self.take("(") => {
                 let arguments = self.list(Self::expression)?;
-                self.expect(")", "min(n, 10)")?;
+                self.after(")", "min(n, 10)")?;
                 Term::Call(name.clone(), arguments)
             }
             Some(Token::Name(name)) => {
                 let mut indices = Vec::new();
                 while self.take("[") {
                     indices.push(self.expression()?);
-                    self.expect("]", "g[i][j]")?;
+                    self.after("]", "g[i][j]")?;
                 }
                 Term::Name(name.clone(), indices)
             }

@@ -1,18 +1,22 @@
 //! A spec as it is written, before names mean anything.
 
+pub mod cursor;
 mod expression;
 mod lex;
 pub mod parse;
 mod split;
+
+pub use expression::constant;
 
 use crate::document::Int;
 use crate::document::expr::Op;
 use crate::document::layout::AxisKind;
 use crate::spec::error::Span;
 
-pub struct Syntax {
+/// `S` is a rule as it is written. Each kind has its own grammar, in `rules/`.
+pub struct Syntax<S> {
     pub block: Vec<Entry>,
-    pub rules: Vec<(Statement, Span)>,
+    pub rules: Vec<(S, Span)>,
 }
 
 pub enum Entry {
@@ -75,40 +79,37 @@ pub enum Set {
     Words(Vec<String>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arrangement {
-    Distinct,
-    Sorted,
-    Permutation,
-}
+impl Relation {
+    pub fn holds(self, left: Int, right: Int) -> bool {
+        match self {
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::AtLeast => left >= right,
+            Self::Greater => left > right,
+        }
+    }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct GraphKind {
-    pub tree: bool,
-    pub simple: bool,
-    pub connected: bool,
-    pub directed: bool,
-    pub acyclic: bool,
-}
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Greater => Self::Less,
+            same => same,
+        }
+    }
 
-pub enum Statement {
-    /// One more list of operands than there are relations.
-    Chain(Vec<Vec<Node>>, Vec<Relation>),
-    Member {
-        names: Vec<Name>,
-        set: Set,
-        once: Option<Set>,
-        border: Option<Set>,
-    },
-    Arranged(Arrangement, Vec<Node>),
-    Graph {
-        kind: GraphKind,
-        ends: [Name; 2],
-        vertices: [Node; 2],
-    },
-    Path {
-        grid: Name,
-        ends: [Node; 2],
-        avoiding: Set,
-    },
+    /// What `a self b` and `b next c` say about `a` and `c`.
+    pub fn then(self, next: Self) -> Option<Self> {
+        use Relation::{AtLeast, AtMost, Equal, Greater, Less};
+        match (self, next) {
+            (Equal, other) | (other, Equal) => Some(other),
+            (AtMost, AtMost) | (AtLeast, AtLeast) => Some(self),
+            (Less | AtMost, Less | AtMost) => Some(Less),
+            (Greater | AtLeast, Greater | AtLeast) => Some(Greater),
+            _ => None,
+        }
+    }
 }

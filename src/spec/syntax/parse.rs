@@ -1,13 +1,11 @@
 //! From lines of tokens to [`Syntax`].
 
-pub use super::expression::constant;
+use super::cursor::{Cursor, Tokens, span_of};
 use super::lex::{self, Line, Token};
 use super::split;
 use crate::document::layout::AxisKind;
-use crate::spec::error::{Result, Span, error};
-use crate::spec::syntax::{
-    Arrangement, Entry, GraphKind, Name, Piece, Relation, Set, Statement, Syntax, Term, Times,
-};
+use crate::spec::error::{Result, error};
+use crate::spec::syntax::{Entry, Piece, Syntax, Term, Times};
 
 const LONGEST_SPEC: usize = 32 << 10;
 const DEEPEST_BLOCK: usize = 12;
@@ -19,18 +17,13 @@ const KINDS: [(&str, AxisKind); 6] = [
     ("cases", AxisKind::Cases),
     ("case", AxisKind::Cases),
 ];
-pub const RELATIONS: [(&str, Relation); 6] = [
-    ("<", Relation::Less),
-    ("<=", Relation::AtMost),
-    ("=", Relation::Equal),
-    ("!=", Relation::Unequal),
-    (">=", Relation::AtLeast),
-    (">", Relation::Greater),
-];
 
-pub type Tokens<'a> = &'a [(Token, Span)];
-
-pub fn parse(source: &str) -> Result<Syntax> {
+/// `read_rule` reads one rule, and `rule_words` show after a comma that another has begun.
+pub fn parse<S>(
+    source: &str,
+    rule_words: &[&str],
+    read_rule: impl Fn(&mut Cursor<'_>) -> Result<S>,
+) -> Result<Syntax<S>> {
     if source.len() > LONGEST_SPEC {
         return error(
             &(0..1),
@@ -50,15 +43,11 @@ pub fn parse(source: &str) -> Result<Syntax> {
     };
     let mut rules = Vec::new();
     for (at, line) in lines[split..].iter().enumerate() {
-        for tokens in split::split(&line.tokens[usize::from(at == 0)..]) {
-            rules.push((Cursor::new(tokens).whole(Cursor::statement)?, span_of(tokens)));
+        for tokens in split::split(&line.tokens[usize::from(at == 0)..], rule_words) {
+            rules.push((Cursor::new(tokens).whole(&read_rule)?, span_of(tokens)));
         }
     }
     Ok(Syntax { block: block(&lines[..split], 0)?, rules })
-}
-
-pub fn span_of(tokens: Tokens<'_>) -> Span {
-    tokens.first().map_or(0, |(_, span)| span.start)..tokens.last().map_or(0, |(_, span)| span.end)
 }
 
 fn block(mut lines: &[Line], depth: usize) -> Result<Vec<Entry>> {
@@ -128,81 +117,7 @@ fn entry(tokens: Tokens<'_>, nested: &[Line], depth: usize) -> Result<Entry> {
     Ok(Entry::Repeat { role, times, body, span })
 }
 
-pub struct Cursor<'a> {
-    pub tokens: Tokens<'a>,
-    pub at: usize,
-    pub depth: usize,
-    pub terms: usize,
-}
-
-impl<'a> Cursor<'a> {
-    pub fn new(tokens: Tokens<'a>) -> Self {
-        Self { tokens, at: 0, depth: 0, terms: 0 }
-    }
-
-    pub fn whole<T>(mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let value = parse(&mut self)?;
-        match self.peek() {
-            Some(_) => error(
-                &self.here(),
-                "this does not belong here",
-                "separate rules with ; and multiply with *",
-            ),
-            None => Ok(value),
-        }
-    }
-
-    pub fn peek(&self) -> Option<&'a Token> {
-        self.tokens.get(self.at).map(|(token, _)| token)
-    }
-
-    pub fn here(&self) -> Span {
-        let end = span_of(self.tokens).end;
-        self.tokens.get(self.at).map_or(end..end, |(_, span)| span.clone())
-    }
-
-    pub fn since(&self, start: usize) -> Span {
-        span_of(&self.tokens[start..self.at])
-    }
-
-    pub fn take_if(&mut self, wanted: impl FnOnce(&Token) -> bool) -> bool {
-        let found = self.peek().is_some_and(wanted);
-        self.at += usize::from(found);
-        found
-    }
-
-    pub fn take(&mut self, symbol: &'static str) -> bool {
-        self.take_if(|token| *token == Token::Symbol(symbol))
-    }
-
-    pub fn take_word(&mut self, word: &str) -> bool {
-        self.take_if(|token| matches!(token, Token::Name(name) if name == word))
-    }
-
-    pub fn expect(&mut self, text: &'static str, example: &str) -> Result<()> {
-        if self.take(text) || self.take_word(text) {
-            Ok(())
-        } else {
-            error(&self.here(), format!("{text} should stand here"), format!("as in {example}"))
-        }
-    }
-
-    pub fn name(&mut self, hint: &str) -> Result<Name> {
-        let Some(Token::Name(text)) = self.peek() else {
-            return error(&self.here(), "a name should stand here", hint);
-        };
-        self.at += 1;
-        Ok(Name { text: text.clone(), span: self.since(self.at - 1) })
-    }
-
-    pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        let mut items = vec![item(self)?];
-        while self.take(",") {
-            items.push(item(self)?);
-        }
-        Ok(items)
-    }
-
+impl Cursor<'_> {
     pub fn kind(&mut self) -> Option<AxisKind> {
         KINDS.into_iter().find(|(word, _)| self.take_word(word)).map(|(_, role)| role)
     }
@@ -234,7 +149,7 @@ impl<'a> Cursor<'a> {
                 (role, Times::Count(count))
             }
         };
-        self.expect(":", EXAMPLE).map(|()| header)
+        self.after(":", EXAMPLE).map(|_| header)
     }
 
     pub fn pieces(&mut self) -> Result<Vec<Piece>> {
@@ -268,7 +183,7 @@ impl<'a> Cursor<'a> {
                 least,
                 self.take("..").then(|| self.expression()).transpose()?,
             ));
-            self.expect("]", "a[n] or s[1..100]")?;
+            self.after("]", "a[n] or s[1..100]")?;
             if self.peek() == Some(&Token::Symbol("[")) {
                 return error(
                     &self.here(),
@@ -278,138 +193,5 @@ impl<'a> Cursor<'a> {
             }
         }
         Ok(pieces)
-    }
-
-    pub fn statement(&mut self) -> Result<Statement> {
-        // A keyword that an operator follows is a variable of that name.
-        let is_keyword =
-            matches!(self.tokens.get(1), Some((Token::Name(_) | Token::Symbol("("), _)));
-        let arrangements = [
-            ("distinct", Arrangement::Distinct),
-            ("sorted", Arrangement::Sorted),
-            ("permutation", Arrangement::Permutation),
-        ];
-        if is_keyword
-            && let Some((_, arrangement)) =
-                arrangements.into_iter().find(|(word, _)| self.take_word(word))
-        {
-            return Ok(Statement::Arranged(arrangement, self.list(Self::expression)?));
-        }
-        if is_keyword && self.take_word("path") {
-            return self.path();
-        }
-        if is_keyword && let Some(kind) = self.graph_kind()? {
-            return self.graph(kind);
-        }
-        if self.tokens.iter().any(|(token, _)| *token == Token::Name("in".to_owned())) {
-            let names = self.list(|cursor| cursor.name("as in s, t in [a-z]"))?;
-            self.expect("in", "s, t in [a-z]")?;
-            let set = self.set()?;
-            let mut clause = |word| self.take_word(word).then(|| self.set()).transpose();
-            let (once, border) = (clause("once")?, clause("border")?);
-            return Ok(Statement::Member {
-                names,
-                set,
-                once: if once.is_none() { clause("once")? } else { once },
-                border,
-            });
-        }
-        let (mut operands, mut relations) = (vec![self.list(Self::expression)?], Vec::new());
-        while let Some((_, relation)) = RELATIONS.into_iter().find(|(symbol, _)| self.take(symbol))
-        {
-            relations.push(relation);
-            operands.push(self.list(Self::expression)?);
-        }
-        if relations.is_empty() {
-            return error(
-                &self.here(),
-                "this rule compares nothing",
-                "a rule is a comparison such as 1 <= n <= 1e5, or uses in, distinct, sorted, permutation, tree, graph or path",
-            );
-        }
-        Ok(Statement::Chain(operands, relations))
-    }
-
-    pub fn graph_kind(&mut self) -> Result<Option<GraphKind>> {
-        let (simple, connected) = (self.take_word("simple"), self.take_word("connected"));
-        let kind = GraphKind {
-            simple: simple || self.take_word("simple"),
-            connected,
-            ..GraphKind::default()
-        };
-        let kinds = [
-            ("tree", GraphKind { tree: true, simple: true, connected: true, ..kind }),
-            ("graph", kind),
-            ("digraph", GraphKind { directed: true, ..kind }),
-            ("dag", GraphKind { directed: true, acyclic: true, ..kind }),
-        ];
-        match kinds.into_iter().find(|(word, _)| self.take_word(word)) {
-            None if self.at > 0 => error(
-                &self.here(),
-                "graph, digraph or dag should stand here",
-                "as in simple connected graph (u,v) on 1..n",
-            ),
-            found => Ok(found.map(|(_, kind)| kind)),
-        }
-    }
-
-    pub fn graph(&mut self, kind: GraphKind) -> Result<Statement> {
-        const EXAMPLE: &str = "tree (u,v) on 1..n";
-        self.expect("(", EXAMPLE)?;
-        let from = self.name(EXAMPLE)?;
-        self.expect(",", EXAMPLE)?;
-        let to = self.name(EXAMPLE)?;
-        self.expect(")", EXAMPLE)?;
-        self.expect("on", EXAMPLE)?;
-        let first = self.expression()?;
-        self.expect("..", EXAMPLE)?;
-        Ok(Statement::Graph { kind, ends: [from, to], vertices: [first, self.expression()?] })
-    }
-
-    pub fn path(&mut self) -> Result<Statement> {
-        const EXAMPLE: &str = "path g from (1,1) to 'E' avoiding [#]";
-        let grid = self.name(EXAMPLE)?;
-        self.expect("from", EXAMPLE)?;
-        let from = self.expression()?;
-        self.expect("to", EXAMPLE)?;
-        let to = self.expression()?;
-        self.expect("avoiding", EXAMPLE)?;
-        Ok(Statement::Path { grid, ends: [from, to], avoiding: self.set()? })
-    }
-
-    pub fn set(&mut self) -> Result<Set> {
-        const EXAMPLE: &str = "[a-z], {1,2,4} or {\"left\",\"right\"}";
-        if let Some(Token::Characters(characters)) = self.peek() {
-            self.at += 1;
-            return Ok(Set::Characters(characters.clone()));
-        }
-        let start = self.at;
-        self.expect("{", EXAMPLE)?;
-        let members = self.list(Self::expression)?;
-        self.expect("}", EXAMPLE)?;
-        let mut set = match members[0].term {
-            Term::Text(_) => Set::Words(Vec::new()),
-            Term::Character(_) => Set::Characters(Vec::new()),
-            _ => Set::Numbers(Vec::new()),
-        };
-        for member in members {
-            match (&mut set, member.term) {
-                (Set::Words(words), Term::Text(word)) if !word.contains(' ') => {
-                    words.extend((!words.contains(&word)).then_some(word))
-                }
-                (Set::Characters(characters), Term::Character(character)) => {
-                    characters.push(character)
-                }
-                (Set::Numbers(numbers), Term::Number(number)) => numbers.push(number),
-                _ => {
-                    return error(
-                        &self.since(start),
-                        "a set holds only numbers, or only single words",
-                        format!("as in {EXAMPLE}"),
-                    );
-                }
-            }
-        }
-        Ok(set)
     }
 }

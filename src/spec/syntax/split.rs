@@ -1,7 +1,7 @@
 //! Where one rule ends and the next begins, however a statement punctuates them.
 
+use super::cursor::{RELATIONS, Tokens};
 use super::lex::Token;
-use super::parse::{RELATIONS, Tokens};
 
 /// In tokens. It bounds the search for a comma, which is quadratic.
 const LONGEST_RULE: usize = 400;
@@ -27,7 +27,7 @@ fn is_word(token: &Token, words: &str) -> bool {
 
 /// In `1 <= n, m <= 9` a comma lists names. In `1 <= n <= 9, 1 <= m <= 9` it ends a rule, and
 /// reading it as a list would silently pin n to 1.
-fn ending_comma(tokens: Tokens<'_>) -> Option<usize> {
+fn ending_comma(tokens: Tokens<'_>, rule_words: &[&str]) -> Option<usize> {
     let is_comma = |token: &Token| *token == Token::Symbol(",");
     let joints: Vec<_> = outermost(tokens).filter(|(_, t)| is_relation(t) || is_comma(t)).collect();
     let item = |number: usize| {
@@ -47,13 +47,13 @@ fn ending_comma(tokens: Tokens<'_>) -> Option<usize> {
         has(at, "in on avoiding")
             || item(at).into_iter().any(is_relation)
             || follows_a_limit
-                && (starts_another || has(at + 1, "in on from distinct sorted permutation"))
+                && (starts_another || rule_words.iter().any(|word| has(at + 1, word)))
     };
     (0..joints.len()).filter(|&at| is_comma(joints[at].1)).find(ends_a_rule).map(|at| joints[at].0)
 }
 
 /// The rules of one line, without the brackets that statements put around them.
-pub fn split(line: Tokens<'_>) -> Vec<Tokens<'_>> {
+pub fn split<'a>(line: Tokens<'a>, rule_words: &[&str]) -> Vec<Tokens<'a>> {
     let mut pending: Vec<_> = line.rsplit(|(token, _)| *token == Token::Symbol(";")).collect();
     let mut rules = Vec::new();
     while let Some(tokens) = pending.pop() {
@@ -65,7 +65,7 @@ pub fn split(line: Tokens<'_>) -> Vec<Tokens<'_>> {
             {
                 pending.push(inner);
             }
-            _ => match ending_comma(&tokens[..tokens.len().min(LONGEST_RULE)]) {
+            _ => match ending_comma(&tokens[..tokens.len().min(LONGEST_RULE)], rule_words) {
                 Some(comma) => pending.extend([&tokens[comma + 1..], &tokens[..comma]]),
                 None => rules.push(tokens),
             },

@@ -1,0 +1,134 @@
+//! Turns a comparison of any two things into ones whose sides pair up.
+
+use super::Compiler;
+use super::resolve::Selection;
+use crate::document::expr::{Expr, Op};
+use crate::document::layout::{AxisKind, Kind, ROOT};
+use crate::spec::error::{Result, Span, error};
+use crate::spec::rule::Comparison;
+use crate::spec::syntax::{Node, Relation};
+
+impl Compiler {
+    pub fn compare_tuples(
+        &mut self,
+        left: &[Expr],
+        relation: Relation,
+        right: &[Expr],
+        span: &Span,
+    ) -> Result<()> {
+        if left.len() != right.len() {
+            return error(span, "these tuples differ in length", "as in (a,b) != (c,d)");
+        }
+        let mut pairs = left.iter().zip(right).map(|(left, right)| [left.clone(), right.clone()]);
+        if left.len() == 1 || relation == Relation::Equal {
+            return pairs.try_for_each(|sides| self.compare(Comparison { sides, relation }, span));
+        }
+        self.compare(Comparison::new(Expr::Order(pairs.collect()), relation, Expr::Const(0)), span)
+    }
+
+    fn compare(&mut self, comparison: Comparison, span: &Span) -> Result<()> {
+        if free_without_array(&comparison.sides).is_some() {
+            return error(
+                span,
+                "i or j is used here, but indexes nothing",
+                "they stand for every position of an array, as in p[i] <= i",
+            );
+        }
+        for (one, _, other) in comparison.readings() {
+            if let (Some(var), &Expr::Const(digit @ 0..=9)) = (one.var(), other)
+                && self.layout().vars[var].kind == Kind::Character
+            {
+                return error(
+                    span,
+                    "a character is compared with a number",
+                    format!("write '{digit}' for the character"),
+                );
+            }
+        }
+
+        match self.resolver.layout.axis_of(&comparison.sides) {
+            Some(axis) => self.push(comparison, axis, span),
+            None => self.compare_all_with_all(&comparison, span),
+        }
+    }
+
+    /// For sides that repeat separately: each value of one against the extremes of the other.
+    fn compare_all_with_all(&mut self, comparison: &Comparison, span: &Span) -> Result<()> {
+        for (one, relation, other) in comparison.readings() {
+            let over = self.resolver.common_axis(std::slice::from_ref(other), span)?;
+            let own = self.resolver.common_axis(std::slice::from_ref(one), span)?;
+            if other.nodes().iter().any(|node| matches!(node, Expr::Free(_))) {
+                return error(
+                    span,
+                    "indices are mixed with names that repeat separately",
+                    "give every array an index, or none",
+                );
+            }
+            let within = self
+                .layout()
+                .lineage(over)
+                .find(|&axis| self.layout().is_under(own, axis))
+                .unwrap_or(ROOT);
+            let ops: &[Op] = match relation {
+                Relation::Less | Relation::AtMost => &[Op::Min],
+                Relation::Greater | Relation::AtLeast => &[Op::Max],
+                Relation::Equal => &[Op::Min, Op::Max],
+                Relation::Unequal => &[Op::Add],
+            };
+            for &op in ops {
+                let fold = self.resolver.layout.fold(op, other.clone(), over, within);
+                let comparison = match op {
+                    Op::Add => Comparison::new(
+                        Expr::Count(fold, Box::new(one.clone())),
+                        Relation::Equal,
+                        Expr::Const(0),
+                    ),
+                    _ => Comparison::new(one.clone(), relation, Expr::Fold(fold)),
+                };
+                self.push(comparison, own, span)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What `distinct` or `sorted` speaks of. Several single values are compared in pairs by
+    /// `relation` instead, which leaves nothing to return.
+    pub fn sequences(
+        &mut self,
+        operands: &[Node],
+        relation: Option<Relation>,
+        span: &Span,
+    ) -> Result<Vec<Selection>> {
+        let selections = operands.iter().map(|operand| self.resolver.selection(operand));
+        let selections = selections.collect::<Result<Vec<_>>>()?;
+        let is_single =
+            |selection: &Selection| self.layout().axes[selection.over].role == AxisKind::Cases;
+        match (relation, selections.iter().position(is_single)) {
+            (_, None) => Ok(selections),
+            (Some(relation), _) if selections.len() > 1 && selections.iter().all(is_single) => {
+                for (at, earlier) in selections.iter().enumerate() {
+                    for later in &selections[at + 1..] {
+                        self.compare_tuples(&earlier.keys, relation, &later.keys, span)?;
+                    }
+                }
+                Ok(Vec::new())
+            }
+            (_, Some(single)) => error(
+                &operands[single].span,
+                "this has only one value in a case",
+                "rules hold per case; use lines: for values that are compared with each other",
+            ),
+        }
+    }
+}
+
+/// A free index that occurs in no array's index.
+pub fn free_without_array<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Option<&'a Expr> {
+    let nodes: Vec<&Expr> = exprs.into_iter().flat_map(Expr::nodes).collect();
+    let indexing: Vec<&Expr> = nodes
+        .iter()
+        .filter(|node| matches!(node, Expr::At(..)))
+        .flat_map(|node| node.nodes())
+        .collect();
+    nodes.into_iter().find(|node| matches!(node, Expr::Free(_)) && !indexing.contains(node))
+}
