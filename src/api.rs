@@ -143,7 +143,7 @@ impl Test {
         );
         let judge = Judge {
             candidate: &on_text("the candidate", candidate),
-            reference: &Oracle::single(Box::new(on_text("function", reference))),
+            oracle: Some(&Oracle::single(Box::new(on_text("function", reference)))),
             checker: &Tokens::default(),
         };
         let corpus = &Folder::new(&self.corpus, &self.name, None)?;

@@ -27,6 +27,12 @@ pub fn size(text: &str) -> Result<u64, String> {
     parse().ok_or_else(|| "expected a size with its unit, such as 64K, 256M or 1G".to_owned())
 }
 
+pub fn show_size(bytes: u64) -> String {
+    let power = (bytes.max(1).ilog2() / 10).min(3);
+    let unit = ["B", "KiB", "MiB", "GiB"][power as usize];
+    format!("{:.2} {unit}", bytes as f64 / 1024f64.powi(power as i32)).replace(".00", "")
+}
+
 pub fn memory(text: &str) -> Result<u64, String> {
     match size(text)? {
         ..0x40_0000 => Err("no program runs in less than 4M; give the unit, as in 256M".to_owned()),

@@ -60,7 +60,7 @@ impl Task for Solve<'_> {
             .or(reference)
             .context("no solver")?;
         let start = Instant::now();
-        let run = solver.run(&Input::new(&case), Call::COLD)?;
+        let run = solver.run(&Input::new(&case), Call::EXACT)?;
         if self.timing {
             self.events.note(start.elapsed().as_nanos().to_string());
         }

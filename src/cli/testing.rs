@@ -50,7 +50,7 @@ impl Task for Test<'_> {
     fn run<P: Problem>(self, setup: Setup<P>) -> Result<Outcome> {
         let judge = Judge {
             candidate: setup.candidate.as_deref().context("nothing to test")?,
-            reference: setup.reference.as_ref().context("no reference")?,
+            oracle: setup.reference.as_ref(),
             checker: &*setup.checker,
         };
         let corpus = &Folder::new(&self.args.corpus(), &setup.name, setup.owner)?;

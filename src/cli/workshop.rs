@@ -121,6 +121,6 @@ impl<'a> Workshop<'a> {
             time_limit: time, memory_limit: memory, output_limit: output, cold, ..
         } = *self.problem;
         let limits = allowance::limits(&built, role, stated, StatedLimits { time, memory, output });
-        Ok(Program::new(source, built, limits, self.jobs, cold, self.events.clone()))
+        Ok(Program::new(source, built, limits, self.jobs, cold, self.events))
     }
 }

@@ -75,10 +75,10 @@ pub fn search<P: Problem>(
         let mut draw = Draw::new(plan.seed, plan.size, plan.shard.index(probe.item));
         let case = problem.generate(&mut draw, probe.scratch.take())?;
         let class = problem.has_size_classes().then_some(draw.class);
-        // A warm process could hide a time or memory failure where one is likeliest.
-        let cold = class == Some(Class::Max);
-        let call = Call { cold, abandoned: probe.abandoned, ..Call::QUICK };
-        match judge.rule(&Input::new(&case), call, Phase::Search)? {
+        // A shortcut could hide a time or memory failure where one is likeliest.
+        let exact = class == Some(Class::Max);
+        let call = Call { exact, abandoned: probe.abandoned, ..Call::QUICK };
+        match judge.try_case(&Input::new(&case), call, Phase::Search)? {
             Trial::Failed(failure) => return Ok(Some((case, class, failure))),
             trial => probe.counters.record_trial(&case, class, &trial),
         }
@@ -94,7 +94,9 @@ pub fn search<P: Problem>(
         let (case, class, failure) = suspect.with_context(|| which(position))?;
         let trial = match failure.expected {
             None if tally.validity_unknown >= MOST_WAITS_IN_VAIN => Trial::ValidityUnknown,
-            _ => judge.confirm(&Input::new(&case), *failure).with_context(|| which(position))?,
+            _ => judge
+                .confirm(&Input::new(&case), *failure, Phase::Report)
+                .with_context(|| which(position))?,
         };
         tally.record_trial(&case, class, &trial);
         if let Some(failure) = trial.failure() {

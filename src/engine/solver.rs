@@ -22,14 +22,14 @@ pub trait Solver<C>: Sync {
         None
     }
 
-    /// Whether calls that are not [`Call::cold`] take a shortcut.
-    fn is_warm(&self) -> bool {
-        false
+    /// A [provisional](Run::provisional) run of this input was not fine, and an exact one was.
+    /// True if the solver's shortcut is to blame, which it then gives up.
+    fn retracts(&self, _: &Input<'_, C>, _is_fine: IsFine<'_>) -> Result<bool> {
+        Ok(false)
     }
-
-    /// Gives up the shortcut, because it changed a result.
-    fn go_cold(&self) {}
 }
+
+pub type IsFine<'a> = &'a dyn Fn(&Run) -> Result<bool>;
 
 /// A case whose text is printed at most once, and only if something reads it.
 pub struct Input<'a, C> {
@@ -51,19 +51,18 @@ impl<'a, C: Case> Input<'a, C> {
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     /// Exactly as the judge would, without shortcuts.
-    pub cold: bool,
+    pub exact: bool,
     /// With looser time and memory limits, so that a failure is well clear of the real ones.
     pub margin: bool,
     /// A shorter time limit than the solver's own.
-    pub patience: Option<Duration>,
+    pub wait: Option<Duration>,
     /// Turns true when the result is no longer wanted.
     pub abandoned: &'a dyn Fn() -> bool,
 }
 
 impl Call<'static> {
-    pub const QUICK: Self =
-        Self { cold: false, margin: false, patience: None, abandoned: &|| false };
-    pub const COLD: Self = Self { cold: true, ..Self::QUICK };
+    pub const QUICK: Self = Self { exact: false, margin: false, wait: None, abandoned: &|| false };
+    pub const EXACT: Self = Self { exact: true, ..Self::QUICK };
 }
 
 /// What a solver printed. Built-in solvers answer without formatting anything.
@@ -91,8 +90,8 @@ pub struct Run {
     /// The end of it.
     pub stderr: Vec<u8>,
     pub time: Duration,
-    /// Whether it took the shortcut, which another worker may have turned off since.
-    pub was_warm: bool,
+    /// It took a shortcut, so it counts against nobody until an exact run bears it out.
+    pub provisional: bool,
 }
 
 /// Why a run failed.

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, account, exit_code, run_confirmed};
+use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, account, exit_code};
 use crate::engine::case::Case;
 use crate::engine::compare::{Checker, Objection};
 use crate::engine::solver::{Input, Output, Run};
@@ -54,7 +54,7 @@ impl ProgramChecker {
                 ],
             },
         };
-        let run = run_confirmed(&self.program, &job, |run| self.accepts(run) == Some(true))?;
+        let run = self.program.execute_confirmed(&job, |run| self.accepts(run) == Some(true))?;
         match self.accepts(&run) {
             Some(accepted) => Ok((!accepted).then_some(run)),
             None => bail!(

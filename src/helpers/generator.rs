@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxBuildHasher;
 
-use super::run::{account, run_confirmed};
+use super::run::account;
 use crate::engine::dice::Dice;
 use crate::engine::schedule::Draw;
 use crate::engine::solver::Verdict;
@@ -74,7 +74,8 @@ impl Generators {
 
 /// What a generator prints.
 pub fn output_of(generator: &Program, arguments: &[Argument<'_>]) -> Result<Vec<u8>> {
-    let run = run_confirmed(generator, &Job { stdin: b"", arguments }, |run| run.fault.is_none())?;
+    let run =
+        generator.execute_confirmed(&Job { stdin: b"", arguments }, |run| run.fault.is_none())?;
     let (name, text) = (generator.name(), run.output.bytes());
     match &run.fault {
         Some(fault) if fault.verdict == Verdict::OutputLimit => {

@@ -1,11 +1,8 @@
 //! What all helpers share: the protocols, and how a run's end is read.
 
-use anyhow::Result;
 use serde::Deserialize;
 
-use crate::engine::solver::{Call, Run, Signature};
-use crate::program::Program;
-use crate::program::process::Job;
+use crate::engine::solver::{Run, Signature};
 use crate::text::ending;
 
 pub const KATTIS_ACCEPTS: i32 = 42;
@@ -42,21 +39,4 @@ pub fn account(run: &Run) -> String {
         format!(": {}", ending(&run.stderr))
     };
     format!("({how}{hint}){words}")
-}
-
-/// A warm run counts if it is `fine`. Anything else is the cold run's to say.
-pub fn run_confirmed(
-    program: &Program,
-    job: &Job<'_>,
-    is_fine: impl Fn(&Run) -> bool,
-) -> Result<Run> {
-    let run = program.execute(job, Call::QUICK)?;
-    if is_fine(&run) || !run.was_warm {
-        return Ok(run);
-    }
-    let cold = program.execute(job, Call::COLD)?;
-    if is_fine(&cold) {
-        program.go_cold();
-    }
-    Ok(cold)
 }

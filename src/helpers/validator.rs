@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::run::{KATTIS_ACCEPTS, Protocol, account, exit_code, run_confirmed};
+use super::run::{KATTIS_ACCEPTS, Protocol, account, exit_code};
 use crate::engine::solver::{Call, Run, Verdict};
 use crate::program::Program;
 use crate::program::process::Job;
@@ -40,9 +40,9 @@ impl Validator {
     }
 
     pub fn require(&self, input: &[u8]) -> Result<()> {
-        let run = run_confirmed(&self.program, &Job { stdin: input, arguments: &[] }, |run| {
-            self.accepts(run)
-        })?;
+        let run = self
+            .program
+            .execute_confirmed(&Job { stdin: input, arguments: &[] }, |run| self.accepts(run))?;
         self.judge(&run, input)?.map_or(Ok(()), |objection| Err(anyhow!(objection)))
     }
 }

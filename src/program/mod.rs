@@ -3,33 +3,33 @@
 pub mod allowance;
 pub mod build;
 
+mod fault;
 mod jvm;
 pub mod language;
 
 pub mod process;
 mod sanitizer;
+pub mod warm;
 
 use std::ffi::OsString;
-use std::os::unix::process::ExitStatusExt;
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use self::allowance::MEGABYTE;
 use self::build::{Built, Source};
-use self::language::{Warm, Words};
-use self::process::{Environment, Finished, Job, Limits, Runner, Stop, signal_name};
+use self::language::Words;
+use self::process::{Environment, Finished, Job, Limits, Runner, Stop};
+use self::warm::Trust;
 use crate::engine::case::Case;
-use crate::engine::solver::{Call, Fault, Input, Output, Run, Signature, Solver, Verdict};
+use crate::engine::solver::{Call, Input, IsFine, Output, Run, Solver, Verdict};
 use crate::events::Events;
 
-/// This many warm runs are repeated cold and compared.
-const PROBATION_RUNS: u32 = 3;
 /// On larger inputs the start is no longer what takes the time.
 const LARGEST_WARM_INPUT: usize = 256 << 10;
+/// How long a program that is only waited for briefly may take to load.
+const START_ALLOWANCE: Duration = Duration::from_millis(250);
 const SANITIZED_COST_FACTOR: u64 = 8;
 /// A shell's exit codes for a program that is not executable, or not there.
 const SHELL_CANNOT_RUN: [i32; 2] = [126, 127];
@@ -40,9 +40,7 @@ pub struct Program {
     built: Built,
     limits: Limits,
     environment: Environment,
-    events: Events,
-    warm: AtomicBool,
-    probation: AtomicU32,
+    trust: Trust,
     /// One for each worker, made when first needed.
     runners: Vec<Mutex<Option<Runner>>>,
 }
@@ -54,7 +52,7 @@ impl Program {
         limits: Limits,
         jobs: usize,
         cold: bool,
-        events: Events,
+        events: &Events,
     ) -> Self {
         let sanitizers = sanitizer::ENVIRONMENT
             .into_iter()
@@ -65,13 +63,11 @@ impl Program {
                 variables: sanitizers.collect(),
                 stays_in_current_folder: matches!(source, Source::Command(_)),
             },
-            warm: (built.warm.is_some() && !cold).into(),
-            probation: PROBATION_RUNS.into(),
+            trust: Trust::new(&source.name(), built.warm.is_some() && !cold, events),
             runners: (0..jobs).map(|_| Mutex::default()).collect(),
             source,
             built,
             limits,
-            events,
         }
     }
 
@@ -79,73 +75,126 @@ impl Program {
         &self.name
     }
 
-    pub fn is_warm(&self) -> bool {
-        self.warm.load(Relaxed)
-    }
-
-    pub fn go_cold(&self) {
-        self.give_up_warm_start("behaves differently when started warm");
-    }
-
-    fn give_up_warm_start(&self, why: &str) {
-        if self.warm.swap(false, Relaxed) {
-            self.events.note(format!(
-                "{} {why}, so it now runs cold: a new process for each case",
-                self.name
-            ));
-        }
-    }
-
     /// See [`Solver::cost`].
     pub fn cost(&self, elements: u64) -> u64 {
         let (cold, warm, per_value) = self.built.language.cost;
-        let nanoseconds = 1_000 * if self.is_warm() { warm } else { cold } + per_value * elements;
+        let nanoseconds =
+            1_000 * if self.trust.is_warm() { warm } else { cold } + per_value * elements;
         nanoseconds / 10 * if self.built.sanitized { SANITIZED_COST_FACTOR } else { 1 }
     }
 
     pub fn execute(&self, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
-        let worker = rayon::current_thread_index().unwrap_or(0) % self.runners.len();
+        let run = self.run_on(self.own_runner(), job, call)?;
+        let has_ended = |run: &Run| {
+            run.fault.as_ref().is_none_or(|fault| fault.verdict == Verdict::RuntimeError)
+        };
+        if !(run.provisional && has_ended(&run) && self.trust.is_on_probation()) {
+            return Ok(run);
+        }
+        let cold = self.run_on(self.own_runner(), job, Call { exact: true, ..call })?;
+        let signature = |run: &Run| run.fault.as_ref().map(|fault| fault.signature);
+        let is_alike =
+            |other: &Run| Ok(other.output == cold.output && signature(other) == signature(&cold));
+        // Where chance made them differ, the first is passed on, so that failing once is seen.
+        let prefers_cold =
+            !has_ended(&cold) || is_alike(&run)? || self.blames_warm_start(job, &is_alike)?;
+        Ok(if prefers_cold { cold } else { run })
+    }
+
+    /// A run that is fine, or else exact.
+    pub fn execute_confirmed(&self, job: &Job<'_>, is_fine: impl Fn(&Run) -> bool) -> Result<Run> {
+        let run = self.execute(job, Call::QUICK)?;
+        if is_fine(&run) || !run.provisional {
+            return Ok(run);
+        }
+        let cold = self.execute(job, Call::EXACT)?;
+        if is_fine(&cold) {
+            self.blames_warm_start(job, &|run| Ok(is_fine(run)))?;
+        }
+        Ok(cold)
+    }
+
+    /// Any one worker's server may be the spoiled one, so each is tried.
+    fn blames_warm_start(&self, job: &Job<'_>, is_fine: IsFine<'_>) -> Result<bool> {
+        let warm = (0..self.runners.len()).map(|worker| self.run_on(worker, job, Call::QUICK));
+        self.trust.is_to_blame(warm, || self.run_on(self.own_runner(), job, Call::EXACT), is_fine)
+    }
+
+    fn own_runner(&self) -> usize {
+        rayon::current_thread_index().unwrap_or(0) % self.runners.len()
+    }
+
+    fn run_on(&self, worker: usize, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
         let mut slot = self.runners[worker].lock().expect("no holder panics");
         let runner = match &mut *slot {
             Some(runner) => runner,
             empty => empty.insert(Runner::new(self.environment.clone())?),
         };
         let limits = self.limits_for(call);
-        let wants_warm =
-            !call.cold && !call.margin && job.stdin.len() <= LARGEST_WARM_INPUT && self.is_warm();
-        let mut attempt = Attempt { program: self, runner, job, call, limits };
-        let finished = match self.built.warm.filter(|_| wants_warm) {
-            Some(warm) => attempt.warm_if_faithful(warm)?,
-            None => attempt.cold()?,
+        let warm = self.try_warm(runner, job, call, limits)?;
+        let provisional = warm.is_some();
+        let finished = match warm {
+            Some(finished) => finished,
+            None => runner.run_cold(
+                self.command(self.built.run, limits, ""),
+                job,
+                limits,
+                call.abandoned,
+            )?,
         };
         let is_the_shells = |code: i32| {
             matches!(self.source, Source::Command(_)) && SHELL_CANNOT_RUN.contains(&code)
         };
-        ensure!(
-            !finished.status.code().is_some_and(is_the_shells),
-            "cannot run {}: {}",
-            self.name,
-            crate::text::ending(&finished.stderr)
-        );
+        if finished.status.code().is_some_and(is_the_shells) {
+            bail!("cannot run {}: {}", self.name, crate::text::ending(&finished.stderr));
+        }
         Ok(Run {
-            fault: self.fault(&finished, limits),
+            fault: self.fault(&finished),
             // What a search waits for includes sleep.
-            time: finished.cpu
-                + if call.patience.is_some() { finished.asleep } else { Duration::ZERO },
+            time: finished.cpu + if call.wait.is_some() { finished.asleep } else { Duration::ZERO },
             output: Output::Text(finished.stdout),
             stderr: finished.stderr,
-            was_warm: wants_warm,
+            provisional,
         })
+    }
+
+    /// `None` if this run has to be cold.
+    fn try_warm(
+        &self,
+        runner: &mut Runner,
+        job: &Job<'_>,
+        call: Call<'_>,
+        limits: Limits,
+    ) -> Result<Option<Finished>> {
+        let Some(warm) = self.built.warm.filter(|_| self.trust.is_warm()) else { return Ok(None) };
+        if call.exact || call.margin || job.stdin.len() > LARGEST_WARM_INPUT {
+            return Ok(None);
+        }
+        let server = |pipes: &str| self.command(warm.serve, self.limits, pipes);
+        let Some(finished) = runner.run_warm(server, job, (self.limits, limits), call.abandoned)?
+        else {
+            self.trust.give_up("does something that warm start cannot serve");
+            return Ok(None);
+        };
+        // A fork is spared the time and memory of starting, which may decide such a case.
+        let is_near_a_limit =
+            finished.cpu > limits.time / 2 || finished.peak_bytes > limits.memory / 2;
+        let is_doubtful = match finished.stop {
+            Some(stop) => stop == Stop::Memory && warm.shares_memory,
+            None => is_near_a_limit && call.wait.is_none(),
+        };
+        Ok((!is_doubtful).then_some(finished))
     }
 
     fn limits_for(&self, call: Call<'_>) -> Limits {
         let mut limits = self.limits;
+        // Timing varies by up to a factor of two between runs, and memory by less.
         if call.margin {
             (limits.time, limits.memory) = (limits.time * 2, limits.memory / 2 * 3);
         }
-        if let Some(patience) = call.patience {
-            limits.time = limits.time.min(patience);
-            limits.asleep = limits.time + Duration::from_millis(250);
+        if let Some(wait) = call.wait {
+            limits.time = limits.time.min(wait);
+            limits.asleep = limits.time + START_ALLOWANCE;
         }
         limits
     }
@@ -158,124 +207,6 @@ impl Program {
         blanks.set("stack_kb", [(megabytes.min(1_024) * 1_024).to_string()]);
         blanks.set("pipes", [pipes]);
         blanks.fill(words)
-    }
-
-    fn fault(&self, finished: &Finished, limits: Limits) -> Option<Fault> {
-        let marker = self.built.language.out_of_memory.as_bytes();
-        let crashed = !finished.status.success();
-        let ran_out = crashed && memchr::memmem::find(&finished.stderr, marker).is_some();
-        let size = |bytes: u64| indicatif::BinaryBytes(bytes).to_string().replace(".00", "");
-        Some(match finished.stop.or(ran_out.then_some(Stop::Memory)) {
-            Some(Stop::Time) => {
-                Fault::new(Verdict::TimeLimit, format!("over {:?} of CPU time", limits.time))
-            }
-            Some(Stop::Asleep) => {
-                Fault::new(Verdict::TimeLimit, format!("asleep or blocked for {:?}", limits.asleep))
-            }
-            Some(Stop::Memory) => {
-                Fault::new(Verdict::MemoryLimit, format!("over {} of memory", size(limits.memory)))
-            }
-            Some(Stop::Output) => {
-                Fault::new(Verdict::OutputLimit, format!("over {} of output", size(limits.output)))
-            }
-            None if crashed => self.crash(finished),
-            None => return None,
-        })
-    }
-
-    fn crash(&self, finished: &Finished) -> Fault {
-        let (signature, detail) = match (finished.status.code(), finished.status.signal()) {
-            (Some(code), _) => (Signature::Exit(code), format!("exit code {code}")),
-            (None, signal) => {
-                (Signature::Signal(signal.unwrap_or(0)), signal_name(signal.unwrap_or(0)))
-            }
-        };
-        let finding = match &self.source {
-            Source::File(path) if self.built.sanitized => {
-                sanitizer::finding(&finished.stderr, &std::path::absolute(path).unwrap_or_default())
-            }
-            _ => None,
-        };
-        let detail = match finding {
-            Some((what, Some(place))) => format!("{what}\nat {place}"),
-            Some((what, None)) => what,
-            None => detail,
-        };
-        Fault { verdict: Verdict::RuntimeError, signature, detail }
-    }
-}
-
-/// One job, which may be run several times to make sure that warm start changes nothing.
-struct Attempt<'a> {
-    program: &'a Program,
-    runner: &'a mut Runner,
-    job: &'a Job<'a>,
-    call: Call<'a>,
-    limits: Limits,
-}
-
-impl Attempt<'_> {
-    fn cold(&mut self) -> Result<Finished> {
-        let command = self.program.command(self.program.built.run, self.limits, "");
-        self.runner.run_cold(command, self.job, self.limits, self.call.abandoned)
-    }
-
-    /// Falls back to a cold run, for good, when the server cannot serve.
-    fn warm(&mut self, warm: &Warm) -> Result<Finished> {
-        let program = self.program;
-        let server = |pipes: &str| program.command(warm.serve, program.limits, pipes);
-        match self.runner.run_warm(
-            server,
-            self.job,
-            (program.limits, self.limits),
-            self.call.abandoned,
-        )? {
-            Some(finished) => Ok(finished),
-            None => {
-                program.give_up_warm_start("does something that warm start cannot serve");
-                self.cold()
-            }
-        }
-    }
-
-    fn warm_if_faithful(&mut self, warm: &Warm) -> Result<Finished> {
-        let first = self.warm(warm)?;
-        let near_a_limit =
-            first.cpu > self.limits.time / 2 || first.peak_bytes > self.limits.memory / 2;
-        match first.stop {
-            Some(Stop::Memory) if warm.shares_memory => return self.cold(),
-            Some(_) => return Ok(first),
-            None if near_a_limit && self.call.patience.is_none() => return self.cold(),
-            None => {}
-        }
-        let on_probation = self
-            .program
-            .probation
-            .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1))
-            .is_ok();
-        if !on_probation || !self.program.is_warm() {
-            return Ok(first);
-        }
-        let same = |one: &Finished, other: &Finished| {
-            (one.status, &one.stdout) == (other.status, &other.stdout)
-        };
-        let cold = self.cold()?;
-        if cold.stop.is_some() || same(&first, &cold) || !same(&cold, &self.cold()?) {
-            return Ok(cold);
-        }
-        if same(&cold, &self.warm(warm)?) {
-            // The odd one out is passed on, so that a program which fails once is seen to.
-            return Ok(first);
-        }
-        // A program that fails at random differs like this by chance, but not many times running.
-        for _ in 0..4 {
-            let again = self.cold()?;
-            if !same(&cold, &again) {
-                return Ok(again);
-            }
-        }
-        self.program.go_cold();
-        Ok(cold)
     }
 }
 
@@ -296,11 +227,7 @@ impl<C: Case> Solver<C> for Program {
         Some(self.limits.time)
     }
 
-    fn is_warm(&self) -> bool {
-        self.is_warm()
-    }
-
-    fn go_cold(&self) {
-        self.go_cold();
+    fn retracts(&self, input: &Input<'_, C>, is_fine: IsFine<'_>) -> Result<bool> {
+        self.blames_warm_start(&Job { stdin: input.text(), arguments: &[] }, is_fine)
     }
 }

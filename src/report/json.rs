@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::Commands;
 use crate::engine::compare::Objection;
-use crate::session::outcome::{Finding, Minimal, Origin, Outcome, Status};
+use crate::engine::shrink::Minimal;
+use crate::session::outcome::{Finding, Origin, Outcome, Status};
 
 #[derive(Serialize)]
 struct Report<'a> {

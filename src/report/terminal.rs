@@ -8,8 +8,9 @@ use anstyle::{AnsiColor, Style};
 use super::{Commands, outputs};
 use crate::engine::compare::Objection;
 use crate::engine::schedule::Class;
+use crate::engine::shrink::Minimal;
 use crate::engine::tally::ANSWER_KINDS;
-use crate::session::outcome::{Finding, Minimal, Origin, Outcome, ReplayResult, Status};
+use crate::session::outcome::{Finding, Origin, Outcome, ReplayResult, Status};
 use crate::text::{self, counted, grouped, visible};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::engine::compare::Objection;
 use crate::engine::scan::Counters;
+use crate::engine::shrink::Minimal;
 use crate::engine::solver::Fault;
 use crate::engine::tally::Tally;
 
@@ -111,27 +112,4 @@ pub enum Origin {
     File(PathBuf),
     /// A case of the corpus.
     Saved,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Minimal {
-    /// All `tried` inputs with fewer elements pass.
-    Exhaustive { tried: u64, cap: Option<String> },
-    /// No edit helps.
-    Local,
-    /// Shrinking stopped early.
-    Partial,
-    /// With what would allow shrinking, where something would.
-    Unshrunk(Option<&'static str>),
-}
-
-impl Minimal {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Exhaustive { .. } => "exhaustive",
-            Self::Local => "local",
-            Self::Partial => "partial",
-            Self::Unshrunk(_) => "unshrunk",
-        }
-    }
 }

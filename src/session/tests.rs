@@ -22,8 +22,9 @@ use crate::engine::pass::Pass;
 use crate::engine::problem::{Enumeration, Problem};
 use crate::engine::schedule::{Draw, Size};
 use crate::engine::search::{Plan, Shard};
-use crate::engine::solver::{Call, Fault, Input, Output, Run, Signature, Solver, Verdict};
+use crate::engine::solver::{Call, Fault, Input, IsFine, Output, Run, Signature, Solver, Verdict};
 use crate::events::{Event, Events};
+use crate::program::warm::Trust;
 
 /// One line of digits from 0 to 9. The answer is their sum.
 #[derive(Clone, Debug, Hash, PartialEq)]
@@ -124,15 +125,16 @@ struct Scripted {
     script: Box<Script>,
     cost: u64,
     time_limit: Option<Duration>,
-    warm: Mutex<bool>,
+    trust: Arc<Trust>,
 }
 
 fn scripted(script: impl Fn(&[u8], Call<'_>) -> Run + Send + Sync + 'static) -> Scripted {
-    Scripted { script: Box::new(script), cost: 100, time_limit: None, warm: false.into() }
+    let trust = Trust::new("scripted", false, &Events::ignored()).into();
+    Scripted { script: Box::new(script), cost: 100, time_limit: None, trust }
 }
 
 fn warm(solver: Scripted) -> Scripted {
-    Scripted { warm: true.into(), ..solver }
+    Scripted { trust: Trust::new("scripted", true, &Events::ignored()).into(), ..solver }
 }
 
 impl Solver<Digits> for Scripted {
@@ -141,8 +143,11 @@ impl Solver<Digits> for Scripted {
     }
 
     fn run(&self, input: &Input<'_, Digits>, call: Call<'_>) -> Result<Run> {
-        let was_warm = !call.cold && self.is_warm();
-        Ok(Run { was_warm, ..(self.script)(&input.case.0, Call { cold: !was_warm, ..call }) })
+        let provisional = !call.exact && self.trust.is_warm();
+        Ok(Run {
+            provisional,
+            ..(self.script)(&input.case.0, Call { exact: !provisional, ..call })
+        })
     }
 
     fn cost(&self, _: u64) -> u64 {
@@ -153,12 +158,12 @@ impl Solver<Digits> for Scripted {
         self.time_limit
     }
 
-    fn is_warm(&self) -> bool {
-        *self.warm.lock().unwrap()
-    }
-
-    fn go_cold(&self) {
-        *self.warm.lock().unwrap() = false;
+    fn retracts(&self, input: &Input<'_, Digits>, is_fine: IsFine<'_>) -> Result<bool> {
+        self.trust.is_to_blame(
+            [self.run(input, Call::QUICK)],
+            || self.run(input, Call::EXACT),
+            is_fine,
+        )
     }
 }
 
@@ -172,7 +177,7 @@ fn says(number: i64) -> Run {
         fault: None,
         stderr: Vec::new(),
         time: Duration::ZERO,
-        was_warm: false,
+        provisional: false,
     }
 }
 
@@ -227,6 +232,14 @@ impl Rig {
         }
     }
 
+    fn judge(&self) -> Judge<'_, Digits> {
+        Judge {
+            candidate: &self.candidate,
+            oracle: Some(&self.reference),
+            checker: &Tokens { eps: None },
+        }
+    }
+
     fn corpus(&self) -> Folder {
         Folder::new(self.root.path(), "toy", None).unwrap()
     }
@@ -245,10 +258,10 @@ impl Rig {
                 notes.lock().unwrap().push(text.to_owned());
             }
         });
-        let checker = &Tokens::default();
+
         job(Session {
             problem: &self.problem,
-            judge: Judge { candidate: &self.candidate, reference: &self.reference, checker },
+            judge: self.judge(),
             samples: &self.samples,
             corpus: &self.corpus(),
             jobs: self.jobs,

@@ -28,7 +28,13 @@ pub struct Answer {
     pub output: Output,
     /// Which of [`Oracle::names`] gave it; `None` for an answer from a file.
     pub source: Option<usize>,
-    pub was_warm: bool,
+    pub provisional: bool,
+}
+
+impl Answer {
+    pub fn stored(text: &[u8]) -> Self {
+        Self { output: Output::Text(text.to_vec()), source: None, provisional: false }
+    }
 }
 
 pub enum Reply {
@@ -45,21 +51,21 @@ pub struct Oracle<C> {
     trusted: BoxedSolver<C>,
     /// Answers the cases on which `trusted` is known to be too slow.
     fallback: Option<(Affordable<C>, BoxedSolver<C>)>,
-    /// Stands in for the fallback while shrinking, where an answer is wanted in haste.
+    /// Stands in for the fallback while shrinking, which needs many answers.
     for_shrinking: Option<BoxedSolver<C>>,
-    patience: Option<SlowCases>,
+    slow_cases: Option<SlowCases>,
     has_rejected: AtomicBool,
 }
 
 impl<C: Case> Oracle<C> {
     /// One solver for every case. If it has a time limit, it is spared cases that would reach it.
     pub fn single(solver: BoxedSolver<C>) -> Self {
-        let patience = solver.time_limit().map(SlowCases::new);
+        let slow_cases = solver.time_limit().map(SlowCases::new);
         Self {
             trusted: solver,
             fallback: None,
             for_shrinking: None,
-            patience,
+            slow_cases,
             has_rejected: false.into(),
         }
     }
@@ -73,10 +79,10 @@ impl<C: Case> Oracle<C> {
         Self { fallback: Some((affordable, fallback)), for_shrinking, ..Self::single(trusted) }
     }
 
-    pub fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<&str> {
         let fallback = self.fallback.iter().map(|(_, solver)| solver);
         let all = [&self.trusted].into_iter().chain(fallback).chain(&self.for_shrinking);
-        all.map(|solver| solver.name().to_owned()).collect()
+        all.map(|solver| solver.name()).collect()
     }
 
     pub fn solver(&self) -> &dyn Solver<C> {
@@ -99,14 +105,18 @@ impl<C: Case> Oracle<C> {
             _ => (0, &self.trusted),
         };
         let call = Call { margin: false, ..call };
-        let run = match (&self.patience, phase) {
-            (Some(patience), Phase::Shrink | Phase::Search) => {
+        let run = match (&self.slow_cases, phase) {
+            (Some(slow_cases), Phase::Shrink | Phase::Search) => {
                 let magnitudes = input.case.magnitudes();
-                let Some(limit) = patience.for_case(&magnitudes) else {
+                let Some(limit) = slow_cases.for_case(&magnitudes) else {
                     return Ok(Reply::Unjudged);
                 };
-                let run = solver.run(input, Call { patience: Some(limit), ..call })?;
-                patience.learn(magnitudes, run.time, run.fault.as_ref().is_some_and(is_too_costly));
+                let run = solver.run(input, Call { wait: Some(limit), ..call })?;
+                slow_cases.learn(
+                    magnitudes,
+                    run.time,
+                    run.fault.as_ref().is_some_and(is_too_costly),
+                );
                 run
             }
             _ => solver.run(input, call)?,
@@ -115,16 +125,16 @@ impl<C: Case> Oracle<C> {
             None => Ok(Reply::Answer(Answer {
                 output: run.output,
                 source: Some(source),
-                was_warm: run.was_warm,
+                provisional: run.provisional,
             })),
             Some(fault) if is_too_costly(fault) => Ok(Reply::Unjudged),
             Some(fault) if fault.signature == NOT_A_VALID_INPUT => {
                 self.has_rejected.store(true, Ordering::Relaxed);
                 Ok(Reply::Invalid)
             }
-            Some(_) if run.was_warm => {
-                let reply = self.answer(input, Call { cold: true, ..call }, phase)?;
-                solver.go_cold();
+            Some(_) if run.provisional => {
+                let reply = self.answer(input, Call { exact: true, ..call }, phase)?;
+                solver.retracts(input, &|run| Ok(run.fault.is_none()))?;
                 Ok(reply)
             }
             Some(fault) => bail!(crash_message(solver.name(), fault, &run, input)),

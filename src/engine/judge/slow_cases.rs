@@ -96,56 +96,56 @@ mod tests {
 
     #[test]
     fn only_the_magnitude_that_was_new_is_blamed_for_a_time_out() {
-        let patience = SlowCases::new(LIMIT);
-        patience.learn(vec![5, 90], QUICK, false);
-        patience.learn(vec![5, 10], QUICK, false);
-        assert_eq!(patience.for_case(&[40, 90]), Some(LIMIT));
-        patience.learn(vec![40, 90], LIMIT, true);
-        assert_eq!(patience.for_case(&[40, 1]), None);
-        assert_eq!(patience.for_case(&[39, 120]), Some(LIMIT / 4));
+        let slow_cases = SlowCases::new(LIMIT);
+        slow_cases.learn(vec![5, 90], QUICK, false);
+        slow_cases.learn(vec![5, 10], QUICK, false);
+        assert_eq!(slow_cases.for_case(&[40, 90]), Some(LIMIT));
+        slow_cases.learn(vec![40, 90], LIMIT, true);
+        assert_eq!(slow_cases.for_case(&[40, 1]), None);
+        assert_eq!(slow_cases.for_case(&[39, 120]), Some(LIMIT / 4));
     }
 
     #[test]
     fn a_time_out_among_familiar_magnitudes_blames_their_combination() {
-        let patience = SlowCases::new(LIMIT);
-        patience.learn(vec![50, 1], QUICK, false);
-        patience.learn(vec![1, 50], QUICK, false);
-        patience.learn(vec![50, 50], LIMIT, true);
-        assert_eq!(patience.for_case(&[50, 50]), None);
-        assert!(patience.for_case(&[50, 49]).is_some());
+        let slow_cases = SlowCases::new(LIMIT);
+        slow_cases.learn(vec![50, 1], QUICK, false);
+        slow_cases.learn(vec![1, 50], QUICK, false);
+        slow_cases.learn(vec![50, 50], LIMIT, true);
+        assert_eq!(slow_cases.for_case(&[50, 50]), None);
+        assert!(slow_cases.for_case(&[50, 49]).is_some());
     }
 
     #[test]
     fn slow_answers_are_accepted_until_they_add_up() {
-        let patience = SlowCases::new(LIMIT);
-        patience.learn(vec![1], QUICK, false);
+        let slow_cases = SlowCases::new(LIMIT);
+        slow_cases.learn(vec![1], QUICK, false);
         let asked = (0..100).take_while(|_| {
-            patience.learn(vec![30], Duration::from_secs(1), false);
-            patience.for_case(&[30]).is_some()
+            slow_cases.learn(vec![30], Duration::from_secs(1), false);
+            slow_cases.for_case(&[30]).is_some()
         });
         assert_eq!(asked.count(), 12);
-        assert!(patience.for_case(&[29]).is_some());
+        assert!(slow_cases.for_case(&[29]).is_some());
     }
 
     #[test]
     fn many_time_outs_confine_the_reference_to_what_it_has_managed() {
-        let patience = SlowCases::new(LIMIT);
-        patience.learn(vec![10], QUICK, false);
+        let slow_cases = SlowCases::new(LIMIT);
+        slow_cases.learn(vec![10], QUICK, false);
         for magnitude in (85..100).rev() {
-            patience.learn(vec![magnitude], LIMIT, true);
+            slow_cases.learn(vec![magnitude], LIMIT, true);
         }
-        assert_eq!(patience.for_case(&[11]), Some(SHORTEST_WAIT + 2 * QUICK));
-        patience.learn(vec![84], LIMIT, true);
-        assert_eq!(patience.for_case(&[11]), None);
-        assert!(patience.for_case(&[10]).is_some());
+        assert_eq!(slow_cases.for_case(&[11]), Some(SHORTEST_WAIT + 2 * QUICK));
+        slow_cases.learn(vec![84], LIMIT, true);
+        assert_eq!(slow_cases.for_case(&[11]), None);
+        assert!(slow_cases.for_case(&[10]).is_some());
     }
 
     #[test]
     fn a_reference_that_is_always_slow_is_always_asked() {
-        let patience = SlowCases::new(LIMIT);
+        let slow_cases = SlowCases::new(LIMIT);
         for _ in 0..100 {
-            patience.learn(vec![3], Duration::from_secs(1), false);
+            slow_cases.learn(vec![3], Duration::from_secs(1), false);
         }
-        assert_eq!(patience.for_case(&[3]), Some(LIMIT));
+        assert_eq!(slow_cases.for_case(&[3]), Some(LIMIT));
     }
 }

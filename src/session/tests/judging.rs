@@ -3,12 +3,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
 use crate::engine::judge::oracle::Phase;
-use crate::session::outcome::{Minimal, Status};
+use crate::engine::shrink::Minimal;
+use crate::session::outcome::Status;
 
 /// Gives `run` on the calls that `is_hit` picks, by their number from 0.
 fn on_calls(is_hit: fn(u32, bool) -> bool, run: Run) -> Scripted {
     let calls = AtomicU32::new(0);
-    scripted(move |digits, call| match is_hit(calls.fetch_add(1, Relaxed), call.cold) {
+    scripted(move |digits, call| match is_hit(calls.fetch_add(1, Relaxed), call.exact) {
         true => run.clone(),
         false => says(sum(digits)),
     })
@@ -63,7 +64,7 @@ fn a_narrow_time_out_is_reported_only_if_no_clear_failure_follows_soon() {
 fn a_failure_that_only_warm_start_causes_turns_it_off() {
     for run in [says(-1), fails(Verdict::TimeLimit, Signature::Other)] {
         let rig = Rig::new(warm(on_calls(|call, cold| call > 50 && !cold, run)));
-        assert_eq!((rig.search().status(), rig.candidate.is_warm()), (Status::Agreed, false));
+        assert_eq!((rig.search().status(), rig.candidate.trust.is_warm()), (Status::Agreed, false));
     }
 }
 
@@ -76,13 +77,12 @@ fn a_program_that_also_fails_cold_at_times_is_not_excused_by_warm_start() {
 #[test]
 fn a_warm_failure_is_not_flaky_when_another_worker_has_just_gone_cold() {
     let rig = Rig::new(warm(on_calls(|_, cold| !cold, says(-1))));
-    let judge =
-        Judge { candidate: &rig.candidate, reference: &rig.reference, checker: &Tokens::default() };
+    let judge = rig.judge();
     let case = generated(0);
     let input = Input::new(&case);
-    let failure = judge.rule(&input, Call::QUICK, Phase::Search).unwrap().failure().unwrap();
-    rig.candidate.go_cold();
-    assert!(judge.confirm(&input, failure).unwrap().failure().is_none());
+    let failure = judge.try_case(&input, Call::QUICK, Phase::Search).unwrap().failure().unwrap();
+    rig.candidate.trust.give_up("");
+    assert!(judge.confirm(&input, failure, Phase::Report).unwrap().failure().is_none());
 }
 
 #[test]
@@ -96,9 +96,11 @@ fn cases_at_the_limits_always_run_cold() {
 #[test]
 fn a_reference_that_warm_start_upsets_causes_no_counterexample() {
     for run in [says(-1), crash()] {
-        let rig = Rig::against(warm(on_calls(|call, cold| call > 50 && !cold, run)), right());
+        let reference = warm(on_calls(|call, cold| call > 50 && !cold, run));
+        let trust = Arc::clone(&reference.trust);
+        let rig = Rig::against(reference, right());
         assert_eq!(rig.search().status(), Status::Agreed);
-        assert!(!rig.reference.solver().is_warm());
+        assert!(!trust.is_warm());
     }
 }
 
@@ -169,20 +171,26 @@ fn a_time_out_is_confirmed_by_one_longer_run_and_another_fault_by_a_plain_one() 
             fails(if call.margin { with_margin } else { plain }, Signature::Other)
         });
         let rig = Rig::new(candidate);
-        let judge = Judge {
-            candidate: &rig.candidate,
-            reference: &rig.reference,
-            checker: &Tokens::default(),
-        };
+        let judge = rig.judge();
         let case = generated(0);
         let input = Input::new(&case);
         let mut failure =
-            judge.rule(&input, Call::QUICK, Phase::Search).unwrap().failure().unwrap();
+            judge.try_case(&input, Call::QUICK, Phase::Search).unwrap().failure().unwrap();
         failure.fault.verdict = first;
-        judge.confirm(&input, failure).unwrap().failure().unwrap().fault.verdict
+        judge.confirm(&input, failure, Phase::Report).unwrap().failure().unwrap().fault.verdict
     };
     assert_eq!(confirmed(TimeLimit, TimeLimit, RuntimeError), TimeLimit);
     assert_eq!(confirmed(TimeLimit, RuntimeError, TimeLimit), TimeLimit);
     assert_eq!(confirmed(TimeLimit, RuntimeError, RuntimeError), RuntimeError);
     assert_eq!(confirmed(RuntimeError, RuntimeError, TimeLimit), TimeLimit);
+}
+
+#[test]
+fn without_an_oracle_a_crash_is_still_found_and_shrunk() {
+    let rig = Rig::new(right_except(|digits| digits.contains(&7), crash()));
+    let outcome = rig.session(|session| {
+        Session { judge: Judge { oracle: None, ..rig.judge() }, ..session }.search(&PLAN, true)
+    });
+    assert_eq!(counterexample(&outcome), "7");
+    assert!(outcome.findings[0].expected.is_none());
 }

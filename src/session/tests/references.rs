@@ -7,7 +7,7 @@ fn the_trusted_solver_answers_what_it_can_afford_and_the_sprinter_only_in_haste(
     let affordable = |case: &Digits, _| case.0.len() < 2;
     let reference = Oracle::tiered(saying(0), affordable, saying(1), Some(saying(2)));
     let who = |length: usize, phase| match reference
-        .answer(&Input::new(&Digits(vec![0; length])), Call::COLD, phase)
+        .answer(&Input::new(&Digits(vec![0; length])), Call::EXACT, phase)
         .unwrap()
     {
         Reply::Answer(answer) if answer.output == says(answer.source? as i64).output => {
@@ -24,13 +24,13 @@ fn the_trusted_solver_answers_what_it_can_afford_and_the_sprinter_only_in_haste(
 #[test]
 fn a_reference_gets_no_margin_and_its_whole_time_only_for_a_reported_case() {
     let script =
-        scripted(|_, call| says(i64::from(call.margin) * 10 + i64::from(call.patience.is_some())));
+        scripted(|_, call| says(i64::from(call.margin) * 10 + i64::from(call.wait.is_some())));
     let reference =
         Oracle::single(Box::new(Scripted { time_limit: Some(Duration::from_secs(1)), ..script }));
     for (phase, is_hurried) in [(Phase::Search, 1), (Phase::Report, 0)] {
         let reply = reference.answer(
             &Input::new(&generated(0)),
-            Call { margin: true, ..Call::COLD },
+            Call { margin: true, ..Call::EXACT },
             phase,
         );
         assert!(
@@ -41,7 +41,7 @@ fn a_reference_gets_no_margin_and_its_whole_time_only_for_a_reported_case() {
 
 #[test]
 fn a_wrong_answer_stands_when_the_reference_is_too_slow_the_second_time() {
-    let reference = scripted(|digits, call| match call.cold && digits.len() > 1 {
+    let reference = scripted(|digits, call| match call.exact && digits.len() > 1 {
         true => fails(Verdict::TimeLimit, Signature::Other),
         false => says(sum(digits)),
     });
@@ -57,7 +57,7 @@ fn a_reference_that_cannot_vouch_is_not_waited_for_again_and_again() {
         ..6 => fails(Verdict::RuntimeError, Signature::Exit(77)),
         6..12 => says(sum(digits)),
         _ => {
-            *counter.lock().unwrap() += u32::from(call.patience.is_none());
+            *counter.lock().unwrap() += u32::from(call.wait.is_none());
             fails(Verdict::TimeLimit, Signature::Other)
         }
     });

@@ -2,7 +2,8 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
-use crate::session::outcome::{Minimal, Origin, Status};
+use crate::engine::shrink::Minimal;
+use crate::session::outcome::{Origin, Status};
 
 const ONLY_EDITS: Toy = Toy { fresh: false, enumerates: false, ..TOY };
 
@@ -80,7 +81,7 @@ fn minimality_is_not_claimed_over_inputs_that_could_not_be_judged() {
 #[test]
 fn a_step_that_fails_only_warm_is_refused() {
     let candidate = warm(scripted(|digits, call| {
-        says(sum(digits) + i64::from(!call.cold || digits.len() > 2))
+        says(sum(digits) + i64::from(!call.exact || digits.len() > 2))
     }));
     assert_eq!(shrunk(TOY, candidate, "98765"), ("000".into(), Minimal::Local));
 }

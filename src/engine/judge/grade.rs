@@ -1,0 +1,84 @@
+//! One run of the solver under test, and what it comes to.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Judge;
+use super::oracle::Answer;
+use crate::engine::case::Case;
+use crate::engine::compare::Objection;
+use crate::engine::solver::{Call, Fault, Input, Output, Run, Verdict};
+
+pub enum Trial {
+    /// Without an answer, passing only means that the candidate neither crashed nor hit a limit.
+    Passed {
+        expected: Option<Answer>,
+        time: Duration,
+    },
+    Failed(Box<Failure>),
+    /// The oracle calls the input invalid.
+    Invalid,
+    /// The candidate failed, but the oracle, which rejects some inputs, is too slow for this one.
+    ValidityUnknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub fault: Fault,
+    pub expected: Option<Answer>,
+    pub actual: Output,
+    pub objection: Option<Objection>,
+    pub stderr: Vec<u8>,
+    /// A time-out by so little that it may not repeat.
+    pub is_narrow: bool,
+    pub provisional: bool,
+}
+
+impl Trial {
+    pub fn failure(self) -> Option<Failure> {
+        match self {
+            Self::Failed(failure) => Some(*failure),
+            _ => None,
+        }
+    }
+}
+
+impl<C: Case> Judge<'_, C> {
+    pub fn grade(
+        &self,
+        input: &Input<'_, C>,
+        expected: Option<Answer>,
+        call: Call<'_>,
+    ) -> Result<Trial> {
+        self.grade_run(input, expected, self.candidate.run(input, call)?)
+    }
+
+    pub(super) fn grade_run(
+        &self,
+        input: &Input<'_, C>,
+        expected: Option<Answer>,
+        run: Run,
+    ) -> Result<Trial> {
+        let Run { output: actual, fault, stderr, time, provisional } = run;
+        let objection = match (&fault, &expected) {
+            (None, Some(answer)) => self.checker.objection(input, &answer.output, &actual)?,
+            _ => None,
+        };
+        let fault = match (fault, &objection) {
+            (Some(fault), _) => fault,
+            (None, Some(_)) => Fault::new(Verdict::WrongAnswer, ""),
+            (None, None) => return Ok(Trial::Passed { expected, time }),
+        };
+        let is_narrow = false;
+        Ok(Trial::Failed(Box::new(Failure {
+            fault,
+            expected,
+            actual,
+            objection,
+            stderr,
+            is_narrow,
+            provisional,
+        })))
+    }
+}

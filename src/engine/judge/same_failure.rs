@@ -1,0 +1,70 @@
+//! The shrinker's usual goal: an input on which the candidate fails in the same way.
+
+use anyhow::Result;
+
+use super::oracle::{Phase, Reply};
+use super::{Failure, Judge, Trial};
+use crate::engine::case::Case;
+use crate::engine::shrink::{Goal, Tested};
+use crate::engine::solver::{Call, Fault, Input, Verdict};
+
+/// From this size a passing run of a slow program is taken to be slow, whatever the clock said.
+const SLOW_FROM_ELEMENTS: u64 = 1_000;
+
+pub struct SameFailure<'a, C> {
+    pub judge: &'a Judge<'a, C>,
+    pub fault: &'a Fault,
+}
+
+impl<C: Case> Goal<C> for SameFailure<'_, C> {
+    type Evidence = Failure;
+
+    fn cost(&self, elements: u64) -> u64 {
+        self.judge.cost(elements)
+    }
+
+    fn is_timed(&self) -> bool {
+        self.fault.verdict == Verdict::TimeLimit
+    }
+
+    fn test(
+        &self,
+        case: &C,
+        abandoned: &dyn Fn() -> bool,
+        slow_calls: &mut u64,
+    ) -> Result<Tested<Failure>> {
+        let (judge, verdict, input) = (self.judge, self.fault.verdict, &Input::new(case));
+        let margin = matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let call = Call { margin, abandoned, ..Call::QUICK };
+        let mut expected = None;
+        if verdict == Verdict::WrongAnswer || judge.doubts_unanswered() {
+            match judge.ask(input, call, Phase::Shrink)? {
+                Reply::Answer(answer) => expected = Some(answer),
+                Reply::Invalid => return Ok(Tested::Invalid),
+                Reply::Unjudged => return Ok(Tested::Undecided),
+            }
+        }
+        let first = match judge.grade(input, expected, call)? {
+            Trial::Failed(failure) => *failure,
+            Trial::Passed { time, .. } if self.is_timed() => {
+                let is_near = judge.candidate.time_limit().is_some_and(|limit| time > limit / 2);
+                *slow_calls += u64::from(is_near || case.elements() >= SLOW_FROM_ELEMENTS);
+                return Ok(if is_near { Tested::Undecided } else { Tested::Missed });
+            }
+            // It may have passed only thanks to the margin.
+            _ if margin => return Ok(Tested::Undecided),
+            _ => return Ok(Tested::Missed),
+        };
+        *slow_calls += u64::from(first.fault.verdict == Verdict::TimeLimit);
+        if !first.fault.same_kind(self.fault) {
+            return Ok(Tested::Missed);
+        }
+        Ok(match judge.confirm(input, first, Phase::Shrink)? {
+            Trial::Failed(failure) if failure.fault.same_kind(self.fault) => {
+                Tested::Holds(*failure)
+            }
+            Trial::Invalid => Tested::Invalid,
+            _ => Tested::Undecided,
+        })
+    }
+}

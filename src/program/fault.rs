@@ -1,0 +1,52 @@
+//! From how a process ended to a verdict.
+
+use std::os::unix::process::ExitStatusExt;
+
+use super::build::Source;
+use super::process::{Finished, Limits, Stop, signal_name};
+use super::{Program, sanitizer};
+use crate::engine::solver::{Fault, Signature, Verdict};
+use crate::units;
+
+impl Program {
+    /// It names the program's own limits, which a run with a margin has passed too.
+    pub(super) fn fault(&self, finished: &Finished) -> Option<Fault> {
+        let marker = self.built.language.out_of_memory.as_bytes();
+        let crashed = !finished.status.success();
+        let ran_out = crashed && memchr::memmem::find(&finished.stderr, marker).is_some();
+        let Limits { time, asleep, memory, output } = self.limits;
+        let (verdict, detail) = match finished.stop.or(ran_out.then_some(Stop::Memory)) {
+            Some(Stop::Time) => (Verdict::TimeLimit, format!("over {time:?} of CPU time")),
+            Some(Stop::Asleep) => (Verdict::TimeLimit, format!("asleep or blocked for {asleep:?}")),
+            Some(Stop::Memory) => {
+                (Verdict::MemoryLimit, format!("over {} of memory", units::show_size(memory)))
+            }
+            Some(Stop::Output) => {
+                (Verdict::OutputLimit, format!("over {} of output", units::show_size(output)))
+            }
+            None => return crashed.then(|| self.crash(finished)),
+        };
+        Some(Fault::new(verdict, detail))
+    }
+
+    fn crash(&self, finished: &Finished) -> Fault {
+        let (signature, detail) = match (finished.status.code(), finished.status.signal()) {
+            (Some(code), _) => (Signature::Exit(code), format!("exit code {code}")),
+            (None, signal) => {
+                (Signature::Signal(signal.unwrap_or(0)), signal_name(signal.unwrap_or(0)))
+            }
+        };
+        let finding = match &self.source {
+            Source::File(path) if self.built.sanitized => {
+                sanitizer::finding(&finished.stderr, &std::path::absolute(path).unwrap_or_default())
+            }
+            _ => None,
+        };
+        let detail = match finding {
+            Some((what, Some(place))) => format!("{what}\nat {place}"),
+            Some((what, None)) => what,
+            None => detail,
+        };
+        Fault { verdict: Verdict::RuntimeError, signature, detail }
+    }
+}

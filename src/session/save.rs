@@ -1,0 +1,132 @@
+//! From a confirmed failure to a shrunk, saved finding.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Session;
+use super::outcome::{Finding, Origin};
+use crate::corpus::{self, About, Saved, StoredCase};
+use crate::engine::case::Case;
+use crate::engine::judge::oracle::Phase;
+use crate::engine::judge::{Failure, SameFailure, Trial};
+use crate::engine::problem::Problem;
+use crate::engine::shrink::{Minimal, Shrinker, Shrunk};
+use crate::engine::solver::{Input, Output, Verdict};
+use crate::interrupt::Interrupted;
+
+type Counterexample<C> = Shrunk<C, Failure>;
+
+impl<P: Problem> Session<'_, P> {
+    /// Saves the case before shrinking too, so that not even `kill -9` loses the failure.
+    pub fn shrink_and_save(&self, case: P::Case, failure: Failure, mut origin: Origin) -> Finding {
+        let (seed, index) = match origin {
+            Origin::Generated { seed, index } => (seed, Some(index)),
+            _ => (0, None),
+        };
+        let original = Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index };
+        let provisional = self.save(&original, &origin);
+        let shrunk = self.shrunk(&original, seed);
+        if let Origin::Generated { index, .. } = &mut origin {
+            *index = shrunk.index.unwrap_or(*index);
+        }
+        let saved = self.save(&shrunk, &origin);
+        if let (Ok(provisional), Ok(saved)) = (provisional, &saved)
+            && provisional.path != saved.path
+        {
+            provisional.withdraw();
+        }
+        if let Ok(saved) = &saved {
+            self.note_if_stale(&shrunk, &saved.path);
+        }
+        let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
+        Finding { original_size: original.case.size_label(), ..self.finding(shrunk, origin, path) }
+    }
+
+    fn shrunk(&self, original: &Counterexample<P::Case>, seed: u64) -> Counterexample<P::Case> {
+        let Failure { fault, is_narrow, .. } = &original.evidence;
+        if fault.verdict == Verdict::Flaky || *is_narrow {
+            return original.clone();
+        }
+        let goal = SameFailure { judge: &self.judge, fault };
+        let shrunk = Shrinker::new(self.problem, &goal, self.events, seed, original.clone()).run();
+        if shrunk.case.rank() == original.case.rank() {
+            return shrunk;
+        }
+        // Steps ran with a margin and beside each other, and perhaps against a lesser reference.
+        match self.judge.confirm(&Input::new(&shrunk.case), shrunk.evidence.clone(), Phase::Report)
+        {
+            Ok(Trial::Failed(last)) if last.fault.same_kind(fault) => {
+                Shrunk { evidence: *last, ..shrunk }
+            }
+            Err(error) if error.is::<Interrupted>() => shrunk,
+            _ => {
+                self.events
+                    .note("the shrunk input did not fail again, so the original is reported");
+                original.clone()
+            }
+        }
+    }
+
+    /// A case that was saved before keeps its answer, even if the reference has been mended since.
+    fn note_if_stale(&self, shrunk: &Counterexample<P::Case>, path: &Path) {
+        if let (Some(today), Ok(Some(stored))) =
+            (&shrunk.evidence.expected, StoredCase::in_corpus(path.into()).answer())
+            && self
+                .judge
+                .disagree(&Input::new(&shrunk.case), today, &Output::Text(stored))
+                .unwrap_or(false)
+        {
+            self.events.note(format!(
+                "{} was saved before with another answer, which is stale; delete its answer file",
+                path.display()
+            ));
+        }
+    }
+
+    fn save(&self, shrunk: &Counterexample<P::Case>, origin: &Origin) -> Result<Saved> {
+        let Failure { fault, expected, actual, .. } = &shrunk.evidence;
+        let (seed, index) = match origin {
+            Origin::Generated { seed, index } => (Some(*seed), Some(*index)),
+            _ => (None, None),
+        };
+        let about = About {
+            verdict: Some(fault.verdict.name().to_owned()),
+            seed,
+            index,
+            solver: Some(self.judge.candidate.name().to_owned()),
+            printed: Some(corpus::printed(&actual.bytes())),
+            ..About::current()
+        };
+        let answer = expected.as_ref().map(|answer| answer.output.bytes());
+        self.corpus.save(&shrunk.case.text(), answer.as_deref(), about)
+    }
+
+    pub fn finding(
+        &self,
+        shrunk: Counterexample<P::Case>,
+        origin: Origin,
+        path: Result<PathBuf, String>,
+    ) -> Finding {
+        let Failure { fault, expected, actual, objection, stderr, .. } = shrunk.evidence;
+        let expected = expected.map(|answer| {
+            (answer.output.bytes().into_owned(), self.judge.source_of(&answer).to_owned())
+        });
+        Finding {
+            problem: self.corpus.name().to_owned(),
+            solver: self.judge.candidate.name().to_owned(),
+            unit: self.problem.unit(),
+            fault,
+            origin,
+            input: shrunk.case.text(),
+            size: shrunk.case.size_label(),
+            original_size: shrunk.case.size_label(),
+            expected,
+            actual: actual.bytes().into_owned(),
+            objection,
+            stderr,
+            minimal: shrunk.minimal,
+            path,
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Runs the cases that are in files: a problem's samples, and its corpus.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::outcome::{Finding, Origin, Outcome, ReplayResult, StoredResult};
+use super::{Gated, Session};
+use crate::corpus::StoredCase;
+use crate::engine::case::Case;
+use crate::engine::judge::{Failure, Judge, Trial};
+use crate::engine::problem::Problem;
+use crate::engine::replay::{check_sample, replay};
+use crate::engine::shrink::{Minimal, Shrunk};
+use crate::engine::tally::Tally;
+use crate::interrupt;
+use crate::interrupt::Interrupted;
+
+impl<P: Problem> Session<'_, P> {
+    /// The first sample that fails. The problem's own parts are checked against all of them first.
+    pub fn run_samples(&self, outcome: &mut Outcome) -> Result<Option<(&Path, P::Case, Failure)>> {
+        let mut loaded = Vec::new();
+        for sample in self.samples {
+            let check = || {
+                let (case, answer) = self.load(sample)?;
+                if let Some(answer) = &answer {
+                    check_sample(&self.judge, &case, answer)?;
+                }
+                anyhow::Ok((case, answer))
+            };
+            loaded
+                .push((&sample.path, check().with_context(|| sample.path.display().to_string())?));
+        }
+        loaded.sort_by_key(|(_, (case, _))| case.elements());
+        for (path, (case, answer)) in loaded {
+            let trial = replay(&self.judge, &case, answer.as_deref());
+            let trial = trial.with_context(|| path.display().to_string())?;
+            outcome.stored.push(StoredResult { path: path.clone(), result: result(&trial) });
+            if let Some(failure) = trial.failure() {
+                return Ok(Some((path, case, failure)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn load(&self, stored: &StoredCase) -> Result<(P::Case, Option<Vec<u8>>)> {
+        let bytes = stored.input()?;
+        let case = self.problem.read(&bytes, self.events)?;
+        stored.check_intact(&bytes, &case.text())?;
+        Ok((case, stored.answer()?))
+    }
+
+    pub fn run_saved(
+        &self,
+        others: &[Gated<P::Case>],
+        one_finding: bool,
+        tally: &mut Tally,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        for stored in &self.corpus.cases()? {
+            interrupt::check()?;
+            let mut judge_one = || {
+                let (case, answer) = self.load(stored)?;
+                if one_finding && !outcome.findings.is_empty() {
+                    return Ok(None);
+                }
+                let mut trial = replay(&self.judge, &case, answer.as_deref())?;
+                let mut solver = self.judge.candidate.name();
+                for (other, is_affordable) in others {
+                    if !is_affordable(&case) {
+                        self.events.note(format!(
+                            "{}: too large to check with {}",
+                            stored.path.display(),
+                            other.name()
+                        ));
+                    } else if !matches!(trial, Trial::Failed(_)) {
+                        trial = replay(
+                            &Judge { candidate: &**other, ..self.judge },
+                            &case,
+                            answer.as_deref(),
+                        )?;
+                        solver = other.name();
+                    }
+                }
+                let result = result(&trial);
+                tally.record_trial(&case, None, &trial);
+                if let Some(failure) = trial.failure() {
+                    let unshrunk = Shrunk {
+                        case,
+                        evidence: failure,
+                        minimal: Minimal::Unshrunk(None),
+                        index: None,
+                    };
+                    let path = Ok(stored.path.clone());
+                    let finding = self.finding(unshrunk, Origin::Saved, path);
+                    outcome.findings.push(Finding { solver: solver.to_owned(), ..finding });
+                }
+                anyhow::Ok(Some(result))
+            };
+            let result = match judge_one() {
+                Ok(None) => continue,
+                Ok(Some(result)) => result,
+                Err(error) if error.is::<Interrupted>() => return Err(error),
+                // Another run has replaced its provisional case since the folder was listed.
+                Err(_) if stored.has_vanished() => continue,
+                Err(error) => ReplayResult::Flawed(format!("{error:#}")),
+            };
+            outcome.stored.push(StoredResult { path: stored.path.clone(), result });
+        }
+        Ok(())
+    }
+}
+
+fn result(trial: &Trial) -> ReplayResult {
+    match trial {
+        Trial::Failed(_) => ReplayResult::Failed,
+        Trial::Passed { expected: Some(_), .. } => ReplayResult::Passed,
+        _ => ReplayResult::Unjudged,
+    }
+}
