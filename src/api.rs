@@ -3,22 +3,19 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use crate::builtin::BuiltinId;
-use crate::corpus::Folder;
 use crate::engine::case::Case;
-use crate::engine::compare::Tokens;
 use crate::engine::dice::{SEED_LIMIT, random_seed};
 use crate::engine::function::Function;
-use crate::engine::judge::Judge;
 use crate::engine::judge::oracle::Oracle;
 use crate::engine::schedule::{DEFAULT_ITERS, Size};
 use crate::engine::search::{Plan, Shard};
 use crate::engine::solver::{Input, Output, Solver};
 use crate::events::Events;
+use crate::package::{Package, Settings};
 use crate::report::{Commands, terminal};
 use crate::session::outcome::Outcome;
-use crate::session::{Session, all_cores};
-use crate::spec::{Spec, SpecProblem};
+use crate::session::{Harness, Setup, Task, all_cores};
+use crate::spec::SpecProblem;
 
 /// Functions that parse text cost about this many times what a built-in solver does.
 const TEXT_WEIGHT: u64 = 4;
@@ -129,24 +126,18 @@ impl Test {
     ) -> anyhow::Result<Outcome> {
         let seed = self.seed.unwrap_or_else(random_seed);
         anyhow::ensure!(seed < SEED_LIMIT, "the seed must be below 2^53");
-        anyhow::ensure!(
-            BuiltinId::named(&self.name).is_none(),
-            "the name {} is reserved for a built-in problem",
-            self.name
-        );
-        let events = &Events::ignored();
-        let problem = &SpecProblem::new(
-            Spec::new(&self.name, &self.spec, &self.caps)?,
-            Vec::new(),
-            None,
-            events,
-        );
-        let judge = Judge {
-            candidate: &on_text("the candidate", candidate),
-            oracle: Some(&Oracle::single(Box::new(on_text("function", reference)))),
-            checker: &Tokens::default(),
+        let package = Package {
+            name: self.name.clone(),
+            spec_text: Some(self.spec.clone()),
+            settings: Settings { max: self.caps.clone(), ..Settings::default() },
+            ..Package::default()
         };
-        let corpus = &Folder::new(&self.corpus, &self.name, None)?;
+        let (events, spec) = (&Events::ignored(), package.spec()?.expect("it has a spec's text"));
+        let setup = Setup {
+            candidate: Some(Box::new(on_text("the candidate", candidate))),
+            oracle: Some(Oracle::single(Box::new(on_text("function", reference)))),
+            ..Setup::new(&package, SpecProblem::new(spec, Vec::new(), None, events), events)
+        };
         let plan = Plan {
             seed,
             size: Size::Mixed,
@@ -154,8 +145,7 @@ impl Test {
             time: None,
             shard: Shard::WHOLE,
         };
-        Ok(Session { problem, judge, samples: &[], corpus, jobs: all_cores(), events }
-            .search(&plan, false))
+        setup.test(Task::Search { plan, fresh: false }, &self.corpus, all_cores())
     }
 }
 

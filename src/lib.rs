@@ -20,8 +20,12 @@
 //!
 //! The rest of the package is the `stress` command, which does the same for whole programs.
 
+// Without the command, most of the crate has no caller.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
+
 mod api;
 mod builtin;
+#[cfg(feature = "cli")]
 mod cli;
 mod corpus;
 mod document;
@@ -42,5 +46,6 @@ mod text;
 mod units;
 
 pub use api::{Counterexample, Error, Test};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde::Deserialize;
+
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 const LARGEST: f64 = (1u64 << 40) as f64;
 
@@ -40,12 +42,24 @@ pub fn memory(text: &str) -> Result<u64, String> {
     }
 }
 
-pub fn tolerance(eps: f64) -> Result<f64, String> {
-    match (0.0..1.0).contains(&eps) {
-        true => Ok(eps),
-        false => {
-            Err("a tolerance must be at least 0 and below 1; one in a million is 1e-6".to_owned())
-        }
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Tolerance(pub f64);
+
+impl TryFrom<f64> for Tolerance {
+    type Error = &'static str;
+
+    fn try_from(eps: f64) -> Result<Self, Self::Error> {
+        let rule = "a tolerance is a number of at least 0 and below 1; one in a million is 1e-6";
+        if (0.0..1.0).contains(&eps) { Ok(Self(eps)) } else { Err(rule) }
+    }
+}
+
+impl std::str::FromStr for Tolerance {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
     }
 }
 
@@ -63,6 +77,6 @@ mod tests {
         assert!(
             ["256", "0M", "1X", "nanM", "99999999G"].into_iter().all(|text| memory(text).is_err())
         );
-        assert!([1e6, -1e-6, f64::NAN].into_iter().all(|eps| tolerance(eps).is_err()));
+        assert!([1e6, -1e-6, f64::NAN].into_iter().all(|eps| Tolerance::try_from(eps).is_err()));
     }
 }

@@ -7,16 +7,15 @@ use anyhow::Result;
 use super::Builtin;
 use crate::engine::dice::Dice;
 use crate::engine::function::Function;
-use crate::engine::judge::oracle::{BoxedSolver, Oracle, Phase};
+use crate::engine::judge::oracle::{Oracle, Phase};
 use crate::engine::pass::Pass;
 use crate::engine::problem::{Enumeration, Problem};
 use crate::engine::schedule::{Class, Draw};
-use crate::engine::solver::{Input, Output};
+use crate::engine::solver::{BoxedSolver, Gated, Input, Output};
 use crate::events::Events;
 use crate::grid::terrain::Terrain;
 use crate::grid::{edits, sizes};
 use crate::input;
-use crate::session::Gated;
 
 #[derive(Default)]
 pub struct GridProblem<B>(PhantomData<B>);

@@ -1,9 +1,9 @@
 //! The built-in problems. Each is a [`Builtin`]; [`GridProblem`] makes it a problem for the engine.
 
-mod bombs;
-mod frog;
+pub mod bombs;
+pub mod frog;
 mod grid_problem;
-mod vikings;
+pub mod vikings;
 
 pub use grid_problem::{GridProblem, reference, slower_solvers, solver, solver_names};
 
@@ -60,13 +60,28 @@ pub trait Builtin: Puzzle + Default {
     }
 }
 
-/// Something to do with a built-in problem, whichever it is.
-pub trait Visitor {
-    type Output;
-    fn visit<B: Builtin>(self) -> Self::Output;
+/// Evaluates `$body` with `$B` as the type of the problem that `$id` names.
+macro_rules! with_builtin {
+    ($id:expr, $B:ident => $body:expr) => {
+        match $id {
+            $crate::builtin::BuiltinId::Vikings => {
+                type $B = $crate::builtin::vikings::Map;
+                $body
+            }
+            $crate::builtin::BuiltinId::Frog => {
+                type $B = $crate::builtin::frog::Pond;
+                $body
+            }
+            $crate::builtin::BuiltinId::Bombs => {
+                type $B = $crate::builtin::bombs::Site;
+                $body
+            }
+        }
+    };
 }
+pub(crate) use with_builtin;
 
-/// A new built-in problem is registered here, and in `ALL` and `accept`.
+/// A new built-in problem is registered here, and in `ALL` and `with_builtin`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BuiltinId {
     Vikings,
@@ -77,23 +92,12 @@ pub enum BuiltinId {
 impl BuiltinId {
     pub const ALL: [Self; 3] = [Self::Vikings, Self::Frog, Self::Bombs];
 
-    pub fn accept<V: Visitor>(self, visitor: V) -> V::Output {
-        match self {
-            Self::Vikings => visitor.visit::<vikings::Map>(),
-            Self::Frog => visitor.visit::<frog::Pond>(),
-            Self::Bombs => visitor.visit::<bombs::Site>(),
-        }
+    pub fn facts(self) -> Facts {
+        with_builtin!(self, B => B::FACTS)
     }
 
-    pub fn facts(self) -> Facts {
-        struct Get;
-        impl Visitor for Get {
-            type Output = Facts;
-            fn visit<B: Builtin>(self) -> Facts {
-                B::FACTS
-            }
-        }
-        self.accept(Get)
+    pub fn names() -> String {
+        Self::ALL.map(|id| id.facts().name).join(", ")
     }
 
     pub fn named(name: &str) -> Option<Self> {

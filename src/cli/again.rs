@@ -4,12 +4,12 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use clap::ValueEnum;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args};
 
-use super::args::TestArgs;
+use super::args::{ProblemArgs, SearchArgs, TestArgs};
 use crate::builtin::BuiltinId;
-use crate::engine::schedule::{DEFAULT_ITERS, Size};
-use crate::engine::search::{Plan, Shard};
+use crate::engine::schedule::DEFAULT_ITERS;
 use crate::program::language;
 use crate::report::Commands;
 use crate::session::outcome::{Origin, Outcome};
@@ -46,56 +46,29 @@ pub fn own_name() -> String {
     quoted(std::env::args_os().next().unwrap_or_default())
 }
 
-#[derive(Default)]
-struct Words(Vec<String>);
+/// Flags that change only how a result is shown or how soon it comes.
+const INCIDENTAL: [&str; 4] = ["json", "junit", "jobs", "verbose"];
 
-impl Words {
-    fn flag(&mut self, name: &str, values: impl IntoIterator<Item = impl AsRef<OsStr>>) {
-        for value in values {
-            let joint = if value.as_ref().as_bytes().starts_with(b"-") { '=' } else { ' ' };
-            self.0.push(format!("--{name}{joint}{}", quoted(value)));
+/// The flags of `A` as they were typed, so that none can be forgotten here.
+fn typed<A: Args>(matches: &ArgMatches, wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut words = Vec::new();
+    for arg in A::augment_args(clap::Command::new("")).get_arguments() {
+        let id = arg.get_id().as_str();
+        if !wanted(id) || matches.value_source(id) != Some(ValueSource::CommandLine) {
+            continue;
         }
+        words.extend(matches.get_raw(id).into_iter().flatten().map(|value| match arg.get_long() {
+            None => problem_path(value.as_ref()),
+            Some(name) if !arg.get_action().takes_values() => format!("--{name}"),
+            Some(name) => flag(name, value),
+        }));
     }
-
-    fn switch(&mut self, name: &str, on: bool) {
-        self.0.extend(on.then(|| format!("--{name}")));
-    }
+    words
 }
 
-fn value_name(value: impl ValueEnum) -> Option<String> {
-    Some(value.to_possible_value()?.get_name().to_owned())
-}
-
-/// The flags that say what was tested, and how.
-fn shared_flags(args: &TestArgs) -> Vec<String> {
-    let (problem, subject, mut words) = (&args.problem, &args.subject, Words::default());
-    let bytes = |size: u64| {
-        if size.is_multiple_of(1 << 20) { format!("{}M", size >> 20) } else { format!("{size}B") }
-    };
-    words.flag("problem", &problem.problem);
-    words.flag("generator", &problem.generator);
-    words.flag("reference", &problem.reference);
-    words.flag("validator", &problem.validator);
-    words.flag("checker", &problem.checker);
-    words.flag("eps", problem.eps.map(|eps| format!("{eps:e}")));
-    words.flag("protocol", problem.protocol.and_then(value_name));
-    words.flag("name", &problem.name);
-    words.flag(
-        "time-limit",
-        problem
-            .time_limit
-            .map(|time| humantime::format_duration(time).to_string().replace(' ', "")),
-    );
-    words.flag("memory-limit", problem.memory_limit.map(bytes));
-    words.flag("output-limit", problem.output_limit.map(bytes));
-    words.flag("include", &problem.include);
-    words.flag("corpus", &args.corpus);
-    words.flag("language", &subject.language);
-    words.switch("sanitize", subject.sanitize);
-    words.flag("solver", &subject.solver);
-    words.flag("command", &subject.command);
-    words.0.extend(subject.program.as_deref().map(problem_path));
-    words.0
+fn flag(name: &str, value: &OsStr) -> String {
+    let joint = if value.as_bytes().starts_with(b"-") { '=' } else { ' ' };
+    format!("--{name}{joint}{}", quoted(value))
 }
 
 /// `NAME=value` for each variable that changed how the program was built.
@@ -109,29 +82,28 @@ fn environment(args: &TestArgs) -> Vec<String> {
         .collect()
 }
 
-pub fn commands(args: &TestArgs, plan: Option<&Plan>, outcome: &Outcome) -> Commands {
-    let command = |first: Vec<String>| {
-        [environment(args), vec![own_name()], first, shared_flags(args)].concat().join(" ")
+pub fn commands(args: &TestArgs, matches: &ArgMatches, outcome: &Outcome) -> Commands {
+    let problem = typed::<ProblemArgs>(matches, |id| !INCIDENTAL.contains(&id));
+    let mut rest = typed::<TestArgs>(matches, |id| !INCIDENTAL.contains(&id));
+    rest.retain(|word| !problem.contains(word));
+    let command = |first: &[String]| {
+        [&environment(args), &[own_name()][..], first, &problem, &rest].concat().join(" ")
     };
-    let origin = outcome.findings.first().map(|finding| &finding.origin);
-    let mut words = Words::default();
-    let from_scratch = match (origin, plan) {
-        (Some(&Origin::Generated { seed, index }), Some(plan)) => {
-            words.flag("seed", [seed.to_string()]);
-            words.flag("iters", (index >= DEFAULT_ITERS).then(|| (index + 1).to_string()));
-            words.flag("size", value_name(plan.size).filter(|_| plan.size != Size::Mixed));
-            let Shard { remainder, parts } = plan.shard;
-            words.flag("shard", (parts > 1).then(|| format!("{}/{parts}", remainder + 1)));
-            words.flag("max", &args.problem.max);
-            words.switch("fresh", true);
-            Some(command(words.0))
+    let from_scratch = match (outcome.findings.first().map(|finding| &finding.origin), outcome.seed)
+    {
+        (Some(&Origin::Generated { seed, index }), _) => {
+            let mut words = vec![format!("--seed {seed}")];
+            if index >= DEFAULT_ITERS {
+                words.push(format!("--iters {}", index + 1));
+            }
+            words.extend(typed::<SearchArgs>(matches, |id| ["size", "shard"].contains(&id)));
+            Some(command(&[words, vec!["--fresh".to_owned()]].concat()))
         }
-        (Some(Origin::File(_)), Some(_)) => Some(command(vec!["--fresh".to_owned()])),
+        (Some(Origin::File(_)), Some(_)) => Some(command(&["--fresh".to_owned()])),
         (Some(Origin::File(path)), None) if path != "-" => {
-            words.flag("input", [path]);
-            Some(command([vec!["shrink".to_owned()], words.0].concat()))
+            Some(command(&["shrink".to_owned(), flag("input", path.as_ref())]))
         }
         _ => None,
     };
-    Commands { replay: Some(command(vec!["replay".to_owned()])), from_scratch }
+    Commands { replay: Some(command(&["replay".to_owned()])), from_scratch }
 }

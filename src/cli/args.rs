@@ -3,14 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::{Result, bail, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::values;
 use crate::engine::schedule::Size;
 use crate::engine::search::Shard;
-use crate::helpers::Protocol;
-use crate::session::all_cores;
+use crate::package::{Package, Settings};
+use crate::program::build::Source;
+use crate::session::{Purpose, Request, all_cores};
+use crate::units;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -109,7 +112,7 @@ pub struct SearchArgs {
     #[arg(long, value_name = "N", value_parser = values::index)]
     pub iters: Option<u64>,
     /// Search for this long, such as 30s; with --iters, whichever ends first
-    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
     pub time: Option<Duration>,
     #[command(flatten)]
     pub cases: CaseArgs,
@@ -140,9 +143,9 @@ pub struct TestArgs {
     pub subject: SubjectArgs,
     #[command(flatten)]
     pub problem: ProblemArgs,
-    /// Where counterexamples are kept [default: ./corpus]
-    #[arg(long, value_name = "DIR", help_heading = "Results", value_hint = ValueHint::DirPath)]
-    pub corpus: Option<PathBuf>,
+    /// Where counterexamples are kept
+    #[arg(long, value_name = "DIR", default_value = "corpus", help_heading = "Results")]
+    pub corpus: PathBuf,
     /// Print one JSON object in place of the report
     #[arg(long, help_heading = "Results")]
     pub json: bool,
@@ -184,54 +187,44 @@ pub struct ProblemArgs {
     /// vikings, frog, bombs, a .spec file, or a problem folder
     #[arg(long, alias = "spec", value_name = "P", value_hint = ValueHint::AnyPath)]
     pub problem: Option<String>,
-    /// A program or built-in solver that gives the right answers
-    #[arg(long, value_name = "R", value_hint = ValueHint::FilePath)]
-    pub reference: Option<String>,
-    /// A program that prints an input, given a seed as its argument
-    #[arg(long, value_name = "G")]
-    pub generator: Option<PathBuf>,
-    /// A program that accepts only valid inputs; it makes shrinking possible without a spec
-    #[arg(long, value_name = "V")]
-    pub validator: Option<PathBuf>,
-    /// A program that judges an output, where several are right
-    #[arg(long, value_name = "C")]
-    pub checker: Option<PathBuf>,
-    /// The absolute or relative error allowed in numbers, such as 1e-6
-    #[arg(long, value_name = "E", conflicts_with = "checker", value_parser = values::eps)]
-    pub eps: Option<f64>,
-    /// Generate no value of a spec's variable above V; may be repeated
-    #[arg(long, value_name = "NAME=V")]
-    pub max: Vec<String>,
-    /// How the checker and the validator speak [default: testlib]
-    #[arg(long)]
-    pub protocol: Option<Protocol>,
-    /// The problem's folder in the corpus
-    #[arg(long)]
-    pub name: Option<String>,
-
-    /// CPU time for each case, such as 1500ms [default: the problem's, plus the language's allowance]
-    #[arg(long, value_name = "TIME", help_heading = "Running programs", value_parser = values::duration)]
-    pub time_limit: Option<Duration>,
-    /// Resident memory, such as 256M [default: the problem's, plus the language's allowance]
-    #[arg(long, value_name = "SIZE", help_heading = "Running programs", value_parser = values::memory)]
-    pub memory_limit: Option<u64>,
-    /// Output for each case [default: 64M]
-    #[arg(long, value_name = "SIZE", help_heading = "Running programs", value_parser = values::size)]
-    pub output_limit: Option<u64>,
-    /// A folder of headers; may be repeated
-    #[arg(long, value_name = "DIR", help_heading = "Running programs", value_hint = ValueHint::DirPath)]
-    pub include: Vec<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
     /// Start a new process for every case
     #[arg(long, help_heading = "Running programs")]
     pub cold: bool,
 }
 
-impl TestArgs {
-    pub fn corpus(&self) -> PathBuf {
-        self.corpus.clone().unwrap_or_else(|| "corpus".into())
+impl ProblemArgs {
+    pub fn package(&self) -> Result<Package> {
+        Package::open(self.problem.as_deref(), self.settings.clone())
     }
 
-    pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(all_cores, usize::from)
+    pub fn request(&self, purpose: Purpose) -> Request {
+        Request { purpose, cold: self.cold, ..Request::default() }
+    }
+}
+
+impl TestArgs {
+    pub fn request(&self, purpose: Purpose) -> Result<Request> {
+        let SubjectArgs { program, surplus, solver, command, language, sanitize } =
+            self.subject.clone();
+        ensure!(
+            surplus.is_empty(),
+            "only one program is tested at a time; the brute force goes after --reference"
+        );
+        let is_a_problem = |path: &&PathBuf| {
+            path.is_dir() || path.extension().is_some_and(|ending| ending == "spec")
+        };
+        if let Some(path) = program.as_ref().filter(is_a_problem) {
+            bail!("{0} is no program; did you mean --problem {0}?", path.display());
+        }
+        Ok(Request {
+            program: program.map(Source::File).or(command.map(Source::Command)),
+            solver,
+            language: language.as_deref().and_then(crate::program::language::by_name),
+            sanitize,
+            jobs: self.jobs.map_or_else(all_cores, usize::from),
+            ..self.problem.request(purpose)
+        })
     }
 }

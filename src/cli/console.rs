@@ -14,46 +14,40 @@ const COUNTED: &str = "{bar:30} {human_pos}/{human_len} cases, {rate} a second, 
 const ENDLESS: &str = "{spinner} {human_pos} cases, {rate} a second, {elapsed} so far";
 const SHRINKING: &str = "{spinner} shrinking: {msg}";
 
-pub struct Console {
-    pub events: Events,
-}
-
-impl Console {
-    pub fn new() -> Self {
-        let bar = ProgressBar::hidden();
-        let show = |bar: &ProgressBar, template: &str| {
-            let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-                _ = out.write_str(&grouped(state.per_sec() as u64))
-            };
-            bar.set_style(
-                ProgressStyle::with_template(template)
-                    .expect("a valid template")
-                    .with_key("rate", rate),
-            );
-            // This target draws nothing unless stderr is a terminal.
-            bar.set_draw_target(ProgressDrawTarget::stderr());
-            if !bar.is_hidden() {
-                bar.enable_steady_tick(Duration::from_millis(120));
-            }
+/// Shows notes and progress.
+pub fn events() -> Events {
+    let bar = ProgressBar::hidden();
+    let show = |bar: &ProgressBar, template: &str| {
+        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            _ = out.write_str(&grouped(state.per_sec() as u64))
         };
-        let events = Events::new(move |event| match event {
-            Event::Note(text) => bar.suspend(|| labelled("note", AnsiColor::Cyan, text)),
-            Event::Searching { total } => {
-                bar.reset();
-                bar.set_length(total.unwrap_or(0));
-                show(&bar, if total.is_some() { COUNTED } else { ENDLESS });
+        bar.set_style(
+            ProgressStyle::with_template(template)
+                .expect("a valid template")
+                .with_key("rate", rate),
+        );
+        // This target draws nothing unless stderr is a terminal.
+        bar.set_draw_target(ProgressDrawTarget::stderr());
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(120));
+        }
+    };
+    Events::new(move |event| match event {
+        Event::Note(text) => bar.suspend(|| note(text)),
+        Event::Searching { total } => {
+            bar.reset();
+            bar.set_length(total.unwrap_or(0));
+            show(&bar, if total.is_some() { COUNTED } else { ENDLESS });
+        }
+        Event::Searched(cases) => bar.inc(cases),
+        Event::Shrinking(size) => {
+            if bar.message().is_empty() {
+                show(&bar, SHRINKING);
             }
-            Event::Searched(cases) => bar.inc(cases),
-            Event::Shrinking(size) => {
-                if bar.message().is_empty() {
-                    show(&bar, SHRINKING);
-                }
-                bar.set_message(size.to_owned());
-            }
-            Event::Finished => bar.finish_and_clear(),
-        });
-        Self { events }
-    }
+            bar.set_message(size.to_owned());
+        }
+        Event::Finished => bar.finish_and_clear(),
+    })
 }
 
 fn labelled(label: &str, colour: AnsiColor, text: &str) {
@@ -64,6 +58,10 @@ fn labelled(label: &str, colour: AnsiColor, text: &str) {
         "{style}{label}:{style:#} {}",
         visible(text.trim_end().as_bytes())
     );
+}
+
+pub fn note(text: &str) {
+    labelled("note", AnsiColor::Cyan, text);
 }
 
 pub fn complain(text: &str) {

@@ -2,40 +2,24 @@
 
 mod again;
 mod args;
+mod commands;
 mod console;
-mod explain;
-mod inputs;
-mod list;
-mod setup;
-mod testing;
+mod deliver;
 mod values;
-mod workshop;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
-use self::args::{Cli, Command};
-use self::console::Console;
-use crate::interrupt::{self, Interrupted};
+use self::args::{Cli, Command, TestArgs};
+use self::commands::{explain, inputs, list, testing};
+use self::deliver::{as_outcome, exit_code, stop_gracefully_on_signals};
+use crate::interrupt::Interrupted;
 use crate::program::process::keeper;
 use crate::report;
 use crate::session::outcome::{Outcome, Status};
-
-/// After Ctrl-C, how long a solver that cannot be stopped may delay the end.
-const GRACE: Duration = Duration::from_secs(3);
-
-fn exit_code(status: Status) -> u8 {
-    match status {
-        Status::Agreed => 0,
-        Status::Failed => 1,
-        Status::Error => 2,
-        Status::Interrupted => 130,
-    }
-}
 
 /// The body of the binary's `main`; not for other callers.
 pub fn run_command_line() -> ExitCode {
@@ -44,8 +28,8 @@ pub fn run_command_line() -> ExitCode {
         Some(first) if first == keeper::COMMAND => {
             keeper::run(&arguments[2..]).map(|()| Status::Agreed)
         }
-        _ => match Cli::try_parse_from(&arguments) {
-            Ok(cli) => dispatch(cli),
+        _ => match Cli::command().try_get_matches_from(&arguments) {
+            Ok(matches) => dispatch(&matches),
             Err(error) => Ok(usage(&error, arguments.iter().any(|argument| argument == "--json"))),
         },
     };
@@ -70,23 +54,31 @@ fn usage(error: &clap::Error, json: bool) -> Status {
     Status::Error
 }
 
-fn dispatch(cli: Cli) -> Result<Status> {
-    let console = Console::new();
+fn dispatch(matches: &ArgMatches) -> Result<Status> {
+    let (cli, events) = (Cli::from_arg_matches(matches)?, &console::events());
+    let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
+    let conclude = |args: &TestArgs, run: &dyn Fn() -> Result<Outcome>| {
+        stop_gracefully_on_signals(args);
+        let outcome = as_outcome(run(), args);
+        deliver::deliver(&outcome, args, &again::commands(args, matches, &outcome))
+    };
     match cli.command {
-        None => return testing::search(&cli.search, &console),
-        Some(Command::Replay(test)) => return testing::replay(&test, &console),
-        Some(Command::Shrink { input, test }) => return testing::shrink(&input, &test, &console),
+        None => return conclude(&cli.search.test, &|| testing::search(&cli.search, events)),
+        Some(Command::Replay(test)) => return conclude(&test, &|| testing::replay(&test, events)),
+        Some(Command::Shrink { input, test }) => {
+            return conclude(&test, &|| testing::shrink(&input, &test, events));
+        }
         Some(Command::Solve { file, solver, timing, problem }) => {
-            return inputs::solve(file.as_deref(), solver, timing, &problem, &console);
+            inputs::solve(file.as_deref(), solver, timing, &problem, events)?
         }
         Some(Command::Gen { index, cases, problem }) => {
-            inputs::generate(index, &cases, &problem, &console)?
+            inputs::generate(index, &cases, &problem, events)?
         }
         Some(Command::Validate { file, problem }) => {
-            inputs::validate(file.as_deref(), &problem, &console)?
+            inputs::validate(file.as_deref(), &problem, events)?
         }
         Some(Command::Explain { file, problem, svg }) => {
-            explain::run(&problem, file.as_deref(), svg.as_deref(), &console)?
+            explain::run(&problem, file.as_deref(), svg.as_deref(), events)?
         }
         Some(Command::List) => console::print(list::render().as_bytes())?,
         Some(Command::Init { folder }) => {
@@ -102,15 +94,4 @@ fn dispatch(cli: Cli) -> Result<Status> {
         }
     }
     Ok(Status::Agreed)
-}
-
-/// Ctrl-C and SIGTERM ask the run to stop, so that it can save and report what it has.
-fn stop_gracefully_on_signals(before_giving_up: impl Fn() + Send + 'static) {
-    // If this fails, a signal ends the process at once; the keepers still clean up.
-    _ = ctrlc::set_handler(move || {
-        interrupt::raise();
-        std::thread::sleep(GRACE);
-        before_giving_up();
-        std::process::exit(exit_code(Status::Interrupted).into());
-    });
 }

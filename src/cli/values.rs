@@ -9,7 +9,6 @@ use clap::builder::PossibleValuesParser;
 use crate::engine::dice::SEED_LIMIT;
 use crate::engine::search::Shard;
 use crate::program::language::LANGUAGES;
-pub use crate::units::{duration, memory, size};
 
 pub fn index(text: &str) -> Result<u64, String> {
     text.parse()
@@ -27,10 +26,6 @@ pub fn shard(text: &str) -> Result<Shard, String> {
             .then(|| Shard { remainder: u64::from(part - 1), parts: parts.into() })
     };
     parse().ok_or_else(|| "expected K/N with K from 1 to N, such as 2/8".to_owned())
-}
-
-pub fn eps(text: &str) -> Result<f64, String> {
-    crate::units::tolerance(text.parse().map_err(|_| "expected a number, such as 1e-6")?)
 }
 
 /// With its file name forgotten, the flag would take the next argument: a program or an input.

@@ -60,6 +60,7 @@ impl About {
 }
 
 /// The files that define a user's problem.
+#[derive(Clone)]
 pub struct Owner {
     pub problem: PathBuf,
     /// Generators that sit side by side and share this are taken for one problem's.

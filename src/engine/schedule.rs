@@ -3,7 +3,8 @@
 use super::dice::Dice;
 
 /// What the user asks for with `--size`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Size {
     /// Inputs that fit on a few lines
     Small,

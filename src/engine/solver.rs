@@ -142,3 +142,8 @@ impl Verdict {
         }
     }
 }
+
+/// A solver, and whether it can be run on a case in seconds.
+pub type Gated<C> = (BoxedSolver<C>, fn(&C) -> bool);
+
+pub type BoxedSolver<C> = Box<dyn Solver<C> + Send>;

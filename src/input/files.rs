@@ -13,6 +13,10 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_open(File::open(path).context("cannot open it")?)
 }
 
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(super::decode(&read_file(path)?)?.into_owned())
+}
+
 pub fn read_open(file: File) -> Result<Vec<u8>> {
     let metadata = file.metadata().context("cannot read it")?;
     if metadata.is_dir() {

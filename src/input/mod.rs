@@ -7,7 +7,7 @@ mod strict;
 
 use anyhow::Result;
 pub use decode::decode;
-pub use files::{MAX_INPUT_BYTES, entries, read_file, read_open};
+pub use files::{MAX_INPUT_BYTES, entries, read_file, read_open, read_text};
 pub use scanner::{InputError, Scanner};
 pub use strict::require_canonical;
 

@@ -1,104 +1,142 @@
-//! The files and settings that make up a user's problem.
+//! What a problem consists of, as data: flags, merged once with what its files say.
 
-pub mod folder;
+mod folder;
+mod settings;
 pub mod starter;
+mod testcase_ac;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use anyhow::{Result, bail, ensure};
+pub use settings::Settings;
+
+use crate::builtin::{BuiltinId, Facts};
 use crate::corpus::{Owner, StoredCase};
-use crate::helpers::Protocol;
-use crate::program::allowance::StatedLimits;
-use crate::program::build::Source;
+use crate::program::allowance::{MEGABYTE, StatedLimits};
+use crate::spec::Spec;
 use crate::text::counted;
 
 #[derive(Default)]
 pub struct Package {
+    pub name: String,
+    pub builtin: Option<BuiltinId>,
     /// Set if the parts were found in a folder.
     pub folder: Option<PathBuf>,
-    pub name: Option<String>,
     pub owner: Option<Owner>,
-    pub spec: Option<PathBuf>,
+    pub settings: Settings,
+    /// The problem's own, which get each language's allowance.
+    pub limits: StatedLimits,
+    /// A spec that is in no file.
+    pub spec_text: Option<String>,
     pub generators: Vec<PathBuf>,
     /// Programs that print one fixed case.
     pub single_generators: Vec<PathBuf>,
-    pub reference: Option<PathBuf>,
-    pub validator: Option<PathBuf>,
-    pub checker: Option<PathBuf>,
-    /// Tested when no program is named.
-    pub solution: Option<PathBuf>,
     pub samples: Vec<StoredCase>,
-    pub limits: StatedLimits,
-    pub includes: Vec<PathBuf>,
-    pub eps: Option<f64>,
-    pub protocol: Protocol,
-    pub max: Vec<String>,
     /// The folder says that several answers can be right.
     pub needs_checker: bool,
 }
 
-/// The name of a folder, even one written as `.`.
-pub fn folder_name(folder: &Path) -> Option<String> {
-    let named = folder
-        .file_name()
-        .map_or_else(|| folder.canonicalize().ok(), |_| Some(folder.to_owned()))?;
-    Some(named.file_name()?.to_string_lossy().into_owned())
-}
-
 impl Package {
-    pub fn of_spec(path: &Path) -> Self {
-        Self {
-            name: path.file_stem().map(|stem| stem.to_string_lossy().into_owned()),
-            owner: Some(Owner { problem: path.to_owned(), reference: None }),
-            spec: Some(path.to_owned()),
-            ..Self::default()
+    /// `problem` is a built-in name, a folder or a spec.
+    pub fn open(problem: Option<&str>, flags: Settings) -> Result<Self> {
+        if let Some(folder) = flags.include.iter().find(|folder| !folder.is_dir()) {
+            bail!("--include {} is not a folder", folder.display());
         }
+        if let Some(id) = problem.and_then(BuiltinId::named) {
+            return Self::of_builtin(id, flags);
+        }
+        let is_capped = !flags.max.is_empty();
+        let mut package = match (problem.map(Path::new), flags.generator.clone()) {
+            (Some(path), _) if path.is_dir() => folder::open(path, flags)?,
+            (Some(path), _) if path.exists() => Self {
+                name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+                owner: Some(Owner { problem: path.to_owned(), reference: None }),
+                settings: Settings { spec: Some(path.to_owned()), ..flags },
+                ..Self::default()
+            },
+            (Some(name), _) => bail!(
+                "there is no problem, spec or folder named {name:?}; the built-in problems are {}",
+                BuiltinId::names()
+            ),
+            (None, Some(generator)) => Self {
+                name: folder::name(&Path::new(".").join(&generator).with_file_name(""))
+                    .trim_start_matches('.')
+                    .to_owned(),
+                owner: Some(Owner { problem: generator, reference: flags.reference.clone() }),
+                settings: flags,
+                ..Self::default()
+            },
+            (None, None) => bail!(
+                "which problem? Give --problem ({}, a .spec file or a folder) or --generator",
+                BuiltinId::names()
+            ),
+        };
+        let Settings { name, generator, spec, max, .. } = &package.settings;
+        package.name = name.clone().unwrap_or(package.name);
+        package.generators = generator.clone().map_or(package.generators, |only| vec![only]);
+        ensure!(
+            spec.is_some() || max.is_empty(),
+            "--max caps a variable of a spec, and this problem has no spec"
+        );
+        ensure!(
+            package.generators.is_empty() || !is_capped,
+            "--max caps what a spec generates, and here a generator makes the cases"
+        );
+        Ok(package)
     }
 
-    pub fn of_generator(path: &Path, reference: Option<&Path>) -> Self {
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        Self {
-            name: folder_name(folder).map(|name| name.trim_start_matches('.').to_owned()),
-            owner: Some(Owner {
-                problem: path.to_owned(),
-                reference: reference.map(Path::to_owned),
-            }),
-            ..Self::default()
+    fn of_builtin(id: BuiltinId, settings: Settings) -> Result<Self> {
+        let Facts { name, milliseconds, megabytes, .. } = id.facts();
+        let own_flags = [
+            ("--generator", settings.generator.is_some()),
+            ("--validator", settings.validator.is_some()),
+            ("--max", !settings.max.is_empty()),
+            ("--name", settings.name.as_ref().is_some_and(|given| given != name)),
+        ];
+        if let Some((flag, _)) = own_flags.into_iter().find(|&(_, given)| given) {
+            bail!(
+                "{flag} is for your own problems, and {name} is built in; write ./{name} to mean a folder"
+            );
+        }
+        let (time, memory) = (Duration::from_millis(milliseconds), megabytes * MEGABYTE);
+        let limits = StatedLimits { time: Some(time), memory: Some(memory), output: None };
+        Ok(Self { name: name.to_owned(), builtin: Some(id), settings, limits, ..Self::default() })
+    }
+
+    pub fn spec(&self) -> Result<Option<Spec>> {
+        let caps = &self.settings.max;
+        match (&self.spec_text, &self.settings.spec) {
+            (Some(text), _) => Spec::new(&self.name, text, caps).map(Some),
+            (None, path) => path.as_deref().map(|path| crate::spec::load(path, caps)).transpose(),
         }
     }
 
     /// What was picked from a folder, so that a wrong pick does not go unnoticed.
-    pub fn summary(&self, solution: Option<&Source>) -> Option<String> {
-        let folder = self.folder.as_ref()?;
+    pub fn summary(&self, tests_own_solution: bool) -> Option<String> {
+        let (folder, settings) = (self.folder.as_ref()?, &self.settings);
         let role = |role: &str, paths: &[PathBuf]| {
-            let names: Vec<String> = paths
-                .iter()
-                .map(|path| path.strip_prefix(folder).unwrap_or(path).display().to_string())
-                .collect();
+            let name =
+                |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).display().to_string();
+            let names: Vec<String> = paths.iter().map(name).collect();
             (!names.is_empty()).then(|| format!("{role} {}", names.join(" and ")))
         };
+        let solution =
+            role("solution", settings.solution.as_slice()).filter(|_| tests_own_solution);
         let picks = [
-            role("spec", self.spec.as_slice()),
+            role("spec", settings.spec.as_slice()),
             role("generator", &self.generators),
-            role("reference", self.reference.as_slice()),
-            role("validator", self.validator.as_slice()),
-            role("checker", self.checker.as_slice()),
-            solution
-                .and_then(|_| role("solution", self.solution.as_slice()))
-                .map(|pick| pick + " (name another program to test that)"),
+            role("reference", settings.reference.as_slice()),
+            role("validator", settings.validator.as_slice()),
+            role("checker", settings.checker.as_slice()),
+            solution.map(|pick| pick + " (name another program to test that)"),
             (!self.samples.is_empty()).then(|| counted(self.samples.len() as u64, "sample")),
             role("a fixed case from", &self.single_generators),
         ];
-        let is_unchecked = self.needs_checker && self.checker.is_none() && self.eps.is_none();
-        let warning = if is_unchecked {
-            "\nThe problem has several right answers, but no checker: a mismatch may be no fault. See --checker and --eps"
-        } else {
-            ""
-        };
-        Some(format!(
-            "in {}: {}{warning}",
-            folder.display(),
-            picks.into_iter().flatten().collect::<Vec<_>>().join(", ")
-        ))
+        let mut picks = picks.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        if self.needs_checker && settings.checker.is_none() && settings.eps.is_none() {
+            picks += "\nThe problem has several right answers, but no checker: a mismatch may be no fault. See --checker and --eps";
+        }
+        Some(format!("in {}: {picks}", folder.display()))
     }
 }

@@ -1,7 +1,9 @@
 //! Outcomes and pictures as text: for people, for scripts, and for CI servers.
 
 pub mod drawing;
+#[cfg(feature = "cli")]
 pub mod json;
+#[cfg(feature = "cli")]
 pub mod junit;
 mod outputs;
 pub mod svg;

@@ -19,14 +19,14 @@ const GOOD: Style = AnsiColor::Green.on_default().bold();
 /// What a report shows beyond the outcome itself.
 pub struct Extras<'a> {
     pub commands: &'a Commands,
-    pub drawing: &'a dyn Fn(&Finding) -> Option<String>,
+
     /// Stores an output that is too long to show, and says where.
     pub keep_output: &'a dyn Fn(&[u8]) -> Option<PathBuf>,
 }
 
-/// One finding without colour or drawing, for a file or a panic message.
+/// One finding without colour, for a file or a panic message.
 pub fn plain_finding(found: &Finding, commands: &Commands) -> String {
-    let extras = Extras { commands, drawing: &|_| None, keep_output: &|_| None };
+    let extras = Extras { commands, keep_output: &|_| None };
     anstream::adapter::strip_str(&(finding(found, &extras) + &again(found, commands))).to_string()
 }
 
@@ -64,8 +64,8 @@ fn finding(finding: &Finding, extras: &Extras<'_>) -> String {
         _ = writeln!(text, "(the whole input is in {})", safe(path.display()));
     }
     _ = writeln!(text, "\n{}", comparison(finding, extras));
-    if let Some(drawing) = (extras.drawing)(finding) {
-        _ = writeln!(text, "{drawing}");
+    if let Some(picture) = &finding.picture {
+        _ = writeln!(text, "{}", super::drawing::render(picture));
     }
     text += &minimality(finding);
     match (&finding.path, &finding.origin) {

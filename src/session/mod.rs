@@ -1,6 +1,9 @@
-//! The three jobs, each from start to saved result: search, replay, and shrink a given input.
+//! From a package to a saved outcome: search, replay, and shrink a given input.
 
+mod harness;
+mod open;
 pub mod outcome;
+mod programs;
 mod save;
 mod stored;
 
@@ -8,23 +11,24 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
+pub use harness::{Harness, Setup, Task};
+pub use open::open;
+pub use programs::{Purpose, Request};
 
 use self::outcome::{Origin, Outcome};
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::judge::Judge;
-use crate::engine::judge::oracle::BoxedSolver;
 use crate::engine::problem::Problem;
 use crate::engine::replay::replay;
 use crate::engine::search::{Plan, search};
+use crate::engine::solver::Gated;
 use crate::engine::tally::Tally;
 use crate::events::{Event, Events};
-use crate::interrupt::{self};
+use crate::grid::picture::Picture;
+use crate::interrupt;
 
 /// Solvers under test may recurse as deeply as a judge lets them.
 const WORKER_STACK: usize = 256 << 20;
-
-/// A solver, and whether it can be run on a case in seconds.
-pub type Gated<C> = (BoxedSolver<C>, fn(&C) -> bool);
 
 pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -38,6 +42,7 @@ pub struct Session<'a, P: Problem> {
     pub corpus: &'a Folder,
     pub jobs: usize,
     pub events: &'a Events,
+    pub picture: fn(&P::Case) -> Option<Picture>,
 }
 
 impl<P: Problem> Session<'_, P> {

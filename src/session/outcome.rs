@@ -8,6 +8,7 @@ use crate::engine::scan::Counters;
 use crate::engine::shrink::Minimal;
 use crate::engine::solver::Fault;
 use crate::engine::tally::Tally;
+use crate::grid::picture::Picture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -98,6 +99,7 @@ pub struct Finding {
     pub objection: Option<Objection>,
     pub stderr: Vec<u8>,
     pub minimal: Minimal,
+    pub picture: Option<Picture>,
     /// Where it is stored, or why it is not.
     pub path: Result<PathBuf, String>,
 }

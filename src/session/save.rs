@@ -126,6 +126,7 @@ impl<P: Problem> Session<'_, P> {
             objection,
             stderr,
             minimal: shrunk.minimal,
+            picture: (self.picture)(&shrunk.case),
             path,
         }
     }

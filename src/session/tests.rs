@@ -266,6 +266,7 @@ impl Rig {
             corpus: &self.corpus(),
             jobs: self.jobs,
             events,
+            picture: |_| None,
         })
     }
 

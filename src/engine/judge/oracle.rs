@@ -6,7 +6,9 @@ use anyhow::{Result, bail};
 
 use super::slow_cases::SlowCases;
 use crate::engine::case::Case;
-use crate::engine::solver::{Call, Fault, Input, Output, Run, Signature, Solver, Verdict};
+use crate::engine::solver::{
+    BoxedSolver, Call, Fault, Input, Output, Run, Signature, Solver, Verdict,
+};
 use crate::text::excerpt;
 
 /// A reference exits with this to say that the input breaks one of the statement's promises.
@@ -44,7 +46,6 @@ pub enum Reply {
     Invalid,
 }
 
-pub type BoxedSolver<C> = Box<dyn Solver<C> + Send>;
 pub type Affordable<C> = fn(&C, Phase) -> bool;
 
 pub struct Oracle<C> {

@@ -9,6 +9,7 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -43,7 +44,7 @@ impl Source {
 }
 
 pub struct Builder<'a> {
-    pub cache: &'a Cache,
+    pub cache: &'a Arc<Cache>,
     pub includes: &'a [PathBuf],
     pub events: &'a Events,
     pub sanitize: bool,
@@ -58,13 +59,16 @@ pub struct Built {
     pub run: Words,
     pub warm: Option<&'static Warm>,
     pub sanitized: bool,
+    /// A temporary cache must last as long as its builds are run.
+    _cache: Option<Arc<Cache>>,
 }
 
 impl Built {
     fn as_it_is(command: impl IntoIterator<Item = OsString>) -> Self {
         let mut blanks = Blanks::default();
         blanks.set("tool", command);
-        Self { language: &EXECUTABLE, blanks, run: &["{tool}"], warm: None, sanitized: false }
+        let (language, run) = (&EXECUTABLE, &["{tool}"]);
+        Self { language, blanks, run, warm: None, sanitized: false, _cache: None }
     }
 }
 
@@ -181,7 +185,8 @@ impl Builder<'_> {
         let warm =
             language.warm.as_ref().filter(|_| support.is_some() && !out.join(COLD_ONLY).exists());
         blanks.set("out", [out]);
-        Ok(Built { language, blanks, run: language.run, warm, sanitized })
+        let _cache = Some(Arc::clone(self.cache));
+        Ok(Built { language, blanks, run: language.run, warm, sanitized, _cache })
     }
 
     /// The folder with the warm server, ready to link or to run.

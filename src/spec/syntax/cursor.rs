@@ -13,21 +13,21 @@ pub const RELATIONS: [(&str, Relation); 6] = [
     (">", Relation::Greater),
 ];
 
-pub type Tokens<'a> = &'a [(Token, Span)];
+pub type TokenSlice<'a> = &'a [(Token, Span)];
 
-pub fn span_of(tokens: Tokens<'_>) -> Span {
+pub fn span_of(tokens: TokenSlice<'_>) -> Span {
     tokens.first().map_or(0, |(_, span)| span.start)..tokens.last().map_or(0, |(_, span)| span.end)
 }
 
 pub struct Cursor<'a> {
-    pub tokens: Tokens<'a>,
+    pub tokens: TokenSlice<'a>,
     pub at: usize,
     pub depth: usize,
     pub terms: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(tokens: Tokens<'a>) -> Self {
+    pub fn new(tokens: TokenSlice<'a>) -> Self {
         Self { tokens, at: 0, depth: 0, terms: 0 }
     }
 

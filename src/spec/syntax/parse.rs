@@ -1,6 +1,6 @@
 //! From lines of tokens to [`Syntax`].
 
-use super::cursor::{Cursor, Tokens, span_of};
+use super::cursor::{Cursor, TokenSlice, span_of};
 use super::lex::{self, Line, Token};
 use super::split;
 use crate::document::layout::AxisKind;
@@ -69,7 +69,7 @@ fn block(mut lines: &[Line], depth: usize) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn entry(tokens: Tokens<'_>, nested: &[Line], depth: usize) -> Result<Entry> {
+fn entry(tokens: TokenSlice<'_>, nested: &[Line], depth: usize) -> Result<Entry> {
     let Some(colon) = tokens.iter().position(|(token, _)| *token == Token::Symbol(":")) else {
         let pieces = Cursor::new(tokens).whole(Cursor::pieces)?;
         return match nested.first() {
@@ -91,7 +91,7 @@ fn entry(tokens: Tokens<'_>, nested: &[Line], depth: usize) -> Result<Entry> {
     }
     let mut header = Cursor::new(&tokens[..=colon]);
     let (role, times) = header.repeat_header()?;
-    let is_one_of = |tokens: Tokens<'_>| {
+    let is_one_of = |tokens: TokenSlice<'_>| {
         let mut cursor = Cursor::new(tokens);
         cursor.take_word("one") && cursor.take_word("of")
     };

@@ -1,13 +1,13 @@
 //! Where one rule ends and the next begins, however a statement punctuates them.
 
-use super::cursor::{RELATIONS, Tokens};
+use super::cursor::{RELATIONS, TokenSlice};
 use super::lex::Token;
 
 /// In tokens. It bounds the search for a comma, which is quadratic.
 const LONGEST_RULE: usize = 400;
 
 /// The positions of the tokens that no bracket encloses.
-fn outermost(tokens: Tokens<'_>) -> impl Iterator<Item = (usize, &Token)> {
+fn outermost(tokens: TokenSlice<'_>) -> impl Iterator<Item = (usize, &Token)> {
     let mut depth = 0;
     tokens.iter().map(|(token, _)| token).enumerate().filter(move |(_, token)| {
         depth -= i32::from(matches!(token, Token::Symbol(")" | "]" | "}")));
@@ -27,7 +27,7 @@ fn is_word(token: &Token, words: &str) -> bool {
 
 /// In `1 <= n, m <= 9` a comma lists names. In `1 <= n <= 9, 1 <= m <= 9` it ends a rule, and
 /// reading it as a list would silently pin n to 1.
-fn ending_comma(tokens: Tokens<'_>, rule_words: &[&str]) -> Option<usize> {
+fn ending_comma(tokens: TokenSlice<'_>, rule_words: &[&str]) -> Option<usize> {
     let is_comma = |token: &Token| *token == Token::Symbol(",");
     let joints: Vec<_> = outermost(tokens).filter(|(_, t)| is_relation(t) || is_comma(t)).collect();
     let item = |number: usize| {
@@ -53,7 +53,7 @@ fn ending_comma(tokens: Tokens<'_>, rule_words: &[&str]) -> Option<usize> {
 }
 
 /// The rules of one line, without the brackets that statements put around them.
-pub fn split<'a>(line: Tokens<'a>, rule_words: &[&str]) -> Vec<Tokens<'a>> {
+pub fn split<'a>(line: TokenSlice<'a>, rule_words: &[&str]) -> Vec<TokenSlice<'a>> {
     let mut pending: Vec<_> = line.rsplit(|(token, _)| *token == Token::Symbol(";")).collect();
     let mut rules = Vec::new();
     while let Some(tokens) = pending.pop() {

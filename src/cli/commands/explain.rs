@@ -1,0 +1,24 @@
+//! `stress explain`.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::inputs::with_input;
+use crate::builtin::{Builtin, BuiltinId, GridProblem, with_builtin};
+use crate::cli::console;
+use crate::engine::problem::Problem;
+use crate::events::Events;
+use crate::report::{drawing, svg};
+
+pub fn run(problem: &str, file: Option<&Path>, svg: Option<&Path>, events: &Events) -> Result<()> {
+    let Some(id) = BuiltinId::named(problem) else {
+        bail!("explain draws only the built-in problems ({}), not {problem:?}", BuiltinId::names())
+    };
+    let picture = with_builtin!(id, B => with_input(file, |bytes| GridProblem::<B>::default().read(bytes, events))?.explain());
+    let Some(path) = svg else { return console::print_styled(&drawing::render(&picture)) };
+    fs::write(path, svg::render(&picture))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    console::print(format!("{}\n", picture.headline).as_bytes())
+}

@@ -1,0 +1,73 @@
+//! The commands about one input: `solve`, `gen` and `validate`.
+
+use std::fs::File;
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::cli::args::{CaseArgs, ProblemArgs};
+use crate::cli::console;
+use crate::engine::dice::random_seed;
+use crate::engine::schedule::Draw;
+use crate::events::Events;
+use crate::input::{read_file, read_open};
+use crate::session;
+use crate::session::{Purpose, Request};
+
+/// Reads a file, or standard input for none or `-`, and hands it on. Any error begins with its name.
+pub fn with_input<T>(path: Option<&Path>, then: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    let path = path.filter(|&path| path != "-");
+    let read = || match path {
+        Some(path) => read_file(path),
+        None => read_open(File::from(std::io::stdin().as_fd().try_clone_to_owned()?)),
+    };
+    let name = || path.map_or("standard input".to_owned(), |path| path.display().to_string());
+    read().and_then(|bytes| then(&bytes)).with_context(name)
+}
+
+pub fn seed_or_random(cases: &CaseArgs, events: &Events) -> u64 {
+    cases.seed.unwrap_or_else(|| {
+        let seed = random_seed();
+        events.note(format!("seed {seed}"));
+        seed
+    })
+}
+
+pub fn solve(
+    file: Option<&Path>,
+    solver: Option<String>,
+    timing: bool,
+    problem: &ProblemArgs,
+    events: &Events,
+) -> Result<()> {
+    let (package, request) =
+        (problem.package()?, Request { solver, ..problem.request(Purpose::Solve) });
+    let harness = session::open(&package, &request, events)?;
+    let (answer, time) = with_input(file, |bytes| harness.solve(bytes))?;
+    if timing {
+        events.note(time.as_nanos().to_string());
+    }
+    console::print(&answer)
+}
+
+pub fn generate(
+    index: u64,
+    cases: &CaseArgs,
+    problem: &ProblemArgs,
+    events: &Events,
+) -> Result<()> {
+    let (package, mut draw) =
+        (problem.package()?, Draw::new(seed_or_random(cases, events), cases.size, index));
+    console::print(
+        &session::open(&package, &problem.request(Purpose::Generate), events)?
+            .generate(&mut draw)?,
+    )
+}
+
+pub fn validate(file: Option<&Path>, problem: &ProblemArgs, events: &Events) -> Result<()> {
+    let package = problem.package()?;
+    let harness = session::open(&package, &problem.request(Purpose::Validate), events)?;
+    with_input(file, |bytes| harness.validate(bytes))?;
+    console::print(b"valid\n")
+}

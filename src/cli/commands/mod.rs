@@ -1,0 +1,6 @@
+//! What each command does.
+
+pub mod explain;
+pub mod inputs;
+pub mod list;
+pub mod testing;

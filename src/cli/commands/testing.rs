@@ -1,0 +1,93 @@
+//! The commands that give a verdict: the search, `replay` and `shrink`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::inputs::{seed_or_random, with_input};
+use crate::builtin::BuiltinId;
+use crate::cli::args::{ProblemArgs, SearchArgs, TestArgs};
+use crate::cli::deliver::as_outcome;
+use crate::corpus::Folder;
+use crate::engine::schedule::DEFAULT_ITERS;
+use crate::engine::search::{Plan, Shard};
+use crate::events::Events;
+use crate::session::outcome::{Outcome, Status};
+use crate::session::{self, Purpose, Task};
+use crate::text::counted;
+
+fn test(
+    task: Task<'_>,
+    args: &TestArgs,
+    problem: &ProblemArgs,
+    events: &Events,
+) -> Result<Outcome> {
+    let request = args.request(match task {
+        Task::Search { .. } => Purpose::Search,
+        Task::Replay => Purpose::Replay,
+        Task::Shrink { .. } => Purpose::Shrink,
+    })?;
+    let package = problem.package()?;
+    session::open(&package, &request, events)?.test(task, &args.corpus, request.jobs)
+}
+
+pub fn search(args: &SearchArgs, events: &Events) -> Result<Outcome> {
+    let plan = Plan {
+        seed: seed_or_random(&args.cases, events),
+        size: args.cases.size,
+        iters: args.iters.or(args.time.is_none().then_some(DEFAULT_ITERS)),
+        time: args.time,
+        shard: args.shard.unwrap_or(Shard::WHOLE),
+    };
+    test(Task::Search { plan, fresh: args.fresh }, &args.test, &args.test.problem, events)
+}
+
+pub fn shrink(path: &Path, args: &TestArgs, events: &Events) -> Result<Outcome> {
+    let bytes = &with_input(Some(path), |bytes| Ok(bytes.to_vec()))?;
+    test(Task::Shrink { path, bytes }, args, &args.problem, events)
+}
+
+pub fn replay(args: &TestArgs, events: &Events) -> Result<Outcome> {
+    let mut outcome = match (&args.problem.problem, &args.problem.settings.generator) {
+        (None, None) => replay_whole_corpus(args, events)?,
+        _ => test(Task::Replay, args, &args.problem, events)?,
+    };
+    if outcome.tally.compared == 0 && outcome.status() == Status::Agreed {
+        let why = match outcome.tally.unjudged {
+            0 => format!("there are no cases in {}", args.corpus.join(&outcome.problem).display()),
+            cases => format!("the reference gave no answer to {}", counted(cases, "saved case")),
+        };
+        outcome.errors.push(format!("nothing was compared: {why}"));
+    }
+    Ok(outcome)
+}
+
+fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Outcome> {
+    let subject = &args.subject;
+    if subject.program.is_some() || subject.command.is_some() || subject.solver.is_some() {
+        bail!("a program or solver is for one problem; say which with --problem");
+    }
+    let root = &args.corpus;
+    ensure!(root.is_dir(), "there is no corpus at {}; name one with --corpus", root.display());
+    let mut whole = Outcome::default();
+    for path in crate::input::entries(root)? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if BuiltinId::named(&name).is_some_and(|which| which.facts().name == name) {
+            let problem = ProblemArgs { problem: Some(name), ..args.problem.clone() };
+            whole.absorb(as_outcome(test(Task::Replay, args, &problem, events), args));
+        } else if path.extension().is_some_and(|extension| extension == "in") {
+            whole
+                .errors
+                .push(format!("{}: not run, because it is in no problem's folder", path.display()));
+        } else if let cases @ 1.. =
+            Folder::new(root, &name, None).and_then(|folder| folder.cases())?.len()
+        {
+            whole.errors.push(format!(
+                "{}: {} not run, because this is not a built-in problem; replay it with --problem and your program",
+                path.display(),
+                counted(cases as u64, "case"),
+            ));
+        }
+    }
+    Ok(whole)
+}

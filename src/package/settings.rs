@@ -1,0 +1,106 @@
+//! What a user can say about a problem. Each field is a flag and a key of `problem.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use crate::helpers::Protocol;
+use crate::program::allowance::StatedLimits;
+use crate::units;
+use crate::units::Tolerance;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case", default)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "The problem"))]
+pub struct Settings {
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub spec: Option<PathBuf>,
+    /// Tested when no program is named.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub solution: Option<PathBuf>,
+    /// A program or built-in solver that gives the right answers
+    #[cfg_attr(feature = "cli", arg(long, value_name = "R"))]
+    pub reference: Option<PathBuf>,
+    /// A program that prints an input, given a seed as its argument
+    #[cfg_attr(feature = "cli", arg(long, value_name = "G"))]
+    pub generator: Option<PathBuf>,
+    /// A program that accepts only valid inputs; it makes shrinking possible without a spec
+    #[cfg_attr(feature = "cli", arg(long, value_name = "V"))]
+    pub validator: Option<PathBuf>,
+    /// A program that judges an output, where several are right
+    #[cfg_attr(feature = "cli", arg(long, value_name = "C"))]
+    pub checker: Option<PathBuf>,
+    /// The absolute or relative error allowed in numbers, such as 1e-6
+    #[cfg_attr(feature = "cli", arg(long, value_name = "E", conflicts_with = "checker"))]
+    pub eps: Option<Tolerance>,
+    /// Generate no value of a spec's variable above V; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=V"))]
+    #[serde(deserialize_with = "caps")]
+    pub max: Vec<String>,
+    /// How the checker and the validator speak [default: testlib]
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub protocol: Option<Protocol>,
+    /// The problem's folder in the corpus
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub name: Option<String>,
+    /// A folder of headers; may be repeated
+    #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
+    pub include: Vec<PathBuf>,
+    /// CPU time for each case, such as 1500ms [default: the problem's, plus the language's allowance]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = units::duration))]
+    #[serde(alias = "time_limit", deserialize_with = "time")]
+    pub time_limit: Option<Duration>,
+    /// Resident memory, such as 256M [default: the problem's, plus the language's allowance]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SIZE", value_parser = units::memory))]
+    #[serde(alias = "memory_limit", deserialize_with = "memory")]
+    pub memory_limit: Option<u64>,
+    /// Output for each case [default: 64M]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SIZE", value_parser = units::size))]
+    #[serde(alias = "output_limit", deserialize_with = "size")]
+    pub output_limit: Option<u64>,
+}
+
+impl Settings {
+    /// These, and the folder's where these are silent. Limits stay apart, since only flags are exact.
+    pub fn over(self, found: Self, folder: &Path) -> Self {
+        let place = |path: PathBuf| folder.join(path);
+        Self {
+            spec: self.spec.or(found.spec.map(place)),
+            solution: self.solution.or(found.solution.map(place)),
+            reference: self.reference.or(found.reference.map(place)),
+            generator: self.generator.or(found.generator.map(place)),
+            validator: self.validator.or(found.validator.map(place)),
+            checker: self.checker.or(found.checker.map(place).filter(|_| self.eps.is_none())),
+            eps: self.eps.or(found.eps),
+            max: [found.max, self.max].concat(),
+            protocol: self.protocol.or(found.protocol),
+            name: self.name.or(found.name),
+            include: self.include.into_iter().chain(found.include.into_iter().map(place)).collect(),
+            ..self
+        }
+    }
+
+    pub fn limits(&self) -> StatedLimits {
+        StatedLimits { time: self.time_limit, memory: self.memory_limit, output: self.output_limit }
+    }
+}
+
+fn time<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Duration>, D::Error> {
+    units::duration(&String::deserialize(text)?).map(Some).map_err(Error::custom)
+}
+
+fn memory<'de, D: Deserializer<'de>>(text: D) -> Result<Option<u64>, D::Error> {
+    units::memory(&String::deserialize(text)?).map(Some).map_err(Error::custom)
+}
+
+fn size<'de, D: Deserializer<'de>>(text: D) -> Result<Option<u64>, D::Error> {
+    units::size(&String::deserialize(text)?).map(Some).map_err(Error::custom)
+}
+
+fn caps<'de, D: Deserializer<'de>>(table: D) -> Result<Vec<String>, D::Error> {
+    let caps = BTreeMap::<String, i64>::deserialize(table)?;
+    Ok(caps.iter().map(|(name, value)| format!("{name}={value}")).collect())
+}

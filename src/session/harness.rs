@@ -1,0 +1,105 @@
+//! A problem with its solvers, ready to run. Here the type of its cases is erased, once.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Session;
+use super::outcome::Outcome;
+use crate::builtin::BuiltinId;
+use crate::corpus::{Folder, StoredCase};
+use crate::engine::case::Case;
+use crate::engine::compare::{Checker, Tokens};
+use crate::engine::judge::Judge;
+use crate::engine::judge::oracle::Oracle;
+use crate::engine::problem::Problem;
+use crate::engine::schedule::Draw;
+use crate::engine::search::Plan;
+use crate::engine::solver::{Call, Gated, Input, Solver};
+use crate::events::Events;
+use crate::grid::picture::Picture;
+use crate::package::Package;
+
+pub enum Task<'a> {
+    Search { plan: Plan, fresh: bool },
+    Replay,
+    Shrink { path: &'a Path, bytes: &'a [u8] },
+}
+
+pub trait Harness {
+    fn test(&self, task: Task<'_>, corpus: &Path, jobs: usize) -> Result<Outcome>;
+    /// The answer, and how long the solver took.
+    fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)>;
+    fn generate(&self, draw: &mut Draw) -> Result<Vec<u8>>;
+    fn validate(&self, input: &[u8]) -> Result<()>;
+}
+
+pub struct Setup<'a, P: Problem> {
+    pub package: &'a Package,
+    pub events: &'a Events,
+    pub problem: P,
+    pub candidate: Option<Box<dyn Solver<P::Case> + 'a>>,
+    /// Further solvers for a replay to check.
+    pub second_opinions: Vec<Gated<P::Case>>,
+    pub oracle: Option<Oracle<P::Case>>,
+    pub checker: Box<dyn Checker<P::Case>>,
+    pub samples: Vec<StoredCase>,
+    pub picture: fn(&P::Case) -> Option<Picture>,
+}
+
+impl<'a, P: Problem> Setup<'a, P> {
+    /// With no solver yet.
+    pub fn new(package: &'a Package, problem: P, events: &'a Events) -> Self {
+        Self {
+            package,
+            events,
+            problem,
+            candidate: None,
+            second_opinions: Vec::new(),
+            oracle: None,
+            checker: Box::new(Tokens { eps: package.settings.eps.map(|eps| eps.0) }),
+            samples: package.samples.clone(),
+            picture: |_| None,
+        }
+    }
+}
+
+impl<P: Problem> Harness for Setup<'_, P> {
+    fn test(&self, task: Task<'_>, corpus: &Path, jobs: usize) -> Result<Outcome> {
+        let Self { package, events, problem, samples, picture, .. } = self;
+        ensure!(
+            package.builtin.is_some() || BuiltinId::named(&package.name.to_lowercase()).is_none(),
+            "the name {} is reserved for a built-in problem; give yours another with --name",
+            package.name
+        );
+        let candidate = self.candidate.as_deref().context("nothing to test")?;
+        let judge = Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker };
+        let corpus = &Folder::new(corpus, &package.name, package.owner.clone())?;
+        let session = Session { problem, judge, samples, corpus, jobs, events, picture: *picture };
+        Ok(match task {
+            Task::Search { plan, fresh } => session.search(&plan, fresh),
+            Task::Replay => session.replay(&self.second_opinions),
+            Task::Shrink { path, bytes } => session.shrink(path, bytes),
+        })
+    }
+
+    fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)> {
+        let case = self.problem.read(input, self.events)?;
+        let solver = self.candidate.as_deref().or(self.oracle.as_ref().map(Oracle::solver));
+        let (solver, start) = (solver.context("no solver")?, Instant::now());
+        let run = solver.run(&Input::new(&case), Call::EXACT)?;
+        match (run.fault, start.elapsed()) {
+            (Some(fault), _) => bail!("{} failed: {}", solver.name(), fault.detail),
+            (None, time) => Ok((run.output.bytes().into_owned(), time)),
+        }
+    }
+
+    fn generate(&self, draw: &mut Draw) -> Result<Vec<u8>> {
+        Ok(self.problem.generate(draw, None)?.text())
+    }
+
+    fn validate(&self, input: &[u8]) -> Result<()> {
+        self.problem.validate(input)
+    }
+}

@@ -1,0 +1,172 @@
+//! From a package to a harness, whichever kind of problem it is.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::harness::{Harness, Setup};
+use super::programs::{Purpose, Request, build};
+use crate::builtin::{self, Builtin, GridProblem, with_builtin};
+use crate::corpus::StoredCase;
+use crate::engine::judge::oracle::Oracle;
+use crate::engine::problem::Problem;
+use crate::events::Events;
+use crate::helpers::{ProgramChecker, Validator, output_of};
+use crate::infer::GeneratorProblem;
+use crate::package::Package;
+use crate::program::Program;
+use crate::program::allowance::Role;
+use crate::program::build::Source;
+use crate::spec::SpecProblem;
+
+/// The longest side of a counterexample that a report draws.
+const DRAWN_SIDE: usize = 16;
+
+pub fn open<'a>(
+    package: &'a Package,
+    request: &Request,
+    events: &'a Events,
+) -> Result<Box<dyn Harness + 'a>> {
+    match package.builtin {
+        Some(id) => with_builtin!(id, B => open_builtin::<B>(package, request, events)),
+        None => open_own(package, request, events),
+    }
+}
+
+fn files<'a>(paths: impl IntoIterator<Item = &'a PathBuf>, needed: bool) -> Vec<Source> {
+    paths.into_iter().filter(|_| needed).cloned().map(Source::File).collect()
+}
+
+fn require_two(candidate: Option<&Source>, package: &Package, request: &Request) -> Result<()> {
+    if let (Some(Source::File(path)), Some(reference)) = (candidate, &package.settings.reference)
+        && path
+            .canonicalize()
+            .is_ok_and(|path| reference.canonicalize().is_ok_and(|other| path == other))
+    {
+        ensure!(
+            request.sanitize,
+            "{} cannot be its own reference: that would compare nothing",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// Puts the candidate, the reference and the checker in place, where they are programs.
+fn with_programs<'a, P: Problem + 'a>(
+    mut setup: Setup<'a, P>,
+    [mut candidate, mut reference, mut checker]: [Vec<Program>; 3],
+) -> Box<dyn Harness + 'a> {
+    if let Some(program) = candidate.pop() {
+        setup.candidate = Some(Box::new(program));
+    }
+    if let Some(program) = reference.pop() {
+        setup.oracle = Some(Oracle::single(Box::new(program)));
+    }
+    if let Some(program) = checker.pop() {
+        let protocol = setup.package.settings.protocol.unwrap_or_default();
+        setup.checker = Box::new(ProgramChecker { program, protocol });
+    }
+    Box::new(setup)
+}
+
+fn open_builtin<'a, B: Builtin>(
+    package: &'a Package,
+    request: &Request,
+    events: &'a Events,
+) -> Result<Box<dyn Harness + 'a>> {
+    let (name, settings) = (&package.name, &package.settings);
+    let solvers = || builtin::solver_names::<B>().join(", ");
+    let chosen = request.solver.as_deref().unwrap_or("fast");
+    let solver = builtin::solver::<B>(chosen)
+        .with_context(|| format!("{name} has no solver named {chosen:?}; it has {}", solvers()))?;
+    let built_in = request.program.is_none().then_some(chosen);
+    let trusted =
+        settings.reference.as_deref().and_then(Path::to_str).and_then(builtin::solver::<B>);
+    match (&trusted, &settings.reference) {
+        (Some(trusted), _) if request.purpose.tests() && built_in == Some(trusted.name()) => {
+            bail!("{chosen} cannot be its own reference: that would compare nothing")
+        }
+        (None, Some(path)) if !path.exists() => {
+            bail!(
+                "the reference {path:?} is neither a file nor one of {name}'s solvers: {}",
+                solvers()
+            )
+        }
+        _ => require_two(request.program.as_ref(), package, request)?,
+    }
+    let sources = [
+        (request.program.iter().cloned().collect(), Role::Candidate),
+        (files(&settings.reference, trusted.is_none()), Role::Reference),
+        (files(&settings.checker, true), Role::Helper),
+    ];
+    let is_default = request.program.is_none() && request.solver.is_none();
+    let setup = Setup {
+        candidate: Some(solver),
+        second_opinions: if is_default { builtin::slower_solvers() } else { Vec::new() },
+        oracle: Some(trusted.map_or_else(|| builtin::reference(built_in), Oracle::single)),
+        picture: |case: &B| {
+            (case.grid().rows.max(case.grid().columns) <= DRAWN_SIDE).then(|| case.explain())
+        },
+        ..Setup::new(package, GridProblem::<B>::default(), events)
+    };
+    Ok(with_programs(setup, build(package, request, sources, events)?))
+}
+
+fn open_own<'a>(
+    package: &'a Package,
+    request: &Request,
+    events: &'a Events,
+) -> Result<Box<dyn Harness + 'a>> {
+    let (purpose, settings) = (request.purpose, &package.settings);
+    ensure!(
+        request.solver.is_none(),
+        "--solver is for the built-in problems; name your program instead"
+    );
+    let candidate = request.program.clone().or(settings.solution.clone().map(Source::File));
+    let candidate = candidate.filter(|_| purpose.tests());
+    ensure!(
+        candidate.is_some() || !purpose.tests(),
+        "nothing to test: name a program, or give --command"
+    );
+    let needs_reference = purpose.tests() || purpose == Purpose::Solve;
+    ensure!(
+        !needs_reference || settings.reference.is_some(),
+        "no reference: give --reference, or put a brute*, naive* or correct* program in the problem's folder"
+    );
+    package.summary(purpose.tests() && request.program.is_none()).inspect(|text| events.note(text));
+    require_two(candidate.as_ref(), package, request)?;
+    let spec = package.spec()?;
+    let generates = matches!(
+        (purpose, &spec),
+        (Purpose::Search | Purpose::Generate, _) | (Purpose::Shrink, None)
+    );
+    let sources = [
+        (candidate.into_iter().collect(), Role::Candidate),
+        (files(&settings.reference, needs_reference), Role::Reference),
+        (files(&settings.validator, true), Role::Helper),
+        (files(&settings.checker, purpose.tests()), Role::Helper),
+        (files(&package.generators, generates), Role::Helper),
+        (files(&package.single_generators, purpose == Purpose::Search), Role::Helper),
+    ];
+    let [candidate, reference, mut validator, checker, generators, single_generators] =
+        build(package, request, sources, events)?;
+    let mut samples = package.samples.clone();
+    for (program, path) in single_generators.iter().zip(&package.single_generators) {
+        let answers = vec![path.with_added_extension("out")];
+        samples.push(StoredCase::sample(path.clone(), answers, Some(output_of(program, &[])?)));
+    }
+    let protocol = settings.protocol.unwrap_or_default();
+    let validator = validator.pop().map(|program| Validator { program, protocol });
+    let solvers = [candidate, reference, checker];
+    Ok(match spec {
+        Some(spec) => {
+            let problem = SpecProblem::new(spec, generators, validator, events);
+            with_programs(Setup { samples, ..Setup::new(package, problem, events) }, solvers)
+        }
+        None => {
+            let problem = GeneratorProblem::new(generators, validator, events);
+            with_programs(Setup { samples, ..Setup::new(package, problem, events) }, solvers)
+        }
+    })
+}
