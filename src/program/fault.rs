@@ -3,7 +3,7 @@
 use std::os::unix::process::ExitStatusExt;
 
 use super::build::Source;
-use super::process::{Finished, Limits, Stop, signal_name};
+use super::process::{Finished, Limits, Stop};
 use super::{Program, sanitizer};
 use crate::engine::solver::{Fault, Signature, Verdict};
 use crate::units;
@@ -49,4 +49,23 @@ impl Program {
         };
         Fault { verdict: Verdict::RuntimeError, signature, detail }
     }
+}
+
+fn signal_name(signal: i32) -> String {
+    let name = match signal {
+        libc::SIGSEGV => "SIGSEGV (invalid memory access)",
+        libc::SIGABRT => "SIGABRT (abort)",
+        libc::SIGFPE => "SIGFPE (division by zero or overflow)",
+        libc::SIGILL => "SIGILL (illegal instruction)",
+        libc::SIGBUS => "SIGBUS (invalid memory access)",
+        libc::SIGTRAP => "SIGTRAP",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGINT => "SIGINT",
+        libc::SIGPIPE => "SIGPIPE",
+        libc::SIGALRM => "SIGALRM",
+        libc::SIGXFSZ => "SIGXFSZ (it wrote too large a file)",
+        _ => return format!("signal {signal}"),
+    };
+    name.to_owned()
 }

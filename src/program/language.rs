@@ -7,6 +7,7 @@
 //! | `{dialect}`, `{mode}` | one of the dialects; the judge's flags or the sanitizers' |
 //! | `{link}` | the entry's `link` words, left out if linking fails with them |
 //! | `{support}`, `{pipes}` | the folder of the warm server's files, and its descriptors |
+//! | `{stack}` | the entry's `large_stack`, on a system that needs it |
 //! | `{static}` | `-static`, unless sanitizers are on |
 //! | `{java}`, `{jvm}`, `{javac}`, `{main}` | the JVM, its flags, its compiler, and the class with `main` |
 //! | `{megabytes}`, `{half}`, `{stack_kb}` | the memory limit, half of it, and the stack that it leaves room for |
@@ -46,6 +47,8 @@ pub struct Language {
     /// A first line that is slow to compile, and how to precompile it from `{source}` into `{out}`.
     pub prelude: Option<(&'static str, Words)>,
     pub link: Words,
+    /// Links in a stack of 512 MiB, the most that macOS allows.
+    pub large_stack: Option<&'static str>,
     pub run: Words,
     pub warm: Option<Warm>,
     /// Time is multiplied and then gets seconds added; memory likewise, in megabytes.
@@ -110,6 +113,7 @@ pub const EXECUTABLE: Language = Language {
     prelude: None,
     sanitize_mode: &[],
     link: &[],
+    large_stack: None,
     run: &["{out}/main"],
     warm: None,
     time_allowance: (1, 0),
@@ -127,7 +131,7 @@ const C: Language = Language {
     version: &["--version"],
     compile: &[
         "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "{includes}", "-MMD", "-MF", "{out}/deps",
-        "-o", "{out}/main", "{source}", "{link}", "{flags}", "-lm",
+        "-o", "{out}/main", "{source}", "{link}", "{stack}", "{flags}", "-lm",
     ],
     dialects: &["-std=gnu11", "-std=gnu2x"],
     judge_mode: &["-O2"],
@@ -136,6 +140,7 @@ const C: Language = Language {
         "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer",
         "-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR",
     ],
+    large_stack: Some("-Wl,-stack_size,0x20000000"),
     link: &["{static}", "{support}/fork_server.o"],
     warm: linked_server(&["{tool}", "-x", "c", "-O2", "-fPIC", "-c", "-o", "{support}/fork_server.o", "{support}/fork_server.c"]),
     cost: (1_000, 300, 60),
@@ -215,8 +220,9 @@ pub const LANGUAGES: &[Language] = &[
         version: &["--version"],
         compile: &[
             "{tool}", "{dialect}", "{mode}", "--crate-name", "main", "--emit", "link={out}/main,dep-info={out}/deps",
-            "--out-dir", "{out}", "{source}", "{link}", "{flags}",
+            "--out-dir", "{out}", "{source}", "{link}", "{stack}", "{flags}",
         ],
+        large_stack: Some("-Clink-arg=-Wl,-stack_size,0x20000000"),
         dialects: &["--edition=2021", "--edition=2024"],
         judge_mode: &["-Copt-level=3"],
         sanitize_mode: &["-Copt-level=1", "-Cdebug-assertions", "-Coverflow-checks"],

@@ -15,12 +15,13 @@ use std::ffi::OsString;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use log::debug;
 
 use self::allowance::MEGABYTE;
 use self::build::{Built, Source};
 use self::language::Words;
-use self::process::{Environment, Finished, Job, Limits, Runner, Stop};
+use self::process::{Environment, Finished, Job, Limits, Runner, Stop, Unserved};
 use self::warm::Trust;
 use crate::engine::case::Case;
 use crate::engine::solver::{Call, Input, IsFine, Output, Run, Solver, Verdict};
@@ -135,12 +136,11 @@ impl Program {
         let provisional = warm.is_some();
         let finished = match warm {
             Some(finished) => finished,
-            None => runner.run_cold(
-                self.command(self.built.run, limits, ""),
-                job,
-                limits,
-                call.abandoned,
-            )?,
+            None => {
+                let running =
+                    runner.start_cold(self.command(self.built.run, limits, ""), job, limits)?;
+                running.wait(call.abandoned).with_context(|| format!("cannot run {}", self.name))?
+            }
         };
         let is_the_shells = |code: i32| {
             matches!(self.source, Source::Command(_)) && SHELL_CANNOT_RUN.contains(&code)
@@ -168,13 +168,21 @@ impl Program {
     ) -> Result<Option<Finished>> {
         let Some(warm) = self.built.warm.filter(|_| self.trust.is_warm()) else { return Ok(None) };
         if call.exact || call.margin || job.stdin.len() > LARGEST_WARM_INPUT {
+            let why = if call.exact || call.margin {
+                "the run must be exact"
+            } else {
+                "the input is large"
+            };
+            debug!("{} runs cold: {why}", self.name);
             return Ok(None);
         }
-        let server = |pipes: &str| self.command(warm.serve, self.limits, pipes);
-        let Some(finished) = runner.run_warm(server, job, (self.limits, limits), call.abandoned)?
-        else {
-            self.trust.give_up("does something that warm start cannot serve");
-            return Ok(None);
+        let server = |pipes: &str| (self.command(warm.serve, self.limits, pipes), self.limits);
+        let finished = match runner.start_warm(server, job, limits)?.wait(call.abandoned) {
+            Err(error) if error.is::<Unserved>() => {
+                self.trust.give_up(&error.to_string());
+                return Ok(None);
+            }
+            finished => finished?,
         };
         // A fork is spared the time and memory of starting, which may decide such a case.
         let is_near_a_limit =
@@ -183,7 +191,11 @@ impl Program {
             Some(stop) => stop == Stop::Memory && warm.shares_memory,
             None => is_near_a_limit && call.wait.is_none(),
         };
-        Ok((!is_doubtful).then_some(finished))
+        if is_doubtful {
+            debug!("{} runs again cold: the warm run used over half of a limit", self.name);
+            return Ok(None);
+        }
+        Ok(Some(finished))
     }
 
     fn limits_for(&self, call: Call<'_>) -> Limits {

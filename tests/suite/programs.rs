@@ -228,3 +228,26 @@ fn a_tolerance_is_for_numbers_only() {
         sandbox.echo(&format!("--command 'echo {word}' --eps 1e-6")).failure("wrong-answer");
     }
 }
+
+/// `.ci/run` repeats all of these tests so.
+#[test]
+fn the_portable_system_tells_a_loop_from_a_sleep_and_limits_memory() {
+    let sandbox = Sandbox::with_echo_problem();
+    let faults = [
+        ("for (volatile int spin = 1; spin;) {}", "time-limit", "CPU time"),
+        ("sleep(1000);", "time-limit", "asleep"),
+        (
+            "for (long i = 0; i < 99; i++) ((volatile char *)memset(malloc(1 << 20), n, 1 << 20))[n]; sleep(1000);",
+            "memory-limit",
+            "32 MiB",
+        ),
+    ];
+    for (fault, verdict, words) in faults {
+        sandbox.file("a.c", c_echo(&format!("if (n == 1) {{ {fault} }}")));
+        let mut search =
+            sandbox.stress(&format!("{ECHO} a.c --time-limit 200ms --memory-limit 32M"));
+        let failure =
+            Ran::of(search.env("STRESS_PORTABLE", "1").env("CFLAGS", "-O0")).failure(verdict);
+        assert_mentions(&failure["detail"], words);
+    }
+}

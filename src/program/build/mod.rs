@@ -19,6 +19,7 @@ use super::jvm;
 use super::language::{
     self, EXECUTABLE, JAVA_COMPILER, JAVA_RUNTIME, JVM_FLAGS, LANGUAGES, Language, Warm, Words,
 };
+use super::process::os::{LINKS_STACK_SIZE, SYSTEM};
 use crate::events::Events;
 use crate::interrupt::Interrupted;
 use crate::text;
@@ -115,6 +116,7 @@ impl Builder<'_> {
         let mode = if sanitized { language.sanitize_mode } else { language.judge_mode };
         blanks
             .set("mode", mode.iter().chain(language.helper_mode.iter().filter(|_| self.is_helper)));
+        blanks.set("stack", language.large_stack.filter(|_| LINKS_STACK_SIZE));
         blanks.set("static", (!sanitized).then_some("-static"));
         let folders = self.includes.iter().map(PathBuf::as_path).chain(source.parent());
         let folders = folders.map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
@@ -191,7 +193,7 @@ impl Builder<'_> {
 
     /// The folder with the warm server, ready to link or to run.
     fn support(&self, warm: &Warm, mut blanks: Blanks, tool_key: Key) -> Result<PathBuf> {
-        ensure!(cfg!(target_os = "linux"), "warm start needs Linux");
+        ensure!(SYSTEM.can_start_warm(), "this system has no warm start");
         self.cache.find_or_build(&tool_key.with(warm.source).with_words(warm.compile), |folder| {
             fs::write(folder.join(warm.file), warm.source)?;
             blanks.set("support", [folder]);

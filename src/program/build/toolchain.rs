@@ -73,5 +73,8 @@ pub fn find(tool: &Tool) -> Result<Vec<OsString>> {
 pub fn run_tool(command: Vec<OsString>) -> Result<Finished> {
     let limits = Limits::new(Duration::from_secs(300), 8 << 30, 64 << 20);
     let environment = Environment { stays_in_current_folder: true, ..Environment::default() };
-    Runner::new(environment)?.run_cold(command, &Job::default(), limits, &|| false)
+    let tool = PathBuf::from(&command[0]);
+    let finished =
+        Runner::new(environment)?.start_cold(command, &Job::default(), limits)?.wait(&|| false);
+    finished.with_context(|| format!("cannot run {}", tool.display()))
 }

@@ -4,19 +4,19 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::os::unix::fs::FileExt;
 
-use super::sys;
+use super::os::SYSTEM;
 
 pub struct Buffer(pub File);
 
 impl Buffer {
     pub fn for_input() -> io::Result<Self> {
-        sys::anonymous_file().map(Self)
+        SYSTEM.anonymous_file().map(Self)
     }
 
     /// Appending lets the file be emptied under a program that is still writing.
     pub fn for_output() -> io::Result<Self> {
-        let file = sys::anonymous_file()?;
-        sys::set_append(&file)?;
+        let file = SYSTEM.anonymous_file()?;
+        rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::APPEND)?;
         Ok(Self(file))
     }
 

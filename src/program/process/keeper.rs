@@ -8,11 +8,14 @@ use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use rustix::process::Resource;
 
+use super::os::SYSTEM;
+use super::sys;
 use super::wire::{Exit, receive_request};
-use super::{procfs, sys};
 
 /// The first argument that makes `stress` a keeper.
 pub const COMMAND: &str = "--internal-keeper";
@@ -21,31 +24,34 @@ pub(super) const SERVER: &str = "server";
 pub(super) const RETIRE: &str = "retire";
 
 /// Arguments: the request and reply descriptors, the scratch folder, and [`SERVER`] or anything else.
-/// A request is a stack size, a file size and a command line; an empty one kills what is running.
+/// A request is a stack size, a file size, CPU milliseconds and a command line; an empty one kills what is running.
 pub fn run(arguments: &[OsString]) -> Result<()> {
     let [requests, replies, scratch, role] = arguments else {
         bail!("this option is not for people")
     };
     let (requests, replies) =
         (sys::inherited_file(number(requests)?)?, sys::inherited_file(number(replies)?)?);
-    sys::adopt_orphans();
+    SYSTEM.adopt_orphans();
     let running = Mutex::new(None);
     let kill_running = || running.lock().expect("no holder panics").map(sys::kill_with_group);
     let mut retired = false;
     std::thread::scope(|scope| {
         while !retired && let Ok(request) = receive_request(&requests) {
-            let [stack, file_size, program, arguments @ ..] = request.as_slice() else {
+            let [stack, file_size, cpu, program, arguments @ ..] = request.as_slice() else {
                 retired = request == [RETIRE];
                 kill_running();
                 continue;
             };
-            sys::set_limits(number(stack)?, number(file_size)?);
+            // Children inherit these, which lets them be started without a fork.
+            let sizes = [0, number(stack)?, number(file_size)?];
+            for (resource, size) in
+                [Resource::Core, Resource::Stack, Resource::Fsize].into_iter().zip(sizes)
+            {
+                _ = sys::set_limit(resource, size);
+            }
             let mut command = Command::new(program);
             command.args(arguments).process_group(0);
-            if role == SERVER {
-                // So that the server itself can tell when a case leaves a process behind.
-                sys::child_adopts_orphans(&mut command);
-            }
+            SYSTEM.prepare(&mut command, Duration::from_millis(number(cpu)?), role == SERVER);
             match command.spawn().map(|child| child.id()) {
                 Ok(child) => {
                     *running.lock().expect("no holder panics") = Some(child);
@@ -81,7 +87,7 @@ fn see_out(child: u32, running: &Mutex<Option<u32>>, replies: &File) {
     let reply = sys::reap(child).unwrap_or(Exit { trouble: libc::ECHILD, ..Exit::default() });
     // Each generation that dies hands its children to the keeper.
     while sys::has_children() {
-        let orphans = procfs::children(std::process::id());
+        let orphans = SYSTEM.orphans();
         orphans.iter().copied().for_each(sys::kill_with_group);
         orphans.into_iter().for_each(|orphan| _ = sys::reap(orphan));
     }

@@ -3,15 +3,16 @@
 
 mod buffer;
 pub mod keeper;
-mod procfs;
+pub mod os;
 mod runner;
+mod running;
 mod sys;
 mod wire;
 
 use std::time::Duration;
 
-pub use runner::{Argument, Environment, Finished, Job, Runner, Stop};
-pub use sys::signal_name;
+pub use runner::{Argument, Environment, Job, Runner};
+pub use running::{Finished, Stop, Unserved};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -26,6 +27,7 @@ pub struct Limits {
 
 impl Limits {
     pub fn new(time: Duration, memory: u64, output: u64) -> Self {
+        // Judges that watch the wall clock allow about twice the limit.
         Self { time, asleep: 2 * time + Duration::from_secs(1), memory, output }
     }
 }

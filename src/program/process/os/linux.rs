@@ -1,0 +1,101 @@
+//! Linux, where `/proc` shows a running program, and orphans can be adopted.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{fs, io};
+
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{getpid, set_child_subreaper};
+
+use super::{System, Usage};
+use crate::program::process::sys;
+
+/// Positions in a `stat` file, counted from the field after the name.
+const STATE: usize = 0;
+const PARENT: usize = 1;
+const CPU_TICKS: std::ops::Range<usize> = 11..15;
+const RESIDENT_PAGES: usize = 21;
+
+pub struct Linux;
+
+impl System for Linux {
+    fn anonymous_file(&self) -> io::Result<File> {
+        Ok(memfd_create("stress", MemfdFlags::CLOEXEC)?.into())
+    }
+
+    /// It holds even if the file is replaced during a run.
+    fn own_executable(&self) -> io::Result<PathBuf> {
+        Ok("/proc/self/exe".into())
+    }
+
+    fn can_start_warm(&self) -> bool {
+        true
+    }
+
+    fn adopt_orphans(&self) {
+        _ = set_child_subreaper(Some(getpid()));
+    }
+
+    fn orphans(&self) -> Vec<u32> {
+        children(std::process::id())
+    }
+
+    fn prepare(&self, command: &mut Command, _: Duration, is_server: bool) {
+        // So that the server itself can tell when a case leaves a process behind.
+        if is_server {
+            sys::before_exec(command, || Ok(set_child_subreaper(Some(getpid()))?));
+        }
+    }
+
+    fn tick(&self) -> Duration {
+        Duration::from_millis(15)
+    }
+
+    fn usage_below(&self, root: u32) -> Vec<Usage> {
+        let tick = Duration::from_secs(1) / rustix::param::clock_ticks_per_second() as u32;
+        let is_active = |fields: Vec<String>| matches!(fields[STATE].as_str(), "R" | "D");
+        let (mut found, mut pending) = (Vec::new(), children(root));
+        while let Some(process) = pending.pop() {
+            let Some(fields) = stat(Path::new(&format!("/proc/{process}"))) else { continue };
+            let number = |at: usize| fields[at].parse::<u64>().unwrap_or(0);
+            found.push(Usage {
+                cpu: tick * CPU_TICKS.map(number).sum::<u64>() as u32,
+                resident_bytes: number(RESIDENT_PAGES) * rustix::param::page_size() as u64,
+                active: threads(process).any(|thread| stat(&thread).is_some_and(is_active)),
+            });
+            pending.extend(children(process));
+        }
+        found
+    }
+}
+
+fn listing(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn threads(process: u32) -> impl Iterator<Item = PathBuf> {
+    listing(format!("/proc/{process}/task"))
+}
+
+fn stat(folder: &Path) -> Option<Vec<String>> {
+    let text = fs::read(folder.join("stat")).ok()?;
+    let fields: Vec<String> =
+        String::from_utf8_lossy(&text).rsplit_once(") ")?.1.split(' ').map(str::to_owned).collect();
+    (fields.len() > RESIDENT_PAGES).then_some(fields)
+}
+
+fn children(parent: u32) -> Vec<u32> {
+    if Path::new("/proc/thread-self/children").exists() {
+        let lists: String = threads(parent)
+            .filter_map(|thread| fs::read_to_string(thread.join("children")).ok())
+            .collect();
+        return lists.split_whitespace().filter_map(|child| child.parse().ok()).collect();
+    }
+    let child = |folder: PathBuf| {
+        let id = folder.file_name()?.to_str()?.parse().ok()?;
+        (stat(&folder)?[PARENT].parse() == Ok(parent)).then_some(id)
+    };
+    listing("/proc").filter_map(child).collect()
+}

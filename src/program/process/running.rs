@@ -1,0 +1,176 @@
+//! A program that has been started: watching it, enforcing its limits, and collecting what it left.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use anyhow::{Context, Result, anyhow};
+use rustix::event::{PollFd, PollFlags, poll};
+
+use super::Limits;
+use super::os::SYSTEM;
+use super::runner::{Argument, Job, Keeper, Runner};
+use super::wire::Exit;
+use crate::interrupt;
+use crate::interrupt::Interrupted;
+
+const KEPT_STDERR: u64 = 256 << 10;
+const KEPT_EXCESS_OUTPUT: u64 = 4 << 10;
+/// Forks share most of their pages, so the sum over several processes is counted at this fraction.
+const SHARING: u64 = 4;
+/// Even on a machine this overloaded, a program that neither sleeps nor gets a core is ended at last.
+const WORST_OVERLOAD: u32 = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    Time,
+    Asleep,
+    Memory,
+    Output,
+}
+
+pub struct Finished {
+    pub status: ExitStatus,
+    /// The limit that it went over.
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub asleep: Duration,
+    pub peak_bytes: u64,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+/// The error of a warm server that cannot serve a job.
+#[derive(Debug)]
+pub struct Unserved;
+
+impl fmt::Display for Unserved {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("does something that warm start cannot serve")
+    }
+}
+
+#[must_use = "it runs until it is awaited"]
+pub struct Running<'a> {
+    pub(super) runner: &'a mut Runner,
+    pub(super) keeper: Keeper,
+    pub(super) job: &'a Job<'a>,
+    pub(super) limits: Limits,
+}
+
+#[derive(Default)]
+struct Watched {
+    exit: Exit,
+    /// A warm server answered, and can go on.
+    is_served: bool,
+    stop: Option<Stop>,
+    asleep: Duration,
+    early_stderr: Vec<u8>,
+}
+
+impl Running<'_> {
+    pub fn wait(self, abandoned: &dyn Fn() -> bool) -> Result<Finished> {
+        let watched = self.watch(abandoned);
+        let is_served = watched.as_ref().is_ok_and(|watched| watched.is_served);
+        let finished = watched.and_then(|watched| self.collect(watched));
+        self.runner.take_back(self.keeper, is_served)?;
+        if finished.is_err() {
+            self.runner.streams[1..].iter().for_each(|stream| _ = stream.0.set_len(0));
+        }
+        finished
+    }
+
+    fn watch(&self, abandoned: &dyn Fn() -> bool) -> Result<Watched> {
+        let (Self { keeper, limits, .. }, [_, stdout, stderr]) = (self, &self.runner.streams);
+        let (start, tick, mut watched) = (Instant::now(), SYSTEM.tick(), Watched::default());
+        // A server has used time on earlier cases, so its time counts from the first look.
+        let (mut first_cpu, mut last_cpu) =
+            (keeper.server.is_none().then_some(Duration::ZERO), Duration::ZERO);
+        let sources = [keeper.server.as_ref().unwrap_or(&keeper.pipes), &keeper.pipes];
+        let mut polls = sources.map(|pipes| PollFd::new(&pipes.replies, PollFlags::IN));
+        let timeout = tick.try_into()?;
+        while rustix::io::retry_on_intr(|| poll(&mut polls, Some(&timeout)))? == 0 {
+            if interrupt::raised() || abandoned() {
+                keeper.kill()?;
+                return Err(Interrupted.into());
+            }
+            let seen = SYSTEM.usage_below(keeper.process.id());
+            let cpu: Duration = seen.iter().map(|usage| usage.cpu).sum();
+            if cpu == std::mem::replace(&mut last_cpu, cpu)
+                && !seen.iter().any(|usage| usage.active)
+            {
+                watched.asleep += tick;
+            }
+            if stderr.length()? > 16 * KEPT_STDERR {
+                watched.early_stderr = stderr.drain(stderr_tail)?;
+            }
+            let sizes = seen.iter().map(|usage| usage.resident_bytes);
+            let memory = sizes.clone().fold(sizes.sum::<u64>() / SHARING, u64::max);
+            let cpu = cpu.saturating_sub(*first_cpu.get_or_insert(cpu));
+            let is_asleep = watched.asleep.max(start.elapsed() / WORST_OVERLOAD) > limits.asleep;
+            watched.stop =
+                self.exceeded(stdout.length()?, memory, cpu).or(is_asleep.then_some(Stop::Asleep));
+            if watched.stop.is_some() {
+                return Ok(Watched { exit: keeper.kill()?, ..watched });
+            }
+        }
+        let Some(server) = &keeper.server else {
+            let exit =
+                Exit::receive(&keeper.pipes.replies).context("a helper process was killed")?;
+            return Ok(Watched { exit, ..watched });
+        };
+        match (!polls[0].revents().is_empty()).then(|| Exit::receive(&server.replies)) {
+            Some(Ok(exit @ Exit { trouble: 0, .. })) => {
+                Ok(Watched { exit, is_served: true, ..watched })
+            }
+            _ => Err(anyhow!(Unserved)),
+        }
+    }
+
+    fn exceeded(&self, output: u64, memory: u64, cpu: Duration) -> Option<Stop> {
+        let stops = [
+            (Stop::Output, output > self.limits.output),
+            (Stop::Memory, memory > self.limits.memory),
+            (Stop::Time, cpu > self.limits.time),
+        ];
+        stops.into_iter().find_map(|(stop, is_exceeded)| is_exceeded.then_some(stop))
+    }
+
+    fn collect(
+        &self,
+        Watched { exit, stop, asleep, early_stderr, .. }: Watched,
+    ) -> Result<Finished> {
+        if exit.trouble != 0 {
+            return Err(io::Error::from_raw_os_error(exit.trouble).into());
+        }
+        let ([_, stdout, stderr], mut printed) = (&self.runner.streams, 0);
+        let stdout = stdout.drain(|length| {
+            printed = length;
+            0..if length > self.limits.output { length.min(KEPT_EXCESS_OUTPUT) } else { length }
+        })?;
+        let mut stderr = [early_stderr, stderr.drain(stderr_tail)?].concat();
+        for argument in self.job.arguments {
+            if let Argument::FolderWith(name) = argument {
+                stderr.extend(
+                    crate::input::read_file(&self.runner.work.join(name)).unwrap_or_default(),
+                );
+            }
+        }
+        let Exit { status, cpu, peak_bytes, .. } = exit;
+        let stop = stop.or(self.exceeded(printed, peak_bytes, cpu));
+        Ok(Finished {
+            status: ExitStatus::from_raw(status),
+            stop,
+            cpu,
+            asleep,
+            peak_bytes,
+            stdout,
+            stderr,
+        })
+    }
+}
+
+fn stderr_tail(length: u64) -> std::ops::Range<u64> {
+    length.saturating_sub(KEPT_STDERR)..length
+}
