@@ -192,6 +192,9 @@ pub struct ProblemArgs {
     /// Start a new process for every case
     #[arg(long, help_heading = "Running programs")]
     pub cold: bool,
+    /// Log why cases are skipped, drawn again or run cold, and what each shrink pass gains
+    #[arg(short, long, help_heading = "Results")]
+    pub verbose: bool,
 }
 
 impl ProblemArgs {

@@ -1,6 +1,7 @@
 //! Results to stdout; notes and the progress bar to stderr.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anstyle::AnsiColor;
@@ -14,9 +15,31 @@ const COUNTED: &str = "{bar:30} {human_pos}/{human_len} cases, {rate} a second, 
 const ENDLESS: &str = "{spinner} {human_pos} cases, {rate} a second, {elapsed} so far";
 const SHRINKING: &str = "{spinner} shrinking: {msg}";
 
+static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
+
+struct Log;
+
+impl log::Log for Log {
+    fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+        metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        if self.enabled(record.metadata()) {
+            labelled("log", AnsiColor::BrightBlack, &record.args().to_string());
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+pub fn start_log() {
+    _ = log::set_logger(&Log).map(|()| log::set_max_level(log::LevelFilter::Debug));
+}
+
 /// Shows notes and progress.
 pub fn events() -> Events {
-    let bar = ProgressBar::hidden();
+    let bar = &*BAR;
     let show = |bar: &ProgressBar, template: &str| {
         let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             _ = out.write_str(&grouped(state.per_sec() as u64))
@@ -33,16 +56,16 @@ pub fn events() -> Events {
         }
     };
     Events::new(move |event| match event {
-        Event::Note(text) => bar.suspend(|| note(text)),
+        Event::Note(text) => note(text),
         Event::Searching { total } => {
             bar.reset();
             bar.set_length(total.unwrap_or(0));
-            show(&bar, if total.is_some() { COUNTED } else { ENDLESS });
+            show(bar, if total.is_some() { COUNTED } else { ENDLESS });
         }
         Event::Searched(cases) => bar.inc(cases),
         Event::Shrinking(size) => {
             if bar.message().is_empty() {
-                show(&bar, SHRINKING);
+                show(bar, SHRINKING);
             }
             bar.set_message(size.to_owned());
         }
@@ -52,12 +75,9 @@ pub fn events() -> Events {
 
 fn labelled(label: &str, colour: AnsiColor, text: &str) {
     let style = colour.on_default().bold();
+    let text = visible(text.trim_end().as_bytes());
     // With stderr closed there is nowhere left to complain.
-    _ = writeln!(
-        anstream::stderr(),
-        "{style}{label}:{style:#} {}",
-        visible(text.trim_end().as_bytes())
-    );
+    _ = BAR.suspend(|| writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}"));
 }
 
 pub fn note(text: &str) {

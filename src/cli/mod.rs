@@ -57,6 +57,9 @@ fn usage(error: &clap::Error, json: bool) -> Status {
 fn dispatch(matches: &ArgMatches) -> Result<Status> {
     let (cli, events) = (Cli::from_arg_matches(matches)?, &console::events());
     let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
+    if let Ok(Some(true)) = matches.try_get_one("verbose") {
+        console::start_log();
+    }
     let conclude = |args: &TestArgs, run: &dyn Fn() -> Result<Outcome>| {
         stop_gracefully_on_signals(args);
         let outcome = as_outcome(run(), args);

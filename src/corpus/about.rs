@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::input::{decode, read_file};
+use crate::input::parse_file;
 
 pub const FOLDER: &str = "about";
 const FORMAT: u32 = 1;
@@ -45,17 +45,13 @@ impl About {
     }
 
     pub fn read(path: &Path) -> Result<Option<Self>> {
-        if !path.exists() {
-            return Ok(None);
-        }
-        Self::parse(path).map(Some).with_context(|| path.display().to_string())
-    }
-
-    fn parse(path: &Path) -> Result<Self> {
-        let about: Self = toml::from_str(&decode(&read_file(path)?)?)
-            .map_err(|error| anyhow::anyhow!("damaged: {}", error.message()))?;
-        ensure!(about.format <= FORMAT, "format {} needs a newer stress", about.format);
-        Ok(about)
+        let parse = |text: &str| {
+            let about: Self =
+                toml::from_str(text).map_err(|error| anyhow!("damaged: {}", error.message()))?;
+            ensure!(about.format <= FORMAT, "format {} needs a newer stress", about.format);
+            Ok(about)
+        };
+        path.exists().then(|| parse_file(path, parse)).transpose()
     }
 }
 

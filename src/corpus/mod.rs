@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 pub use stored::StoredCase;
 
-use crate::input::{entries, read_file};
+use crate::input::{entries, read_file, with_text};
 
 const ID_DIGITS: usize = 12;
 
@@ -109,9 +109,7 @@ impl Folder {
 /// Marks an existing case as wanted, so that a run which saved it provisionally leaves it be.
 fn claim(path: &Path, input: &[u8]) -> Result<Saved> {
     let existing = read_file(path)?;
-    let words = |text: &[u8]| -> Result<String> {
-        Ok(crate::input::decode(text)?.split_whitespace().collect())
-    };
+    let words = |bytes| with_text(bytes, |text| Ok(text.split_whitespace().collect::<String>()));
     ensure!(words(&existing)? == words(input)?, "a file of that name holds something else");
     // In a read-only corpus nobody can withdraw the case either.
     _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::about::{self, About};
 use super::{ID_DIGITS, id};
-use crate::input::{decode, read_file};
+use crate::input::{is_garbled, read_file, with_text};
 
 #[derive(Clone)]
 pub struct StoredCase {
@@ -40,17 +40,17 @@ impl StoredCase {
         let Some(path) = self.answer_paths.iter().find(|path| path.exists()) else {
             return Ok(None);
         };
-        let bytes = read_file(path).with_context(|| path.display().to_string())?;
-        // A reference may print bytes that are not text; those are compared as they are.
-        let needs_decoding = bytes.starts_with(b"\xef\xbb\xbf")
-            || bytes.starts_with(b"\xff\xfe")
-            || bytes.starts_with(b"\xfe\xff");
-        Ok(Some(match decode(&bytes) {
-            Ok(text) if needs_decoding || !self.is_named_by_content() => {
-                text.into_owned().into_bytes()
+        let read = || {
+            let bytes = read_file(path)?;
+            // A reference may print bytes that are not text; those are compared as they are.
+            if self.is_named_by_content() && encoding_rs::Encoding::for_bom(&bytes).is_none() {
+                return Ok(bytes);
             }
-            _ => bytes,
-        }))
+            with_text(&bytes, |text| {
+                if is_garbled(text) { bail!("it cannot be compared") } else { Ok(text.into()) }
+            })
+        };
+        read().map(Some).with_context(|| path.display().to_string())
     }
 
     fn stem(&self) -> &str {

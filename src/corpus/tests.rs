@@ -126,7 +126,11 @@ fn answers_are_read_however_a_person_saved_them() {
         assert_eq!(answer(&saved, "out", bytes), b"NO");
     }
     assert_eq!(answer(&saved, "out", b"N\0O\0"), b"N\0O\0");
-    assert_eq!(answer(&saved.with_file_name("mine.in"), "ans", b"N\0O\0"), b"NO");
+    let mine = saved.with_file_name("mine.in");
+    assert_eq!(answer(&mine, "ans", "N\u{a0}O\r\n".as_bytes()), b"N O\n");
+    fs::write(mine.with_extension("ans"), b"N\0O\0").unwrap();
+    let refusal = StoredCase::in_corpus(mine).answer().unwrap_err();
+    assert!(format!("{refusal:#}").contains("save it as UTF-8"));
 }
 
 #[test]

@@ -193,11 +193,15 @@ impl Document {
 }
 
 pub fn passes(document: &Document) -> Vec<Pass<'_, Document>> {
-    let mut passes: Vec<_> =
-        counts(document).into_iter().map(|count| removals(document, count)).collect();
-    passes.extend([merges(document), values::bold_passes(document)]);
-    passes.extend(values::fine_passes(document));
-    passes.extend([symmetries(document), fewer_but_larger(document), coupled(document)]);
+    let remove = |count| removals(document, count).named("remove positions");
+    let mut passes: Vec<_> = counts(document).into_iter().map(remove).collect();
+    passes.push(merges(document).named("merge neighbours"));
+    passes.extend(values::passes(document));
+    passes.extend([
+        symmetries(document).named("mirror a grid"),
+        fewer_but_larger(document).named("fewer but larger"),
+        coupled(document).named("remove and change a value"),
+    ]);
     // A count may depend on values too, as `sum(k) lines` does.
     passes.into_iter().map(|pass| pass.map(refit)).collect()
 }

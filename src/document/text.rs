@@ -219,20 +219,19 @@ pub fn passes(case: &Text) -> Vec<Pass<'_, Text>> {
         };
         Some(case.replaced(&[(at..at + 1, plain.to_owned())]))
     });
+    let long_lines = lines().filter(|line| is_small || line.len() > 100);
+    let strings = || words().filter(|word| integer(word).is_none());
+    let in_pairs = |word| paired_removals(case, &numbers, case.span_of(word));
+    let paired = strings().filter(|_| case.elements <= PAIRED_UP_TO).map(in_pairs);
+    let lowerings = numbers.iter().filter(|_| is_small).cloned().map(lowered);
     vec![
-        removals(case, &numbers, lines().map(|line| case.span_of(line)).collect()),
-        Pass::chain(
-            lines().filter(|line| is_small || line.len() > 100).flat_map(in_line).collect(),
-        ),
-        Pass::chain(words().filter(|word| integer(word).is_none()).map(in_word).collect()),
-        Pass::chain(numbers.iter().filter(|_| is_small).cloned().map(lowered).collect()),
-        plainer,
-        Pass::chain(
-            words()
-                .filter(|word| case.elements <= PAIRED_UP_TO && integer(word).is_none())
-                .map(|word| paired_removals(case, &numbers, case.span_of(word)))
-                .collect(),
-        ),
+        removals(case, &numbers, lines().map(|line| case.span_of(line)).collect())
+            .named("remove lines"),
+        Pass::chain(long_lines.flat_map(in_line).collect()).named("remove tokens"),
+        Pass::chain(strings().map(in_word).collect()).named("remove characters"),
+        Pass::chain(lowerings.collect()).named("lower a number"),
+        plainer.named("plainer letters"),
+        Pass::chain(paired.collect()).named("remove two pieces"),
     ]
 }
 

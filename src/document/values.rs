@@ -215,8 +215,7 @@ fn in_pairs(document: &Document) -> Pass<'_, Document> {
     })
 }
 
-/// Edits of many values at once.
-pub fn bold_passes(document: &Document) -> Pass<'_, Document> {
+fn all_together(document: &Document) -> Pass<'_, Document> {
     let numeric = numeric_vars(document);
     let amounts: Vec<VarId> =
         numeric.iter().copied().filter(|&var| hints(document, var).index_into.is_none()).collect();
@@ -225,7 +224,7 @@ pub fn bold_passes(document: &Document) -> Pass<'_, Document> {
     Pass::chain(groups.map(|vars| together(document, vars)).collect())
 }
 
-pub fn fine_passes(document: &Document) -> Vec<Pass<'_, Document>> {
+pub fn passes(document: &Document) -> Vec<Pass<'_, Document>> {
     let vars = free_vars(document);
     let alike = |var: VarId| {
         vars.iter()
@@ -235,9 +234,10 @@ pub fn fine_passes(document: &Document) -> Vec<Pass<'_, Document>> {
     };
     let classes =
         vars.iter().filter(|&&var| alike(var)[0] == var).map(|&var| by_class(document, alike(var)));
-    let mut passes: Vec<_> = vars.iter().map(|&var| flatten_blocks(document, var)).collect();
-    passes.push(Pass::chain(classes.collect()));
-    passes.extend(vars.iter().map(|&var| singly(document, var)));
-    passes.push(in_pairs(document));
+    let mut passes = vec![all_together(document).named("lower values together")];
+    passes.extend(vars.iter().map(|&var| flatten_blocks(document, var).named("flatten blocks")));
+    passes.push(Pass::chain(classes.collect()).named("lower equal values"));
+    passes.extend(vars.iter().map(|&var| singly(document, var).named("lower one value")));
+    passes.push(in_pairs(document).named("change two values"));
     passes
 }

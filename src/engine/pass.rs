@@ -4,13 +4,20 @@ use std::ops::Range;
 
 /// Numbered candidates, made on demand so that threads can share them out.
 pub struct Pass<'a, C> {
+    /// What it does, for the log.
+    pub name: &'static str,
     pub count: u64,
     make: Box<dyn Fn(u64) -> Option<C> + Send + Sync + 'a>,
 }
 
 impl<'a, C: 'a> Pass<'a, C> {
     pub fn new(count: usize, make: impl Fn(usize) -> Option<C> + Send + Sync + 'a) -> Self {
-        Self { count: count as u64, make: Box::new(move |number| make(number as usize)) }
+        let make = Box::new(move |number| make(number as usize));
+        Self { name: "", count: count as u64, make }
+    }
+
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
     }
 
     /// `variants` candidates for each of the [`blocks`] of `length`.
@@ -40,7 +47,8 @@ impl<'a, C: 'a> Pass<'a, C> {
     }
 
     pub fn map<D: 'a>(self, convert: impl Fn(C) -> Option<D> + Send + Sync + 'a) -> Pass<'a, D> {
-        Pass { count: self.count, make: Box::new(move |number| convert(self.get(number)?)) }
+        let (name, count) = (self.name, self.count);
+        Pass { name, count, make: Box::new(move |number| convert(self.get(number)?)) }
     }
 
     pub fn get(&self, number: u64) -> Option<C> {

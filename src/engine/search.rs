@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use log::debug;
 
+use super::case::Case;
 use super::judge::oracle::Phase;
 use super::judge::{Failure, Judge, Trial};
 use super::problem::Problem;
@@ -80,7 +82,20 @@ pub fn search<P: Problem>(
         let call = Call { exact, abandoned: probe.abandoned, ..Call::QUICK };
         match judge.try_case(&Input::new(&case), call, Phase::Search)? {
             Trial::Failed(failure) => return Ok(Some((case, class, failure))),
-            trial => probe.counters.record_trial(&case, class, &trial),
+            trial => {
+                match trial {
+                    Trial::Invalid => {
+                        debug!("case {} is skipped: the reference calls it invalid", draw.index)
+                    }
+                    Trial::Passed { expected: None, .. } => debug!(
+                        "case {} is unjudged: the reference is too slow for {}",
+                        draw.index,
+                        case.size_label()
+                    ),
+                    _ => {}
+                }
+                probe.counters.record_trial(&case, class, &trial);
+            }
         }
         *probe.scratch = Some(case);
         Ok(None)

@@ -180,16 +180,19 @@ pub fn passes<P: Puzzle>(case: &P) -> Vec<Pass<'_, P>> {
         Some(edited)
     });
     let (moves, changes) = (grid.area() * P::MARKERS, grid.area() * P::OTHER_TILES);
-    let mut passes = vec![cuts(true, grid.rows), cuts(false, grid.columns)];
+    let mut passes = vec![
+        cuts(true, grid.rows).named("cut rows"),
+        cuts(false, grid.columns).named("cut columns"),
+    ];
     passes.extend(case.own_passes());
     passes.extend([
-        crossing,
-        cut_and(moves, with_marker_moved),
-        cut_and(changes, with_tile_changed),
-        clearing,
-        Pass::new(changes, |number| with_tile_changed(case.clone(), number)),
-        Pass::new(paired(moves), |number| with_marker_moved(case.clone(), number)),
-        symmetries,
+        crossing.named("cut a row and a column"),
+        cut_and(moves, with_marker_moved).named("cut and move a marker"),
+        cut_and(changes, with_tile_changed).named("cut and change a tile"),
+        clearing.named("clear tiles"),
+        Pass::new(changes, |at| with_tile_changed(case.clone(), at)).named("change a tile"),
+        Pass::new(paired(moves), |at| with_marker_moved(case.clone(), at)).named("move a marker"),
+        symmetries.named("mirror"),
     ]);
     let repaired = |mut edited: P| {
         edited.repair();

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use self::text::Text;
 use super::{layout, parse};
@@ -14,7 +14,9 @@ use crate::engine::problem::{Enumeration, Problem};
 use crate::engine::schedule::{Draw, Size};
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
-use crate::input::{self, decode};
+use crate::input::{
+    NOT_UTF8, with_text, {self},
+};
 use crate::program::Program;
 use crate::text::excerpt;
 
@@ -32,6 +34,21 @@ pub struct GeneratorProblem {
 impl GeneratorProblem {
     pub fn new(generators: Vec<Program>, validator: Option<Validator>, events: &Events) -> Self {
         Self { generators: Generators::new(generators, events), validator, layout: OnceLock::new() }
+    }
+
+    /// Tries the text as it is, and then tidier and tidier, until the validator accepts it.
+    fn read_text(&self, as_saved: &[u8], text: &str, events: &Events) -> Result<Text> {
+        let as_saved = Text::new(as_saved);
+        let Some(validator) = &self.validator else { return Ok(as_saved) };
+        let Err(objection) = validator.require(as_saved.bytes()) else { return Ok(as_saved) };
+        for (tidied, title) in input::tidied(text) {
+            let case = Text::new(tidied.as_bytes());
+            if validator.objection(case.bytes())?.is_none() {
+                title.inspect(|title| input::note_title(title, events));
+                return Ok(case);
+            }
+        }
+        Err(objection)
     }
 
     fn infer_layout(&self, failing: &Text) -> Option<Arc<Layout>> {
@@ -73,23 +90,12 @@ impl Problem for GeneratorProblem {
         Ok((case.rank() < than.rank() && self.is_valid(&case)?).then_some(case))
     }
 
-    /// Tries the text as it is, and then tidier and tidier, until the validator accepts it.
     fn read(&self, bytes: &[u8], events: &Events) -> Result<Text> {
-        let is_plain = !bytes.starts_with("\u{feff}".as_bytes())
-            && !bytes.contains(&0)
-            && str::from_utf8(bytes).is_ok();
-        let decoded = decode(bytes)?;
-        let as_saved = Text::new(if is_plain { bytes } else { decoded.as_bytes() });
-        let Some(validator) = &self.validator else { return Ok(as_saved) };
-        let Err(objection) = validator.require(as_saved.bytes()) else { return Ok(as_saved) };
-        for (tidied, title) in input::tidied(&decoded) {
-            let case = Text::new(tidied.as_bytes());
-            if validator.objection(case.bytes())?.is_none() {
-                title.inspect(|title| input::note_title(title, events));
-                return Ok(case);
-            }
-        }
-        Err(objection)
+        let is_marked = encoding_rs::Encoding::for_bom(bytes).is_some();
+        ensure!(is_marked || !bytes.contains(&0), NOT_UTF8);
+        with_text(bytes, |text| {
+            self.read_text(if is_marked { text.as_bytes() } else { bytes }, text, events)
+        })
     }
 
     fn validate(&self, bytes: &[u8]) -> Result<()> {

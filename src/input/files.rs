@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::decode::with_text;
+
 pub const MAX_INPUT_BYTES: u64 = 64 << 20;
 const TOO_LARGE: &str = "the input is larger than 64 MiB";
 
@@ -13,8 +15,11 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     read_open(File::open(path).context("cannot open it")?)
 }
 
-pub fn read_text(path: &Path) -> Result<String> {
-    Ok(super::decode(&read_file(path)?)?.into_owned())
+/// Any error begins with the file's name.
+pub fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    read_file(path)
+        .and_then(|bytes| with_text(&bytes, parse))
+        .with_context(|| path.display().to_string())
 }
 
 pub fn read_open(file: File) -> Result<Vec<u8>> {

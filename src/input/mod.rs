@@ -6,8 +6,8 @@ mod scanner;
 mod strict;
 
 use anyhow::Result;
-pub use decode::decode;
-pub use files::{MAX_INPUT_BYTES, entries, read_file, read_open, read_text};
+pub use decode::{NOT_UTF8, decode, is_garbled, with_text};
+pub use files::{MAX_INPUT_BYTES, entries, parse_file, read_file, read_open};
 pub use scanner::{InputError, Scanner};
 pub use strict::require_canonical;
 
@@ -19,13 +19,20 @@ pub fn parse<T>(
     events: &Events,
     parse: impl Fn(&mut Scanner<'_>) -> Result<T, InputError>,
 ) -> Result<T> {
+    with_text(bytes, |text| parse_text(text, events, parse))
+}
+
+fn parse_text<T>(
+    text: &str,
+    events: &Events,
+    parse: impl Fn(&mut Scanner<'_>) -> Result<T, InputError>,
+) -> Result<T> {
     const MOST_TITLE_LINES: usize = 3;
-    let text = decode(bytes)?;
     let attempt = |mut scanner: Scanner<'_>| {
         let value = parse(&mut scanner)?;
         scanner.finish().map(|()| value)
     };
-    let mut start = Scanner::new(&text);
+    let mut start = Scanner::new(text);
     let mut error = match attempt(start.clone()) {
         Ok(value) => return Ok(value),
         Err(error) => error,

@@ -3,12 +3,12 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::Package;
 use super::settings::Settings;
 use crate::corpus::{Owner, StoredCase};
-use crate::input::{entries, read_text};
+use crate::input::{entries, parse_file};
 use crate::program::language;
 
 const SAMPLE_FOLDERS: [&str; 4] = ["sample", "samples", "test", "data/sample"];
@@ -71,10 +71,8 @@ pub fn name(folder: &Path) -> String {
 
 pub fn open(folder: &Path, flags: Settings) -> Result<Package> {
     let path = folder.join("problem.toml");
-    let read = || {
-        anyhow::Ok(toml::from_str(&if path.exists() { read_text(&path)? } else { String::new() })?)
-    };
-    let mut found: Settings = read().with_context(|| path.display().to_string())?;
+    let read = || parse_file(&path, |text| Ok(toml::from_str(text)?));
+    let mut found = if path.exists() { read()? } else { Settings::default() };
     let mut files = entries(folder)?;
     files.retain(|path| path.is_file());
     let mut specs = files.clone();

@@ -4,11 +4,11 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 
 use super::Package;
-use crate::input::read_text;
+use crate::input::parse_file;
 use crate::program::allowance::{MEGABYTE, StatedLimits};
 
 #[derive(Default, Deserialize)]
@@ -22,8 +22,9 @@ struct Metadata {
 pub fn complete(package: &mut Package, folder: &Path) -> Result<()> {
     let path = folder.join("metadata.yaml");
     if path.exists() {
-        let read = || anyhow::Ok(serde_saphyr::from_str::<Option<Metadata>>(&read_text(&path)?)?);
-        let metadata = read().with_context(|| path.display().to_string())?.unwrap_or_default();
+        let metadata: Option<Metadata> =
+            parse_file(&path, |text| Ok(serde_saphyr::from_str(text)?))?;
+        let metadata = metadata.unwrap_or_default();
         let StatedLimits { time, memory, .. } = &mut package.limits;
         *time =
             time.or(metadata.time_limit_ms.map(|time| Duration::from_millis(time.get().into())));

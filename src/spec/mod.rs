@@ -25,7 +25,7 @@ use super::document::layout::Layout;
 use crate::document::eval::{Evaluator, Memo};
 use crate::document::{Document, Place, TOP};
 use crate::engine::case::Case;
-use crate::input::{decode, read_file};
+use crate::input::{read_file, with_text};
 
 pub struct Spec {
     name: String,
@@ -41,7 +41,7 @@ pub struct Spec {
 pub fn load(path: &Path, caps: &[String]) -> Result<Spec> {
     let name = path.display().to_string();
     let bytes = read_file(path).with_context(|| name.clone())?;
-    Spec::new(&name, &decode(&bytes).with_context(|| name.clone())?, caps)
+    with_text(&bytes, |text| Spec::new(&name, text, caps))
 }
 
 impl Spec {

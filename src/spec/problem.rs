@@ -1,6 +1,7 @@
 //! A spec as a problem for the engine.
 
 use anyhow::{Context, Result, anyhow, bail};
+use log::debug;
 
 use super::Spec;
 use super::generate::{Generator, Scale};
@@ -98,6 +99,7 @@ impl SpecProblem {
         for attempt in 1..=most_draws {
             let document = self.generator.generate(&self.spec, &mut draw.dice, scale)?;
             let Some(reason) = self.objection(&document)? else { return Ok(document) };
+            debug!("case {} is drawn again: {reason}", draw.index);
             objection = reason;
             // A promise that large random inputs never keep is often kept by small ones.
             if attempt % 3 == 0 {

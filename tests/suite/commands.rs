@@ -171,3 +171,30 @@ fn a_picture_of_the_largest_grid_is_well_formed_and_of_a_usable_size() {
         assert!(width < 1_500.0 && svg.len() < 3 << 20);
     }
 }
+
+#[test]
+fn bytes_that_are_not_utf8_matter_only_where_they_are_read() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("p.spec", b"# \xb5\xce\nn\nwhere 1 <= n <= 9\n").file("a", b"Entr\xe9e 1\n7\n");
+    assert_eq!(sandbox.run("solve --problem p.spec --reference same.c a").exits(0).stdout, "7\n");
+    for input in [&b"7\xa0\n"[..], b"7\0\n\0"] {
+        sandbox.file("a", input).run("validate --problem p.spec a").refuses("save it as UTF-8");
+    }
+    sandbox
+        .file("p.spec", b"n\nwhere 1 <= n <= 2\xd79")
+        .run("gen --problem p.spec")
+        .refuses("UTF-8");
+}
+
+#[test]
+fn verbose_says_what_was_skipped_or_run_cold_and_what_each_pass_gained() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("odd.c", c_echo("if (n % 2 == 0) return 1;")).file("a.c", c_echo("n += n > 6;"));
+    let search = "--validator odd.c a.c --size max";
+    assert!(!sandbox.echo(search).stderr.contains("log:"));
+    let ran = sandbox.echo(&format!("{search} -v")).exits(1);
+    assert!(!ran.stdout.contains("verbose"));
+    ran.notes("is drawn again: the validator")
+        .notes("a.c runs cold")
+        .notes("lower values together: ");
+}

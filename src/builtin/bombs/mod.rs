@@ -116,7 +116,7 @@ impl Puzzle for Site {
             });
             Some(Self { free, blast: scale(self.blast) })
         });
-        vec![scaled, smaller_blast]
+        vec![scaled.named("scale down"), smaller_blast.named("lower the blast")]
     }
 }
 

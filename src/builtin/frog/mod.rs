@@ -127,7 +127,7 @@ impl Puzzle for Pond {
     fn own_passes(&self) -> Vec<Pass<'_, Self>> {
         let capped =
             Pass::new(1, |_| Some(self.with_lengths(|length| length.min(self.dead_end()))));
-        vec![capped]
+        vec![capped.named("cap the jumps")]
     }
 }
 

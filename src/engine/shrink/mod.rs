@@ -176,7 +176,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
             let mut draw = Draw::new(seed, Size::Small, first_index + number as u64);
             problem.generate_smaller(&mut draw, &than).ok()?
         });
-        Ok(match self.sweep(&fresh, 0, Source::Fresh)? {
+        Ok(match self.sweep(&fresh.named("fresh smaller cases"), 0, Source::Fresh)? {
             Sweep::Accepted(number) => Some(number),
             _ => None,
         })

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::time::Instant;
 
 use anyhow::Result;
+use log::debug;
 use rustc_hash::FxBuildHasher;
 
 use super::Shrinker;
@@ -36,8 +37,29 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
     pub(super) fn sweep(
         &mut self,
         pass: &Pass<'_, P::Case>,
+        from: u64,
+        source: Source,
+    ) -> Result<Sweep> {
+        let (before, mut tried) = (self.best.case.size_label(), 0);
+        let sweep = self.try_in_order(pass, from, source, &mut tried)?;
+        let name = if source == Source::Enumeration { "every smaller input" } else { pass.name };
+        match sweep {
+            Sweep::Accepted(_) => {
+                debug!("{name}: {tried} tried, from {before} to {}", self.best.case.size_label())
+            }
+            Sweep::OutOfBudget => debug!("{name}: {tried} tried, and out of budget"),
+            Sweep::Exhausted { .. } if tried > 0 => debug!("{name}: {tried} tried, with no gain"),
+            Sweep::Exhausted { .. } => {}
+        }
+        Ok(sweep)
+    }
+
+    fn try_in_order(
+        &mut self,
+        pass: &Pass<'_, P::Case>,
         mut from: u64,
         source: Source,
+        tried: &mut u64,
     ) -> Result<Sweep> {
         let scan = ParallelScan {
             deadline: Some(self.deadline),
@@ -68,6 +90,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
                 });
             self.budget.charge(source, &spending);
             (missed, undecided) = (missed + spending.missed, undecided + spending.undecided);
+            *tried += spending.missed + spending.undecided + u64::from(hit.is_some());
             self.rejected.extend(spending.rejected);
             if let Some(error) = spending.first_error.filter(|_| !self.reported_error) {
                 self.events.note(format!("while shrinking, an input was passed over: {error:#}"));

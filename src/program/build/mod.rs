@@ -21,6 +21,7 @@ use super::language::{
 };
 use super::process::os::{LINKS_STACK_SIZE, SYSTEM};
 use crate::events::Events;
+use crate::input::decode;
 use crate::interrupt::Interrupted;
 use crate::text;
 
@@ -147,11 +148,8 @@ impl Builder<'_> {
             .with_words(blanks.fill(language.compile))
             .with_words(language.dialects);
         let key = key.with_words(folder).with_words(header_paths.into_iter().flatten());
-        let copy = language.copy_as.map(|name| -> Result<(String, String)> {
-            let text = decode_source(text)?;
-            Ok((name(&text), text))
-        });
-        let copy = copy.transpose()?;
+        // Some compilers refuse a byte order mark, or comments in a legacy encoding.
+        let copy = language.copy_as.map(|name| (name(&decode(text)), decode(text).into_owned()));
         let out = self.cache.find_or_build(&key, |out| {
             if language.run.iter().any(|word| word.contains("{out}")) {
                 self.events.note(format!("building {}", path.display()));
@@ -204,14 +202,6 @@ impl Builder<'_> {
             Ok(())
         })
     }
-}
-
-/// Some compilers refuse a byte order mark, or comments in a legacy encoding.
-fn decode_source(bytes: &[u8]) -> Result<String> {
-    Ok(match str::from_utf8(bytes) {
-        Ok(text) => text.trim_start_matches('\u{feff}').to_owned(),
-        Err(_) => crate::input::decode(bytes)?.into_owned(),
-    })
 }
 
 /// The blanks that name tools and flags, and a key that changes when the tool does.

@@ -14,6 +14,7 @@ mod strategy;
 use std::sync::Once;
 
 use anyhow::{Result, bail};
+use log::debug;
 pub use sizes::Scale;
 
 use self::enumerate::Enumerator;
@@ -188,8 +189,10 @@ impl<'a> Sampler<'a> {
             self.finished.clone_from(&finished);
             let Err(rule) = result else { break };
             if let Some(at) = rule
+                .filter(|_| self.enumerator.is_none())
                 .and_then(|rule| self.spec.rules.iter().position(|known| std::ptr::eq(known, rule)))
             {
+                debug!("a draw is given up, because of {}", self.spec.quote(&self.spec.rules[at]));
                 self.blame[at] += 1;
             }
             let wasted = self.work - before;
