@@ -3,18 +3,14 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use crate::engine::case::Case;
-use crate::engine::dice::{SEED_LIMIT, random_seed};
-use crate::engine::function::Function;
-use crate::engine::judge::oracle::Oracle;
-use crate::engine::schedule::{DEFAULT_ITERS, Size};
-use crate::engine::search::{Plan, Shard};
-use crate::engine::solver::{Input, Output, Solver};
+use crate::engine::{
+    Case, DEFAULT_ITERS, Function, Input, Oracle, Output, Plan, SEED_LIMIT, Shard, Size, Solver,
+    random_seed,
+};
 use crate::events::Events;
 use crate::package::{Package, Settings};
 use crate::report::{Commands, terminal};
-use crate::session::outcome::Outcome;
-use crate::session::{Harness, Setup, Task, all_cores};
+use crate::session::{Harness, Outcome, Setup, Task, all_cores};
 use crate::spec::SpecProblem;
 
 /// Functions that parse text cost about this many times what a built-in solver does.

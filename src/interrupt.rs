@@ -1,6 +1,5 @@
 //! The request to stop early, which a signal handler raises and all long work observes.
 
-use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static RAISED: AtomicBool = AtomicBool::new(false);
@@ -18,13 +17,6 @@ pub fn check() -> anyhow::Result<()> {
 }
 
 /// The error of work that was abandoned.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 pub struct Interrupted;
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}

@@ -5,13 +5,10 @@ use std::marker::PhantomData;
 use anyhow::Result;
 
 use super::Builtin;
-use crate::engine::dice::Dice;
-use crate::engine::function::Function;
-use crate::engine::judge::oracle::{Oracle, Phase};
-use crate::engine::pass::Pass;
-use crate::engine::problem::{Enumeration, Problem};
-use crate::engine::schedule::{Class, Draw};
-use crate::engine::solver::{BoxedSolver, Gated, Input, Output};
+use crate::engine::{
+    BoxedSolver, Class, Dice, Draw, Enumeration, Function, Gated, Input, Oracle, Output, Pass,
+    Phase, Problem,
+};
 use crate::events::Events;
 use crate::grid::terrain::Terrain;
 use crate::grid::{edits, sizes};

@@ -7,9 +7,7 @@ pub mod vikings;
 
 pub use grid_problem::{GridProblem, reference, slower_solvers, solver, solver_names};
 
-use crate::engine::dice::Dice;
-use crate::engine::pass::Pass;
-use crate::engine::solver::Output;
+use crate::engine::{Dice, Output, Pass};
 use crate::grid::edits::Puzzle;
 use crate::grid::picture::Picture;
 use crate::grid::terrain::Terrain;

@@ -5,9 +5,7 @@ use super::bombs::Site;
 use super::frog::Pond;
 use super::vikings::Map;
 use super::*;
-use crate::engine::case::Case;
-use crate::engine::problem::Problem;
-use crate::engine::schedule::{Draw, Size};
+use crate::engine::{Case, Draw, Problem, Size};
 use crate::events::Events;
 
 fn case<B: Builtin>(seed: u64, size: Size, index: u64) -> B {
@@ -126,7 +124,7 @@ fn a_default_run_has_every_shape_at_the_limits() {
     fn check<B: Builtin>() {
         let draws = (0..10_000).map(|index| Draw::new(0, Size::Mixed, index));
         let largest: Vec<_> =
-            draws.filter(|draw| draw.class == crate::engine::schedule::Class::Max).collect();
+            draws.filter(|draw| draw.class == crate::engine::Class::Max).collect();
         let shapes = GridProblem::<B>::shape_names().len();
         assert!(largest.len() >= shapes);
         for draw in &largest[..shapes] {

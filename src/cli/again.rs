@@ -9,10 +9,10 @@ use clap::{ArgMatches, Args};
 
 use super::args::{ProblemArgs, SearchArgs, TestArgs};
 use crate::builtin::BuiltinId;
-use crate::engine::schedule::DEFAULT_ITERS;
+use crate::engine::DEFAULT_ITERS;
 use crate::program::language;
 use crate::report::Commands;
-use crate::session::outcome::{Origin, Outcome};
+use crate::session::{Origin, Outcome};
 use crate::text::visible;
 
 fn quoted(word: impl AsRef<OsStr>) -> String {

@@ -8,10 +8,9 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::values;
-use crate::engine::schedule::Size;
-use crate::engine::search::Shard;
+use crate::engine::{Shard, Size};
 use crate::package::{Package, Settings};
-use crate::program::build::Source;
+use crate::program::Source;
 use crate::session::{Purpose, Request, all_cores};
 use crate::units;
 

@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::args::TestArgs;
 use super::console;
 use crate::interrupt::Interrupted;
-use crate::program::build::cache::Cache;
+use crate::program::Cache;
 use crate::report::Commands;
-use crate::session::outcome::{Outcome, Status};
+use crate::session::{Outcome, Status};
 use crate::{interrupt, report};
 
 /// After Ctrl-C, how long a solver that cannot be stopped may delay the end.

@@ -19,7 +19,7 @@ use self::deliver::{as_outcome, exit_code, stop_gracefully_on_signals};
 use crate::interrupt::Interrupted;
 use crate::program::process::keeper;
 use crate::report;
-use crate::session::outcome::{Outcome, Status};
+use crate::session::{Outcome, Status};
 
 /// The body of the binary's `main`; not for other callers.
 pub fn run_command_line() -> ExitCode {

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 
-use crate::engine::dice::SEED_LIMIT;
-use crate::engine::search::Shard;
-use crate::program::language::LANGUAGES;
+use crate::engine::{SEED_LIMIT, Shard};
+use crate::program::LANGUAGES;
 
 pub fn index(text: &str) -> Result<u64, String> {
     text.parse()

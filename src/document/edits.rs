@@ -1,12 +1,10 @@
 //! All the ways to simplify a document, in the order in which they pay.
 
-use super::layout::{ROOT, VarId};
 use super::removal::{REPAIRS, Removal, Repair, refit};
-use super::values::{self, Slot, hints};
+use super::values::{Slot, hints};
 pub use super::values::{descend, descent_steps};
-use super::{ABSENT, Document, Int, Place, TOP};
-use crate::engine::case::Case;
-use crate::engine::pass::Pass;
+use super::{ABSENT, Document, Int, Place, ROOT, TOP, VarId, values};
+use crate::engine::{Case, Pass};
 use crate::grid::Grid;
 use crate::grid::edits::Symmetry;
 
@@ -19,12 +17,8 @@ const MOST_BARE_POSITIONS: Int = 1_000_000;
 /// The variables whose positions can be removed.
 fn counts(document: &Document) -> Vec<VarId> {
     let layout = &document.layout;
-    let is_indexed = |count: VarId| {
-        layout
-            .vars
-            .iter()
-            .any(|var| var.hints.index_into.is_some_and(|(target, _)| target == count))
-    };
+    let indexed = || layout.vars.iter().filter_map(|var| var.hints.index_into);
+    let is_indexed = |count: VarId| indexed().any(|(target, _)| target == count);
     (0..layout.vars.len()).filter(|&var| layout.is_count(var) || is_indexed(var)).collect()
 }
 
@@ -137,13 +131,8 @@ fn coupled(document: &Document) -> Pass<'_, Document> {
             (changed != value).then(|| values::with(&shorter, &[((var, instance), changed)]))
         })
     };
-    Pass::chain(
-        single_removals(document, COUPLED_UP_TO)
-            .into_iter()
-            .filter_map(shorter)
-            .map(of_document)
-            .collect(),
-    )
+    let removals = single_removals(document, COUPLED_UP_TO);
+    Pass::chain(removals.into_iter().filter_map(shorter).map(of_document).collect())
 }
 
 /// Mirror images and the transpose of a grid that is alone in its rows.
@@ -165,7 +154,9 @@ fn symmetries(document: &Document) -> Pass<'_, Document> {
             else {
                 return None;
             };
-            is_alone.then_some(())?;
+            if !is_alone {
+                return None;
+            }
             edited.columns.swap(height, width);
             edited.ends[rows] = vec![image.rows as u32];
             edited.ends[columns] =

@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::expr::{Expr, FoldId, Op};
-use super::layout::{AxisId, VarId};
-use super::{ABSENT, Document, Int, Place};
+use super::{ABSENT, AxisId, Document, Expr, FoldId, Int, Op, Place, VarId};
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,11 +69,10 @@ impl Evaluator<'_> {
             Expr::Const(number) => Ok(*number),
             Expr::Var(var) => present(self.document.value(*var, context.place)),
             Expr::Free(free) => present(context.frees[*free]),
-            Expr::At(var, indices) => present(
-                self.document.columns[*var]
-                    .get(self.locate(*var, indices, context)?.instance)
-                    .copied(),
-            ),
+            Expr::At(var, indices) => {
+                let place = self.locate(*var, indices, context)?;
+                present(self.document.columns[*var].get(place.instance).copied())
+            }
             Expr::Binary(op, pair) => op
                 .apply(self.value(&pair[0], context)?, self.value(&pair[1], context)?)
                 .ok_or(Gap::Undefined),
@@ -114,11 +111,7 @@ impl Evaluator<'_> {
     /// How many instances `axis` should have under `parent`.
     pub fn length(self, axis: AxisId, parent: Place) -> Value {
         let axis = &self.document.layout.axes[axis];
-        let is_taken = axis.branches.as_ref().is_none_or(|branches| {
-            self.document
-                .value(branches.tag, parent)
-                .is_some_and(|taken| branches.among.contains(&taken))
-        });
+        let is_taken = self.document.is_in(&axis.branches, parent);
         if is_taken { self.value(&axis.count, &parent.into()) } else { Ok(0) }
     }
 

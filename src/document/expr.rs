@@ -1,7 +1,6 @@
 //! Expressions over an input's variables, with every name resolved.
 
-use super::Int;
-use super::layout::{AxisId, VarId};
+use super::{AxisId, Int, VarId};
 
 pub type FoldId = usize;
 

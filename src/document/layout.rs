@@ -1,7 +1,6 @@
 //! How an input's text is arranged: its variables, what repeats, and the order in which it is printed.
 
-use super::Int;
-use super::expr::{Expr, Fold, FoldId, Op};
+use super::{Expr, Fold, FoldId, Int, Op};
 
 pub type VarId = usize;
 pub type AxisId = usize;

@@ -2,9 +2,9 @@
 //! one input's values, a column for each variable. Specs state a layout, and generators imply one.
 
 pub mod edits;
-pub mod eval;
-pub mod expr;
-pub mod layout;
+mod eval;
+mod expr;
+mod layout;
 pub mod read;
 mod removal;
 pub mod text;
@@ -14,8 +14,12 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::layout::{AxisId, AxisKind, Ending, Field, Item, Kind, Layout, ROOT, VarId};
-use crate::engine::case::{Case, Complexity, magnitude};
+pub use self::eval::{Context, Evaluator, Gap, MOST_FREE_INDICES, Memo};
+pub use self::expr::{Expr, Fold, FoldId, Op};
+pub use self::layout::{
+    Axis, AxisId, AxisKind, Branches, Ending, Field, Hints, Item, Kind, Layout, ROOT, Var, VarId,
+};
+use crate::engine::{Case, Complexity, magnitude};
 use crate::text::{counted, push_number};
 
 pub type Int = i128;
@@ -121,12 +125,16 @@ impl Document {
         self.columns[var].get(self.above(place, self.layout.vars[var].axis)?.instance).copied()
     }
 
+    /// Whether the row at `place` took one of these branches, if there are any.
+    pub fn is_in(&self, branches: &Option<Branches>, place: Place) -> bool {
+        branches.as_ref().is_none_or(|Branches { tag, among }| {
+            self.value(*tag, place).is_some_and(|taken| among.contains(&taken))
+        })
+    }
+
     fn printed_values(&self) -> impl Iterator<Item = (VarId, Int)> {
-        let printed = self
-            .columns
-            .iter()
-            .enumerate()
-            .filter(|&(var, _)| self.layout.vars[var].kind != Kind::Length);
+        let is_printed = |&(var, _): &(VarId, _)| self.layout.vars[var].kind != Kind::Length;
+        let printed = self.columns.iter().enumerate().filter(is_printed);
         printed.flat_map(|(var, column)| {
             column.iter().filter(|&&value| value != ABSENT).map(move |&value| (var, value))
         })
@@ -136,11 +144,10 @@ impl Document {
         for item in items {
             match item {
                 Item::Line(fields) => self.write_line(fields, place, text),
-                Item::OneOf { tag, branches } => self.write_line(
-                    &branches[self.columns[*tag][place.instance] as usize],
-                    place,
-                    text,
-                ),
+                Item::OneOf { tag, branches } => {
+                    let taken = self.columns[*tag][place.instance] as usize;
+                    self.write_line(&branches[taken], place, text);
+                }
                 Item::Repeat { axis, body, ending } => {
                     self.places(place, *axis).for_each(|row| self.write_items(body, row, text));
                     if let Ending::Sentinel(line) = ending {
@@ -153,26 +160,26 @@ impl Document {
 
     fn write_line(&self, fields: &[Field], place: Place, text: &mut Vec<u8>) {
         for field in fields {
-            match field {
-                Field::Literal(word) => text.extend(word.bytes().chain([b' '])),
-                Field::Scalar(var) | Field::Array(var) => {
-                    let variable = &self.layout.vars[*var];
-                    let values = &self.columns[*var][self.under(place, variable.axis)];
-                    for &value in values {
-                        match &variable.kind {
-                            Kind::Character => text.push(value as u8),
-                            Kind::Word(words) => text.extend(words[value as usize].bytes()),
-                            _ => match i64::try_from(value) {
-                                Ok(value) => push_number(text, value),
-                                Err(_) => push_number(text, value),
-                            },
-                        }
-                        text.extend((variable.kind != Kind::Character).then_some(b' '));
-                    }
-                    text.extend(
-                        (variable.kind == Kind::Character && !values.is_empty()).then_some(b' '),
-                    );
+            let var = match field {
+                Field::Literal(word) => {
+                    text.extend(word.bytes().chain([b' ']));
+                    continue;
                 }
+                Field::Scalar(var) | Field::Array(var) => *var,
+            };
+            let values = &self.columns[var][self.span(var, place)];
+            match &self.layout.vars[var].kind {
+                _ if values.is_empty() => {}
+                Kind::Character => text.extend(values.iter().map(|&it| it as u8).chain([b' '])),
+                Kind::Word(words) => text
+                    .extend(values.iter().flat_map(|&it| words[it as usize].bytes().chain([b' ']))),
+                _ => values.iter().for_each(|&value| {
+                    match i64::try_from(value) {
+                        Ok(value) => push_number(text, value),
+                        Err(_) => push_number(text, value),
+                    }
+                    text.push(b' ');
+                }),
             }
         }
         text.pop_if(|last| *last == b' ');

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::eval::{Evaluator, Memo};
-use super::layout::{AxisId, Ending, Field, Item, Kind, Layout, VarId};
-use super::{ABSENT, Document, Int, Place, TOP};
-use crate::engine::compare::tokens;
+use super::{
+    ABSENT, AxisId, Document, Ending, Evaluator, Field, Int, Item, Kind, Layout, Memo, Place, TOP,
+    VarId,
+};
+use crate::engine::tokens;
 use crate::input::{InputError, MAX_INPUT_BYTES, Scanner};
 use crate::text::clip;
 
@@ -19,13 +20,8 @@ pub fn read(
     stop_at: Option<(VarId, usize)>,
 ) -> Result<Document, InputError> {
     keep_own_punctuation(layout, &layout.body, scanner);
-    let mut reader = Reader {
-        layout,
-        document: Document::empty(layout),
-        scanner,
-        stop_at,
-        rows_left: 2 * MOST_INSTANCES,
-    };
+    let (document, rows_left) = (Document::empty(layout), 2 * MOST_INSTANCES);
+    let mut reader = Reader { layout, document, scanner, stop_at, rows_left };
     reader.items(&layout.body, TOP)?;
     Ok(reader.document)
 }
@@ -82,30 +78,19 @@ impl Reader<'_, '_> {
     }
 
     fn length(&mut self, axis: AxisId, parent: Place) -> Result<usize, InputError> {
-        let length =
-            Evaluator { document: &self.document, memo: &Memo::default() }.length(axis, parent);
-        match length {
-            Ok(length @ 0..=MOST_INSTANCES) => Ok(length as usize),
-            _ => {
-                let shown = |&var: &VarId| {
-                    Some(format!(
-                        "{} = {}",
-                        self.layout.vars[var].name,
-                        self.document.value(var, parent)?
-                    ))
-                };
-                let values: Vec<String> =
-                    self.layout.axes[axis].count.all_vars().iter().filter_map(shown).collect();
-                let why = if length.is_ok_and(|length| length > 0) {
-                    "more than fits in 64 MiB"
-                } else {
-                    "impossible"
-                };
-                Err(self
-                    .scanner
-                    .error(format!("the count that follows from {} is {why}", values.join(", "))))
-            }
-        }
+        let evaluator = Evaluator { document: &self.document, memo: &Memo::default() };
+        let why = match evaluator.length(axis, parent) {
+            Ok(length @ 0..=MOST_INSTANCES) => return Ok(length as usize),
+            Ok(1..) => "more than fits in 64 MiB",
+            _ => "impossible",
+        };
+        let Layout { vars, axes, .. } = self.layout;
+        let shown = |var: VarId| {
+            Some(format!("{} = {}", vars[var].name, self.document.value(var, parent)?))
+        };
+        let values: Vec<_> = axes[axis].count.all_vars().into_iter().filter_map(shown).collect();
+        let rule = format!("the count that follows from {} is {why}", values.join(", "));
+        Err(self.scanner.error(rule))
     }
 
     fn repeat(
@@ -249,11 +234,8 @@ impl Reader<'_, '_> {
         };
         for position in 0..length {
             if self.scanner.peek().is_none() {
-                return Err(self.scanner.missing(format_args!(
-                    "value {} of {length} in {}",
-                    position + 1,
-                    variable.name
-                )));
+                let which = format!("value {} of {length} in {}", position + 1, variable.name);
+                return Err(self.scanner.missing(which));
             }
             self.scalar(var)?;
         }
@@ -284,14 +266,8 @@ impl Reader<'_, '_> {
                 let position = exact.or_else(|| {
                     words.iter().position(|word| word.as_bytes().eq_ignore_ascii_case(found))
                 });
-                let rule = || {
-                    format!(
-                        "{} should be one of {}, not \"{}\"",
-                        variable.name,
-                        words.join(", "),
-                        clip(found)
-                    )
-                };
+                let (name, all) = (&variable.name, || words.join(", "));
+                let rule = || format!("{name} should be one of {}, not \"{}\"", all(), clip(found));
                 position.ok_or_else(|| self.scanner.error(rule()))? as Int
             }
             _ => self.scanner.integer(&variable.name)?,

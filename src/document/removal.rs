@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::eval::{Evaluator, Memo};
-use super::layout::{AxisId, ROOT, VarId};
-use super::{ABSENT, Document, Int, Place, TOP};
+use super::layout::Var;
+use super::{ABSENT, AxisId, Document, Evaluator, Int, Memo, Place, ROOT, TOP, VarId};
 
 /// What happens to the values that name positions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,20 +88,12 @@ impl Removal {
 
     pub fn apply(&self, original: &Document, repair: Repair) -> Option<Document> {
         let layout = &original.layout;
-        let pointers: Vec<(VarId, Int)> = (layout.vars.iter().enumerate())
-            .filter_map(|(var, variable)| {
-                variable
-                    .hints
-                    .index_into
-                    .filter(|&(count, _)| count == self.count)
-                    .map(|(_, first)| (var, first))
-            })
-            .collect();
-        let edges: Vec<_> = layout
-            .edges
-            .iter()
-            .filter(|(from, _)| pointers.iter().any(|(var, _)| var == from))
-            .collect();
+        let pointer = |var: VarId| match layout.vars[var].hints.index_into {
+            Some((count, first)) if count == self.count => Some((var, first)),
+            _ => None,
+        };
+        let pointers: Vec<(VarId, Int)> = (0..layout.vars.len()).filter_map(pointer).collect();
+        let edges: Vec<_> = layout.edges.iter().filter(|edge| pointer(edge.0).is_some()).collect();
         let on_counted_axis =
             |&(var, _): &(VarId, Int)| self.offset_of(original, layout.vars[var].axis).is_some();
         let applies = match repair {
@@ -157,11 +148,8 @@ impl Removal {
 
     /// If `axis` has one instance for each position, give or take a constant: that constant.
     fn offset_of(&self, document: &Document, axis: AxisId) -> Option<Int> {
-        document.layout.axes[axis]
-            .count
-            .var_offset()
-            .filter(|&(var, _)| var == self.count)
-            .map(|(_, offset)| offset)
+        let (var, offset) = document.layout.axes[axis].count.var_offset()?;
+        (var == self.count).then_some(offset)
     }
 
     fn mask_positions(
@@ -310,12 +298,8 @@ impl Removal {
 /// A marker in a removed row or column moves to the same spot in the next.
 fn rescue_markers(document: &mut Document, axis: AxisId, block: Range<usize>, neighbour: usize) {
     let layout = document.layout.clone();
-    for (var, variable) in layout
-        .vars
-        .iter()
-        .enumerate()
-        .filter(|(_, var)| !var.hints.markers.is_empty() && layout.is_under(var.axis, axis))
-    {
+    let has_markers = |var: &Var| !var.hints.markers.is_empty() && layout.is_under(var.axis, axis);
+    for (var, variable) in layout.vars.iter().enumerate().filter(|(_, var)| has_markers(var)) {
         let target = document.under(Place { axis, instance: neighbour }, variable.axis);
         for instance in block.clone() {
             for (from, to) in
@@ -335,10 +319,8 @@ pub fn refit(mut document: Document) -> Option<Document> {
     for axis in ROOT + 1..document.layout.axes.len() {
         let (memo, mut excess) = (Memo::default(), Vec::new());
         for parent in document.places(TOP, document.layout.axes[axis].parent) {
-            let wanted = usize::try_from(
-                Evaluator { document: &document, memo: &memo }.length(axis, parent).ok()?,
-            )
-            .ok()?;
+            let wanted = Evaluator { document: &document, memo: &memo }.length(axis, parent);
+            let wanted = usize::try_from(wanted.ok()?).ok()?;
             let run = document.under(parent, axis);
             excess.extend(run.start + Some(wanted).filter(|&wanted| wanted <= run.len())?..run.end);
         }

@@ -6,9 +6,7 @@ use std::sync::OnceLock;
 
 use crate::document::edits::{descend, descent_steps};
 use crate::document::{Document, Int};
-use crate::engine::case::{Case, Complexity, magnitude};
-use crate::engine::compare::tokens;
-use crate::engine::pass::Pass;
+use crate::engine::{Case, Complexity, Pass, magnitude, tokens};
 use crate::text::counted;
 
 /// A longer run of digits is a string.
@@ -54,17 +52,11 @@ pub fn character_weight(character: u8) -> u128 {
 impl Text {
     /// With line feeds alone, and a final one.
     pub fn new(printed: &[u8]) -> Self {
-        let mut bytes = printed.to_vec();
-        if bytes.contains(&b'\r') {
-            bytes = printed
-                .split_inclusive(|&byte| byte == b'\n')
-                .flat_map(|line| {
-                    line.strip_suffix(b"\r\n").map_or([line, b""], |line| [line, b"\n"])
-                })
-                .collect::<Vec<_>>()
-                .concat();
+        let mut bytes = Vec::with_capacity(printed.len() + 1);
+        for line in printed.strip_suffix(b"\n").unwrap_or(printed).split(|&byte| byte == b'\n') {
+            bytes.extend_from_slice(line.strip_suffix(b"\r").unwrap_or(line));
+            bytes.push(b'\n');
         }
-        bytes.extend((bytes.last() != Some(&b'\n')).then_some(b'\n'));
         let elements = tokens(&bytes)
             .map(|token| if digits(token).is_some() { 1 } else { token.len() as u64 })
             .sum();
@@ -175,7 +167,9 @@ fn paired_removals<'a>(
     Pass::new(2 * length * length, move |number| {
         let (width, first, second) =
             (2 - number / length / length, number / length % length, number % length);
-        (first + width < second && second + width <= length).then_some(())?;
+        if first + width >= second || second + width > length {
+            return None;
+        }
         let lowered = count.iter().map(|(span, value)| {
             (span.clone(), (value - value * 2 * width as Int / length as Int).to_string())
         });

@@ -1,8 +1,7 @@
 //! Edits that keep a document's shape and simplify its values.
 
-use super::layout::{Hints, Item, Kind, VarId};
-use super::{ABSENT, Document, Int};
-use crate::engine::pass::Pass;
+use super::{ABSENT, Document, Hints, Int, Item, Kind, VarId};
+use crate::engine::Pass;
 
 /// Edits of pairs, and of each distinct value, are only affordable for this many.
 const PAIRED_UP_TO: usize = 24;
@@ -38,13 +37,10 @@ fn is_tag(items: &[Item], var: VarId) -> bool {
 /// The variables whose values can change without changing the shape.
 pub fn free_vars(document: &Document) -> Vec<VarId> {
     let layout = &document.layout;
-    (0..layout.vars.len())
-        .filter(|&var| {
-            !layout.is_count(var)
-                && !is_tag(&layout.body, var)
-                && layout.vars[var].kind != Kind::Length
-        })
-        .collect()
+    let shapes = |var| {
+        layout.is_count(var) || is_tag(&layout.body, var) || layout.vars[var].kind == Kind::Length
+    };
+    (0..layout.vars.len()).filter(|&var| !shapes(var)).collect()
 }
 
 pub fn numeric_vars(document: &Document) -> Vec<VarId> {
@@ -87,12 +83,9 @@ pub fn with(document: &Document, changes: &[(Slot, Int)]) -> Document {
 }
 
 pub fn distinct_values(document: &Document, vars: &[VarId]) -> Vec<Int> {
-    let mut values: Vec<Int> = vars
-        .iter()
-        .flat_map(|&var| &document.columns[var])
-        .copied()
-        .filter(|&value| value != ABSENT)
-        .collect();
+    let mut values: Vec<Int> =
+        vars.iter().flat_map(|&var| &document.columns[var]).copied().collect();
+    values.retain(|&value| value != ABSENT);
     values.sort_unstable();
     values.dedup();
     values
@@ -138,15 +131,9 @@ fn by_class(document: &Document, vars: Vec<VarId>) -> Pass<'_, Document> {
 }
 
 fn steps_for(hints: &Hints, values: &[Int]) -> usize {
+    let distances = values.iter().filter(|&&it| it != ABSENT).map(|it| it.abs_diff(hints.floor));
     match hints.symbols.len() {
-        0 => descent_steps(
-            values
-                .iter()
-                .filter(|&&value| value != ABSENT)
-                .map(|value| value.abs_diff(hints.floor))
-                .max()
-                .unwrap_or(0),
-        ),
+        0 => descent_steps(distances.max().unwrap_or(0)),
         symbols => symbols.min(5),
     }
 }
@@ -180,10 +167,8 @@ fn singly(document: &Document, var: VarId) -> Pass<'_, Document> {
     let steps = steps_for(hints, column);
     Pass::new(column.len() * steps, move |number| {
         let instance = number / steps;
-        Some(with(
-            document,
-            &[((var, instance), simpler(column[instance], hints, number % steps, steps)?)],
-        ))
+        let value = simpler(column[instance], hints, number % steps, steps)?;
+        Some(with(document, &[((var, instance), value)]))
     })
 }
 

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-use super::case::Case;
-use super::solver::{Input, Output};
+use super::{Case, Input, Output};
 
 pub trait Checker<C>: Sync {
     /// What is wrong with `actual`, if anything. An `Err` means that the checker is broken.

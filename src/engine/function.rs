@@ -7,8 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::case::Case;
-use super::solver::{Call, Fault, Input, Output, Run, Solver, Verdict};
+use super::{Call, Case, Fault, Input, Output, Run, Solver, Verdict};
 
 /// On smaller cases, reading the clock would be a noticeable part of the work.
 const TIMED_FROM_ELEMENTS: u64 = 100;

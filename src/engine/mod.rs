@@ -1,17 +1,35 @@
 //! Generate, solve, judge and shrink. The engine names no problem, language or file, and it never
 //! prints: it returns values and emits events.
 
-pub mod case;
-pub mod compare;
-pub mod dice;
-pub mod function;
-pub mod judge;
-pub mod pass;
-pub mod problem;
-pub mod replay;
-pub mod scan;
-pub mod schedule;
-pub mod search;
-pub mod shrink;
-pub mod solver;
-pub mod tally;
+mod case;
+mod compare;
+mod dice;
+mod function;
+mod judge;
+mod pass;
+mod problem;
+mod replay;
+mod scan;
+mod schedule;
+mod search;
+mod shrink;
+mod solver;
+mod tally;
+
+pub use self::case::{Case, Complexity, magnitude};
+pub use self::compare::{Checker, Objection, Tokens, tokens};
+pub use self::dice::{Dice, SEED_LIMIT, random_seed};
+pub use self::function::Function;
+pub use self::judge::oracle::{Oracle, Phase, Reply};
+pub use self::judge::{Failure, Judge, SameFailure, Trial};
+pub use self::pass::Pass;
+pub use self::problem::{Enumeration, Problem};
+pub use self::replay::{check_sample, replay};
+pub use self::scan::Counters;
+pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Size};
+pub use self::search::{Plan, Shard, search};
+pub use self::shrink::{Minimal, Shrinker, Shrunk};
+pub use self::solver::{
+    BoxedSolver, Call, Fault, Gated, Input, IsFine, Output, Run, Signature, Solver, Verdict,
+};
+pub use self::tally::{ANSWER_KINDS, Tally};

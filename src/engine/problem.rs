@@ -2,9 +2,7 @@
 
 use anyhow::Result;
 
-use super::case::Case;
-use super::pass::Pass;
-use super::schedule::Draw;
+use super::{Case, Draw, Pass};
 use crate::events::Events;
 
 pub trait Problem: Sync {

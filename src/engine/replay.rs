@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::case::Case;
-use super::judge::oracle::{Answer, Phase, Reply};
-use super::judge::{Judge, Trial};
-use super::solver::{Call, Input};
+use super::judge::oracle::Answer;
+use super::{Call, Case, Input, Judge, Phase, Reply, Trial};
 use crate::text::excerpt;
 
 /// A sample can be beyond a brute force, and is then not worth its whole time limit.

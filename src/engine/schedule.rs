@@ -1,6 +1,6 @@
 //! Which size each case of a search has. Case `i` depends on the seed, the size and `i` alone.
 
-use super::dice::Dice;
+use super::Dice;
 
 /// What the user asks for with `--size`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

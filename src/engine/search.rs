@@ -5,14 +5,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use log::debug;
 
-use super::case::Case;
-use super::judge::oracle::Phase;
-use super::judge::{Failure, Judge, Trial};
-use super::problem::Problem;
-use super::scan::{Counters, ParallelScan, Probe};
-use super::schedule::{Class, Draw, Size};
-use super::solver::{Call, Input};
-use super::tally::Tally;
+use super::scan::{ParallelScan, Probe};
+use super::{
+    Call, Case, Class, Counters, Draw, Failure, Input, Judge, Phase, Problem, Size, Tally, Trial,
+};
 use crate::events::{Event, Events};
 
 /// How often a reference gets its whole time limit to vouch for an input, and fails to.

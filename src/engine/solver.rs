@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::case::Case;
+use super::Case;
 
 pub trait Solver<C>: Sync {
     fn name(&self) -> &str;

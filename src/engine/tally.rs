@@ -5,13 +5,8 @@ use std::time::Duration;
 
 use rustc_hash::FxBuildHasher;
 
-use super::case::Case;
-use super::compare::tokens;
-use super::judge::Trial;
 use super::judge::oracle::Answer;
-use super::scan::Counters;
-use super::schedule::Class;
-use super::solver::Output;
+use super::{Case, Class, Counters, Output, Trial, tokens};
 
 pub const ANSWER_KINDS: [&str; 11] =
     ["YES", "NO", "negative", "0", "1", "2–3", "4–15", "16–255", "256–65,535", "65,536+", "other"];

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::{Cell, Grid};
-use crate::engine::case::Case;
-use crate::engine::pass::Pass;
+use crate::engine::{Case, Pass};
 
 /// Edits that try every pair of changes are only affordable up to this many cells.
 const PAIRED_EDITS_UP_TO: usize = 100;

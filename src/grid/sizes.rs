@@ -1,7 +1,6 @@
 //! How many rows and columns a generated grid has.
 
-use crate::engine::dice::Dice;
-use crate::engine::schedule::{Class, Draw};
+use crate::engine::{Class, Dice, Draw};
 
 const LARGEST_LARGE_AREA: usize = 50_000;
 

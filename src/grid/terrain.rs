@@ -1,7 +1,7 @@
 //! Named patterns of open and blocked cells. Each draws its parameters afresh.
 
 use super::{Cell, Grid, SIDES};
-use crate::engine::dice::Dice;
+use crate::engine::Dice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Terrain {

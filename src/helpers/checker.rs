@@ -3,11 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, account, exit_code};
-use crate::engine::case::Case;
-use crate::engine::compare::{Checker, Objection};
-use crate::engine::solver::{Input, Output, Run};
-use crate::program::Program;
-use crate::program::process::{Argument, Job};
+use crate::engine::{Case, Checker, Input, Objection, Output, Run};
+use crate::program::{Argument, Job, Program};
 use crate::text::{ending, excerpt};
 
 /// An interpreter exits with 1 after these, which a testlib checker also uses for a wrong answer.

@@ -7,13 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxBuildHasher;
 
 use super::run::account;
-use crate::engine::dice::Dice;
-use crate::engine::schedule::Draw;
-use crate::engine::solver::Verdict;
+use crate::engine::{Dice, Draw, Verdict};
 use crate::events::Events;
 use crate::input::MAX_INPUT_BYTES;
-use crate::program::Program;
-use crate::program::process::{Argument, Job};
+use crate::program::{Argument, Job, Program};
 
 /// testlib takes a seed below this.
 const ARGUMENT_LIMIT: u64 = 1_000_000_000;

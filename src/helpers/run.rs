@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::engine::solver::{Run, Signature};
+use crate::engine::{Run, Signature};
 use crate::text::ending;
 
 pub const KATTIS_ACCEPTS: i32 = 42;

@@ -3,9 +3,8 @@
 use anyhow::{Result, anyhow, bail};
 
 use super::run::{KATTIS_ACCEPTS, Protocol, account, exit_code};
-use crate::engine::solver::{Call, Run, Verdict};
-use crate::program::Program;
-use crate::program::process::Job;
+use crate::engine::{Call, Run, Verdict};
+use crate::program::{Job, Program};
 use crate::text::excerpt;
 
 pub struct Validator {

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::parse;
-use crate::document::layout::{AxisKind, Hints, Kind, Layout, VarId};
 use crate::document::text::character_weight;
-use crate::document::{ABSENT, Document, Int, TOP};
+use crate::document::{ABSENT, AxisKind, Document, Hints, Int, Kind, Layout, TOP, VarId};
 use crate::spec::layout_of;
 
 /// `None` if the spec does not read every sample after all.

@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use super::hints;
 use super::writer::Writer;
-use crate::document::Int;
-use crate::document::layout::Layout;
 use crate::document::text::integer;
-use crate::engine::compare::tokens;
+use crate::document::{Int, Layout};
+use crate::engine::tokens;
 
 const MOST_PIECES: usize = 14;
 pub const MOST_SCALARS_IN_A_LINE: usize = 10;
@@ -20,7 +19,7 @@ const COUNT_CANDIDATES: usize = 8;
 /// Bounds the search, in lines compared.
 const MOST_STEPS: usize = 30_000_000;
 
-pub type Line<'a> = Vec<&'a [u8]>;
+pub type Row<'a> = Vec<&'a [u8]>;
 
 /// In terms of earlier numbers, by their position in the scope.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +58,7 @@ pub enum Frame {
 
 #[derive(Clone)]
 struct Position<'a> {
-    lines: &'a [Line<'a>],
+    lines: &'a [Row<'a>],
     scope: Vec<Option<Int>>,
 }
 
@@ -120,7 +119,7 @@ impl Segment {
     fn advance<'a>(
         self,
         cursor: &mut Position<'a>,
-        see: &mut impl FnMut(&'a Line<'a>),
+        see: &mut impl FnMut(&'a Row<'a>),
     ) -> Option<()> {
         let scope = cursor.scope.len();
         for _ in 0..self.repeat.map_or(Some(1), |count| count.value(&cursor.scope))? {
@@ -185,7 +184,7 @@ impl Segment {
 
 impl Frame {
     /// Where the first case starts, with the lines that frame the cases taken off.
-    fn open<'a>(self, lines: &'a [Line<'a>]) -> Option<Position<'a>> {
+    fn open<'a>(self, lines: &'a [Row<'a>]) -> Option<Position<'a>> {
         Some(match self {
             Self::Once | Self::UntilEof => Position { lines, scope: Vec::new() },
             Self::UntilLastLine => Position { lines: lines.split_last()?.1, scope: Vec::new() },
@@ -202,7 +201,7 @@ impl Frame {
         self,
         pieces: &[Segment],
         mut cursor: Position<'a>,
-        see: &mut impl FnMut(usize, &'a Line<'a>),
+        see: &mut impl FnMut(usize, &'a Row<'a>),
     ) -> Option<()> {
         let (scope, mut cases) = (cursor.scope.len(), 0);
         let wanted = match self {
@@ -223,7 +222,7 @@ impl Frame {
 }
 
 pub fn infer(samples: &[Vec<u8>]) -> Option<Arc<Layout>> {
-    let lines: Vec<Vec<Line<'_>>> = samples
+    let lines: Vec<Vec<Row<'_>>> = samples
         .iter()
         .map(|sample| {
             sample

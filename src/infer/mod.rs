@@ -9,8 +9,7 @@ use std::sync::Arc;
 
 pub use problem::GeneratorProblem;
 
-use crate::document::layout::Layout;
-use crate::document::{Document, read};
+use crate::document::{Document, Layout, read};
 use crate::input::Scanner;
 
 fn parse(layout: &Arc<Layout>, text: &[u8]) -> Option<Document> {

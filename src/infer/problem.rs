@@ -6,12 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use self::text::Text;
 use super::{layout, parse};
-use crate::document::layout::Layout;
-use crate::document::{edits, text};
-use crate::engine::case::Case;
-use crate::engine::pass::Pass;
-use crate::engine::problem::{Enumeration, Problem};
-use crate::engine::schedule::{Draw, Size};
+use crate::document::{Layout, edits, text};
+use crate::engine::{Case, Draw, Enumeration, Pass, Problem, Size};
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
 use crate::input::{

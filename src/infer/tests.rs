@@ -2,8 +2,7 @@ use std::fmt::Write;
 
 use super::layout::infer;
 use crate::document::edits::passes;
-use crate::engine::case::Case;
-use crate::engine::dice::Dice;
+use crate::engine::{Case, Dice};
 use crate::infer::parse;
 
 fn numbers(count: usize, most: usize, dice: &mut Dice) -> String {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::layout::{Frame, Line, MOST_SCALARS_IN_A_LINE, Segment, Tail};
+use super::layout::{Frame, MOST_SCALARS_IN_A_LINE, Row, Segment, Tail};
 use crate::document::text::integer;
 
 const MOST_BRANCHES: usize = 12;
@@ -20,8 +20,8 @@ impl Writer {
         mut self,
         frame: Frame,
         pieces: &[Segment],
-        seen: &[Vec<&Line<'_>>],
-        samples: &[Vec<Line<'_>>],
+        seen: &[Vec<&Row<'_>>],
+        samples: &[Vec<Row<'_>>],
     ) -> Option<String> {
         let mut text = match frame {
             Frame::Once => String::new(),
@@ -31,7 +31,7 @@ impl Writer {
                 str::from_utf8(&samples[0].last()?.join(&b' ')).ok()?
             ),
             Frame::CountedCases => {
-                let headers: Vec<&Line<'_>> = samples.iter().map(|sample| &sample[0]).collect();
+                let headers: Vec<&Row<'_>> = samples.iter().map(|sample| &sample[0]).collect();
                 format!(
                     "{}\n{} cases:\n",
                     self.scalars(0..headers[0].len(), &headers)?,
@@ -81,7 +81,7 @@ impl Writer {
         writeln!(self.rules, "{name} in [{set}]").ok()
     }
 
-    fn scalars(&mut self, columns: std::ops::Range<usize>, lines: &[&Line<'_>]) -> Option<String> {
+    fn scalars(&mut self, columns: std::ops::Range<usize>, lines: &[&Row<'_>]) -> Option<String> {
         let mut fields = Vec::new();
         for column in columns {
             let (name, words) =
@@ -101,7 +101,7 @@ impl Writer {
         Some(fields.join(" "))
     }
 
-    fn line(&mut self, piece: Segment, lines: &[&Line<'_>]) -> Option<String> {
+    fn line(&mut self, piece: Segment, lines: &[&Row<'_>]) -> Option<String> {
         // Queries such as "add 3" and "pop 1" have the same width, but still are kinds of line.
         let starts_with_words = piece.tail == Tail::None
             && piece.scalars > 1
@@ -135,16 +135,18 @@ impl Writer {
     }
 
     /// `one of`, if the first word decides how long a line is.
-    fn branches(&mut self, lines: &[&Line<'_>]) -> Option<String> {
+    fn branches(&mut self, lines: &[&Row<'_>]) -> Option<String> {
         let mut sorted = lines.to_vec();
         sorted.sort_by_key(|line| line[0]);
-        let kinds: Vec<&[&Line<'_>]> = sorted.chunk_by(|one, other| one[0] == other[0]).collect();
-        let is_regular = |kind: &&[&Line<'_>]| {
+        let kinds: Vec<&[&Row<'_>]> = sorted.chunk_by(|one, other| one[0] == other[0]).collect();
+        let is_regular = |kind: &&[&Row<'_>]| {
             kind[0].len() <= MOST_SCALARS_IN_A_LINE
                 && kind.iter().all(|line| line.len() == kind[0].len())
         };
-        (kinds.len() <= MOST_BRANCHES && kinds.iter().all(is_regular)).then_some(())?;
-        let branch = |kind: &[&Line<'_>]| {
+        if kinds.len() > MOST_BRANCHES || !kinds.iter().all(is_regular) {
+            return None;
+        }
+        let branch = |kind: &[&Row<'_>]| {
             Some(format!(
                 "\n  \"{}\" {}",
                 str::from_utf8(kind[0][0]).ok()?,

@@ -1,24 +1,17 @@
 //! Reads numbers, words and rows line by line. It forgives spacing and nothing else.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use crate::text::clip;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}, column {column}: {rule}")]
 pub struct InputError {
     pub line: usize,
     pub column: usize,
     pub rule: String,
 }
-
-impl Display for InputError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}, column {}: {}", self.line, self.column, self.rule)
-    }
-}
-
-impl std::error::Error for InputError {}
 
 impl InputError {
     pub fn at(text: &[u8], offset: usize, rule: impl Into<String>) -> Self {

@@ -13,7 +13,7 @@ pub use settings::Settings;
 
 use crate::builtin::{BuiltinId, Facts};
 use crate::corpus::{Owner, StoredCase};
-use crate::program::allowance::{MEGABYTE, StatedLimits};
+use crate::program::{MEGABYTE, StatedLimits};
 use crate::spec::Spec;
 use crate::text::counted;
 

@@ -8,7 +8,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::helpers::Protocol;
-use crate::program::allowance::StatedLimits;
+use crate::program::StatedLimits;
 use crate::units;
 use crate::units::Tolerance;
 

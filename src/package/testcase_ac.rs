@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::Package;
 use crate::input::parse_file;
-use crate::program::allowance::{MEGABYTE, StatedLimits};
+use crate::program::{MEGABYTE, StatedLimits};
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]

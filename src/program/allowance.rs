@@ -6,7 +6,9 @@ use super::build::Built;
 use super::process::Limits;
 
 pub const MEGABYTE: u64 = 1 << 20;
+/// The same as the largest input.
 const DEFAULT_OUTPUT: u64 = 64 * MEGABYTE;
+/// A reference is allowed to be slow, but a run must end.
 const REFERENCE_TIME_FACTOR: u32 = 5;
 /// References and helpers are not on trial, so the problem's memory limit does not bind them.
 const HELPER_MEMORY: u64 = 2_048 * MEGABYTE;
@@ -36,6 +38,7 @@ pub fn limits(built: &Built, role: Role, problem: StatedLimits, flags: StatedLim
         |memory: u64, (factor, megabytes): (u64, u64)| memory * factor + megabytes * MEGABYTE;
     let (factor, seconds) = built.language.time_allowance;
     let allowed = |time: Duration| time * factor + Duration::from_secs(seconds);
+    // Where a problem states no limits, those most usual in contests apply.
     let mut time = allowed(problem.time.unwrap_or(Duration::from_secs(2)));
     let mut memory =
         scale(problem.memory.unwrap_or(512 * MEGABYTE), built.language.memory_allowance);

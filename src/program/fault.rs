@@ -5,7 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use super::build::Source;
 use super::process::{Finished, Limits, Stop};
 use super::{Program, sanitizer};
-use crate::engine::solver::{Fault, Signature, Verdict};
+use crate::engine::{Fault, Signature, Verdict};
 use crate::units;
 
 impl Program {

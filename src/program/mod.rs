@@ -18,13 +18,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use log::debug;
 
-use self::allowance::MEGABYTE;
-use self::build::{Built, Source};
+pub use self::allowance::{MEGABYTE, Role, StatedLimits};
+use self::build::Built;
+pub use self::build::cache::Cache;
+pub use self::build::{Builder, Source};
 use self::language::Words;
-use self::process::{Environment, Finished, Job, Limits, Runner, Stop, Unserved};
-use self::warm::Trust;
-use crate::engine::case::Case;
-use crate::engine::solver::{Call, Input, IsFine, Output, Run, Solver, Verdict};
+pub use self::language::{LANGUAGES, Language};
+pub use self::process::{Argument, Job};
+use self::process::{Environment, Finished, Limits, Runner, Stop, Unserved};
+pub use self::warm::Trust;
+use crate::engine::{Call, Case, Input, IsFine, Output, Run, Solver, Verdict};
 use crate::events::Events;
 
 /// On larger inputs the start is no longer what takes the time.

@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::Commands;
-use crate::engine::compare::Objection;
-use crate::engine::shrink::Minimal;
-use crate::session::outcome::{Finding, Origin, Outcome, Status};
+use crate::engine::{Minimal, Objection};
+use crate::session::{Finding, Origin, Outcome, Status};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -20,11 +19,11 @@ struct Report<'a> {
     cases: u64,
     unjudged: u64,
     discarded: u64,
-    failures: Vec<Failure<'a>>,
+    failures: Vec<JsonFailure<'a>>,
 }
 
 #[derive(Serialize)]
-struct Failure<'a> {
+struct JsonFailure<'a> {
     verdict: &'static str,
     index: Option<u64>,
     input: Cow<'a, str>,
@@ -43,13 +42,13 @@ struct Failure<'a> {
     again: Option<&'a str>,
 }
 
-fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> Failure<'a> {
+fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> {
     let answer = |bytes: &'a [u8]| String::from_utf8_lossy(bytes.trim_ascii_end());
     let detail = match &finding.objection {
         Some(Objection::Message(message)) => message,
         _ => &finding.fault.detail,
     };
-    Failure {
+    JsonFailure {
         verdict: finding.fault.verdict.name(),
         index: match finding.origin {
             Origin::Generated { index, .. } => Some(index),

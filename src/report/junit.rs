@@ -7,7 +7,7 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Commands, terminal};
-use crate::session::outcome::{Finding, Origin, Outcome, ReplayResult};
+use crate::session::{Finding, Origin, Outcome, ReplayResult};
 use crate::text::visible;
 
 /// XML cannot hold control characters even as references, so all text is made visible first.

@@ -9,7 +9,7 @@ mod outputs;
 pub mod svg;
 pub mod terminal;
 
-use crate::session::outcome::{Outcome, Status};
+use crate::session::{Outcome, Status};
 use crate::text::grouped;
 
 /// Fewer cases than this may well share one answer by chance.

@@ -2,7 +2,7 @@
 
 use anstyle::AnsiColor;
 
-use crate::engine::compare::tokens;
+use crate::engine::tokens;
 use crate::text::{clip, counted, excerpt, lines, visible};
 
 const LINES_BEFORE: usize = 5;

@@ -6,11 +6,8 @@ use std::path::PathBuf;
 use anstyle::{AnsiColor, Style};
 
 use super::{Commands, outputs};
-use crate::engine::compare::Objection;
-use crate::engine::schedule::Class;
-use crate::engine::shrink::Minimal;
-use crate::engine::tally::ANSWER_KINDS;
-use crate::session::outcome::{Finding, Origin, Outcome, ReplayResult, Status};
+use crate::engine::{ANSWER_KINDS, Class, Minimal, Objection};
+use crate::session::{Finding, Origin, Outcome, ReplayResult, Status};
 use crate::text::{self, counted, grouped, visible};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();

@@ -9,14 +9,9 @@ use super::Session;
 use super::outcome::Outcome;
 use crate::builtin::BuiltinId;
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::case::Case;
-use crate::engine::compare::{Checker, Tokens};
-use crate::engine::judge::Judge;
-use crate::engine::judge::oracle::Oracle;
-use crate::engine::problem::Problem;
-use crate::engine::schedule::Draw;
-use crate::engine::search::Plan;
-use crate::engine::solver::{Call, Gated, Input, Solver};
+use crate::engine::{
+    Call, Case, Checker, Draw, Gated, Input, Judge, Oracle, Plan, Problem, Solver, Tokens,
+};
 use crate::events::Events;
 use crate::grid::picture::Picture;
 use crate::package::Package;

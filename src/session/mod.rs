@@ -2,7 +2,7 @@
 
 mod harness;
 mod open;
-pub mod outcome;
+mod outcome;
 mod programs;
 mod save;
 mod stored;
@@ -15,14 +15,9 @@ pub use harness::{Harness, Setup, Task};
 pub use open::open;
 pub use programs::{Purpose, Request};
 
-use self::outcome::{Origin, Outcome};
+pub use self::outcome::{Finding, Origin, Outcome, ReplayResult, Status};
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::judge::Judge;
-use crate::engine::problem::Problem;
-use crate::engine::replay::replay;
-use crate::engine::search::{Plan, search};
-use crate::engine::solver::Gated;
-use crate::engine::tally::Tally;
+use crate::engine::{Gated, Judge, Plan, Problem, Tally, replay, search};
 use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;

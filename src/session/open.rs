@@ -8,15 +8,12 @@ use super::harness::{Harness, Setup};
 use super::programs::{Purpose, Request, build};
 use crate::builtin::{self, Builtin, GridProblem, with_builtin};
 use crate::corpus::StoredCase;
-use crate::engine::judge::oracle::Oracle;
-use crate::engine::problem::Problem;
+use crate::engine::{Oracle, Problem};
 use crate::events::Events;
 use crate::helpers::{ProgramChecker, Validator, output_of};
 use crate::infer::GeneratorProblem;
 use crate::package::Package;
-use crate::program::Program;
-use crate::program::allowance::Role;
-use crate::program::build::Source;
+use crate::program::{Program, Role, Source};
 use crate::spec::SpecProblem;
 
 /// The longest side of a counterexample that a report draws.

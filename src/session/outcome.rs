@@ -3,11 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::compare::Objection;
-use crate::engine::scan::Counters;
-use crate::engine::shrink::Minimal;
-use crate::engine::solver::Fault;
-use crate::engine::tally::Tally;
+use crate::engine::{Counters, Fault, Minimal, Objection, Tally};
 use crate::grid::picture::Picture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,11 +6,7 @@ use anyhow::Result;
 
 use crate::events::Events;
 use crate::package::Package;
-use crate::program::Program;
-use crate::program::allowance::{self, Role};
-use crate::program::build::cache::Cache;
-use crate::program::build::{Builder, Source};
-use crate::program::language::Language;
+use crate::program::{Builder, Cache, Language, Program, Role, Source, allowance};
 
 /// What a command wants of a package.
 #[derive(Default)]

@@ -7,15 +7,13 @@ use anyhow::Result;
 use super::Session;
 use super::outcome::{Finding, Origin};
 use crate::corpus::{self, About, Saved, StoredCase};
-use crate::engine::case::Case;
-use crate::engine::judge::oracle::Phase;
-use crate::engine::judge::{Failure, SameFailure, Trial};
-use crate::engine::problem::Problem;
-use crate::engine::shrink::{Minimal, Shrinker, Shrunk};
-use crate::engine::solver::{Input, Output, Verdict};
+use crate::engine::{
+    Case, Failure, Input, Minimal, Output, Phase, Problem, SameFailure, Shrinker, Shrunk, Trial,
+    Verdict,
+};
 use crate::interrupt::Interrupted;
 
-type Counterexample<C> = Shrunk<C, Failure>;
+type ShrunkFailure<C> = Shrunk<C, Failure>;
 
 impl<P: Problem> Session<'_, P> {
     /// Saves the case before shrinking too, so that not even `kill -9` loses the failure.
@@ -43,7 +41,7 @@ impl<P: Problem> Session<'_, P> {
         Finding { original_size: original.case.size_label(), ..self.finding(shrunk, origin, path) }
     }
 
-    fn shrunk(&self, original: &Counterexample<P::Case>, seed: u64) -> Counterexample<P::Case> {
+    fn shrunk(&self, original: &ShrunkFailure<P::Case>, seed: u64) -> ShrunkFailure<P::Case> {
         let Failure { fault, is_narrow, .. } = &original.evidence;
         if fault.verdict == Verdict::Flaky || *is_narrow {
             return original.clone();
@@ -69,7 +67,7 @@ impl<P: Problem> Session<'_, P> {
     }
 
     /// A case that was saved before keeps its answer, even if the reference has been mended since.
-    fn note_if_stale(&self, shrunk: &Counterexample<P::Case>, path: &Path) {
+    fn note_if_stale(&self, shrunk: &ShrunkFailure<P::Case>, path: &Path) {
         if let (Some(today), Ok(Some(stored))) =
             (&shrunk.evidence.expected, StoredCase::in_corpus(path.into()).answer())
             && self
@@ -84,7 +82,7 @@ impl<P: Problem> Session<'_, P> {
         }
     }
 
-    fn save(&self, shrunk: &Counterexample<P::Case>, origin: &Origin) -> Result<Saved> {
+    fn save(&self, shrunk: &ShrunkFailure<P::Case>, origin: &Origin) -> Result<Saved> {
         let Failure { fault, expected, actual, .. } = &shrunk.evidence;
         let (seed, index) = match origin {
             Origin::Generated { seed, index } => (Some(*seed), Some(*index)),
@@ -104,7 +102,7 @@ impl<P: Problem> Session<'_, P> {
 
     pub fn finding(
         &self,
-        shrunk: Counterexample<P::Case>,
+        shrunk: ShrunkFailure<P::Case>,
         origin: Origin,
         path: Result<PathBuf, String>,
     ) -> Finding {

@@ -7,13 +7,9 @@ use anyhow::{Context, Result};
 use super::Session;
 use super::outcome::{Finding, Origin, Outcome, ReplayResult, StoredResult};
 use crate::corpus::StoredCase;
-use crate::engine::case::Case;
-use crate::engine::judge::{Failure, Judge, Trial};
-use crate::engine::problem::Problem;
-use crate::engine::replay::{check_sample, replay};
-use crate::engine::shrink::{Minimal, Shrunk};
-use crate::engine::solver::Gated;
-use crate::engine::tally::Tally;
+use crate::engine::{
+    Case, Failure, Gated, Judge, Minimal, Problem, Shrunk, Tally, Trial, check_sample, replay,
+};
 use crate::interrupt;
 use crate::interrupt::Interrupted;
 

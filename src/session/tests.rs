@@ -14,17 +14,12 @@ use tempfile::TempDir;
 use super::Session;
 use super::outcome::Outcome;
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::case::{Case, Complexity};
-use crate::engine::compare::Tokens;
-use crate::engine::judge::Judge;
-use crate::engine::judge::oracle::Oracle;
-use crate::engine::pass::Pass;
-use crate::engine::problem::{Enumeration, Problem};
-use crate::engine::schedule::{Draw, Size};
-use crate::engine::search::{Plan, Shard};
-use crate::engine::solver::{Call, Fault, Input, IsFine, Output, Run, Signature, Solver, Verdict};
+use crate::engine::{
+    Call, Case, Complexity, Draw, Enumeration, Fault, Input, IsFine, Judge, Oracle, Output, Pass,
+    Plan, Problem, Run, Shard, Signature, Size, Solver, Tokens, Verdict,
+};
 use crate::events::{Event, Events};
-use crate::program::warm::Trust;
+use crate::program::Trust;
 
 /// One line of digits from 0 to 9. The answer is their sum.
 #[derive(Clone, Debug, Hash, PartialEq)]

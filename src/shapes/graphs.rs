@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::dice::Dice;
+use crate::engine::Dice;
 
 type Edge = (usize, usize);
 

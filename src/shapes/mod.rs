@@ -4,7 +4,7 @@ mod graphs;
 
 pub use graphs::{GraphKind, graph, labels};
 
-use crate::engine::dice::Dice;
+use crate::engine::Dice;
 
 pub fn permutation(length: usize, dice: &mut Dice) -> Vec<usize> {
     let mut values: Vec<usize> = (0..length).collect();

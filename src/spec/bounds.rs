@@ -3,10 +3,9 @@
 
 use super::interval::Interval;
 use super::rule::{Comparison, Rule};
-use crate::document::eval::{Context, Evaluator};
-use crate::document::expr::{Expr, Fold, Op};
-use crate::document::layout::{AxisId, AxisKind, Kind, Layout, VarId};
-use crate::document::{ABSENT, Int};
+use crate::document::{
+    ABSENT, AxisId, AxisKind, Context, Evaluator, Expr, Fold, Int, Kind, Layout, Op, VarId,
+};
 
 /// Enough for limits to travel along any real chain of rules.
 pub const SETTLING_ROUNDS: usize = 16;

@@ -2,10 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::document::eval::{Context, Evaluator};
-use crate::document::expr::Expr;
-use crate::document::layout::{AxisId, VarId};
-use crate::document::{ABSENT, Int, Place};
+use crate::document::{ABSENT, AxisId, Context, Evaluator, Expr, Int, Place, VarId};
 
 /// How many combinations of indices a check may try, beyond a few for each element.
 pub const MOST_COMBINATIONS: u64 = 20_000_000;

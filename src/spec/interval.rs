@@ -1,8 +1,7 @@
 //! Ranges of integers, with arithmetic that never loses a value.
 
 use super::syntax::Relation;
-use crate::document::Int;
-use crate::document::expr::Op;
+use crate::document::{Int, Op};
 
 /// Both ends are included. An end at the type's limit stands for "no limit".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

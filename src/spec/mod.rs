@@ -21,10 +21,8 @@ use self::compile::Compiler;
 use self::inspector::{Inspector, MOST_COMBINATIONS, Violation};
 use self::interval::Interval;
 use self::rule::Rule;
-use super::document::layout::Layout;
-use crate::document::eval::{Evaluator, Memo};
-use crate::document::{Document, Place, TOP};
-use crate::engine::case::Case;
+use crate::document::{Document, Evaluator, Layout, Memo, Place, TOP};
+use crate::engine::Case;
 use crate::input::{read_file, with_text};
 
 pub struct Spec {

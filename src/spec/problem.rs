@@ -5,12 +5,8 @@ use log::debug;
 
 use super::Spec;
 use super::generate::{Generator, Scale};
-use crate::document::layout::{Ending, Item, VarId};
-use crate::document::{Document, TOP, edits, read};
-use crate::engine::case::Case;
-use crate::engine::pass::Pass;
-use crate::engine::problem::{Enumeration, Problem};
-use crate::engine::schedule::{Class, Draw};
+use crate::document::{Document, Ending, Item, TOP, VarId, edits, read};
+use crate::engine::{Case, Class, Draw, Enumeration, Pass, Problem};
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
 use crate::input::{self, InputError, MAX_INPUT_BYTES};
@@ -30,7 +26,12 @@ pub struct SpecProblem {
 }
 
 fn has_sentinel(items: &[Item]) -> bool {
-    items.iter().any(|item| matches!(item, Item::Repeat { body, ending, .. } if matches!(ending, Ending::Sentinel(_)) || has_sentinel(body)))
+    items.iter().any(|item| match item {
+        Item::Repeat { body, ending, .. } => {
+            matches!(ending, Ending::Sentinel(_)) || has_sentinel(body)
+        }
+        _ => false,
+    })
 }
 
 impl SpecProblem {

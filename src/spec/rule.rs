@@ -5,11 +5,8 @@ use std::any::Any;
 use super::error::Span;
 use super::inspector::{Checked, Inspector};
 use super::syntax::Relation;
-use crate::document::eval::Evaluator;
-use crate::document::expr::Expr;
-use crate::document::layout::{AxisId, Layout, VarId};
-use crate::document::{Document, Int, Place};
-use crate::engine::dice::Dice;
+use crate::document::{AxisId, Document, Evaluator, Expr, Int, Layout, Place, VarId};
+use crate::engine::Dice;
 
 pub struct Rule {
     pub constraint: Box<dyn Constraint>,

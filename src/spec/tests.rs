@@ -4,9 +4,7 @@ mod reading;
 use anyhow::Result;
 
 use super::{Spec, SpecProblem};
-use crate::engine::case::Case;
-use crate::engine::problem::Problem;
-use crate::engine::schedule::{Draw, Size};
+use crate::engine::{Case, Draw, Problem, Size};
 use crate::events::Events;
 
 fn try_problem(spec: &str, caps: &[String]) -> Result<SpecProblem> {

@@ -100,7 +100,7 @@ mod tests {
     use super::*;
     use crate::builtin::Builtin;
     use crate::builtin::tests::cases;
-    use crate::engine::solver::Output;
+    use crate::engine::Output;
 
     #[test]
     fn the_blasts_are_as_few_as_the_answer_and_open_the_route() {

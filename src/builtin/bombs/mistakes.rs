@@ -3,7 +3,7 @@
 use super::textbook::{clamped, fewest_blasts, rim_and_axes, search, search_with};
 use super::{Site, answer};
 use crate::builtin::Mistake;
-use crate::engine::solver::Output;
+use crate::engine::Output;
 use crate::grid::{CORNERS, Offset, SIDES};
 
 pub const ALL: &[Mistake<Site>] = &[

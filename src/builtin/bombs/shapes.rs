@@ -2,7 +2,7 @@
 
 use super::Site;
 use crate::builtin::Shape;
-use crate::engine::dice::Dice;
+use crate::engine::Dice;
 use crate::grid::SIDES;
 use crate::grid::edits::Puzzle;
 use crate::grid::terrain::{Brush, THIN_WALLS, Terrain, scatter};

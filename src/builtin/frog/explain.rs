@@ -68,7 +68,7 @@ mod tests {
     use super::*;
     use crate::builtin::Builtin;
     use crate::builtin::tests::cases;
-    use crate::engine::solver::Output;
+    use crate::engine::Output;
 
     #[test]
     fn the_jumps_follow_the_rules_and_are_as_few_as_the_answer() {

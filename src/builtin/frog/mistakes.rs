@@ -3,7 +3,7 @@
 use super::textbook::{State, Steps, fewest_jumps, search};
 use super::{Pond, answer};
 use crate::builtin::Mistake;
-use crate::engine::solver::Output;
+use crate::engine::Output;
 use crate::grid::Cell;
 
 pub const ALL: &[Mistake<Pond>] = &[

@@ -2,7 +2,7 @@
 
 use super::{LONGEST_JUMP, Pond};
 use crate::builtin::Shape;
-use crate::engine::dice::Dice;
+use crate::engine::Dice;
 use crate::grid::edits::Symmetry;
 use crate::grid::terrain::{Brush, Terrain, notable_cell};
 use crate::grid::{Cell, Grid, SIDES};

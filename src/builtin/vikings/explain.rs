@@ -67,7 +67,7 @@ mod tests {
     use super::*;
     use crate::builtin::Builtin;
     use crate::builtin::tests::cases;
-    use crate::engine::solver::Output;
+    use crate::engine::Output;
     use crate::grid::{Cell, SIDES};
 
     fn in_sight(map: &Map, from: Cell, ships: &[Cell]) -> bool {

@@ -5,7 +5,7 @@ use super::textbook::{
 };
 use super::{Map, answer};
 use crate::builtin::Mistake;
-use crate::engine::solver::Output;
+use crate::engine::Output;
 use crate::grid::{Grid, NEVER, SIDES};
 
 pub const ALL: &[Mistake<Map>] = &[

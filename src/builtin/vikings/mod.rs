@@ -9,10 +9,7 @@ mod shapes;
 mod textbook;
 
 use super::{Builtin, Facts, Mistake, Shape};
-use crate::engine::case::{Case, Complexity};
-use crate::engine::dice::Dice;
-use crate::engine::pass::Pass;
-use crate::engine::solver::Output;
+use crate::engine::{Case, Complexity, Dice, Output, Pass};
 use crate::grid::edits::Puzzle;
 use crate::grid::picture::Picture;
 use crate::grid::rows::Alphabet;

@@ -2,7 +2,7 @@
 
 use super::{Map, textbook};
 use crate::builtin::Shape;
-use crate::engine::dice::Dice;
+use crate::engine::Dice;
 use crate::grid::edits::{Puzzle, Symmetry};
 use crate::grid::terrain::{THIN_WALLS, Terrain, notable_cell, random_cell, scatter};
 use crate::grid::{Cell, Grid, NEVER};

@@ -6,9 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use super::inputs::with_input;
-use crate::builtin::{Builtin, BuiltinId, GridProblem, with_builtin};
+use crate::builtin::{Builtin, BuiltinId, with_builtin};
 use crate::cli::console;
-use crate::engine::problem::Problem;
 use crate::events::Events;
 use crate::report::{drawing, svg};
 
@@ -16,7 +15,8 @@ pub fn run(problem: &str, file: Option<&Path>, svg: Option<&Path>, events: &Even
     let Some(id) = BuiltinId::named(problem) else {
         bail!("explain draws only the built-in problems ({}), not {problem:?}", BuiltinId::names())
     };
-    let picture = with_builtin!(id, B => with_input(file, |bytes| GridProblem::<B>::default().read(bytes, events))?.explain());
+    let explain = |bytes: &[u8]| with_builtin!(id, B => Ok(crate::input::parse(bytes, events, B::read)?.explain()));
+    let picture = with_input(file, explain)?;
     let Some(path) = svg else { return console::print_styled(&drawing::render(&picture)) };
     fs::write(path, svg::render(&picture))
         .with_context(|| format!("cannot write {}", path.display()))?;

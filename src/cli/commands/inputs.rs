@@ -8,8 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::cli::args::{CaseArgs, ProblemArgs};
 use crate::cli::console;
-use crate::engine::dice::random_seed;
-use crate::engine::schedule::Draw;
+use crate::engine::{Draw, random_seed};
 use crate::events::Events;
 use crate::input::{read_file, read_open};
 use crate::session;

@@ -9,11 +9,9 @@ use crate::builtin::BuiltinId;
 use crate::cli::args::{ProblemArgs, SearchArgs, TestArgs};
 use crate::cli::deliver::as_outcome;
 use crate::corpus::Folder;
-use crate::engine::schedule::DEFAULT_ITERS;
-use crate::engine::search::{Plan, Shard};
+use crate::engine::{DEFAULT_ITERS, Plan, Shard};
 use crate::events::Events;
-use crate::session::outcome::{Outcome, Status};
-use crate::session::{self, Purpose, Task};
+use crate::session::{self, Outcome, Purpose, Status, Task};
 use crate::text::counted;
 
 fn test(

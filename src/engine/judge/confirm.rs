@@ -4,8 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::oracle::{Answer, Phase, Reply};
 use super::{Failure, Judge, Trial};
-use crate::engine::case::Case;
-use crate::engine::solver::{Call, Fault, Input, Run, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Run, Verdict};
 use crate::text::excerpt;
 
 impl<C: Case> Judge<'_, C> {

@@ -6,9 +6,7 @@ use anyhow::Result;
 
 use super::Judge;
 use super::oracle::Answer;
-use crate::engine::case::Case;
-use crate::engine::compare::Objection;
-use crate::engine::solver::{Call, Fault, Input, Output, Run, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Objection, Output, Run, Verdict};
 
 pub enum Trial {
     /// Without an answer, passing only means that the candidate neither crashed nor hit a limit.

@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, bail};
 
 use super::slow_cases::SlowCases;
-use crate::engine::case::Case;
-use crate::engine::solver::{
-    BoxedSolver, Call, Fault, Input, Output, Run, Signature, Solver, Verdict,
+use crate::engine::{
+    BoxedSolver, Call, Case, Fault, Input, Output, Run, Signature, Solver, Verdict,
 };
 use crate::text::excerpt;
 

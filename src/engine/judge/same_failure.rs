@@ -4,9 +4,8 @@ use anyhow::Result;
 
 use super::oracle::{Phase, Reply};
 use super::{Failure, Judge, Trial};
-use crate::engine::case::Case;
 use crate::engine::shrink::{Goal, Tested};
-use crate::engine::solver::{Call, Fault, Input, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Verdict};
 
 /// From this size a passing run of a slow program is taken to be slow, whatever the clock said.
 const SLOW_FROM_ELEMENTS: u64 = 1_000;

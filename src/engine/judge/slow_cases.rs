@@ -8,6 +8,7 @@ use std::time::Duration;
 
 /// The longest first wait in a search. Each time-out divides the next wait by four.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// Long enough that a busy machine is not mistaken for a slow reference.
 const SHORTEST_WAIT: Duration = Duration::from_millis(250);
 /// A run is slow if it takes this much longer than five of the quickest.
 const SLOW: Duration = Duration::from_millis(30);

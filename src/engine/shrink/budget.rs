@@ -1,7 +1,7 @@
 //! What shrinking may spend. Budgets are in the units of [`crate::engine::solver::Solver::cost`],
 //! so every machine stops at the same place.
 
-use crate::engine::scan::Counters;
+use crate::engine::Counters;
 
 /// About 25 seconds of one core, if every call costs what its language usually does.
 pub const EDITS: u64 = 2_500_000_000;
@@ -15,7 +15,7 @@ const SLOW_CALL: u64 = EDITS / 6;
 
 /// Where candidates come from. Fresh cases are valid already; neither they nor enumerated ones recur.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum Candidates {
     Edits,
     Fresh,
     Enumeration,
@@ -54,28 +54,28 @@ impl Budget {
         Self { left: EDITS, left_for_pass: 0, is_timed }
     }
 
-    pub fn start_pass(&mut self, source: Source) {
-        self.left_for_pass = if source == Source::Fresh { FRESH } else { ONE_PASS };
+    pub fn start_pass(&mut self, source: Candidates) {
+        self.left_for_pass = if source == Candidates::Fresh { FRESH } else { ONE_PASS };
     }
 
     /// How many candidates to try next. It is settled beforehand, so that the threads' pace cannot move it.
-    pub fn batch(&self, source: Source, price: u64) -> u64 {
+    pub fn batch(&self, source: Candidates, price: u64) -> u64 {
         let affordable = match source {
             _ if self.is_timed && self.left == 0 => return 0,
             // Its length was chosen to fit.
-            Source::Enumeration => return u64::MAX,
-            Source::Fresh => self.left_for_pass / price,
-            Source::Edits => self.left_for_pass.min(self.left) / price,
+            Candidates::Enumeration => return u64::MAX,
+            Candidates::Fresh => self.left_for_pass / price,
+            Candidates::Edits => self.left_for_pass.min(self.left) / price,
         };
         if self.is_timed { affordable.min(1) } else { affordable }
     }
 
     /// Slow calls are what a timed goal is after, so there they end the whole job and not one pass.
-    pub fn charge(&mut self, source: Source, spending: &Spending) {
+    pub fn charge(&mut self, source: Candidates, spending: &Spending) {
         let (quick, slow) = (spending.cost, spending.slow_calls * SLOW_CALL);
         let (of_pass, of_all) = match (source, self.is_timed) {
-            (Source::Edits, true) => (quick, quick + slow),
-            (Source::Edits, false) => (quick + slow, quick + slow),
+            (Candidates::Edits, true) => (quick, quick + slow),
+            (Candidates::Edits, false) => (quick + slow, quick + slow),
             (_, true) => (quick, slow),
             (_, false) => (quick + slow, 0),
         };

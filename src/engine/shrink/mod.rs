@@ -11,7 +11,7 @@ use anyhow::Result;
 pub use goal::{Goal, Tested};
 use rustc_hash::FxHashSet;
 
-use self::budget::{Budget, Source};
+use self::budget::{Budget, Candidates};
 use self::sweep::Sweep;
 use super::case::Case;
 use super::pass::Pass;
@@ -148,7 +148,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
             'cases: loop {
                 let case = self.best.case.clone();
                 for pass in problem.passes(&case).iter().skip(which) {
-                    match self.sweep(pass, from, Source::Edits)? {
+                    match self.sweep(pass, from, Candidates::Edits)? {
                         Sweep::Accepted(number) => {
                             // The same edit often works twice. After a big bite, start big again.
                             let big_bite = self.best.case.elements() * 4 <= case.elements() * 3;
@@ -176,7 +176,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
             let mut draw = Draw::new(seed, Size::Small, first_index + number as u64);
             problem.generate_smaller(&mut draw, &than).ok()?
         });
-        Ok(match self.sweep(&fresh.named("fresh smaller cases"), 0, Source::Fresh)? {
+        Ok(match self.sweep(&fresh.named("fresh smaller cases"), 0, Candidates::Fresh)? {
             Sweep::Accepted(number) => Some(number),
             _ => None,
         })
@@ -185,7 +185,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
     /// Returns the claim of minimality, if one can be made for the best case afterwards.
     fn enumerate(&mut self, mut smaller: Enumeration<'a, P::Case>) -> Result<Option<Minimal>> {
         loop {
-            match self.sweep(&smaller.inputs, 0, Source::Enumeration)? {
+            match self.sweep(&smaller.inputs, 0, Candidates::Enumeration)? {
                 Sweep::Accepted(_) => smaller = self.smaller_inputs(),
                 Sweep::Exhausted { missed, undecided: 0 } if smaller.complete => {
                     return Ok(Some(Minimal::Exhaustive { tried: missed, cap: smaller.cap }));

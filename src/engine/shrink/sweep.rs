@@ -8,12 +8,10 @@ use log::debug;
 use rustc_hash::FxBuildHasher;
 
 use super::Shrinker;
-use super::budget::{Source, Spending};
+use super::budget::{Candidates, Spending};
 use super::goal::{Goal, Tested};
-use crate::engine::case::Case;
-use crate::engine::pass::Pass;
-use crate::engine::problem::Problem;
 use crate::engine::scan::{ParallelScan, Probe, Scan};
+use crate::engine::{Case, Pass, Problem};
 use crate::events::Event;
 use crate::interrupt;
 use crate::interrupt::Interrupted;
@@ -38,11 +36,12 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
         &mut self,
         pass: &Pass<'_, P::Case>,
         from: u64,
-        source: Source,
+        source: Candidates,
     ) -> Result<Sweep> {
         let (before, mut tried) = (self.best.case.size_label(), 0);
         let sweep = self.try_in_order(pass, from, source, &mut tried)?;
-        let name = if source == Source::Enumeration { "every smaller input" } else { pass.name };
+        let name =
+            if source == Candidates::Enumeration { "every smaller input" } else { pass.name };
         match sweep {
             Sweep::Accepted(_) => {
                 debug!("{name}: {tried} tried, from {before} to {}", self.best.case.size_label())
@@ -58,7 +57,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
         &mut self,
         pass: &Pass<'_, P::Case>,
         mut from: u64,
-        source: Source,
+        source: Candidates,
         tried: &mut u64,
     ) -> Result<Sweep> {
         let scan = ParallelScan {
@@ -68,7 +67,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
         };
         let rank = self.best.case.rank();
         let price = self.price(rank.0);
-        let making = if source == Source::Fresh {
+        let making = if source == Candidates::Fresh {
             self.problem.cost(rank.0)
         } else {
             cost_of_an_edit(rank.0)
@@ -113,17 +112,17 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
     fn consider(
         &self,
         case: P::Case,
-        source: Source,
+        source: Candidates,
         probe: Probe<'_, Spending, ()>,
     ) -> Result<Option<(P::Case, G::Evidence)>> {
-        let hash = (source == Source::Edits).then(|| FxBuildHasher.hash_one(&case));
+        let hash = (source == Candidates::Edits).then(|| FxBuildHasher.hash_one(&case));
         if hash.is_some_and(|hash| self.rejected.contains(&hash)) {
             return Ok(None);
         }
         let spending = probe.counters;
         let mut test = || {
             spending.cost += self.problem.cost(case.elements());
-            if source != Source::Fresh && !self.problem.is_valid(&case)? {
+            if source != Candidates::Fresh && !self.problem.is_valid(&case)? {
                 return Ok(Tested::Invalid);
             }
             spending.cost += self.goal.cost(case.elements());

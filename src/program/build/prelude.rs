@@ -22,12 +22,15 @@ pub fn precompiled(
     let (include, compile) = language.prelude?;
     // A macro or a pragma before it could change what the header means.
     let first = lines(source).map(<[u8]>::trim_ascii).find(|line| line.starts_with(b"#"))?;
-    first.iter().filter(|&&byte| byte != b' ').eq(include.as_bytes()).then_some(())?;
+
     let mut blanks = blanks.clone();
     blanks.set("dialect", language.dialects.first());
     ["source", "out"].into_iter().for_each(|name| blanks.set(name, [""]));
     let key = tool_key.with_words(blanks.fill(compile));
-    cache.was_wanted_before(&key).then_some(())?;
+    let is_first = first.iter().filter(|&&byte| byte != b' ').eq(include.as_bytes());
+    if !is_first || !cache.was_wanted_before(&key) {
+        return None;
+    }
     let built = cache.find_or_build(&key, |out| {
         fs::create_dir(out.join("bits"))?;
         fs::write(out.join("prelude.h"), include)?;

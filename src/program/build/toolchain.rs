@@ -61,11 +61,16 @@ pub fn find(tool: &Tool) -> Result<Vec<OsString>> {
         |name: &str| which::which(name).ok().and_then(|path| std::path::absolute(path).ok());
     let whole = std::env::var(variable).ok().and_then(|value| locate(&value));
     let chosen = if whole.is_some() { Vec::new() } else { words_of(variable)? };
-    let path: PathBuf = match (whole, chosen.first()) {
-        (Some(path), _) => path,
-        (None, Some(name)) => locate(name).ok_or_else(|| anyhow!("{variable} names {name}, which was not found; install {package}, or unset {variable}"))?,
-        (None, None) => names.iter().copied().find_map(locate).ok_or_else(|| anyhow!("{} was not found; install {package}, or set {variable}", names[0]))?,
+    let advice = || match chosen.first() {
+        Some(name) => anyhow!(
+            "{variable} names {name}, which was not found; install {package}, or unset {variable}"
+        ),
+        None => anyhow!("{} was not found; install {package}, or set {variable}", names[0]),
     };
+    let usual = || names.iter().copied().find_map(locate);
+    let path = whole
+        .or_else(|| chosen.first().map_or_else(usual, |name| locate(name)))
+        .ok_or_else(advice)?;
     Ok([path.into()].into_iter().chain(chosen.into_iter().skip(1).map(OsString::from)).collect())
 }
 

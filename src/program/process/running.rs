@@ -1,9 +1,9 @@
 //! A program that has been started: watching it, enforcing its limits, and collecting what it left.
 
+use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
-use std::{fmt, io};
 
 use anyhow::{Context, Result, anyhow};
 use rustix::event::{PollFd, PollFlags, poll};
@@ -42,14 +42,9 @@ pub struct Finished {
 }
 
 /// The error of a warm server that cannot serve a job.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("does something that warm start cannot serve")]
 pub struct Unserved;
-
-impl fmt::Display for Unserved {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("does something that warm start cannot serve")
-    }
-}
 
 #[must_use = "it runs until it is awaited"]
 pub struct Running<'a> {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use anyhow::Result;
 
-use crate::engine::solver::{IsFine, Run};
+use crate::engine::{IsFine, Run};
 use crate::events::Events;
 
 /// This many warm runs are repeated cold and compared, to notice a failure that warm start would hide.

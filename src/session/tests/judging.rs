@@ -2,9 +2,8 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
-use crate::engine::judge::oracle::Phase;
-use crate::engine::shrink::Minimal;
-use crate::session::outcome::Status;
+use crate::engine::{Minimal, Phase};
+use crate::session::Status;
 
 /// Gives `run` on the calls that `is_hit` picks, by their number from 0.
 fn on_calls(is_hit: fn(u32, bool) -> bool, run: Run) -> Scripted {

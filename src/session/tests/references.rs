@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::judge::oracle::{Phase, Reply};
+use crate::engine::{Phase, Reply};
 
 #[test]
 fn the_trusted_solver_answers_what_it_can_afford_and_the_sprinter_only_in_haste() {

@@ -1,6 +1,6 @@
 use super::*;
-use crate::engine::schedule::Class;
-use crate::session::outcome::{Origin, ReplayResult, Status};
+use crate::engine::Class;
+use crate::session::{Origin, ReplayResult, Status};
 
 fn rare(digits: &[u8]) -> bool {
     digits.starts_with(&[7, 7])

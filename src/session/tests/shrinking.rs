@@ -2,8 +2,8 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::*;
-use crate::engine::shrink::Minimal;
-use crate::session::outcome::{Origin, Status};
+use crate::engine::Minimal;
+use crate::session::{Origin, Status};
 
 const ONLY_EDITS: Toy = Toy { fresh: false, enumerates: false, ..TOY };
 

@@ -4,10 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::Statement;
 use super::resolve::Resolver;
-use crate::document::Int;
-use crate::document::expr::Expr;
-use crate::document::layout::{
-    Axis, AxisId, AxisKind, Branches, Ending, Field, Hints, Item, Kind, Layout, ROOT, Var, VarId,
+use crate::document::{
+    Axis, AxisId, AxisKind, Branches, Ending, Expr, Field, Hints, Int, Item, Kind, Layout, ROOT,
+    Var, VarId,
 };
 use crate::spec::error::{Result, Span, error};
 use crate::spec::rule::{Comparison, Rule};
@@ -85,11 +84,8 @@ impl Arranger<'_> {
         let (count, ending) = match times {
             Times::Count(node) => (self.count(node, parent)?, Ending::Counted),
             Times::UntilEof if parent != ROOT => {
-                return error(
-                    span,
-                    "until eof cannot be inside a repeat",
-                    "it must come last, so nothing can repeat it",
-                );
+                let hint = "it must come last, so nothing can repeat it";
+                return error(span, "until eof cannot be inside a repeat", hint);
             }
             until => {
                 let name = if role == AxisKind::Cases { "cases" } else { "lines" };
@@ -136,11 +132,8 @@ impl Arranger<'_> {
                 .axis_of([&count])
                 .is_some_and(|axis| layout.is_under(parent, axis))
         {
-            return error(
-                &node.span,
-                "this is not one number at this point of the input",
-                "a count uses earlier single numbers, or sum(a) of an earlier array",
-            );
+            let hint = "a count uses earlier single numbers, or sum(a) of an earlier array";
+            return error(&node.span, "this is not one number at this point of the input", hint);
         }
         Ok(count)
     }
@@ -183,11 +176,8 @@ impl Arranger<'_> {
             return error(span, "nothing can follow a repeat until eof", "move this before it");
         }
         if self.resolver.spans.len() == MOST_VARIABLES {
-            return error(
-                span,
-                "there are too many names",
-                format!("a spec has at most {MOST_VARIABLES}; use an array"),
-            );
+            let hint = format!("a spec has at most {MOST_VARIABLES}; use an array");
+            return error(span, "there are too many names", hint);
         }
         let branches = self.branch.clone();
         self.layout().vars.push(Var { name: name.to_owned(), axis, kind, branches, hints });
@@ -269,11 +259,9 @@ impl Arranger<'_> {
                         && at + 1 < pieces.len()
                         && self.layout().vars[var].kind != Kind::Character
                     {
-                        return error(
-                            &name.span,
-                            "an array of unstated length must end its line",
-                            "state its length, or move what follows to the next line",
-                        );
+                        let message = "an array of unstated length must end its line";
+                        let hint = "state its length, or move what follows to the next line";
+                        return error(&name.span, message, hint);
                     }
                     Field::Array(var)
                 }
@@ -314,11 +302,8 @@ impl Arranger<'_> {
                     words.push(word.clone())
                 }
                 _ => {
-                    return error(
-                        span,
-                        "each branch must start with a word of its own",
-                        "as in \"1\" k u and \"2\" l r",
-                    );
+                    let hint = "as in \"1\" k u and \"2\" l r";
+                    return error(span, "each branch must start with a word of its own", hint);
                 }
             }
         }

@@ -2,8 +2,7 @@
 
 use super::Compiler;
 use super::resolve::Selection;
-use crate::document::expr::{Expr, Op};
-use crate::document::layout::{AxisKind, Kind, ROOT};
+use crate::document::{AxisKind, Expr, Kind, Op, ROOT};
 use crate::spec::error::{Result, Span, error};
 use crate::spec::rule::Comparison;
 use crate::spec::syntax::{Node, Relation};
@@ -28,21 +27,15 @@ impl Compiler {
 
     fn compare(&mut self, comparison: Comparison, span: &Span) -> Result<()> {
         if free_without_array(&comparison.sides).is_some() {
-            return error(
-                span,
-                "i or j is used here, but indexes nothing",
-                "they stand for every position of an array, as in p[i] <= i",
-            );
+            let hint = "they stand for every position of an array, as in p[i] <= i";
+            return error(span, "i or j is used here, but indexes nothing", hint);
         }
         for (one, _, other) in comparison.readings() {
             if let (Some(var), &Expr::Const(digit @ 0..=9)) = (one.var(), other)
                 && self.layout().vars[var].kind == Kind::Character
             {
-                return error(
-                    span,
-                    "a character is compared with a number",
-                    format!("write '{digit}' for the character"),
-                );
+                let hint = format!("write '{digit}' for the character");
+                return error(span, "a character is compared with a number", hint);
             }
         }
 
@@ -58,11 +51,8 @@ impl Compiler {
             let over = self.resolver.common_axis(std::slice::from_ref(other), span)?;
             let own = self.resolver.common_axis(std::slice::from_ref(one), span)?;
             if other.nodes().iter().any(|node| matches!(node, Expr::Free(_))) {
-                return error(
-                    span,
-                    "indices are mixed with names that repeat separately",
-                    "give every array an index, or none",
-                );
+                let hint = "give every array an index, or none";
+                return error(span, "indices are mixed with names that repeat separately", hint);
             }
             let within = self
                 .layout()

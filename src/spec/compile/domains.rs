@@ -2,8 +2,7 @@
 
 use super::Compiler;
 use super::resolve::Resolver;
-use crate::document::Int;
-use crate::document::layout::{AxisKind, ROOT};
+use crate::document::{AxisKind, Int, ROOT};
 use crate::input::MAX_INPUT_BYTES;
 use crate::spec::bounds::{self, SETTLING_ROUNDS, least_bytes};
 use crate::spec::error::{Result, error};
@@ -50,27 +49,19 @@ impl Compiler {
         settle(&mut domains)?;
         for ((var, domain), span) in layout.vars.iter().zip(&domains).zip(spans) {
             if domain.is_empty() {
-                return error(
-                    span,
-                    format!("the rules leave {} no value", var.name),
-                    "check its limits",
-                );
+                let hint = "check its limits";
+                return error(span, format!("the rules leave {} no value", var.name), hint);
             }
             if !domain.is_bounded() {
                 let which = if domain.low <= -Interval::HUGE { "lower" } else { "upper" };
-                return error(
-                    span,
-                    format!("{} has no {which} limit", var.name),
-                    format!("add a rule such as 1 <= {0} <= 1e9, or {0} in [a-z]", var.name),
-                );
+                let hint = format!("add a rule such as 1 <= {0} <= 1e9, or {0} in [a-z]", var.name);
+                return error(span, format!("{} has no {which} limit", var.name), hint);
             }
         }
         if least_bytes(layout, &domains, ROOT) > MAX_INPUT_BYTES as Int {
-            return error(
-                spans.first().unwrap_or(&(0..1)),
-                "even the smallest input of this spec is larger than 64 MiB",
-                "lower the least sizes",
-            );
+            let message = "even the smallest input of this spec is larger than 64 MiB";
+            let hint = "lower the least sizes";
+            return error(spans.first().unwrap_or(&(0..1)), message, hint);
         }
         Ok(domains)
     }

@@ -3,8 +3,7 @@
 
 use super::Compiler;
 use super::resolve::Resolver;
-use crate::document::expr::Expr;
-use crate::document::layout::{Ending, Field, Item, Kind, ROOT, VarId};
+use crate::document::{Ending, Expr, Field, Item, Kind, ROOT, VarId};
 use crate::spec::error::Span;
 use crate::spec::interval::Interval;
 use crate::spec::rule::{Comparison, Quota, limits, readings};

@@ -11,9 +11,7 @@ pub use resolve::Selection;
 use self::arrange::arrange;
 use self::resolve::Resolver;
 use super::rule::Constraint;
-use crate::document::Int;
-use crate::document::expr::Expr;
-use crate::document::layout::{AxisId, Hints, Kind, Layout, VarId};
+use crate::document::{AxisId, Expr, Hints, Int, Kind, Layout, VarId};
 use crate::spec::error::{Result, Span, error};
 use crate::spec::interval::Interval;
 use crate::spec::rule::Rule;
@@ -64,11 +62,8 @@ impl Compiler {
 
     pub fn push(&mut self, constraint: impl Constraint, axis: AxisId, span: &Span) -> Result<()> {
         if self.rules.len() >= MOST_RULES {
-            return error(
-                span,
-                "there are too many rules",
-                "every pair of operands in a chain is one; shorten the lists",
-            );
+            let hint = "every pair of operands in a chain is one; shorten the lists";
+            return error(span, "there are too many rules", hint);
         }
         self.rules.push(Rule::new(self.layout(), constraint, axis, span));
         Ok(())
@@ -113,11 +108,8 @@ impl Compiler {
                 .axis_of([&expr])
                 .is_some_and(|axis| self.layout().is_under(owner, axis))
         {
-            return error(
-                &node.span,
-                "this must be a single number",
-                "use names that come before the repeat",
-            );
+            let hint = "use names that come before the repeat";
+            return error(&node.span, "this must be a single number", hint);
         }
         Ok(expr)
     }

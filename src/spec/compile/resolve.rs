@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::document::Int;
-use crate::document::eval::MOST_FREE_INDICES;
-use crate::document::expr::{Expr, FoldId, Op};
-use crate::document::layout::{AxisId, AxisKind, Kind, Layout, ROOT, VarId};
+use crate::document::{
+    AxisId, AxisKind, Expr, FoldId, Int, Kind, Layout, MOST_FREE_INDICES, Op, ROOT, VarId,
+};
 use crate::spec::error::{Result, Span, error};
 use crate::spec::syntax::{Name, Node, Term};
 
@@ -107,11 +106,8 @@ impl Resolver {
             }
         }
         if keys.iter().flat_map(Expr::nodes).any(|node| matches!(node, Expr::Free(_))) {
-            return error(
-                &node.span,
-                "indices cannot be used here",
-                "write a for all of an array, or g[i] for each row of a grid",
-            );
+            let hint = "write a for all of an array, or g[i] for each row of a grid";
+            return error(&node.span, "indices cannot be used here", hint);
         }
         let over = self.common_axis(&keys, &node.span)?;
         Ok(Selection { keys, over, within: self.layout.enclosing_case(over) })
@@ -143,11 +139,8 @@ impl Resolver {
             }
         };
         if self.weight(&expr) > LARGEST_EXPRESSION {
-            return error(
-                &node.span,
-                "this expression is too large",
-                "simplify it, or the counts that it uses",
-            );
+            let hint = "simplify it, or the counts that it uses";
+            return error(&node.span, "this expression is too large", hint);
         }
         Ok(expr)
     }
@@ -187,11 +180,9 @@ impl Resolver {
             return Ok(Expr::Var(var));
         }
         if indices.len() > dimensions || dimensions > MOST_FREE_INDICES - FREE_NAMES.len() {
-            return error(
-                &name.span,
-                format!("{} takes {} indices here", name.text, dimensions.min(4)),
-                "each repeat or array around a name, within its case, gives it one",
-            );
+            let message = format!("{} takes {} indices here", name.text, dimensions.min(4));
+            let hint = "each repeat or array around a name, within its case, gives it one";
+            return error(&name.span, message, hint);
         }
         let written = indices.iter().map(|index| self.expr(index)).collect::<Result<Vec<_>>>()?;
         if let Some(at) = written.iter().position(|index| matches!(index, Expr::Const(..=0))) {
@@ -225,11 +216,8 @@ impl Resolver {
         let Selection { mut keys, over, within } = self.selection(selected)?;
         let body = keys.swap_remove(0);
         if !keys.is_empty() || over == ROOT && function != "total" {
-            return error(
-                &selected.span,
-                format!("{function} needs one thing that repeats"),
-                "give it an array, or a name from a repeat",
-            );
+            let hint = "give it an array, or a name from a repeat";
+            return error(&selected.span, format!("{function} needs one thing that repeats"), hint);
         }
         Ok(match function {
             "len" => self.layout.axes[over].count.clone(),

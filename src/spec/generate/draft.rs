@@ -2,10 +2,8 @@
 
 use super::rows::Column;
 use super::{Sampled, Sampler};
-use crate::document::eval::Evaluator;
-use crate::document::layout::VarId;
-use crate::document::{Int, Place};
-use crate::engine::dice::Dice;
+use crate::document::{Evaluator, Int, Place, VarId};
+use crate::engine::Dice;
 use crate::spec::rule::{Draft, Stage};
 
 impl Draft for Sampler<'_> {

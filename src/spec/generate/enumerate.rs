@@ -2,13 +2,8 @@
 
 use super::strategy::Strategy;
 use super::{Generator, Sampler, Scale};
-use crate::document::layout::{Axis, AxisId, Kind, Var, VarId};
-use crate::document::{ABSENT, Document, Int, TOP};
-use crate::engine::case::Case;
-use crate::engine::dice::Dice;
-use crate::engine::pass::Pass;
-use crate::engine::problem::Enumeration;
-use crate::engine::schedule::Class;
+use crate::document::{ABSENT, Axis, AxisId, Document, Int, Kind, TOP, Var, VarId};
+use crate::engine::{Case, Class, Dice, Enumeration, Pass};
 use crate::spec::Spec;
 use crate::spec::bounds::Bounds;
 use crate::spec::interval::Interval;

@@ -2,12 +2,8 @@
 
 use super::Sampler;
 use super::rows::Column;
-use crate::document::eval::Context;
-use crate::document::expr::{Expr, Fold, Op};
-use crate::document::layout::{AxisId, VarId};
-use crate::document::{ABSENT, Int, Place};
-use crate::engine::schedule::Class;
-use crate::spec::bounds::Bounds;
+use crate::document::{ABSENT, AxisId, Context, Expr, Fold, Int, Op, Place, VarId};
+use crate::engine::Class;
 use crate::spec::interval::Interval;
 use crate::spec::rule::{Comparison, Draft, Quota, Rule, Stage, all_of_kind};
 
@@ -35,32 +31,17 @@ impl<'a> Sampler<'a> {
                 self.repair(stage(column.var), case);
             }
         }
-        let mut folds: Vec<&Expr> = spec
-            .rules
-            .iter()
-            .filter_map(Rule::comparison)
-            .flat_map(Comparison::nodes)
-            .filter(|node| node.fold().is_some())
-            .collect();
-        let of_totals: Vec<Expr> = self
-            .shares
-            .iter()
-            .filter_map(|share| share.comparison()?.sides[0].fold())
-            .map(Expr::Fold)
-            .collect();
-        folds.extend(&of_totals);
+        let nodes = all_of_kind(&spec.rules).flat_map(Comparison::nodes);
+        let shared = all_of_kind::<Comparison>(&self.shares).map(|share| &share.sides[0]);
+        let of_totals: Vec<Expr> = shared.filter_map(Expr::fold).map(Expr::Fold).collect();
+        let mut folds: Vec<_> =
+            nodes.chain(&of_totals).filter_map(|node| Some((node, node.fold()?))).collect();
         folds.dedup();
-        for expr in folds {
-            let Some(fold) = expr
-                .fold()
-                .map(|fold| &layout.folds[fold])
-                .filter(|fold| fold.over == axis && layout.is_under(fold.within, case.axis))
-            else {
-                continue;
-            };
-            self.document
-                .places(case, fold.within)
-                .for_each(|owner| _ = self.fit_fold(expr, fold, owner));
+        for (expr, fold) in folds.into_iter().map(|(expr, fold)| (expr, &layout.folds[fold])) {
+            if fold.over == axis && layout.is_under(fold.within, case.axis) {
+                let owners = self.document.places(case, fold.within);
+                owners.for_each(|owner| _ = self.fit_fold(expr, fold, owner));
+            }
         }
         self.repair(Stage::Order(axis), case);
         self.memo.forget();
@@ -89,11 +70,8 @@ impl<'a> Sampler<'a> {
         self.memo.forget();
         self.work += self.strategy.weight;
         let (target, _) = self.target(expr, owner).filter(|(target, _)| !target.is_empty())?;
-        let current = self
-            .evaluator()
-            .value(expr, &owner.into())
-            .ok()
-            .filter(|&current| !target.contains(current))?;
+        let current = self.evaluator().value(expr, &owner.into()).ok();
+        let current = current.filter(|&current| !target.contains(current))?;
         let nearest = current.clamp(target.low, target.high);
         let is_narrow = target.high - target.low < 20 && self.scale.class < Class::Max;
         let goal = if is_narrow && self.dice.one_in(2) {
@@ -101,34 +79,20 @@ impl<'a> Sampler<'a> {
         } else {
             nearest
         };
-        let mut rows: Vec<usize> = self
-            .document
-            .under(owner, fold.over)
-            .filter(|&row| self.document.columns[var][row] != ABSENT)
-            .collect();
+        let mut rows: Vec<usize> = self.document.under(owner, fold.over).collect();
+        rows.retain(|&row| self.document.columns[var][row] != ABSENT);
         self.dice.shuffle(&mut rows);
         match (expr, fold.op) {
-            (Expr::Count(_, wanted), _) => self.fit_count(
-                var,
-                &rows,
-                self.evaluator().value(wanted, &owner.into()).ok()?,
-                goal - current,
-            ),
-            (_, Op::Add) => self.fit_sum(
-                var,
-                &rows,
-                current,
-                goal,
-                Bounds::new(self.layout, &self.domains).of(&fold.body)?,
-            ),
+            (Expr::Count(_, wanted), _) => {
+                let wanted = self.evaluator().value(wanted, &owner.into()).ok()?;
+                self.fit_count(var, &rows, wanted, goal - current);
+            }
+            (_, Op::Add) => self.fit_sum(var, &rows, current, goal, self.domains[var]),
             (_, op) => {
                 for &row in &rows {
                     let value = self.document.columns[var][row];
-                    self.try_set(
-                        var,
-                        row,
-                        if op == Op::Min { value.max(goal) } else { value.min(goal) },
-                    );
+                    let within = if op == Op::Min { value.max(goal) } else { value.min(goal) };
+                    self.try_set(var, row, within);
                 }
                 rows.iter().any(|&row| self.try_set(var, row, goal));
             }

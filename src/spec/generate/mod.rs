@@ -11,9 +11,10 @@ mod rows;
 mod sizes;
 mod strategy;
 
+use std::iter::zip;
 use std::sync::Once;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use log::debug;
 pub use sizes::Scale;
 
@@ -22,16 +23,14 @@ use self::picker::ValueStyle;
 use self::strategy::Strategy;
 use super::Spec;
 use super::bounds::{self, Bounds, Known, least_bytes};
-use super::error::SpecError;
+use super::error::error;
 use super::interval::Interval;
 use super::rule::{Comparison, Draft, Rule};
 use super::syntax::Relation;
-use crate::document::eval::{Context, Memo};
-use crate::document::expr::{Expr, Op};
-use crate::document::layout::{AxisId, AxisKind, Layout};
-use crate::document::{Document, Int, Place, TOP};
-use crate::engine::dice::Dice;
-use crate::engine::schedule::Class;
+use crate::document::{
+    AxisId, AxisKind, Context, Document, Expr, Int, Layout, Memo, Op, Place, TOP,
+};
+use crate::engine::{Class, Dice};
 use crate::events::Events;
 use crate::input::MAX_INPUT_BYTES;
 
@@ -64,32 +63,22 @@ impl Generator {
         let mut sampler = Sampler::new(spec, &self.strategy, dice, scale, None);
         let built = sampler.case_with_retries(TOP, usize::MAX);
         if sampler.hit_size_limit {
-            self.noted_size_limit.call_once(|| self.events.note("the spec's limits allow inputs above 64 MiB, so the largest cases stay below the limits; is a total missing?"));
+            let note = "the spec's limits allow inputs above 64 MiB, so the largest cases stay \
+                        below the limits; is a total missing?";
+            self.noted_size_limit.call_once(|| self.events.note(note));
         }
         if built.is_ok() {
             return Ok(sampler.document);
         }
-        let worst = sampler
-            .blame
-            .iter()
-            .enumerate()
-            .max_by_key(|&(_, count)| count)
-            .filter(|&(_, &count)| count > 0);
-        match worst.map(|(at, _)| &spec.rules[at]) {
-            Some(rule) => {
-                let hint = "it may be unsatisfiable, or too rarely true by chance; restate it, or make the cases with --generator";
-                let error = SpecError {
-                    span: rule.span.clone(),
-                    message: "no input could be generated, mostly because of this rule".to_owned(),
-                    hint: hint.to_owned(),
-                };
-                bail!(error.render(&spec.name, &spec.source))
-            }
-            None => bail!(
-                "{}: no input within 64 MiB could be generated; check the limits of the counts",
-                spec.name
-            ),
-        }
+        let blamed = zip(&spec.rules, sampler.blame).filter(|&(_, count)| count > 0);
+        let Some((rule, _)) = blamed.max_by_key(|&(_, count)| count) else {
+            bail!("{}: no input within 64 MiB could be generated; check the counts", spec.name)
+        };
+        let message = "no input could be generated, mostly because of this rule";
+        let hint = "it may be unsatisfiable, or too rarely true by chance; restate it, or make the \
+                    cases with --generator";
+        error(&rule.span, message, hint)
+            .map_err(|error| anyhow!(error.render(&spec.name, &spec.source)))
     }
 }
 
@@ -166,13 +155,8 @@ impl<'a> Sampler<'a> {
         if let Err(share) = bounds::propagate(self.layout, &self.shares, &mut self.domains, 1) {
             return Err(self.spec.rules.iter().find(|rule| rule.span == share.span));
         }
-        bounds::propagate(
-            self.layout,
-            self.rules_within(case),
-            &mut self.domains,
-            PROPAGATION_ROUNDS,
-        )
-        .map_err(Some)
+        let rules = self.rules_within(case);
+        bounds::propagate(self.layout, rules, &mut self.domains, PROPAGATION_ROUNDS).map_err(Some)
     }
 
     fn case_with_retries(&mut self, case: Place, most_attempts: usize) -> Sampled<'a> {
@@ -188,10 +172,9 @@ impl<'a> Sampler<'a> {
             self.domains.clone_from(&domains);
             self.finished.clone_from(&finished);
             let Err(rule) = result else { break };
-            if let Some(at) = rule
-                .filter(|_| self.enumerator.is_none())
-                .and_then(|rule| self.spec.rules.iter().position(|known| std::ptr::eq(known, rule)))
-            {
+            let position =
+                |rule: &Rule| self.spec.rules.iter().position(|known| std::ptr::eq(known, rule));
+            if let Some(at) = rule.filter(|_| self.enumerator.is_none()).and_then(position) {
                 debug!("a draw is given up, because of {}", self.spec.quote(&self.spec.rules[at]));
                 self.blame[at] += 1;
             }
@@ -208,16 +191,8 @@ impl<'a> Sampler<'a> {
             {
                 return Err(None);
             }
-            self.document
-                .columns
-                .iter_mut()
-                .zip(&columns)
-                .for_each(|(column, &length)| column.truncate(length));
-            self.document
-                .ends
-                .iter_mut()
-                .zip(&runs)
-                .for_each(|(ends, &length)| ends.truncate(length));
+            zip(&mut self.document.columns, &columns).for_each(|(all, &kept)| all.truncate(kept));
+            zip(&mut self.document.ends, &runs).for_each(|(all, &kept)| all.truncate(kept));
             self.memo.forget();
             if attempt > 0 {
                 self.style = ValueStyle::draw(Scale { turn: 1, ..self.scale }, self.dice);
@@ -274,10 +249,8 @@ impl<'a> Sampler<'a> {
         if !is_cases {
             self.fill(&self.layout.vars_on(axis).collect::<Vec<_>>(), case, axis)?;
         }
-        for inner in (axis..self.layout.axes.len())
-            .filter(|&inner| inner == axis || is_cases && self.layout.is_under(inner, axis))
-        {
-            self.finished[inner] = true;
+        for (inner, finished) in self.finished.iter_mut().enumerate() {
+            *finished |= inner == axis || is_cases && self.layout.is_under(inner, axis);
         }
         Ok(())
     }
@@ -300,10 +273,8 @@ impl<'a> Sampler<'a> {
         let mut result = Ok(());
         for later in (0..count as Int).rev() {
             for (fold, (left, rule)) in &totals {
-                let Some(term) = Bounds::new(layout, &self.domains).term(&layout.folds[*fold])
-                else {
-                    continue;
-                };
+                let bounds = Bounds::new(layout, &self.domains);
+                let Some(term) = bounds.term(&layout.folds[*fold]) else { continue };
                 let mut share =
                     left.apply(Op::Subtract, term.apply(Op::Multiply, Interval::point(later)));
                 if is_even && left.high < Interval::HUGE {

@@ -2,8 +2,7 @@
 
 use super::Scale;
 use crate::document::Int;
-use crate::engine::dice::Dice;
-use crate::engine::schedule::Class;
+use crate::engine::{Class, Dice};
 use crate::spec::interval::Interval;
 
 /// What the variables of one input have in common.

@@ -8,11 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::picker::{Picker, ValueStyle};
 use super::strategy::Local;
 use super::{Sampled, Sampler};
-use crate::document::eval::Context;
-use crate::document::expr::{Expr, Op};
-use crate::document::layout::{AxisId, VarId};
-use crate::document::{ABSENT, Int, Place};
-use crate::engine::schedule::Class;
+use crate::document::{ABSENT, AxisId, Context, Expr, Int, Op, Place, VarId};
+use crate::engine::Class;
 use crate::spec::interval::Interval;
 use crate::spec::rule::{Comparison, Draft, Quota, Rule};
 use crate::spec::syntax::Relation;
@@ -61,13 +58,8 @@ impl<'a> Sampler<'a> {
         let mut quotas = self.quotas(vars, axis);
         let mut collisions_left = TRIES_PER_ROW + COLLISIONS_PER_ROW * rows.len();
         for instance in rows.clone() {
-            self.fill_row(
-                &columns,
-                &mut quotas,
-                Place { axis, instance },
-                &rows,
-                &mut collisions_left,
-            )?;
+            let row = Place { axis, instance };
+            self.fill_row(&columns, &mut quotas, row, &rows, &mut collisions_left)?;
         }
         if self.enumerator.is_none() && axis != case.axis {
             self.fit(&columns, case, axis);
@@ -77,13 +69,9 @@ impl<'a> Sampler<'a> {
 
     fn column(&mut self, var: VarId, rows: usize) -> Column {
         let (strategy, domain) = (&self.strategy.vars[var], self.domains[var]);
-        let mut column = Column {
-            var,
-            picker: Picker::UNIFORM,
-            proposed: Vec::new(),
-            preferred: Interval::ALL,
-            creeps_upward: None,
-        };
+        let (picker, preferred) = (Picker::UNIFORM, Interval::ALL);
+        let mut column =
+            Column { var, picker, proposed: Vec::new(), preferred, creeps_upward: None };
         if self.enumerator.is_some() || domain.is_empty() {
             return column;
         }
@@ -211,13 +199,7 @@ impl<'a> Sampler<'a> {
         tries: usize,
     ) -> Sampled<'a> {
         let var = column.var;
-        let is_elsewhere = self.layout.vars[var].branches.as_ref().is_some_and(|branches| {
-            !self
-                .document
-                .value(branches.tag, row)
-                .is_some_and(|taken| branches.among.contains(&taken))
-        });
-        if is_elsewhere {
+        if !self.document.is_in(&self.layout.vars[var].branches, row) {
             self.document.columns[var].push(ABSENT);
             return Ok(());
         }
@@ -238,14 +220,9 @@ impl<'a> Sampler<'a> {
                 self.choose(column, allowed, row.instance - rows.start..rows.len(), tries, &locals)
             }
         };
-        let limiting = || {
-            self.spec.rules.iter().rev().find(|rule| {
-                !rule.implied
-                    && rule.comparison().is_some_and(|comparison| {
-                        comparison.sides.iter().any(|side| side.mentions(var))
-                    })
-            })
-        };
+        let mentions = |it: &Comparison| it.sides.iter().any(|side| side.mentions(var));
+        let is_limiting = |rule: &&Rule| !rule.implied && rule.comparison().is_some_and(mentions);
+        let limiting = || self.spec.rules.iter().rfind(is_limiting);
         let value = chosen.ok_or_else(limiting)?;
         self.document.columns[var].push(value);
         self.broken_local(&locals).map_or(Ok(()), |rule| Err(Some(rule)))
@@ -265,7 +242,9 @@ impl<'a> Sampler<'a> {
                         coordinate.checked_sub(offset).filter(|&position| position >= 1)?,
                     );
                 }
-                (self.evaluator().value(index, &context) == Ok(coordinate)).then_some(())?;
+                if self.evaluator().value(index, &context) != Ok(coordinate) {
+                    return None;
+                }
             }
             Some((rule, rule.comparison()?, &local.mention, context))
         };
@@ -302,19 +281,14 @@ impl<'a> Sampler<'a> {
         {
             return Some(value);
         }
-        if !self.strategy.vars[column.var].is_size || tries < 2 {
-            allowed = Interval::new(
-                column.preferred.low.clamp(allowed.low, allowed.high),
-                column.preferred.high.clamp(allowed.low, allowed.high),
-            );
-        } else {
-            // A count that a rule refuses moves away from its preferred size only gradually.
-            let slack = tries as Int;
-            allowed = Interval::new(
-                (column.preferred.low - slack).clamp(allowed.low, allowed.high),
-                (column.preferred.high + slack).clamp(allowed.low, allowed.high),
-            );
-        }
+        // A count that a rule refuses moves away from its preferred size only gradually.
+        let slack =
+            if self.strategy.vars[column.var].is_size && tries >= 2 { tries as Int } else { 0 };
+        let within = |value: Int| value.clamp(allowed.low, allowed.high);
+        allowed = Interval::new(
+            within(column.preferred.low - slack),
+            within(column.preferred.high + slack),
+        );
         let step = (allowed.high - allowed.low) / (2 * (length - position)) as Int + tries as Int;
         let near = match column.creeps_upward {
             Some(true) => allowed.and(Interval::new(allowed.low, allowed.low + step)),
@@ -332,12 +306,7 @@ impl<'a> Sampler<'a> {
         }
         let value =
             if tries % TRIES_PER_VALUE == 5 { near.low } else { picker.fresh(near, self.dice) };
-        Some(
-            locals
-                .iter()
-                .find_map(|local| self.with_remainder(local, value, allowed))
-                .unwrap_or(value),
-        )
+        locals.iter().find_map(|local| self.with_remainder(local, value, allowed)).or(Some(value))
     }
 
     /// For a rule such as `x % 4 = 1`, the nearest value that keeps it.

@@ -2,11 +2,8 @@
 
 use super::Sampler;
 use super::strategy::Strategy;
-use crate::document::Int;
-use crate::document::expr::Op;
-use crate::document::layout::{AxisId, AxisKind, ROOT, VarId};
-use crate::engine::dice::Dice;
-use crate::engine::schedule::{Class, Draw};
+use crate::document::{AxisId, AxisKind, Int, Op, ROOT, VarId};
+use crate::engine::{Class, Dice, Draw};
 use crate::input::MAX_INPUT_BYTES;
 use crate::spec::Spec;
 use crate::spec::bounds::{self, least_bytes};

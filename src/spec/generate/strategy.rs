@@ -1,9 +1,7 @@
 //! What the generator works out once for a spec: the order of choices, and which rules bear on each.
 
 use super::sizes::most_bytes;
-use crate::document::Int;
-use crate::document::expr::{Expr, Op};
-use crate::document::layout::{AxisId, AxisKind, Layout, ROOT, VarId};
+use crate::document::{AxisId, AxisKind, Expr, Int, Layout, Op, ROOT, VarId};
 use crate::spec::Spec;
 use crate::spec::rule::{Comparison, Rule, Stage, readings};
 use crate::spec::syntax::Relation;

@@ -1,7 +1,6 @@
 //! `border [#]`, a clause of `in`: what the edge of a grid is made of.
 
-use crate::document::layout::VarId;
-use crate::document::{Int, Place};
+use crate::document::{Int, Place, VarId};
 use crate::grid::{Cell, Grid};
 use crate::spec::inspector::{Checked, Inspector};
 use crate::spec::rule::{Constraint, Draft, Rule, Stage, all_of_kind};

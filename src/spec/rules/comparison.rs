@@ -1,8 +1,6 @@
 //! `1 <= l <= r <= n`, `(a,b) != (c,d)` and `p[i] <= i`.
 
-use crate::document::eval::{Context, Gap};
-use crate::document::expr::Expr;
-use crate::document::{Int, Place};
+use crate::document::{Context, Expr, Gap, Int, Place};
 use crate::spec::compile::compare::free_without_array;
 use crate::spec::compile::{Compiler, Statement};
 use crate::spec::error::{Result, Span, error};

@@ -2,9 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::document::expr::{Expr, Fold, Op};
-use crate::document::layout::{AxisId, Layout, VarId};
-use crate::document::{Int, Place};
+use crate::document::{AxisId, Expr, Fold, Int, Layout, Op, Place, VarId};
 use crate::spec::compile::{Compiler, Parsed, Selection, Statement};
 use crate::spec::error::{Result, Span};
 use crate::spec::inspector::{Checked, Inspector};

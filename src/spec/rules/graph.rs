@@ -2,10 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::eval::Evaluator;
-use crate::document::expr::{Expr, Op};
-use crate::document::layout::{AxisId, AxisKind, Kind, Layout, VarId};
-use crate::document::{Int, Place};
+use crate::document::{AxisId, AxisKind, Evaluator, Expr, Int, Kind, Layout, Op, Place, VarId};
 use crate::shapes::{self, GraphKind};
 use crate::spec::compile::{Compiler, Parsed, Statement};
 use crate::spec::error::{Result, Span, error};

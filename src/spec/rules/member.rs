@@ -2,8 +2,7 @@
 
 use super::border::Border;
 use super::once::Once;
-use crate::document::layout::{Hints, Kind, VarId};
-use crate::document::{Int, Place};
+use crate::document::{Hints, Int, Kind, Place, VarId};
 use crate::spec::compile::{Compiler, Parsed, Statement};
 use crate::spec::error::{Result, Span, error};
 use crate::spec::inspector::{Checked, Inspector};

@@ -1,9 +1,7 @@
 //! `once [SE]`, a clause of `in`: markers that occur exactly once.
 
 use super::border::{Border, is_on_border};
-use crate::document::expr::Expr;
-use crate::document::layout::{AxisId, Layout, VarId};
-use crate::document::{ABSENT, Int, Place};
+use crate::document::{ABSENT, AxisId, Expr, Int, Layout, Place, VarId};
 use crate::spec::inspector::{Checked, Inspector, overall};
 use crate::spec::rule::{Comparison, Constraint, Draft, Rule, Stage};
 use crate::spec::syntax::Relation;

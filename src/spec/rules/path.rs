@@ -1,10 +1,7 @@
 //! `path g from (1,1) to 'E' avoiding [#]`.
 
 use super::border::{Border, is_on_border};
-use crate::document::eval::Evaluator;
-use crate::document::expr::Expr;
-use crate::document::layout::VarId;
-use crate::document::{Int, Place};
+use crate::document::{Evaluator, Expr, Int, Place, VarId};
 use crate::grid::terrain::carve_trail;
 use crate::grid::{Cell, Grid, NEVER};
 use crate::spec::compile::{Compiler, Parsed, Statement};

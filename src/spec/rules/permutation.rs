@@ -1,8 +1,6 @@
 //! `permutation p`.
 
-use crate::document::expr::{Expr, Op};
-use crate::document::layout::{AxisId, Kind, Layout, VarId};
-use crate::document::{Int, Place};
+use crate::document::{AxisId, Expr, Int, Kind, Layout, Op, Place, VarId};
 use crate::shapes;
 use crate::spec::compile::{Compiler, Parsed, Selection, Statement};
 use crate::spec::error::{Result, Span, error};

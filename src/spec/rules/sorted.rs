@@ -1,8 +1,6 @@
 //! `sorted a` and `a[i] < a[i+1]`.
 
-use crate::document::expr::Expr;
-use crate::document::layout::{AxisId, Layout, VarId};
-use crate::document::{Int, Place};
+use crate::document::{AxisId, Expr, Int, Layout, Place, VarId};
 use crate::spec::compile::{Compiler, Parsed, Selection, Statement};
 use crate::spec::error::{Result, Span};
 use crate::spec::inspector::{Checked, Inspector};

@@ -138,11 +138,9 @@ impl<'a> Cursor<'a> {
                 }
                 (Set::Numbers(numbers), Term::Number(number)) => numbers.push(number),
                 _ => {
-                    return error(
-                        &self.since(start),
-                        "a set holds only numbers, or only single words",
-                        format!("as in {EXAMPLE}"),
-                    );
+                    let message = "a set holds only numbers, or only single words";
+                    let hint = format!("as in {EXAMPLE}");
+                    return error(&self.since(start), message, hint);
                 }
             }
         }

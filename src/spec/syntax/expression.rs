@@ -2,8 +2,7 @@
 
 use super::cursor::Cursor;
 use super::lex::{self, LARGEST_NUMBER, Token};
-use crate::document::Int;
-use crate::document::expr::Op;
+use crate::document::{Int, Op};
 use crate::spec::error::{Result, error};
 use crate::spec::syntax::{Node, Term};
 
@@ -52,11 +51,8 @@ impl Cursor<'_> {
     fn factor(&mut self) -> Result<Node> {
         (self.depth, self.terms) = (self.depth + 1, self.terms + 1);
         if self.depth > DEEPEST_EXPRESSION || self.terms > MOST_TERMS_IN_A_RULE {
-            return error(
-                &self.here(),
-                "this is too long, or nested too deeply",
-                "split it into several rules",
-            );
+            let hint = "split it into several rules";
+            return error(&self.here(), "this is too long, or nested too deeply", hint);
         }
         let start = self.at;
         let node = if self.take("-") {

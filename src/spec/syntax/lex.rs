@@ -127,11 +127,8 @@ impl<'a> Lexer<'a> {
                             }
                             _ => "a character is written in quotes, as '#'",
                         };
-                        return error(
-                            &self.span_from(from),
-                            format!("{first} has no meaning here"),
-                            hint,
-                        );
+                        let message = format!("{first} has no meaning here");
+                        return error(&self.span_from(from), message, hint);
                     };
                     self.at += spelling.len();
                     self.depth +=
@@ -171,11 +168,8 @@ impl<'a> Lexer<'a> {
         let exponent: u32 =
             if exponent.is_empty() { 0 } else { exponent.parse().unwrap_or(u32::MAX) };
         let Some(zeros) = exponent.checked_sub(fraction.len() as u32) else {
-            return error(
-                &self.span_from(from),
-                "this is not a whole number",
-                "inputs with fractions are not supported; 2.5e5 is fine",
-            );
+            let hint = "inputs with fractions are not supported; 2.5e5 is fine";
+            return error(&self.span_from(from), "this is not a whole number", hint);
         };
         let value = (digits + fraction)
             .parse::<Int>()
@@ -197,11 +191,8 @@ impl<'a> Lexer<'a> {
         self.at += opening.len_utf8();
         let text = self.take_while(|next| !closers.contains(&next));
         let Some(closer) = self.rest().chars().next() else {
-            return error(
-                &self.span_from(from),
-                "this quote is never closed",
-                "close it on the same line",
-            );
+            let hint = "close it on the same line";
+            return error(&self.span_from(from), "this quote is never closed", hint);
         };
         self.at += closer.len_utf8();
         let words = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
@@ -240,19 +231,14 @@ impl<'a> Lexer<'a> {
                 }
                 [single @ b'!'..=b'~', ..] if single != b']' => (single..=single, 1),
                 _ => {
-                    return error(
-                        &self.span_from(from),
-                        "this set is empty, unclosed or not ASCII",
-                        "list characters and ranges, as in [a-z.#]; write \\] for a bracket",
-                    );
+                    let message = "this set is empty, unclosed or not ASCII";
+                    let hint = "list characters and ranges, as in [a-z.#]; write \\] for a bracket";
+                    return error(&self.span_from(from), message, hint);
                 }
             };
             if range.is_empty() {
-                return error(
-                    &self.span_from(from),
-                    "a range in this set runs backwards",
-                    "write the lower end first, as in [a-z]",
-                );
+                let hint = "write the lower end first, as in [a-z]";
+                return error(&self.span_from(from), "a range in this set runs backwards", hint);
             }
             let new: Vec<u8> = range.filter(|byte| !set.contains(byte)).collect();
             set.extend(new);

@@ -8,9 +8,7 @@ mod split;
 
 pub use expression::constant;
 
-use crate::document::Int;
-use crate::document::expr::Op;
-use crate::document::layout::AxisKind;
+use crate::document::{AxisKind, Int, Op};
 use crate::spec::error::Span;
 
 /// `S` is a rule as it is written. Each kind has its own grammar, in `rules/`.

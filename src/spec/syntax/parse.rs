@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, TokenSlice, span_of};
 use super::lex::{self, Line, Token};
 use super::split;
-use crate::document::layout::AxisKind;
+use crate::document::AxisKind;
 use crate::spec::error::{Result, error};
 use crate::spec::syntax::{Entry, Piece, Syntax, Term, Times};
 
@@ -25,21 +25,16 @@ pub fn parse<S>(
     read_rule: impl Fn(&mut Cursor<'_>) -> Result<S>,
 ) -> Result<Syntax<S>> {
     if source.len() > LONGEST_SPEC {
-        return error(
-            &(0..1),
-            "this is too long to be a spec",
-            "a spec describes the input in a few lines, and has at most 32 KiB",
-        );
+        let hint = "a spec describes the input in a few lines, and has at most 32 KiB";
+        return error(&(0..1), "this is too long to be a spec", hint);
     }
     let lines = lex::lines(source)?;
     let is_where = |line: &Line| line.tokens[0].0 == Token::Name("where".to_owned());
     let Some(split @ 1..) = lines.iter().position(is_where) else {
         let span = lines.last().map_or(0..0, |line| span_of(&line.tokens));
-        return error(
-            &span,
-            "a spec needs the input's lines, and then a line that starts with where",
-            "for example:\nn\na[n]\nwhere 1 <= n <= 1e5; 1 <= a <= 1e9",
-        );
+        let message = "a spec needs the input's lines, and then a line that starts with where";
+        let hint = "for example:\nn\na[n]\nwhere 1 <= n <= 1e5; 1 <= a <= 1e9";
+        return error(&span, message, hint);
     };
     let mut rules = Vec::new();
     for (at, line) in lines[split..].iter().enumerate() {
@@ -55,11 +50,9 @@ fn block(mut lines: &[Line], depth: usize) -> Result<Vec<Entry>> {
     let indent = lines.first().map_or(0, |line| line.indent);
     while let [line, rest @ ..] = lines {
         if line.indent != indent {
-            return error(
-                &span_of(&line.tokens),
-                "this line is not aligned with those before it",
-                "indent the lines of a repeat equally",
-            );
+            let message = "this line is not aligned with those before it";
+            let hint = "indent the lines of a repeat equally";
+            return error(&span_of(&line.tokens), message, hint);
         }
         let (nested, after) =
             rest.split_at(rest.iter().take_while(|next| next.indent > indent).count());
@@ -83,11 +76,8 @@ fn entry(tokens: TokenSlice<'_>, nested: &[Line], depth: usize) -> Result<Entry>
     };
     let (span, inline) = (span_of(&tokens[..=colon]), &tokens[colon + 1..]);
     if depth == DEEPEST_BLOCK {
-        return error(
-            &span,
-            "repeats are nested too deeply",
-            format!("at most {DEEPEST_BLOCK} may be nested"),
-        );
+        let hint = format!("at most {DEEPEST_BLOCK} may be nested");
+        return error(&span, "repeats are nested too deeply", hint);
     }
     let mut header = Cursor::new(&tokens[..=colon]);
     let (role, times) = header.repeat_header()?;
@@ -99,11 +89,8 @@ fn entry(tokens: TokenSlice<'_>, nested: &[Line], depth: usize) -> Result<Entry>
         |line: &Line| Ok((Cursor::new(&line.tokens).whole(Cursor::pieces)?, span_of(&line.tokens)));
     let body = match (inline, nested) {
         (_, []) if inline.is_empty() || is_one_of(inline) => {
-            return error(
-                &span,
-                "this repeats nothing",
-                "write a line after the colon, or indented lines below",
-            );
+            let hint = "write a line after the colon, or indented lines below";
+            return error(&span, "this repeats nothing", hint);
         }
         _ if is_one_of(inline) => {
             vec![Entry::OneOf(nested.iter().map(branch).collect::<Result<_>>()?)]
@@ -129,22 +116,17 @@ impl Cursor<'_> {
             Some(role) => match self.expression()?.term {
                 Term::Text(line) => (role, Times::Until(line)),
                 _ => {
-                    return error(
-                        &self.since(2),
-                        "until takes eof, or the closing line in double quotes",
-                        format!("as in {EXAMPLE}"),
-                    );
+                    let message = "until takes eof, or the closing line in double quotes";
+                    let hint = format!("as in {EXAMPLE}");
+                    return error(&self.since(2), message, hint);
                 }
             },
             None => {
                 self.at = 0;
                 let count = self.expression()?;
                 let Some(role) = self.kind() else {
-                    return error(
-                        &self.here(),
-                        "lines, times or cases should stand here",
-                        format!("as in {EXAMPLE}"),
-                    );
+                    let hint = format!("as in {EXAMPLE}");
+                    return error(&self.here(), "lines, times or cases should stand here", hint);
                 };
                 (role, Times::Count(count))
             }
@@ -167,11 +149,8 @@ impl Cursor<'_> {
             if KINDS[..3].iter().any(|(word, _)| *word == name.text && word.ends_with('s'))
                 && !pieces.is_empty()
             {
-                return error(
-                    &name.span,
-                    "this looks like a repeat without its colon",
-                    "as in n lines: a b",
-                );
+                let hint = "as in n lines: a b";
+                return error(&name.span, "this looks like a repeat without its colon", hint);
             }
             if !self.take("[") {
                 pieces.push(Piece::Scalar(name));
@@ -185,11 +164,8 @@ impl Cursor<'_> {
             ));
             self.after("]", "a[n] or s[1..100]")?;
             if self.peek() == Some(&Token::Symbol("[")) {
-                return error(
-                    &self.here(),
-                    "an array has one length",
-                    "write a grid as n lines: g[m]",
-                );
+                let hint = "write a grid as n lines: g[m]";
+                return error(&self.here(), "an array has one length", hint);
             }
         }
         Ok(pieces)
