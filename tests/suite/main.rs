@@ -8,6 +8,7 @@ mod corpus;
 mod folders;
 mod generators;
 mod languages;
+mod layers;
 mod manual;
 mod programs;
 mod released;

@@ -1,0 +1,45 @@
+//! No two modules import each other.
+
+use std::path::Path;
+
+use crate::sandbox::*;
+
+fn imports(path: &Path) -> String {
+    if path.is_dir() {
+        let parts = listing(path).into_iter().filter(|part| part.file_stem().unwrap() != "tests");
+        return parts.map(|part| imports(&part)).collect();
+    }
+    let text = std::fs::read_to_string(path).unwrap();
+    text.lines().filter(|line| !line.trim_start().starts_with("//")).collect()
+}
+
+/// Each of `layers` may use only those before it.
+fn assert_layered(folder: &str, layers: &str) {
+    let layers: Vec<&str> = layers.split_whitespace().collect();
+    for path in listing(format!("{PROJECT}/src/{folder}").as_ref()) {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        if ["lib", "main", "mod", "tests"].contains(&name) {
+            continue;
+        }
+        let own = layers.iter().position(|&layer| layer == name).expect(name);
+        let (text, prefix) = (imports(&path), folder.replace('/', "::"));
+        for above in &layers[own + 1..] {
+            let is_sibling = path.is_file() && text.contains(&format!("super::{above}"));
+            let is_used = is_sibling || text.contains(&format!("crate::{prefix}{above}"));
+            assert!(!is_used, "{folder}{name} uses {above}");
+        }
+    }
+}
+
+#[test]
+fn modules_use_only_the_layers_below_them() {
+    assert_layered(
+        "",
+        "text units events interrupt input corpus engine grid shapes builtin document program \
+         helpers spec infer package session report api cli",
+    );
+    assert_layered(
+        "spec/",
+        "error syntax interval inspector rule bounds compile rules generate problem",
+    );
+}
