@@ -26,6 +26,7 @@ pub struct Test {
     iters: u64,
     seed: Option<u64>,
     corpus: PathBuf,
+    strict: bool,
 }
 
 /// Why a test did not pass. Both `Display` and `Debug` give the report, so `unwrap` shows it.
@@ -62,6 +63,7 @@ impl Test {
             iters: DEFAULT_ITERS,
             seed: None,
             corpus: "corpus".into(),
+            strict: false,
         }
     }
 
@@ -87,6 +89,11 @@ impl Test {
         Self { corpus: folder.into(), ..self }
     }
 
+    /// Makes a pass with warnings an [`Error::NoVerdict`]. Otherwise they are only printed to stderr.
+    pub fn strict(self) -> Self {
+        Self { strict: true, ..self }
+    }
+
     /// Gives both functions each input's text, on all cores, and compares what they return token
     /// by token. Returns how many generated cases agreed.
     pub fn run<A: Display + 'static, B: Display>(
@@ -94,9 +101,13 @@ impl Test {
         reference: impl Fn(&str) -> A + Send + Sync + 'static,
         candidate: impl Fn(&str) -> B + Sync,
     ) -> Result<u64, Error> {
-        let outcome = self
+        let mut outcome = self
             .search(reference, candidate)
             .map_err(|error| Error::NoVerdict(format!("{error:#}")))?;
+        if self.strict {
+            outcome.be_strict();
+        }
+        let warnings = outcome.warnings.iter().map(|warning| format!("warning: {warning}"));
         let complaints: Vec<String> = outcome.complaints().collect();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         match outcome.findings.first() {
@@ -108,10 +119,13 @@ impl Test {
                     .map_or(String::new(), |(answer, _)| text(answer.trim_ascii_end())),
                 actual: text(finding.actual.trim_ascii_end()),
                 path: finding.path.clone().ok(),
-                report: terminal::plain_finding(finding, &Commands::default()),
+                report: terminal::plain_finding(finding, &outcome.warnings, &Commands::default()),
             }))),
-            None if complaints.is_empty() => Ok(outcome.tally.compared),
-            None => Err(Error::NoVerdict(complaints.join("\n"))),
+            None if complaints.is_empty() => {
+                warnings.for_each(|warning| eprintln!("{warning}"));
+                Ok(outcome.tally.compared)
+            }
+            None => Err(Error::NoVerdict([complaints, warnings.collect()].concat().join("\n"))),
         }
     }
 

@@ -1,10 +1,14 @@
-//! What long work tells its caller on the way: notes and progress.
+//! What long work tells its caller on the way: notes, warnings and progress.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+
+use crate::warning::{Warning, WarningKind};
 
 pub enum Event<'a> {
     /// Something that the user should know, though it is no result.
     Note(&'a str),
+    /// It is kept for the report too.
+    Warning(&'a Warning),
     Searching {
         total: Option<u64>,
     },
@@ -16,11 +20,14 @@ pub enum Event<'a> {
 }
 
 #[derive(Clone)]
-pub struct Events(Arc<dyn Fn(Event<'_>) + Send + Sync>);
+pub struct Events {
+    listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+    warnings: Arc<Mutex<Vec<Warning>>>,
+}
 
 impl Events {
     pub fn new(listener: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(listener))
+        Self { listener: Arc::new(listener), warnings: Arc::default() }
     }
 
     pub fn ignored() -> Self {
@@ -28,7 +35,20 @@ impl Events {
     }
 
     pub fn emit(&self, event: Event<'_>) {
-        (self.0)(event);
+        (self.listener)(event);
+    }
+
+    pub fn warn(&self, kind: WarningKind, message: impl Into<String>) {
+        let warning = Warning { kind, message: message.into() };
+        let mut known = self.warnings.lock().expect("no holder panics");
+        if !known.contains(&warning) {
+            self.emit(Event::Warning(&warning));
+            known.push(warning);
+        }
+    }
+
+    pub fn take_warnings(&self) -> Vec<Warning> {
+        std::mem::take(&mut self.warnings.lock().expect("no holder panics"))
     }
 
     pub fn note(&self, text: impl AsRef<str>) {

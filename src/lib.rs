@@ -44,6 +44,7 @@ mod shapes;
 mod spec;
 mod text;
 mod units;
+mod warning;
 
 pub use api::{Counterexample, Error, Test};
 #[cfg(feature = "cli")]

@@ -48,6 +48,8 @@ impl<B: Builtin> GridProblem<B> {
 impl<B: Builtin> Problem for GridProblem<B> {
     type Case = B;
 
+    const COUNTS_DISTINCT: bool = false;
+
     fn generate(&self, draw: &mut Draw, spare: Option<B>) -> Result<B> {
         let first_round = draw.turn < Self::SHAPE_COUNT as u64;
         let sides = sizes::draw(draw, B::FACTS.longest_side, first_round);

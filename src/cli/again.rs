@@ -91,6 +91,7 @@ pub fn commands(args: &TestArgs, matches: &ArgMatches, outcome: &Outcome) -> Com
     };
     let from_scratch = match (outcome.findings.first().map(|finding| &finding.origin), outcome.seed)
     {
+        (Some(Origin::Generated { .. }), _) if outcome.is_unrepeatable => None,
         (Some(&Origin::Generated { seed, index }), _) => {
             let mut words = vec![format!("--seed {seed}")];
             if index >= DEFAULT_ITERS {

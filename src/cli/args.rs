@@ -194,6 +194,9 @@ pub struct ProblemArgs {
     /// Log why cases are skipped, drawn again or run cold, and what each shrink pass gains
     #[arg(short, long, help_heading = "Results")]
     pub verbose: bool,
+    /// Exit with 2, not 0, if there is any warning
+    #[arg(long, help_heading = "Results")]
+    pub strict: bool,
 }
 
 impl ProblemArgs {

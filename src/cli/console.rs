@@ -1,7 +1,7 @@
 //! Results to stdout; notes and the progress bar to stderr.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use anstyle::AnsiColor;
@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use crate::events::{Event, Events};
 use crate::text::{grouped, visible};
+use crate::warning::Warning;
 
 const COUNTED: &str = "{bar:30} {human_pos}/{human_len} cases, {rate} a second, {eta} left";
 const ENDLESS: &str = "{spinner} {human_pos} cases, {rate} a second, {elapsed} so far";
@@ -37,7 +38,7 @@ pub fn start_log() {
     _ = log::set_logger(&Log).map(|()| log::set_max_level(log::LevelFilter::Debug));
 }
 
-/// Shows notes and progress.
+/// Shows notes and progress, and warnings as they arise.
 pub fn events() -> Events {
     let bar = &*BAR;
     let show = |bar: &ProgressBar, template: &str| {
@@ -56,7 +57,8 @@ pub fn events() -> Events {
         }
     };
     Events::new(move |event| match event {
-        Event::Note(text) => note(text),
+        Event::Note(text) => labelled("note", AnsiColor::Cyan, text),
+        Event::Warning(warning) => warn(warning),
         Event::Searching { total } => {
             bar.reset();
             bar.set_length(total.unwrap_or(0));
@@ -80,8 +82,14 @@ fn labelled(label: &str, colour: AnsiColor, text: &str) {
     _ = BAR.suspend(|| writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}"));
 }
 
-pub fn note(text: &str) {
-    labelled("note", AnsiColor::Cyan, text);
+/// Each is shown once.
+pub fn warn(warning: &Warning) {
+    static SHOWN: Mutex<Vec<Warning>> = Mutex::new(Vec::new());
+    let mut shown = SHOWN.lock().expect("no holder panics");
+    if !shown.contains(warning) {
+        shown.push(warning.clone());
+        labelled("warning", AnsiColor::Yellow, &warning.to_string());
+    }
 }
 
 pub fn complain(text: &str) {

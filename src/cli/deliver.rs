@@ -1,5 +1,6 @@
 //! An outcome, in each form that the flags ask for.
 
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -55,8 +56,9 @@ pub fn deliver(outcome: &Outcome, args: &TestArgs, commands: &Commands) -> Resul
         let extras = report::terminal::Extras { commands, keep_output: &keep };
         console::print_styled(&report::terminal::render(outcome, &extras))?;
     }
-    for warning in report::warnings(outcome) {
-        console::note(&warning);
+    // The report has them too, but it may not be what the user is looking at.
+    if args.json || !std::io::stdout().is_terminal() {
+        outcome.warnings.iter().for_each(console::warn);
     }
     outcome.complaints().for_each(|complaint| console::complain(&complaint));
     if let Some(path) = &args.junit

@@ -62,7 +62,11 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
     }
     let conclude = |args: &TestArgs, run: &dyn Fn() -> Result<Outcome>| {
         stop_gracefully_on_signals(args);
-        let outcome = as_outcome(run(), args);
+        let mut outcome = as_outcome(run(), args);
+        outcome.warnings.extend(events.take_warnings());
+        if args.problem.strict {
+            outcome.be_strict();
+        }
         deliver::deliver(&outcome, args, &again::commands(args, matches, &outcome))
     };
     match cli.command {
@@ -96,5 +100,6 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
             console::print(&script)?;
         }
     }
-    Ok(Status::Agreed)
+    let is_strict = matches!(matches.try_get_one("strict"), Ok(Some(true)));
+    Ok(if is_strict && !events.take_warnings().is_empty() { Status::Error } else { Status::Agreed })
 }

@@ -1,8 +1,12 @@
 //! Deciding whether an output is right, given the reference's.
 
+use std::sync::Once;
+
 use anyhow::Result;
 
 use super::{Case, Input, Output};
+use crate::events::Events;
+use crate::warning::WarningKind;
 
 pub trait Checker<C>: Sync {
     /// What is wrong with `actual`, if anything. An `Err` means that the checker is broken.
@@ -13,6 +17,11 @@ pub trait Checker<C>: Sync {
         actual: &Output,
     ) -> Result<Option<Objection>>;
 
+    /// What it can say of an output for which there is no answer.
+    fn judge_alone(&self, _: &Input<'_, C>, _actual: &Output) -> Result<Alone> {
+        Ok(Alone::Unknown)
+    }
+
     /// In the units of [`super::solver::Solver::cost`].
     fn cost(&self, _elements: u64) -> u64 {
         0
@@ -22,6 +31,12 @@ pub trait Checker<C>: Sync {
     fn needs_answers(&self) -> bool {
         true
     }
+}
+
+pub enum Alone {
+    Right,
+    Wrong(Objection),
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,15 +51,22 @@ pub enum Objection {
 #[derive(Default)]
 pub struct Tokens {
     pub eps: Option<f64>,
+    pub ignore_case: bool,
+    /// Told once if the tolerance lets different integers pass, which is seldom meant.
+    pub events: Option<(Events, Once)>,
 }
 
 pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+    text.split(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).filter(|token| !token.is_empty())
 }
 
 /// `inf`, `nan` and hexadecimal are words, not numbers.
 fn number(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+fn integer(token: &[u8]) -> Option<i128> {
+    str::from_utf8(token).ok()?.parse().ok()
 }
 
 impl Tokens {
@@ -54,7 +76,21 @@ impl Tokens {
             // The slack keeps a difference of exactly `eps` from failing on a rounding error.
             Some((expected - actual).abs() <= eps * expected.abs().max(1.0) * (1.0 + 1e-9))
         };
-        expected == actual || close() == Some(true)
+        if expected == actual || self.ignore_case && expected.eq_ignore_ascii_case(actual) {
+            return true;
+        }
+        let is_close = close() == Some(true);
+        if let (true, Some((events, once)), Some(one), Some(other)) =
+            (is_close, &self.events, integer(expected), integer(actual))
+            && one != other
+        {
+            let message = format!(
+                "{other} passed for {one}, because the tolerance applies to integers too; \
+                 if those must be exact, drop --eps or give a --checker"
+            );
+            once.call_once(|| events.warn(WarningKind::IntegersWithinEps, message));
+        }
+        is_close
     }
 
     fn first_difference(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
@@ -89,7 +125,7 @@ mod tests {
     use super::*;
 
     fn difference(eps: Option<f64>, expected: &str, actual: &str) -> Option<usize> {
-        Tokens { eps }.first_difference(expected.as_bytes(), actual.as_bytes())
+        Tokens { eps, ..Tokens::default() }.first_difference(expected.as_bytes(), actual.as_bytes())
     }
 
     #[test]

@@ -2,11 +2,15 @@
 
 use anyhow::Result;
 
+use super::schedule::Class;
 use super::{Case, Draw, Pass};
 use crate::events::Events;
 
 pub trait Problem: Sync {
     type Case: Case;
+
+    /// Whether inputs might repeat so much that it is worth hashing each.
+    const COUNTS_DISTINCT: bool = true;
 
     /// A valid case. `spare` is a used one, whose buffers may be taken.
     fn generate(&self, draw: &mut Draw, spare: Option<Self::Case>) -> Result<Self::Case>;
@@ -38,6 +42,26 @@ pub trait Problem: Sync {
         true
     }
 
+    /// The class that a case really has, which may be below the one asked for.
+    fn reached(&self, _: &Self::Case, asked: Class) -> Class {
+        asked
+    }
+
+    /// The counts that decide how large an input is, where their limits are known.
+    fn size_limits(&self) -> &[SizeLimit] {
+        &[]
+    }
+
+    /// The greatest value of each of those in a case.
+    fn sizes(&self, _: &Self::Case) -> Vec<u64> {
+        Vec::new()
+    }
+
+    /// Whether a seed gives the same cases again. If not, it has warned of that.
+    fn is_repeatable(&self) -> Result<bool> {
+        Ok(true)
+    }
+
     /// What making and checking one case costs, in the units of [`super::solver::Solver::cost`].
     fn cost(&self, elements: u64) -> u64 {
         50 + elements
@@ -47,6 +71,11 @@ pub trait Problem: Sync {
     fn unit(&self) -> &'static str {
         "elements"
     }
+}
+
+pub struct SizeLimit {
+    pub name: String,
+    pub limit: u64,
 }
 
 pub struct Enumeration<'a, C> {

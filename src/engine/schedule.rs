@@ -37,6 +37,14 @@ pub struct Draw {
     /// Counts the large or at-the-limit cases, so that generators can take their shapes in turn.
     pub turn: u64,
     pub dice: Dice,
+    /// What a generator made and could not use, before it had this case.
+    pub refused: Refused,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Refused {
+    pub by_rule: u64,
+    pub by_validator: u64,
 }
 
 /// A class recurs densely through the default run and sparsely after it, when long runs are
@@ -78,7 +86,7 @@ impl Draw {
                 _ => (Class::Small, index),
             },
         };
-        Self { seed, index, class, turn, dice }
+        Self { seed, index, class, turn, dice, refused: Refused::default() }
     }
 
     fn medium_period(index: u64) -> usize {

@@ -72,27 +72,25 @@ pub fn search<P: Problem>(
     let probe = |probe: Probe<'_, Tally, Option<P::Case>>| {
         let mut draw = Draw::new(plan.seed, plan.size, plan.shard.index(probe.item));
         let case = problem.generate(&mut draw, probe.scratch.take())?;
-        let class = problem.has_size_classes().then_some(draw.class);
+
         // A shortcut could hide a time or memory failure where one is likeliest.
-        let exact = class == Some(Class::Max);
+        let exact = draw.class == Class::Max && problem.has_size_classes();
         let call = Call { exact, abandoned: probe.abandoned, ..Call::QUICK };
-        match judge.try_case(&Input::new(&case), call, Phase::Search)? {
-            Trial::Failed(failure) => return Ok(Some((case, class, failure))),
-            trial => {
-                match trial {
-                    Trial::Invalid => {
-                        debug!("case {} is skipped: the reference calls it invalid", draw.index)
-                    }
-                    Trial::Passed { expected: None, .. } => debug!(
-                        "case {} is unjudged: the reference is too slow for {}",
-                        draw.index,
-                        case.size_label()
-                    ),
-                    _ => {}
-                }
-                probe.counters.record_trial(&case, class, &trial);
-            }
+        let trial = judge.try_case(&Input::new(&case), call, Phase::Search)?;
+        if !matches!(trial, Trial::Invalid) {
+            probe.counters.record_draw(problem, &case, &draw);
         }
+        match trial {
+            Trial::Failed(failure) => return Ok(Some((case, failure))),
+            Trial::Invalid => {
+                debug!("case {} is skipped: the reference calls it invalid", draw.index)
+            }
+            Trial::Passed { is_judged: false, .. } => {
+                debug!("case {} is unjudged: no answer for {}", draw.index, case.size_label())
+            }
+            _ => {}
+        }
+        probe.counters.record_trial(&case, &trial);
         *probe.scratch = Some(case);
         Ok(None)
     };
@@ -102,14 +100,14 @@ pub fn search<P: Problem>(
         let scan = scanner.scan(positions.clone(), probe);
         tally.absorb(scan.counters);
         let Some((position, suspect)) = scan.hit else { break };
-        let (case, class, failure) = suspect.with_context(|| which(position))?;
+        let (case, failure) = suspect.with_context(|| which(position))?;
         let trial = match failure.expected {
             None if tally.validity_unknown >= MOST_WAITS_IN_VAIN => Trial::ValidityUnknown,
             _ => judge
                 .confirm(&Input::new(&case), *failure, Phase::Report)
                 .with_context(|| which(position))?,
         };
-        tally.record_trial(&case, class, &trial);
+        tally.record_trial(&case, &trial);
         if let Some(failure) = trial.failure() {
             let hit = Hit { index: plan.shard.index(position), case, failure };
             if !hit.failure.is_narrow {

@@ -1,11 +1,13 @@
 //! Counts what a run covered.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use rustc_hash::FxBuildHasher;
 
-use super::judge::oracle::Answer;
+use super::problem::Problem;
+use super::schedule::{Draw, Refused};
+use super::sketch::{Distinct, Majority};
 use super::{Case, Class, Counters, Output, Trial, tokens};
 
 pub const ANSWER_KINDS: [&str; 11] =
@@ -21,50 +23,74 @@ pub struct Tally {
     pub validity_unknown: u64,
     /// Answers without a single token.
     pub blank: u64,
+    pub refused: Refused,
+    pub distinct: Distinct,
+    /// By the size that they reached.
     pub by_class: [u64; 4],
+    /// How many were meant to be at the limits.
+    pub asked_at_limits: u64,
+    /// The greatest value of each of [`Problem::size_limits`].
+    pub sizes: Vec<u64>,
     pub by_reference: [u64; 3],
     pub by_answer: [u64; ANSWER_KINDS.len()],
-    /// The least and greatest hash of an answer, which are equal if all answers are.
-    answer_hashes: Option<(u64, u64)>,
+    commonest_answer: Majority,
     /// Its elements and its label.
     pub largest: (u64, String),
+    pub largest_judged: (u64, String),
     pub slowest: Duration,
 }
 
 impl Tally {
-    pub fn record_trial(&mut self, case: &impl Case, class: Option<Class>, trial: &Trial) {
-        match trial {
-            Trial::Passed { expected, time } => self.record(case, class, expected.as_ref(), *time),
-            Trial::Failed(failure) => {
-                self.record(case, class, failure.expected.as_ref(), Duration::ZERO);
-            }
-            Trial::Invalid => self.discarded += 1,
-            Trial::ValidityUnknown => {
-                self.validity_unknown += 1;
-                self.record(case, class, None, Duration::ZERO);
-            }
+    /// What a generated case adds, whatever its trial says.
+    pub fn record_draw<P: Problem>(&mut self, problem: &P, case: &P::Case, draw: &Draw) {
+        if problem.has_size_classes() {
+            self.by_class[problem.reached(case, draw.class) as usize] += 1;
+        }
+        self.asked_at_limits += u64::from(draw.class == Class::Max);
+        self.add_refused(draw.refused);
+        if P::COUNTS_DISTINCT {
+            // The second hash spreads the first evenly, which the estimate needs.
+            let hash = FxBuildHasher.hash_one(case);
+            self.distinct.add(BuildHasherDefault::<DefaultHasher>::default().hash_one(hash));
+            self.raise_sizes(&problem.sizes(case));
         }
     }
 
-    fn record(
-        &mut self,
-        case: &impl Case,
-        class: Option<Class>,
-        expected: Option<&Answer>,
-        time: Duration,
-    ) {
-        if let Some(class) = class {
-            self.by_class[class as usize] += 1;
-        }
-        if case.elements() > self.largest.0 {
-            self.largest = (case.elements(), case.size_label());
-        }
-        self.slowest = self.slowest.max(time);
-        let Some(answer) = expected else {
-            self.unjudged += 1;
-            return;
+    fn add_refused(&mut self, more: Refused) {
+        self.refused.by_rule += more.by_rule;
+        self.refused.by_validator += more.by_validator;
+    }
+
+    fn raise_sizes(&mut self, sizes: &[u64]) {
+        self.sizes.resize(self.sizes.len().max(sizes.len()), 0);
+        self.sizes.iter_mut().zip(sizes).for_each(|(most, &size)| *most = size.max(*most));
+    }
+
+    pub fn record_trial(&mut self, case: &impl Case, trial: &Trial) {
+        let (expected, is_judged) = match trial {
+            Trial::Passed { expected, is_judged, time } => {
+                self.slowest = self.slowest.max(*time);
+                (expected.as_ref(), *is_judged)
+            }
+            Trial::Failed(failure) => (
+                failure.expected.as_ref(),
+                failure.expected.is_some() || failure.objection.is_some(),
+            ),
+            Trial::Invalid => return self.discarded += 1,
+            Trial::ValidityUnknown => {
+                self.validity_unknown += 1;
+                (None, false)
+            }
         };
-        self.compared += 1;
+        let elements = case.elements();
+        if elements > self.largest.0 {
+            self.largest = (elements, case.size_label());
+        }
+        if is_judged && elements > self.largest_judged.0 {
+            self.largest_judged = (elements, case.size_label());
+        }
+        *if is_judged { &mut self.compared } else { &mut self.unjudged } += 1;
+        let Some(answer) = expected else { return };
         self.blank +=
             u64::from(matches!(&answer.output, Output::Text(text) if text.trim_ascii().is_empty()));
         if let Some(source) = answer.source {
@@ -76,16 +102,17 @@ impl Tally {
             Output::Word(word) => FxBuildHasher.hash_one(word),
             Output::Text(text) => FxBuildHasher.hash_one(text),
         };
-        self.include_hashes((hash, hash));
+        self.commonest_answer.absorb(Majority { hash, lead: 1 });
     }
 
-    fn include_hashes(&mut self, (least, greatest): (u64, u64)) {
-        let (low, high) = self.answer_hashes.unwrap_or((least, greatest));
-        self.answer_hashes = Some((low.min(least), high.max(greatest)));
+    /// How many cases the reference answered.
+    pub fn answered(&self) -> u64 {
+        self.by_answer.iter().sum()
     }
 
+    /// True if 98 in 100 answers are the same, and false if fewer than 96 are.
     pub fn answers_are_all_alike(&self) -> bool {
-        self.answer_hashes.is_some_and(|(least, greatest)| least == greatest)
+        self.commonest_answer.lead > 0 && self.commonest_answer.lead * 100 >= self.answered() * 96
     }
 }
 
@@ -116,8 +143,13 @@ impl Counters for Tally {
         add_each(&mut self.by_class, &later.by_class);
         add_each(&mut self.by_reference, &later.by_reference);
         add_each(&mut self.by_answer, &later.by_answer);
-        if let Some(hashes) = later.answer_hashes {
-            self.include_hashes(hashes);
+        self.asked_at_limits += later.asked_at_limits;
+        self.add_refused(later.refused);
+        self.raise_sizes(&later.sizes);
+        self.distinct.absorb(later.distinct);
+        self.commonest_answer.absorb(later.commonest_answer);
+        if later.largest_judged.0 > self.largest_judged.0 {
+            self.largest_judged = later.largest_judged;
         }
         if later.largest.0 > self.largest.0 {
             self.largest = later.largest;

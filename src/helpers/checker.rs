@@ -1,68 +1,112 @@
 //! The user's checker, which says whether an output is right.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use anyhow::{Result, bail};
 
 use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, account, exit_code};
-use crate::engine::{Case, Checker, Input, Objection, Output, Run};
+use crate::engine::{Alone, Case, Checker, Input, Objection, Output, Run, Verdict};
 use crate::program::{Argument, Job, Program};
 use crate::text::{ending, excerpt};
 
 /// An interpreter exits with 1 after these, which a testlib checker also uses for a wrong answer.
 const SIGNS_OF_A_CRASH: [&str; 3] =
     ["Traceback (most recent call last)", "Exception in thread", "\n    at "];
-
-/// Judges trim the ends of lines, so checkers that read strictly still expect to accept "1 2 ".
-fn tidied(output: &[u8]) -> Vec<u8> {
-    let lines = output.split_inclusive(|&byte| byte == b'\n');
-    lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).collect::<Vec<_>>().concat()
-}
+/// Short checkers reject by `assert`: in Python and Java, with glibc, and on macOS.
+const SIGNS_OF_AN_ASSERT: [&str; 3] = ["AssertionError", ": Assertion `", "Assertion failed"];
+/// How testlib's messages begin for `quitp` and `_pc`. The second exits with its score, even 0.
+const SCORES: [&str; 2] = ["points ", "partially correct ("];
 
 pub struct ProgramChecker {
-    pub program: Program,
-    pub protocol: Protocol,
+    program: Program,
+    protocol: Protocol,
+    /// How the outputs ended when it last accepted one.
+    final_line_feed: AtomicBool,
+    /// It has once failed for want of an answer, which may have taken its whole time limit.
+    has_needed_one: AtomicBool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ruling {
+    Accepts,
+    Rejects,
+    Scores(f64),
+    Broke,
+}
+
+/// Judges trim lines and the end, so checkers that read strictly still expect to accept "1 2 \n\n".
+fn trimmed(output: &[u8], final_line_feed: bool) -> Vec<u8> {
+    let lines = output.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let mut text = lines.collect::<Vec<_>>().join(&b'\n');
+    if final_line_feed && !text.is_empty() {
+        text.push(b'\n');
+    }
+    text
+}
+
+fn message(run: &Run) -> Objection {
+    let words = if run.stderr.trim_ascii().is_empty() {
+        run.output.bytes()
+    } else {
+        run.stderr.as_slice().into()
+    };
+    Objection::Message(ending(&words))
 }
 
 impl ProgramChecker {
-    /// Whether the checker accepts, or `None` if it broke.
-    fn accepts(&self, run: &Run) -> Option<bool> {
-        let says = |sign: &&str| memchr::memmem::find(&run.stderr, sign.as_bytes()).is_some();
-        match (self.protocol, exit_code(run)?) {
-            (Protocol::Testlib, 0) | (Protocol::Kattis, KATTIS_ACCEPTS) => Some(true),
-            // testlib: wrong answer, presentation error, extra output, and an early end.
-            (Protocol::Testlib, 1 | 2 | 4 | 8) if !SIGNS_OF_A_CRASH.iter().any(says) => Some(false),
-            (Protocol::Kattis, KATTIS_REJECTS) => Some(false),
-            _ => None,
+    pub fn new(program: Program, protocol: Protocol) -> Self {
+        Self { program, protocol, final_line_feed: true.into(), has_needed_one: false.into() }
+    }
+
+    fn ruling(&self, run: &Run) -> Ruling {
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let says = |signs: [&str; 3]| signs.iter().any(|sign| stderr.contains(sign));
+        let score = stderr
+            .lines()
+            .find_map(|line| SCORES.iter().find_map(|start| line.strip_prefix(start)));
+        let score = score.map(|rest| rest.split([' ', ')']).next().and_then(|it| it.parse().ok()));
+        let has_crashed =
+            run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::RuntimeError);
+        match (self.protocol, exit_code(run), score) {
+            (Protocol::Kattis, Some(KATTIS_ACCEPTS), _) => Ruling::Accepts,
+            (Protocol::Kattis, Some(KATTIS_REJECTS), _) => Ruling::Rejects,
+            (Protocol::Kattis, ..) => Ruling::Broke,
+            (_, Some(0), _) if !stderr.contains(SCORES[1]) => Ruling::Accepts,
+            (_, Some(_), Some(Some(score))) => Ruling::Scores(score),
+            _ if has_crashed && says(SIGNS_OF_AN_ASSERT) => Ruling::Rejects,
+            // A wrong answer, a presentation error, extra output, points, and an early end.
+            (_, Some(0 | 1 | 2 | 4 | 7 | 8), _) if !says(SIGNS_OF_A_CRASH) => Ruling::Rejects,
+            _ => Ruling::Broke,
         }
     }
 
-    fn rejection(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<Option<Run>> {
-        let (answer, output) = (&tidied(answer), &tidied(output));
-        let job = match self.protocol {
-            Protocol::Testlib => Job {
-                stdin: b"",
-                arguments: &[Argument::File(input), Argument::File(output), Argument::File(answer)],
-            },
-            Protocol::Kattis => Job {
-                stdin: output,
-                arguments: &[
-                    Argument::File(input),
-                    Argument::File(answer),
-                    Argument::FolderWith("judgemessage.txt"),
-                ],
-            },
-        };
-        let run = self.program.execute_confirmed(&job, |run| self.accepts(run) == Some(true))?;
-        match self.accepts(&run) {
-            Some(accepted) => Ok((!accepted).then_some(run)),
-            None => bail!(
-                "the checker {} failed {}\ninput:\n{}\nthe reference's answer:\n{}\nthe output that was checked:\n{}",
-                self.program.name(),
-                account(&run),
-                excerpt(input),
-                excerpt(answer),
-                excerpt(output)
-            ),
+    fn run(&self, arguments: &[Argument<'_>], stdin: &[u8]) -> Result<(Ruling, Run)> {
+        let is_fine = |run: &Run| self.ruling(run) == Ruling::Accepts;
+        let run = self.program.execute_confirmed(&Job { stdin, arguments }, is_fine)?;
+        Ok((self.ruling(&run), run))
+    }
+
+    fn check(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<(Ruling, Run)> {
+        if self.protocol == Protocol::Kattis {
+            let feedback = Argument::FolderWith("judgemessage.txt");
+            return self.run(&[Argument::File(input), Argument::File(answer), feedback], output);
         }
+        let ending_so = |final_line_feed| {
+            let [output, answer] = &[output, answer].map(|text| trimmed(text, final_line_feed));
+            self.run(&[input, output, answer].map(Argument::File), b"")
+        };
+        // Polygon's checkers may insist on a final line feed, and testcase.ac's on none.
+        let usual = self.final_line_feed.load(Relaxed);
+        let first = ending_so(usual)?;
+        if matches!(first.0, Ruling::Accepts | Ruling::Scores(_)) {
+            return Ok(first);
+        }
+        let second = ending_so(!usual)?;
+        if second.0 == Ruling::Accepts {
+            self.final_line_feed.store(!usual, Relaxed);
+        }
+        Ok(if second.0 == Ruling::Accepts || first.0 == Ruling::Broke { second } else { first })
     }
 }
 
@@ -73,25 +117,57 @@ impl<C: Case> Checker<C> for ProgramChecker {
         expected: &Output,
         actual: &Output,
     ) -> Result<Option<Objection>> {
-        let (input, answer) = (input.text(), expected.bytes());
-        let Some(rejection) = self.rejection(input, &answer, &actual.bytes())? else {
-            return Ok(None);
-        };
-        // A checker that rejects the right answer too has said nothing about this one.
-        if let Some(run) = self.rejection(input, &answer, &answer)? {
-            bail!(
-                "the checker {} rejects the reference's own answer {}\ninput:\n{}",
-                self.program.name(),
+        let (name, input, answer) = (self.program.name(), input.text(), &expected.bytes());
+        let (ruling, run) = self.check(input, answer, &actual.bytes())?;
+        match ruling {
+            Ruling::Accepts => return Ok(None),
+            Ruling::Broke => bail!(
+                "the checker {name} failed {}\ninput:\n{}\nthe reference's answer:\n{}\n\
+                 the output that was checked:\n{}\n{}",
                 account(&run),
-                excerpt(input)
-            );
+                excerpt(input),
+                excerpt(answer),
+                excerpt(&actual.bytes()),
+                match self.protocol {
+                    Protocol::Testlib =>
+                        "To reject an output, even a malformed one, exit with 1 or fail an assert.",
+                    Protocol::Kattis => "To reject an output, even a malformed one, exit with 43.",
+                }
+            ),
+            _ => {}
         }
-        let words = if rejection.stderr.trim_ascii().is_empty() {
-            rejection.output.bytes()
-        } else {
-            rejection.stderr.as_slice().into()
-        };
-        Ok(Some(Objection::Message(ending(&words))))
+        // A checker that thinks no better of the right answer has said nothing about this one.
+        match (ruling, self.check(input, answer, answer)?) {
+            (Ruling::Scores(score), (Ruling::Scores(full), _)) if score == full && full > 0.0 => {
+                Ok(None)
+            }
+            (Ruling::Scores(score), (Ruling::Scores(full), _)) if score < full => {
+                Ok(Some(message(&run)))
+            }
+            (Ruling::Rejects, (Ruling::Scores(_), _)) | (_, (Ruling::Accepts, _)) => {
+                Ok(Some(message(&run)))
+            }
+            (_, (_, own)) => bail!(
+                "the checker {name} rejects the reference's own answer {}\ninput:\n{}",
+                account(&own),
+                excerpt(input)
+            ),
+        }
+    }
+
+    /// An output that is rejected as its own answer is wrong whatever the answer is. One that is
+    /// also accepted against an empty answer did not need any.
+    fn judge_alone(&self, input: &Input<'_, C>, actual: &Output) -> Result<Alone> {
+        let (input, output) = (input.text(), &actual.bytes());
+        match self.check(input, output, output)? {
+            (Ruling::Rejects, run) => return Ok(Alone::Wrong(message(&run))),
+            (Ruling::Accepts, _)
+                if !output.trim_ascii().is_empty() && !self.has_needed_one.load(Relaxed) => {}
+            _ => return Ok(Alone::Unknown),
+        }
+        let needs_one = self.check(input, b"", output)?.0 != Ruling::Accepts;
+        self.has_needed_one.fetch_or(needs_one, Relaxed);
+        Ok(if needs_one { Alone::Unknown } else { Alone::Right })
     }
 
     fn cost(&self, elements: u64) -> u64 {

@@ -1,7 +1,8 @@
 //! Runs the user's generator programs.
 
 use std::hash::BuildHasher;
-use std::sync::Mutex;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxBuildHasher;
@@ -11,22 +12,29 @@ use crate::engine::{Dice, Draw, Verdict};
 use crate::events::Events;
 use crate::input::MAX_INPUT_BYTES;
 use crate::program::{Argument, Job, Program};
+use crate::warning::WarningKind;
 
 /// testlib takes a seed below this.
 const ARGUMENT_LIMIT: u64 = 1_000_000_000;
-/// This many equal outputs, and no others, mean that a generator ignores its seed.
-const TELLING_REPEATS: usize = 8;
+/// After this long, a generator that is seeded from the time in seconds prints something else.
+const CLOCK_TICK: Duration = Duration::from_millis(1_050);
 
 /// The user's generators, which take the cases in turn.
 pub struct Generators {
-    programs: Vec<Program>,
+    programs: Vec<(Program, OnceLock<FirstRun>)>,
     events: Events,
-    first_outputs: Mutex<Vec<u64>>,
+}
+
+struct FirstRun {
+    argument: u64,
+    hash: u64,
+    at: Instant,
 }
 
 impl Generators {
     pub fn new(programs: Vec<Program>, events: &Events) -> Self {
-        Self { programs, events: events.clone(), first_outputs: Mutex::default() }
+        let programs = programs.into_iter().map(|program| (program, OnceLock::new())).collect();
+        Self { programs, events: events.clone() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -34,7 +42,7 @@ impl Generators {
     }
 
     pub fn cost(&self, elements: u64) -> u64 {
-        self.programs.first().map_or(0, |program| program.cost(elements))
+        self.programs.first().map_or(0, |(program, _)| program.cost(elements))
     }
 
     /// The generator's name with its argument, and what it printed.
@@ -43,30 +51,48 @@ impl Generators {
             !self.is_empty(),
             "nothing makes inputs: give --generator, or put a *.spec or a gen* program in the problem's folder"
         );
-        let program = &self.programs[(draw.index % self.programs.len() as u64) as usize];
+        let (program, first) = &self.programs[(draw.index % self.programs.len() as u64) as usize];
         // Consecutive arguments never repeat; each seed starts them somewhere else.
-        let argument = (Dice::new(draw.seed, 0).below(ARGUMENT_LIMIT as usize) as u64
-            + draw.index % ARGUMENT_LIMIT)
-            % ARGUMENT_LIMIT;
-        let run = || {
-            output_of(program, &[Argument::Text(argument.to_string())])
-                .with_context(|| format!("with the argument {argument}"))
-        };
-        let printed = run()?;
-        let mut first_outputs = self.first_outputs.lock().expect("no holder panics");
-        if first_outputs.len() < TELLING_REPEATS {
-            first_outputs.push(FxBuildHasher.hash_one(&printed));
-            if first_outputs.len() == TELLING_REPEATS
-                && first_outputs.iter().all(|&hash| hash == first_outputs[0])
-            {
-                self.events.note(format!("warning: the cases are all alike, so {} may be ignoring its seed, which is its first argument", program.name()));
-            }
-            if first_outputs.len() == TELLING_REPEATS && run()? != printed {
-                self.events.note(format!("{} prints different cases for the same argument, so a seed will not repeat this run", program.name()));
-            }
-        }
+        let start = Dice::new(draw.seed, 0).below(ARGUMENT_LIMIT as usize) as u64;
+        let argument = (start + draw.index % ARGUMENT_LIMIT) % ARGUMENT_LIMIT;
+        let printed = output_for(program, argument)?;
+        first.get_or_init(|| FirstRun {
+            argument,
+            hash: FxBuildHasher.hash_one(&printed),
+            at: Instant::now(),
+        });
         Ok((format!("{} {argument}", program.name()), printed))
     }
+
+    /// Whether each prints again what it printed first. Any that does not is warned of.
+    pub fn are_repeatable(&self) -> Result<bool> {
+        let mut are_repeatable = true;
+        for (program, first) in &self.programs {
+            let Some(first) = first.get() else { continue };
+            let is_alike = |argument| {
+                anyhow::Ok(FxBuildHasher.hash_one(output_for(program, argument)?) == first.hash)
+            };
+            let wait = CLOCK_TICK.saturating_sub(first.at.elapsed());
+            if !wait.is_zero() && is_alike(first.argument ^ 1)? && is_alike(first.argument ^ 2)? {
+                std::thread::sleep(wait);
+            }
+            if !is_alike(first.argument)? {
+                let message = format!(
+                    "{} prints different cases for the same argument, so no seed repeats this run; \
+                     seed it from its first argument alone",
+                    program.name()
+                );
+                self.events.warn(WarningKind::UnrepeatableGenerator, message);
+                are_repeatable = false;
+            }
+        }
+        Ok(are_repeatable)
+    }
+}
+
+fn output_for(generator: &Program, argument: u64) -> Result<Vec<u8>> {
+    output_of(generator, &[Argument::Text(argument.to_string())])
+        .with_context(|| format!("with the argument {argument}"))
 }
 
 /// What a generator prints.

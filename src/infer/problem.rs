@@ -127,6 +127,10 @@ impl Problem for GeneratorProblem {
         self.validator.is_none().then_some("An edit might make it invalid: to allow shrinking, give --validator or a .spec file, and run again with --fresh.")
     }
 
+    fn is_repeatable(&self) -> Result<bool> {
+        self.generators.are_repeatable()
+    }
+
     fn has_size_classes(&self) -> bool {
         false
     }

@@ -46,7 +46,7 @@ impl Package {
         if let Some(id) = problem.and_then(BuiltinId::named) {
             return Self::of_builtin(id, flags);
         }
-        let is_capped = !flags.max.is_empty();
+
         let mut package = match (problem.map(Path::new), flags.generator.clone()) {
             (Some(path), _) if path.is_dir() => folder::open(path, flags)?,
             (Some(path), _) if path.exists() => Self {
@@ -80,8 +80,8 @@ impl Package {
             "--max caps a variable of a spec, and this problem has no spec"
         );
         ensure!(
-            package.generators.is_empty() || !is_capped,
-            "--max caps what a spec generates, and here a generator makes the cases"
+            package.generators.is_empty() || max.is_empty(),
+            "--max, or max in problem.toml, caps what a spec generates, and here a generator makes the cases"
         );
         Ok(package)
     }
@@ -133,10 +133,7 @@ impl Package {
             (!self.samples.is_empty()).then(|| counted(self.samples.len() as u64, "sample")),
             role("a fixed case from", &self.single_generators),
         ];
-        let mut picks = picks.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        if self.needs_checker && settings.checker.is_none() && settings.eps.is_none() {
-            picks += "\nThe problem has several right answers, but no checker: a mismatch may be no fault. See --checker and --eps";
-        }
+        let picks = picks.into_iter().flatten().collect::<Vec<_>>().join(", ");
         Some(format!("in {}: {picks}", folder.display()))
     }
 }

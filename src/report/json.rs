@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Commands;
 use crate::engine::{Minimal, Objection};
 use crate::session::{Finding, Origin, Outcome, Status};
+use crate::warning::Warning;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -19,6 +20,9 @@ struct Report<'a> {
     cases: u64,
     unjudged: u64,
     discarded: u64,
+    distinct: Option<u64>,
+    refused: u64,
+    warnings: &'a [Warning],
     failures: Vec<JsonFailure<'a>>,
 }
 
@@ -90,6 +94,9 @@ pub fn render(outcome: &Outcome, commands: &Commands) -> String {
         cases: outcome.tally.compared,
         unjudged: outcome.tally.unjudged,
         discarded: outcome.tally.discarded,
+        distinct: Some(outcome.tally.distinct.count()).filter(|&count| count > 0),
+        refused: outcome.tally.refused.by_rule + outcome.tally.refused.by_validator,
+        warnings: &outcome.warnings,
         failures: outcome.findings.iter().map(|finding| failure(finding, commands)).collect(),
     };
     serde_json::to_string(&report).expect("plain data serializes") + "\n"

@@ -21,8 +21,8 @@ fn error(message: &str) -> TestCaseStatus {
     status
 }
 
-fn failure(finding: &Finding, commands: &Commands) -> TestCaseStatus {
-    let text = terminal::plain_finding(finding, commands);
+fn failure(finding: &Finding, outcome: &Outcome, commands: &Commands) -> TestCaseStatus {
+    let text = terminal::plain_finding(finding, &outcome.warnings, commands);
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     status
         .set_type(finding.fault.verdict.name())
@@ -47,7 +47,7 @@ pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> 
     for stored in &outcome.stored {
         let finding = outcome.findings.iter().find(|finding| is_about(finding, &stored.path));
         let status = match (&stored.result, finding) {
-            (_, Some(finding)) => failure(finding, commands),
+            (_, Some(finding)) => failure(finding, outcome, commands),
             (ReplayResult::Flawed(reason), _) => error(reason),
             (ReplayResult::Passed, _) => TestCaseStatus::success(),
             _ => TestCaseStatus::skipped(),
@@ -60,7 +60,7 @@ pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> 
         .iter()
         .find(|finding| !outcome.stored.iter().any(|stored| is_about(finding, &stored.path)));
     match own_finding {
-        Some(finding) => add(&run, failure(finding, commands)),
+        Some(finding) => add(&run, failure(finding, outcome, commands)),
         None if outcome.interrupted => add(&run, error("interrupted")),
         None if !outcome.errors.is_empty() => add(&run, error(&outcome.errors.join("\n"))),
         None if outcome.findings.is_empty()
@@ -71,10 +71,20 @@ pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> 
         None => {}
     }
     suite.set_time(outcome.elapsed);
+    for warning in &outcome.warnings {
+        suite.add_property((format!("warning.{}", warning.kind), clean(&warning.message)));
+    }
+    // Servers show this where they hide properties.
+    if !outcome.warnings.is_empty() {
+        let lines = outcome.warnings.iter().map(|warning| format!("warning: {warning}\n"));
+        suite.set_system_err(clean(&lines.collect::<String>()));
+    }
     let mut report = Report::new("stress");
     report.add_test_suite(suite);
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
-    Ok(fs::write(path, report.to_string()?)?)
+    // Jenkins's junit-10.xsd allows this count on a suite, but not on the root, which comes first.
+    let skipped = format!(" skipped=\"{}\"", report.skipped);
+    Ok(fs::write(path, report.to_string()?.replacen(&skipped, "", 1))?)
 }

@@ -6,12 +6,15 @@ use std::path::PathBuf;
 use anstyle::{AnsiColor, Style};
 
 use super::{Commands, outputs};
-use crate::engine::{ANSWER_KINDS, Class, Minimal, Objection};
+use crate::engine::{Minimal, Objection};
 use crate::session::{Finding, Origin, Outcome, ReplayResult, Status};
 use crate::text::{self, counted, grouped, visible};
+use crate::warning::Warning;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
+
+const DOUBT: Style = AnsiColor::Yellow.on_default().bold();
 
 /// What a report shows beyond the outcome itself.
 pub struct Extras<'a> {
@@ -22,9 +25,10 @@ pub struct Extras<'a> {
 }
 
 /// One finding without colour, for a file or a panic message.
-pub fn plain_finding(found: &Finding, commands: &Commands) -> String {
+pub fn plain_finding(found: &Finding, warnings: &[Warning], commands: &Commands) -> String {
     let extras = Extras { commands, keep_output: &|_| None };
-    anstream::adapter::strip_str(&(finding(found, &extras) + &again(found, commands))).to_string()
+    let text = finding(found, warnings, &extras) + &again(found, commands) + &listed(warnings);
+    anstream::adapter::strip_str(&text).to_string()
 }
 
 fn safe(text: impl std::fmt::Display) -> String {
@@ -37,8 +41,12 @@ fn row(label: &str, width: usize, value: &str) -> String {
 }
 
 pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
-    let mut text =
-        outcome.findings.iter().map(|found| finding(found, extras)).collect::<Vec<_>>().join("\n");
+    let mut text = outcome
+        .findings
+        .iter()
+        .map(|found| finding(found, &outcome.warnings, extras))
+        .collect::<Vec<_>>()
+        .join("\n");
     if let Some(last) = outcome.findings.last() {
         text += &again(last, extras.commands);
     }
@@ -46,14 +54,15 @@ pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
     if is_replay {
         let gap = if text.is_empty() { "" } else { "\n" };
         text += &format!("{gap}{}", replay_summary(outcome));
-    } else if outcome.findings.is_empty() && outcome.errors.is_empty() {
+    } else if outcome.findings.is_empty() && (outcome.errors.is_empty() || outcome.is_only_doubted)
+    {
         text += &coverage(outcome);
     }
-    text
+    text + &listed(&outcome.warnings)
 }
 
-fn finding(finding: &Finding, extras: &Extras<'_>) -> String {
-    let mut text = format!("{}\n\n", headline(finding));
+fn finding(finding: &Finding, warnings: &[Warning], extras: &Extras<'_>) -> String {
+    let mut text = format!("{}{}\n\n", headline(finding), warned(warnings));
     // With no file to point to, abridging would lose the counterexample.
     let whole = finding.path.is_err() || text::fits(&finding.input);
     text += &if whole { visible(&finding.input) } else { text::excerpt(&finding.input) + "\n" };
@@ -172,9 +181,10 @@ fn replay_summary(outcome: &Outcome) -> String {
         .map(|(what, count)| format!("{} {what}", grouped(*count)))
         .collect();
     format!(
-        "{} on {}: {}\n",
+        "{} on {}{}: {}\n",
         status_word(outcome),
         counted(outcome.stored.len() as u64, "saved case"),
+        warned(&outcome.warnings),
         parts.join(", ")
     )
 }
@@ -189,65 +199,33 @@ fn status_word(outcome: &Outcome) -> String {
 }
 
 fn coverage(outcome: &Outcome) -> String {
-    let tally = &outcome.tally;
+    let (status, warned) = (status_word(outcome), warned(&outcome.warnings));
     let Some(seed) = outcome.seed else {
         let what =
             if outcome.interrupted { "" } else { " on this input, so there is nothing to shrink" };
-        return format!("{}{what}\n", status_word(outcome));
+        return format!("{status}{what}{warned}\n");
     };
     let (candidate, problem) = (safe(&outcome.candidate), safe(&outcome.problem));
-    let mut text = format!(
-        "{} on {} of seed {seed}: {candidate} on {problem}\n\n",
-        status_word(outcome),
-        counted(tally.compared, "case")
-    );
-    let mut list = |label: &str,
-                    items: &mut dyn Iterator<Item = (&str, u64)>,
-                    show: &dyn Fn(&str, u64) -> String| {
-        let items: Vec<String> =
-            items.filter(|&(_, count)| count > 0).map(|(name, count)| show(name, count)).collect();
-        if !items.is_empty() {
-            text += &row(label, 11, &items.join(", "));
-        }
-    };
-    let plain = |name: &str, count: u64| format!("{} {}", grouped(count), safe(name));
-    let share = |name: &str, count: u64| match count * 100 / tally.compared {
-        0 => format!("{name} (<1%)"),
-        percent => format!("{name} ({percent}%)"),
-    };
-    list("sizes", &mut Class::NAMES.into_iter().zip(tally.by_class), &plain);
-    list(
-        "judged by",
-        &mut outcome.references.iter().map(String::as_str).zip(tally.by_reference),
-        &|name, count| format!("{} {}", safe(name), grouped(count)),
-    );
-    list(
-        "unjudged",
-        &mut [("too slow for the reference, so only run for crashes and limits", tally.unjudged)]
-            .into_iter(),
-        &plain,
-    );
-    list(
-        "discarded",
-        &mut [("that the reference called invalid", tally.discarded)].into_iter(),
-        &plain,
-    );
-    list("answers", &mut ANSWER_KINDS.into_iter().zip(tally.by_answer), &share);
-    let passed =
-        outcome.stored.iter().filter(|stored| stored.result == ReplayResult::Passed).count();
-    list("stored", &mut [("passed first", passed as u64)].into_iter(), &plain);
-    if tally.largest.0 > 0 {
-        text += &row("largest", 11, &tally.largest.1);
-    }
-    if !tally.slowest.is_zero() {
-        let limit =
-            outcome.time_limit.map_or(String::new(), |limit| format!(" of the {limit:?} allowed"));
-        text += &row("slowest", 11, &format!("{:.1?}{limit}", tally.slowest));
-    }
-    let rate = (tally.compared + tally.unjudged) as f64 / outcome.elapsed.as_secs_f64().max(1e-6);
-    text + &row(
-        "rate",
-        11,
-        &format!("{} cases a second, for {:.1?}", grouped(rate as u64), outcome.elapsed),
+    let cases = counted(outcome.tally.compared, "case");
+    let rows = super::coverage::rows(outcome)
+        .into_iter()
+        .map(|(label, value)| row(label, 11, &safe(value)));
+    format!(
+        "{status} on {cases} of seed {seed}{warned}: {candidate} on {problem}\n\n{}",
+        rows.collect::<String>()
     )
+}
+
+/// For a headline.
+fn warned(warnings: &[Warning]) -> String {
+    match warnings.len() as u64 {
+        0 => String::new(),
+        count => format!(", with {DOUBT}{}{DOUBT:#}", counted(count, "warning")),
+    }
+}
+
+fn listed(warnings: &[Warning]) -> String {
+    let lines =
+        warnings.iter().map(|warning| format!("{DOUBT}warning:{DOUBT:#} {}\n", safe(warning)));
+    if warnings.is_empty() { String::new() } else { format!("\n{}", lines.collect::<String>()) }
 }

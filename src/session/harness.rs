@@ -1,6 +1,7 @@
 //! A problem with its solvers, ready to run. Here the type of its cases is erased, once.
 
 use std::path::Path;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,11 +11,13 @@ use super::outcome::Outcome;
 use crate::builtin::BuiltinId;
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
-    Call, Case, Checker, Draw, Gated, Input, Judge, Oracle, Plan, Problem, Solver, Tokens,
+    Call, Case, Checker, Class, Draw, Gated, Input, Judge, Oracle, Plan, Problem, Solver, Tokens,
 };
 use crate::events::Events;
 use crate::grid::picture::Picture;
+use crate::helpers::Protocol;
 use crate::package::Package;
+use crate::warning::WarningKind;
 
 pub enum Task<'a> {
     Search { plan: Plan, fresh: bool },
@@ -46,6 +49,12 @@ pub struct Setup<'a, P: Problem> {
 impl<'a, P: Problem> Setup<'a, P> {
     /// With no solver yet.
     pub fn new(package: &'a Package, problem: P, events: &'a Events) -> Self {
+        let tokens = Tokens {
+            eps: package.settings.eps.map(|eps| eps.0),
+            // As that judge's default comparison does.
+            ignore_case: package.settings.protocol == Some(Protocol::Kattis),
+            events: Some((events.clone(), Once::new())),
+        };
         Self {
             package,
             events,
@@ -53,7 +62,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             candidate: None,
             second_opinions: Vec::new(),
             oracle: None,
-            checker: Box::new(Tokens { eps: package.settings.eps.map(|eps| eps.0) }),
+            checker: Box::new(tokens),
             samples: package.samples.clone(),
             picture: |_| None,
         }
@@ -91,7 +100,18 @@ impl<P: Problem> Harness for Setup<'_, P> {
     }
 
     fn generate(&self, draw: &mut Draw) -> Result<Vec<u8>> {
-        Ok(self.problem.generate(draw, None)?.text())
+        let case = self.problem.generate(draw, None)?;
+        if draw.class == Class::Max
+            && self.problem.has_size_classes()
+            && self.problem.reached(&case, draw.class) < Class::Large
+        {
+            let message = format!(
+                "this case has only {}, far below the limits; -v shows what was in the way",
+                case.size_label()
+            );
+            self.events.warn(WarningKind::SmallInputs, message);
+        }
+        Ok(case.text())
     }
 
     fn validate(&self, input: &[u8]) -> Result<()> {

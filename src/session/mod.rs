@@ -1,5 +1,6 @@
 //! From a package to a saved outcome: search, replay, and shrink a given input.
 
+mod doubts;
 mod harness;
 mod open;
 mod outcome;
@@ -10,7 +11,7 @@ mod stored;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 pub use harness::{Harness, Setup, Task};
 pub use open::open;
 pub use programs::{Purpose, Request};
@@ -63,25 +64,43 @@ impl<P: Problem> Session<'_, P> {
             let start = Instant::now();
             let hit = search(self.problem, &self.judge, plan, self.events, &mut outcome.tally);
             outcome.elapsed = start.elapsed();
-            match hit? {
+            let hit = hit?;
+            outcome.is_unrepeatable = !self.problem.is_repeatable()?;
+            match hit {
                 Some(hit) => {
                     let origin = Origin::Generated { seed: plan.seed, index: hit.index };
                     outcome.findings.push(self.shrink_and_save(hit.case, hit.failure, origin));
                     Ok(())
                 }
-                None => self.require_telling_search(&outcome.tally),
+                None => {
+                    self.require_comparisons(&outcome.tally)?;
+                    outcome.warn(doubts::of_search(self.problem, plan, &outcome.tally));
+                    Ok(())
+                }
             }
         })
     }
 
-    fn require_telling_search(&self, tally: &Tally) -> Result<()> {
-        require_comparisons(tally)?;
-        ensure!(
-            tally.blank < tally.compared || !self.judge.checker.needs_answers(),
-            "nothing was compared: the reference printed nothing on every case; \
-             does it write to a file?"
-        );
-        Ok(())
+    fn require_comparisons(&self, tally: &Tally) -> Result<()> {
+        let why = match tally {
+            Tally { compared: 1.., .. }
+                if tally.blank < tally.compared || !self.judge.checker.needs_answers() =>
+            {
+                return Ok(());
+            }
+            Tally { compared: 1.., .. } => {
+                "the reference printed nothing on every case; does it write to a file?"
+            }
+            Tally { unjudged: 1.., .. } => {
+                "the reference ran out of time or memory on every case; make the cases smaller \
+                 (with a spec, by --max), or raise --time-limit"
+            }
+            Tally { discarded: 1.., .. } => {
+                "the reference exited with 77, for an invalid input, on every case"
+            }
+            _ => "there were no cases to run",
+        };
+        bail!("nothing was compared: {why}")
     }
 
     /// Every saved case, whatever fails on the way, on the candidate and then on `others`.
@@ -91,7 +110,12 @@ impl<P: Problem> Session<'_, P> {
             let mut tally = Tally::default();
             let result = self.run_saved(others, false, &mut tally, outcome);
             outcome.tally = tally;
-            result
+            result?;
+            if outcome.findings.is_empty() && outcome.tally.compared > 0 {
+                self.require_comparisons(&outcome.tally)?;
+                outcome.warn(doubts::of_trials(&outcome.tally));
+            }
+            Ok(())
         })
     }
 
@@ -101,9 +125,9 @@ impl<P: Problem> Session<'_, P> {
             let name = || path.display().to_string();
             let case = self.problem.read(bytes, self.events).with_context(name)?;
             let trial = replay(&self.judge, &case, None).with_context(name)?;
-            outcome.tally.record_trial(&case, None, &trial);
+            outcome.tally.record_trial(&case, &trial);
             let Some(failure) = trial.failure() else {
-                return require_comparisons(&outcome.tally);
+                return self.require_comparisons(&outcome.tally);
             };
             outcome.findings.push(self.shrink_and_save(case, failure, Origin::File(path.into())));
             Ok(())
@@ -130,6 +154,10 @@ impl<P: Problem> Session<'_, P> {
             .and_then(|workers| workers.install(|| job(&mut outcome)));
         self.events.emit(Event::Finished);
         outcome.interrupted = interrupt::raised();
+        outcome.warnings.splice(..0, self.events.take_warnings());
+        if let Some(finding) = outcome.findings.first() {
+            outcome.warn(doubts::of_finding(finding, &outcome.tally));
+        }
         if let Err(error) = result
             && !outcome.interrupted
         {
@@ -137,22 +165,6 @@ impl<P: Problem> Session<'_, P> {
         }
         outcome
     }
-}
-
-fn require_comparisons(tally: &Tally) -> Result<()> {
-    if tally.compared > 0 {
-        return Ok(());
-    }
-    ensure!(
-        tally.unjudged == 0,
-        "nothing was compared: the reference ran out of time or memory on every case; \
-         make the cases smaller (with a spec, by --max), or raise --time-limit"
-    );
-    ensure!(
-        tally.discarded == 0,
-        "nothing was compared: the reference exited with 77, for an invalid input, on every case"
-    );
-    bail!("nothing was compared: there were no cases to run")
 }
 
 #[cfg(test)]

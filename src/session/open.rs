@@ -15,6 +15,7 @@ use crate::infer::GeneratorProblem;
 use crate::package::Package;
 use crate::program::{Program, Role, Source};
 use crate::spec::SpecProblem;
+use crate::warning::WarningKind;
 
 /// The longest side of a counterexample that a report draws.
 const DRAWN_SIDE: usize = 16;
@@ -62,7 +63,7 @@ fn with_programs<'a, P: Problem + 'a>(
     }
     if let Some(program) = checker.pop() {
         let protocol = setup.package.settings.protocol.unwrap_or_default();
-        setup.checker = Box::new(ProgramChecker { program, protocol });
+        setup.checker = Box::new(ProgramChecker::new(program, protocol));
     }
     Box::new(setup)
 }
@@ -133,6 +134,15 @@ fn open_own<'a>(
     );
     package.summary(purpose.tests() && request.program.is_none()).inspect(|text| events.note(text));
     require_two(candidate.as_ref(), package, request)?;
+    if purpose.tests()
+        && package.needs_checker
+        && settings.checker.is_none()
+        && settings.eps.is_none()
+    {
+        let message = "the problem has several right answers but no checker, so a mismatch may be no \
+                       fault; give --checker or --eps";
+        events.warn(WarningKind::NoChecker, message);
+    }
     let spec = package.spec()?;
     let generates = matches!(
         (purpose, &spec),

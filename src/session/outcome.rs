@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use crate::engine::{Counters, Fault, Minimal, Objection, Tally};
 use crate::grid::picture::Picture;
+use crate::text::counted;
+use crate::warning::{Warning, WarningKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -30,6 +32,11 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// Whatever stands between this run and a verdict.
     pub errors: Vec<String>,
+    pub warnings: Vec<Warning>,
+    /// The seed would not find the same cases again.
+    pub is_unrepeatable: bool,
+    /// Its one error is that it has warnings.
+    pub is_only_doubted: bool,
     pub interrupted: bool,
 }
 
@@ -46,12 +53,26 @@ impl Outcome {
         }
     }
 
+    pub(super) fn warn(&mut self, doubts: Vec<(WarningKind, String)>) {
+        self.warnings.extend(doubts.into_iter().map(|(kind, message)| Warning { kind, message }));
+    }
+
+    /// Makes a pass with warnings no verdict.
+    pub fn be_strict(&mut self) {
+        if self.status() == Status::Agreed && !self.warnings.is_empty() {
+            self.is_only_doubted = true;
+            let warnings = counted(self.warnings.len() as u64, "warning");
+            self.errors.push(format!("no case failed, but the run is strict and has {warnings}"));
+        }
+    }
+
     /// Adds the replay of another problem.
     pub fn absorb(&mut self, other: Self) {
         self.tally.absorb(other.tally);
         self.stored.extend(other.stored);
         self.findings.extend(other.findings);
         self.errors.extend(other.errors);
+        self.warnings.extend(other.warnings);
         self.interrupted |= other.interrupted;
     }
 
@@ -94,6 +115,7 @@ pub struct Finding {
     pub actual: Vec<u8>,
     pub objection: Option<Objection>,
     pub stderr: Vec<u8>,
+    pub is_narrow: bool,
     pub minimal: Minimal,
     pub picture: Option<Picture>,
     /// Where it is stored, or why it is not.

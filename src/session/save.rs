@@ -106,7 +106,7 @@ impl<P: Problem> Session<'_, P> {
         origin: Origin,
         path: Result<PathBuf, String>,
     ) -> Finding {
-        let Failure { fault, expected, actual, objection, stderr, .. } = shrunk.evidence;
+        let Failure { fault, expected, actual, objection, stderr, is_narrow, .. } = shrunk.evidence;
         let expected = expected.map(|answer| {
             (answer.output.bytes().into_owned(), self.judge.source_of(&answer).to_owned())
         });
@@ -123,6 +123,7 @@ impl<P: Problem> Session<'_, P> {
             actual: actual.bytes().into_owned(),
             objection,
             stderr,
+            is_narrow,
             minimal: shrunk.minimal,
             picture: (self.picture)(&shrunk.case),
             path,

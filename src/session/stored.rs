@@ -80,7 +80,7 @@ impl<P: Problem> Session<'_, P> {
                     }
                 }
                 let result = result(&trial);
-                tally.record_trial(&case, None, &trial);
+                tally.record_trial(&case, &trial);
                 if let Some(failure) = trial.failure() {
                     let unshrunk = Shrunk {
                         case,
@@ -111,7 +111,7 @@ impl<P: Problem> Session<'_, P> {
 fn result(trial: &Trial) -> ReplayResult {
     match trial {
         Trial::Failed(_) => ReplayResult::Failed,
-        Trial::Passed { expected: Some(_), .. } => ReplayResult::Passed,
+        Trial::Passed { is_judged: true, .. } => ReplayResult::Passed,
         _ => ReplayResult::Unjudged,
     }
 }

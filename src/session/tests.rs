@@ -204,6 +204,7 @@ struct Rig {
     problem: Toy,
     candidate: Scripted,
     reference: Oracle<Digits>,
+    checker: Tokens,
     samples: Vec<StoredCase>,
     jobs: usize,
     notes: Arc<Mutex<Vec<String>>>,
@@ -220,6 +221,7 @@ impl Rig {
             problem: TOY,
             candidate,
             reference: Oracle::single(Box::new(reference)),
+            checker: Tokens::default(),
             samples: Vec::new(),
             jobs: 2,
             notes: Arc::default(),
@@ -228,11 +230,7 @@ impl Rig {
     }
 
     fn judge(&self) -> Judge<'_, Digits> {
-        Judge {
-            candidate: &self.candidate,
-            oracle: Some(&self.reference),
-            checker: &Tokens { eps: None },
-        }
+        Judge { candidate: &self.candidate, oracle: Some(&self.reference), checker: &self.checker }
     }
 
     fn corpus(&self) -> Folder {

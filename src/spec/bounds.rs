@@ -269,19 +269,47 @@ fn tighten(
 
 /// The text under one instance of `axis`, with every count at its least and every value at its widest.
 pub fn least_bytes(layout: &Layout, domains: &[Interval], axis: AxisId) -> Int {
-    let width = |var: VarId| match &layout.vars[var].kind {
-        Kind::Length => 0,
-        Kind::Character => 1,
-        Kind::Word(words) => 1 + words.iter().map(String::len).max().unwrap_or(0) as Int,
-        Kind::Integer => {
-            2 + Int::from(domains[var].low < 0) + Int::from(domains[var].abs().high.max(1).ilog10())
-        }
-    };
-    let own = layout.vars_on(axis).map(width).sum::<Int>()
+    let own = layout.vars_on(axis).map(|var| width(layout, domains, var)).sum::<Int>()
         + Int::from(layout.axes[axis].role != AxisKind::Array);
     layout.children(axis).fold(own, |total, child| {
         let count =
             Bounds::new(layout, domains).of(&layout.axes[child].count).map_or(0, |count| count.low);
         total.saturating_add(count.max(0).saturating_mul(least_bytes(layout, domains, child)))
     })
+}
+
+/// The most bytes that one value takes, with its separator.
+pub fn width(layout: &Layout, domains: &[Interval], var: VarId) -> Int {
+    match &layout.vars[var].kind {
+        Kind::Length => 0,
+        Kind::Character => 1,
+        Kind::Word(words) => 1 + words.iter().map(String::len).max().unwrap_or(0) as Int,
+        Kind::Integer => {
+            2 + Int::from(domains[var].low < 0) + Int::from(domains[var].abs().high.max(1).ilog10())
+        }
+    }
+}
+
+/// The largest value of a count that keeps an instance of `axis` within `bytes`, if other counts are least.
+pub fn affordable(
+    layout: &Layout,
+    domains: &mut [Interval],
+    var: VarId,
+    axis: AxisId,
+    bytes: Int,
+) -> Int {
+    let own @ Interval { mut low, mut high } = domains[var];
+    let mut fits = |value: Int| {
+        domains[var] = Interval::point(value);
+        least_bytes(layout, domains, axis) <= bytes
+    };
+    if fits(high) {
+        low = high;
+    }
+    while low < high {
+        let middle = low + (high - low + 1) / 2;
+        if fits(middle) { low = middle } else { high = middle - 1 }
+    }
+    domains[var] = own;
+    low
 }

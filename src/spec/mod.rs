@@ -7,6 +7,7 @@ mod generate;
 mod inspector;
 mod interval;
 mod problem;
+mod reach;
 mod rule;
 mod rules;
 mod syntax;
@@ -21,7 +22,7 @@ use self::compile::Compiler;
 use self::inspector::{Inspector, MOST_COMBINATIONS, Violation};
 use self::interval::Interval;
 use self::rule::Rule;
-use crate::document::{Document, Evaluator, Layout, Memo, Place, TOP};
+use crate::document::{Document, Evaluator, Layout, Memo, Place, TOP, VarId};
 use crate::engine::Case;
 use crate::input::{read_file, with_text};
 
@@ -109,6 +110,11 @@ impl Spec {
             }
         }
         Ok(())
+    }
+
+    /// Whether the variable decides how large an input is.
+    fn is_size(&self, var: VarId) -> bool {
+        self.layout.is_count(var) || self.rules.iter().any(|rule| rule.constraint.is_sized_by(var))
     }
 
     fn quote(&self, rule: &Rule) -> String {

@@ -5,8 +5,9 @@ use log::debug;
 
 use super::Spec;
 use super::generate::{Generator, Scale};
+use super::reach::Reach;
 use crate::document::{Document, Ending, Item, TOP, VarId, edits, read};
-use crate::engine::{Case, Class, Draw, Enumeration, Pass, Problem};
+use crate::engine::{Case, Class, Draw, Enumeration, Pass, Problem, SizeLimit};
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
 use crate::input::{self, InputError, MAX_INPUT_BYTES};
@@ -19,6 +20,7 @@ const MOST_REDRAWS: usize = 3_000;
 pub struct SpecProblem {
     spec: Spec,
     generator: Generator,
+    reach: Reach,
     /// The user's own, which then make the cases in place of the spec.
     generators: Generators,
     /// For promises that the spec cannot state.
@@ -43,6 +45,7 @@ impl SpecProblem {
     ) -> Self {
         Self {
             generator: Generator::new(&spec, events),
+            reach: Reach::new(&spec),
             spec,
             generators: Generators::new(generators, events),
             validator,
@@ -98,10 +101,11 @@ impl SpecProblem {
     ) -> Result<Document> {
         let mut objection = String::new();
         for attempt in 1..=most_draws {
-            let document = self.generator.generate(&self.spec, &mut draw.dice, scale)?;
+            let document = self.generator.generate(&self.spec, draw, scale)?;
             let Some(reason) = self.objection(&document)? else { return Ok(document) };
             debug!("case {} is drawn again: {reason}", draw.index);
             objection = reason;
+            draw.refused.by_validator += 1;
             // A promise that large random inputs never keep is often kept by small ones.
             if attempt % 3 == 0 {
                 scale = Scale {
@@ -161,6 +165,22 @@ impl Problem for SpecProblem {
 
     fn smaller_inputs(&self, document: &Document, most: u64) -> Enumeration<'_, Document> {
         self.generator.enumerate(&self.spec, document, most as usize)
+    }
+
+    fn reached(&self, document: &Document, asked: Class) -> Class {
+        self.reach.class(&self.spec, document, asked)
+    }
+
+    fn size_limits(&self) -> &[SizeLimit] {
+        &self.reach.limits
+    }
+
+    fn sizes(&self, document: &Document) -> Vec<u64> {
+        self.reach.sizes(document)
+    }
+
+    fn is_repeatable(&self) -> Result<bool> {
+        self.generators.are_repeatable()
     }
 
     fn has_size_classes(&self) -> bool {

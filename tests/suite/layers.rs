@@ -35,11 +35,11 @@ fn assert_layered(folder: &str, layers: &str) {
 fn modules_use_only_the_layers_below_them() {
     assert_layered(
         "",
-        "text units events interrupt input corpus engine grid shapes builtin document program \
+        "text units warning events interrupt input corpus engine grid shapes builtin document program \
          helpers spec infer package session report api cli",
     );
     assert_layered(
         "spec/",
-        "error syntax interval inspector rule bounds compile rules generate problem",
+        "error syntax interval inspector rule bounds compile rules generate reach problem",
     );
 }

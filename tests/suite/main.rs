@@ -2,6 +2,7 @@
 
 mod api;
 mod builtin;
+mod checkers;
 mod commands;
 mod containment;
 mod corpus;
@@ -15,3 +16,4 @@ mod released;
 mod reports;
 mod sandbox;
 mod warm;
+mod warnings;

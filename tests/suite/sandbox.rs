@@ -198,3 +198,9 @@ pub fn assert_mentions(value: &Value, words: &str) {
 pub fn both_ways(check: impl Fn(&str)) {
     ["", "--cold"].into_iter().for_each(check);
 }
+
+/// Of a report's warnings.
+pub fn kinds(report: &Value) -> Vec<&str> {
+    let warnings = report["warnings"].as_array().unwrap();
+    warnings.iter().map(|warning| warning["kind"].as_str().unwrap()).collect()
+}

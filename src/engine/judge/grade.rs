@@ -6,12 +6,14 @@ use anyhow::Result;
 
 use super::Judge;
 use super::oracle::Answer;
+use crate::engine::compare::Alone;
 use crate::engine::{Call, Case, Fault, Input, Objection, Output, Run, Verdict};
 
 pub enum Trial {
-    /// Without an answer, passing only means that the candidate neither crashed nor hit a limit.
     Passed {
         expected: Option<Answer>,
+        /// If not, passing only means that the candidate neither crashed nor hit a limit.
+        is_judged: bool,
         time: Duration,
     },
     Failed(Box<Failure>),
@@ -59,14 +61,19 @@ impl<C: Case> Judge<'_, C> {
         run: Run,
     ) -> Result<Trial> {
         let Run { output: actual, fault, stderr, time, provisional } = run;
-        let objection = match (&fault, &expected) {
-            (None, Some(answer)) => self.checker.objection(input, &answer.output, &actual)?,
-            _ => None,
+        let (objection, is_judged) = match (&fault, &expected) {
+            (Some(_), _) => (None, false),
+            (None, Some(answer)) => (self.checker.objection(input, &answer.output, &actual)?, true),
+            (None, None) => match self.checker.judge_alone(input, &actual)? {
+                Alone::Right => (None, true),
+                Alone::Wrong(objection) => (Some(objection), true),
+                Alone::Unknown => (None, false),
+            },
         };
         let fault = match (fault, &objection) {
             (Some(fault), _) => fault,
             (None, Some(_)) => Fault::new(Verdict::WrongAnswer, ""),
-            (None, None) => return Ok(Trial::Passed { expected, time }),
+            (None, None) => return Ok(Trial::Passed { expected, is_judged, time }),
         };
         let is_narrow = false;
         Ok(Trial::Failed(Box::new(Failure {

@@ -40,7 +40,10 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
             match judge.ask(input, call, Phase::Shrink)? {
                 Reply::Answer(answer) => expected = Some(answer),
                 Reply::Invalid => return Ok(Tested::Invalid),
-                Reply::Unjudged => return Ok(Tested::Undecided),
+                Reply::Unjudged if judge.checker.needs_answers() || judge.doubts_unanswered() => {
+                    return Ok(Tested::Undecided);
+                }
+                Reply::Unjudged => {}
             }
         }
         let first = match judge.grade(input, expected, call)? {
@@ -49,6 +52,9 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
                 let is_near = judge.candidate.time_limit().is_some_and(|limit| time > limit / 2);
                 *slow_calls += u64::from(is_near || case.elements() >= SLOW_FROM_ELEMENTS);
                 return Ok(if is_near { Tested::Undecided } else { Tested::Missed });
+            }
+            Trial::Passed { is_judged: false, .. } if verdict == Verdict::WrongAnswer => {
+                return Ok(Tested::Undecided);
             }
             // It may have passed only thanks to the margin.
             _ if margin => return Ok(Tested::Undecided),

@@ -24,6 +24,7 @@ use crate::events::Events;
 use crate::input::decode;
 use crate::interrupt::Interrupted;
 use crate::text;
+use crate::warning::WarningKind;
 
 /// Left in a build that could not be linked with its warm server.
 const COLD_ONLY: &str = "cold-only";
@@ -81,7 +82,8 @@ impl Builder<'_> {
             Source::File(path) => self.build_file(path)?,
         };
         if self.sanitize && !built.sanitized {
-            self.events.note("--sanitize changes only builds of C, C++ and Rust source");
+            let message = "--sanitize changes only builds of C, C++ and Rust source; name the source, or drop the flag";
+            self.events.warn(WarningKind::IgnoredFlag, message);
         }
         Ok(built)
     }

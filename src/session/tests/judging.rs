@@ -159,7 +159,7 @@ fn a_crash_on_an_input_that_nothing_vouches_for_is_not_reported() {
     let candidate = right_except(|digits| digits.len() == 12 && digits[0] == 7, crash());
     let outcome = Rig::against(reference, candidate).search();
     assert_eq!(outcome.status(), Status::Agreed);
-    assert!(crate::report::warnings(&outcome).concat().contains("crashed or hit a limit"));
+    assert!(outcome.warnings[0].message.contains("crashed or hit a limit"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ use std::sync::Once;
 
 use anyhow::{Result, anyhow, bail};
 use log::debug;
-pub use sizes::Scale;
+pub use sizes::{BYTES_WHEN_UNLIMITED, Scale, most_bytes};
 
 use self::enumerate::Enumerator;
 use self::picker::ValueStyle;
@@ -30,7 +30,7 @@ use super::syntax::Relation;
 use crate::document::{
     AxisId, AxisKind, Context, Document, Expr, Int, Layout, Memo, Op, Place, TOP,
 };
-use crate::engine::{Class, Dice};
+use crate::engine::{Class, Dice, Draw};
 use crate::events::Events;
 use crate::input::MAX_INPUT_BYTES;
 
@@ -59,9 +59,10 @@ impl Generator {
         }
     }
 
-    pub fn generate(&self, spec: &Spec, dice: &mut Dice, scale: Scale) -> Result<Document> {
-        let mut sampler = Sampler::new(spec, &self.strategy, dice, scale, None);
+    pub fn generate(&self, spec: &Spec, draw: &mut Draw, scale: Scale) -> Result<Document> {
+        let mut sampler = Sampler::new(spec, &self.strategy, &mut draw.dice, scale, None);
         let built = sampler.case_with_retries(TOP, usize::MAX);
+        draw.refused.by_rule += sampler.blame.iter().copied().map(u64::from).sum::<u64>();
         if sampler.hit_size_limit {
             let note = "the spec's limits allow inputs above 64 MiB, so the largest cases stay \
                         below the limits; is a total missing?";

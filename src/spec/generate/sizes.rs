@@ -12,7 +12,7 @@ use crate::spec::interval::Interval;
 /// After this many failures, each at a smaller size, a large case is tried as a small one.
 pub const SHRINKING_ATTEMPTS: usize = 10;
 /// The size of the largest cases, when a spec's limits go beyond what an input may be.
-const BYTES_WHEN_UNLIMITED: Int = 16 << 20;
+pub const BYTES_WHEN_UNLIMITED: Int = 16 << 20;
 const FEW_ELEMENTS: u64 = 60;
 
 #[derive(Clone, Copy)]
@@ -87,25 +87,6 @@ impl Sampler<'_> {
         if self.failures >= SHRINKING_ATTEMPTS { Class::Small } else { self.scale.class }
     }
 
-    /// The largest value of a count that keeps the case within its bytes, if later counts are least.
-    fn affordable(&mut self, var: VarId, allowed: Interval) -> Int {
-        let (case, own) = (self.layout.case_of(self.layout.vars[var].axis), self.domains[var]);
-        let mut fits = |value: Int| {
-            self.domains[var] = Interval::point(value);
-            least_bytes(self.layout, &self.domains, case) <= self.bytes_allowed
-        };
-        let Interval { mut low, mut high } = allowed;
-        if fits(high) {
-            low = high;
-        }
-        while low < high {
-            let middle = low + (high - low + 1) / 2;
-            if fits(middle) { low = middle } else { high = middle - 1 }
-        }
-        self.domains[var] = own;
-        low
-    }
-
     /// Whether taking `value` would hold another count back, as in `n*m <= 1e6`.
     fn crowds_out(&mut self, var: VarId, value: Int) -> bool {
         let mut domains = self.domains.clone();
@@ -144,7 +125,10 @@ impl Sampler<'_> {
             Class::Large | Class::Max => (high - low) >> (2 * self.failures.saturating_sub(1)),
         };
         let wanted = high.min(low.saturating_add(reach));
-        let top = self.affordable(var, Interval::new(low, wanted));
+        let case = self.layout.case_of(self.layout.vars[var].axis);
+        self.domains[var].high = wanted;
+        let top = bounds::affordable(self.layout, &mut self.domains, var, case, self.bytes_allowed);
+        self.domains[var].high = high;
         self.hit_size_limit |= class == Class::Max && self.bytes_allowed == BYTES_WHEN_UNLIMITED;
         let has_rivals = (0..self.domains.len()).any(|other| {
             other != var

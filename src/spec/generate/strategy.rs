@@ -52,7 +52,7 @@ impl Strategy {
             .collect();
         let late: Vec<bool> = (0..layout.vars.len()).map(|var| is_late(spec, var)).collect();
         let var_plan = |var: VarId| VarStrategy {
-            is_size: is_size(spec, var),
+            is_size: spec.is_size(var),
             limits_a_size: limits_a_size(spec, var),
             shares_a_sum: shares_a_sum(spec, var),
             is_late: late[var],
@@ -74,22 +74,18 @@ impl Strategy {
     }
 }
 
-fn is_size(spec: &Spec, var: VarId) -> bool {
-    spec.layout.is_count(var) || spec.rules.iter().any(|rule| rule.constraint.is_sized_by(var))
-}
-
 fn limits_a_size(spec: &Spec, var: VarId) -> bool {
     readings(&spec.rules).any(|(lesser, relation, greater)| {
         matches!(relation, Relation::Less | Relation::AtMost | Relation::Equal)
             && greater.mentions(var)
-            && lesser.all_vars().into_iter().any(|count| is_size(spec, count))
+            && lesser.all_vars().into_iter().any(|count| spec.is_size(count))
     })
 }
 
 fn shares_a_sum(spec: &Spec, var: VarId) -> bool {
     let layout = &spec.layout;
     let of_sizes = |body: &Expr| {
-        let sets_a_size = |term: VarId| is_size(spec, term) || limits_a_size(spec, term);
+        let sets_a_size = |term: VarId| spec.is_size(term) || limits_a_size(spec, term);
         body.fold().is_some() || body.all_vars().into_iter().any(sets_a_size)
     };
     layout
@@ -116,7 +112,7 @@ fn is_late(spec: &Spec, var: VarId) -> bool {
             && comparison.nodes().iter().any(|node| node.fold().is_some())
     };
     spec.layout.axes[axis].role == AxisKind::Cases
-        && !is_size(spec, var)
+        && !spec.is_size(var)
         && !spec.layout.folds.iter().any(|fold| mentions(&fold.body))
         && !spec.rules.iter().any(needs_it_early)
         && spec.rules.iter().filter_map(Rule::comparison).any(is_beside_a_fold)

@@ -1,0 +1,60 @@
+//! What a search that found nothing covered.
+
+use crate::engine::{ANSWER_KINDS, Class};
+use crate::session::{Outcome, ReplayResult};
+use crate::text::grouped;
+
+/// A label and a value for each thing that there is to say.
+pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
+    let tally = &outcome.tally;
+    let list = |items: &mut dyn Iterator<Item = (&str, u64)>,
+                show: &dyn Fn(&str, u64) -> String| {
+        let items = items.filter(|&(_, count)| count > 0).map(|(name, count)| show(name, count));
+        items.collect::<Vec<_>>().join(", ")
+    };
+    let plain = |name: &str, count: u64| format!("{} {name}", grouped(count));
+    let one = |name: &str, count: u64| list(&mut [(name, count)].into_iter(), &plain);
+    let share = |name: &str, count: u64| match count * 100 / tally.answered() {
+        0 => format!("{name} (<1%)"),
+        percent => format!("{name} ({percent}%)"),
+    };
+    let cases = tally.compared + tally.unjudged;
+    let distinct = if tally.distinct.is_exact() { "distinct" } else { "distinct, by estimate" };
+    let references = outcome.references.iter().map(String::as_str).zip(tally.by_reference);
+    let judges = &mut references.chain([("the checker alone", tally.compared - tally.answered())]);
+    let refused = [
+        ("draws by a rule", tally.refused.by_rule),
+        ("by the validator", tally.refused.by_validator),
+    ];
+    let passed = outcome.stored.iter().filter(|stored| stored.result == ReplayResult::Passed);
+    let largest = match &tally.largest_judged {
+        (1.., judged) if tally.largest_judged != tally.largest => {
+            format!("{}, and {judged} among the judged", tally.largest.1)
+        }
+        _ => tally.largest.1.clone(),
+    };
+    let slowest = match outcome.time_limit {
+        _ if tally.slowest.is_zero() => String::new(),
+        Some(limit) => format!("{:.1?} of the {limit:?} allowed", tally.slowest),
+        None => format!("{:.1?}", tally.slowest),
+    };
+    let rate = grouped((cases as f64 / outcome.elapsed.as_secs_f64().max(1e-6)) as u64);
+    let mut rows = vec![
+        ("inputs", one(distinct, tally.distinct.count().min(cases))),
+        ("sizes", list(&mut Class::NAMES.into_iter().zip(tally.by_class), &plain)),
+        ("judged by", list(judges, &|name, count| format!("{name} {}", grouped(count)))),
+        (
+            "unjudged",
+            one("too slow for the reference, so only run for crashes and limits", tally.unjudged),
+        ),
+        ("discarded", one("that the reference called invalid", tally.discarded)),
+        ("refused", list(&mut refused.into_iter(), &plain)),
+        ("answers", list(&mut ANSWER_KINDS.into_iter().zip(tally.by_answer), &share)),
+        ("stored", one("passed first", passed.count() as u64)),
+        ("largest", largest),
+        ("slowest", slowest),
+        ("rate", format!("{rate} cases a second, for {:.1?}", outcome.elapsed)),
+    ];
+    rows.retain(|(_, value)| !value.is_empty());
+    rows
+}

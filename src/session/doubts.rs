@@ -1,0 +1,145 @@
+//! What a run's counts say against trusting it.
+
+use super::outcome::Finding;
+use crate::engine::{Class, Objection, Plan, Problem, Size, SizeLimit, Tally};
+use crate::text::{counted, grouped};
+use crate::warning::WarningKind::{self, *};
+
+/// Fewer cases than this may well repeat, or share one answer, by chance.
+const TELLING_RUN: u64 = 30;
+/// After this many tries at the limits, one should have got there; after the second, every count.
+const TRIES_AT_LIMITS: (u64, u64) = (3, 24);
+
+fn percent(part: u64, whole: u64) -> u64 {
+    part * 100 / whole.max(1)
+}
+
+/// Of any cases that passed, generated or saved.
+pub fn of_trials(tally: &Tally) -> Vec<(WarningKind, String)> {
+    let total = grouped(tally.compared + tally.unjudged + tally.discarded);
+    let mut doubts = Vec::new();
+    if tally.unjudged > tally.compared {
+        doubts.push((MostlyUnjudged, format!(
+            "most cases ({} of {total}) were too large for the reference and went unjudged; make \
+             them smaller (with a spec, as in --max n=8)",
+            grouped(tally.unjudged)
+        )));
+    }
+    if tally.validity_unknown > 0 {
+        doubts.push((
+            ValidityUnknown,
+            format!(
+                "the program crashed or hit a limit on {}, but the reference was too slow to say \
+             whether that input is valid; a --validator can",
+                counted(tally.validity_unknown, "unjudged case")
+            ),
+        ));
+    }
+    if tally.discarded > tally.compared {
+        doubts.push((
+            MostlyRefused,
+            format!(
+                "the reference called most cases invalid ({} of {total}); state the promise in the \
+             spec, or keep it in a generator",
+                grouped(tally.discarded)
+            ),
+        ));
+    }
+    doubts
+}
+
+/// Of a search that found nothing.
+pub fn of_search<P: Problem>(
+    problem: &P,
+    plan: &Plan,
+    tally: &Tally,
+) -> Vec<(WarningKind, String)> {
+    let mut doubts = of_trials(tally);
+    let (cases, distinct) = (tally.compared + tally.unjudged, tally.distinct.count());
+    // A spec repeats itself only where it has few inputs, and then they have all been tried.
+    if !problem.has_size_classes() && cases >= TELLING_RUN && distinct * 10 <= cases {
+        let what = match distinct {
+            1 => format!("the {} cases are all alike", grouped(cases)),
+            _ => format!("only {} of the {} cases differ", grouped(distinct), grouped(cases)),
+        };
+        doubts.push((
+            RepeatedInputs,
+            format!(
+                "{what}; unless the problem has no more inputs, seed the generator from its first \
+             argument and widen its ranges"
+            ),
+        ));
+    }
+    let refused = percent(tally.refused.by_validator, tally.refused.by_validator + cases);
+    if refused >= 90 && cases >= TELLING_RUN {
+        doubts.push((MostlyRefused, format!(
+            "the validator refused {refused}% of the inputs drawn, so those that it kept are few \
+             in kind; tighten the spec, or give a --generator"
+        )));
+    }
+    if let Some(what) = shortfall(problem, plan, tally) {
+        let advice = match (problem.has_size_classes(), tally.asked_at_limits) {
+            (false, _) => "add a generator of large cases, or let the spec make them",
+            (true, 0) => "search for longer, or add --size max",
+            _ if tally.refused.by_validator + tally.discarded > 0 => {
+                "larger ones were refused, so tighten the spec or give a --generator"
+            }
+            _ => "-v shows which rule is in the way; restate it, or give a --generator",
+        };
+        doubts.push((SmallInputs, format!("{what}; {advice}")));
+    }
+    let is_silent = tally.blank == tally.answered();
+    if tally.answered() >= TELLING_RUN && tally.answers_are_all_alike() && !is_silent {
+        doubts.push((
+            OneAnswer,
+            "nearly every case had the same answer, so this run says little; check the reference, \
+             and give inputs on which the answer varies (by --max, a rule or a generator)"
+                .to_owned(),
+        ));
+    }
+    doubts
+}
+
+/// How the cases fell far short of the limits, where the plan did not ask for that.
+fn shortfall<P: Problem>(problem: &P, plan: &Plan, tally: &Tally) -> Option<String> {
+    let is_short = |&(size, &seen): &(&SizeLimit, &u64)| (seen + 1) * 10 < size.limit;
+    let short = problem.size_limits().iter().zip(&tally.sizes).filter(is_short);
+    let short: Vec<String> = short
+        .map(|(size, &seen)| {
+            format!("{} reached only {} of {}", size.name, grouped(seen), grouped(size.limit))
+        })
+        .collect();
+    let was_cut_short = plan.time.is_some() && plan.size == Size::Mixed;
+    let none_got_there = tally.by_class[Class::Max as usize] == 0
+        && (short.len() == tally.sizes.len() || problem.has_size_classes());
+    let is_telling = tally.asked_at_limits >= TRIES_AT_LIMITS.1
+        || none_got_there && (tally.asked_at_limits >= TRIES_AT_LIMITS.0 || was_cut_short);
+    (is_telling && !short.is_empty())
+        .then(|| format!("no case came near the limits: {}", short.join(", ")))
+}
+
+pub fn of_finding(finding: &Finding, tally: &Tally) -> Vec<(WarningKind, String)> {
+    let is_blank =
+        finding.expected.as_ref().is_some_and(|(answer, _)| answer.trim_ascii().is_empty());
+    let mut doubts = Vec::new();
+    if is_blank
+        && tally.blank == tally.answered()
+        && matches!(finding.objection, Some(Objection::Token(_)))
+    {
+        doubts.push((
+            BlankAnswer,
+            "the reference printed nothing, here and on every case before; check that it writes \
+             to standard output"
+                .to_owned(),
+        ));
+    }
+    if finding.is_narrow {
+        doubts.push((
+            NarrowTimeOut,
+            "this input is within twice the time limit, so a faster judge may pass it; \
+             lower --time-limit to look for a clearer one"
+                .to_owned(),
+        ));
+    }
+    doubts
+}

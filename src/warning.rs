@@ -1,0 +1,36 @@
+//! Reasons to doubt a pass or a counterexample. A sound run has none.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Warning {
+    pub kind: WarningKind,
+    /// What was seen, and what to do about it.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum WarningKind {
+    RepeatedInputs,
+    SmallInputs,
+    MostlyUnjudged,
+    MostlyRefused,
+    OneAnswer,
+    BlankAnswer,
+    IntegersWithinEps,
+    ValidityUnknown,
+    UnrepeatableGenerator,
+    NoChecker,
+    NarrowTimeOut,
+    IgnoredFlag,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} [{}]", self.message, self.kind)
+    }
+}
