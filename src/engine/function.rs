@@ -14,7 +14,7 @@ const TIMED_FROM_ELEMENTS: u64 = 100;
 
 thread_local! {
     static SOLVING: Cell<bool> = const { Cell::new(false) };
-    static PANIC: RefCell<String> = const { RefCell::new(String::new()) };
+    static PANIC: RefCell<Option<Fault>> = const { RefCell::new(None) };
 }
 
 pub struct Function<F> {
@@ -41,7 +41,9 @@ fn record_solver_panics() {
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             if SOLVING.get() {
-                PANIC.set(info.to_string().replacen(":\n", ": ", 1));
+                let site = info.location().map_or(String::new(), ToString::to_string);
+                let detail = info.to_string().replacen(":\n", ": ", 1);
+                PANIC.set(Some(Fault { site, ..Fault::new(Verdict::RuntimeError, detail) }));
             } else {
                 previous(info);
             }
@@ -62,7 +64,8 @@ impl<C: Case, F: Fn(&Input<'_, C>) -> Output + Sync> Solver<C> for Function<F> {
         let (output, fault) = match result {
             Ok(output) => (output, None),
             Err(_) => {
-                (Output::Text(Vec::new()), Some(Fault::new(Verdict::RuntimeError, PANIC.take())))
+                let unseen = || Some(Fault::new(Verdict::RuntimeError, "panicked"));
+                (Output::Text(Vec::new()), PANIC.take().or_else(unseen))
             }
         };
         let time = start.map_or(Duration::ZERO, |start| start.elapsed());

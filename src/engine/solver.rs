@@ -99,6 +99,8 @@ pub struct Run {
 pub struct Fault {
     pub verdict: Verdict,
     pub signature: Signature,
+    /// What it threw or a sanitizer found, and on which line, where it said.
+    pub site: String,
     pub detail: String,
 }
 
@@ -112,11 +114,11 @@ pub enum Signature {
 
 impl Fault {
     pub fn new(verdict: Verdict, detail: impl Into<String>) -> Self {
-        Self { verdict, signature: Signature::Other, detail: detail.into() }
+        Self { verdict, signature: Signature::Other, site: String::new(), detail: detail.into() }
     }
 
     pub fn same_kind(&self, other: &Self) -> bool {
-        (self.verdict, self.signature) == (other.verdict, other.signature)
+        (self.verdict, self.signature, &self.site) == (other.verdict, other.signature, &other.site)
     }
 }
 

@@ -4,6 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 
 use super::build::Source;
 use super::process::{Finished, Limits, Stop};
+use super::traceback::{Thrown, thrown};
 use super::{Program, sanitizer};
 use crate::engine::{Fault, Signature, Verdict};
 use crate::units;
@@ -36,18 +37,32 @@ impl Program {
                 (Signature::Signal(signal.unwrap_or(0)), signal_name(signal.unwrap_or(0)))
             }
         };
-        let finding = match &self.source {
-            Source::File(path) if self.built.sanitized => {
-                sanitizer::finding(&finished.stderr, &std::path::absolute(path).unwrap_or_default())
+        let Source::File(path) = &self.source else {
+            return Fault { signature, ..Fault::new(Verdict::RuntimeError, detail) };
+        };
+        let source = std::path::absolute(path).unwrap_or_default();
+        let finding =
+            sanitizer::finding(&finished.stderr, &source).filter(|_| self.built.sanitized);
+        let (site, detail) = match finding {
+            Some((what, place)) => {
+                let place = place.map_or(String::new(), |place| format!("\nat {place}"));
+                // What follows is values and addresses, which shrinking changes.
+                let kind = what
+                    .split(|c: char| {
+                        c == ':' || c == '-' && what.contains(' ') || c.is_ascii_digit()
+                    })
+                    .next();
+                (kind.unwrap_or("").to_owned() + &place, what.clone() + &place)
             }
-            _ => None,
+            None => {
+                let file = &self.built.file_name;
+                let Thrown { what, line } = thrown(&finished.stderr, file);
+                let site = what.map_or(String::new(), |what| format!(" with {what}"))
+                    + &line.map_or(String::new(), |line| format!(" at {file}:{line}"));
+                (site.clone(), detail + &site)
+            }
         };
-        let detail = match finding {
-            Some((what, Some(place))) => format!("{what}\nat {place}"),
-            Some((what, None)) => what,
-            None => detail,
-        };
-        Fault { verdict: Verdict::RuntimeError, signature, detail }
+        Fault { verdict: Verdict::RuntimeError, signature, site, detail }
     }
 }
 

@@ -9,6 +9,7 @@ pub mod language;
 
 pub mod process;
 mod sanitizer;
+mod traceback;
 pub mod warm;
 
 use std::ffi::OsString;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anstyle::{AnsiColor, Style};
 
 use super::{Commands, outputs};
-use crate::engine::{Minimal, Objection};
+use crate::engine::{Minimal, Objection, Verdict};
 use crate::session::{Finding, Origin, Outcome, ReplayResult, Status};
 use crate::text::{self, counted, grouped, visible};
 use crate::warning::Warning;
@@ -156,9 +156,17 @@ fn minimality(finding: &Finding) -> String {
         Minimal::Local => {
             "No edit makes it smaller, though a smaller failing input may exist.".to_owned()
         }
+        Minimal::Partial if finding.fault.verdict == Verdict::Flaky => {
+            "It fails only at times, so a smaller input may fail too.".to_owned()
+        }
         Minimal::Partial => "Shrinking stopped early, so a smaller input may fail too.".to_owned(),
         Minimal::Unshrunk(Some(reason)) => {
-            format!("Not shrunk; it is the shortest failure seen. {reason}")
+            let seen = if matches!(finding.origin, Origin::Generated { .. }) {
+                "; it is the shortest failure seen"
+            } else {
+                ""
+            };
+            format!("Not shrunk{seen}. {reason}")
         }
         Minimal::Unshrunk(None) => return String::new(),
     };

@@ -12,6 +12,7 @@ use crate::engine::{
     Verdict,
 };
 use crate::interrupt::Interrupted;
+use crate::text::excerpt;
 
 type ShrunkFailure<C> = Shrunk<C, Failure>;
 
@@ -48,22 +49,47 @@ impl<P: Problem> Session<'_, P> {
         }
         let goal = SameFailure { judge: &self.judge, fault };
         let shrunk = Shrinker::new(self.problem, &goal, self.events, seed, original.clone()).run();
-        if shrunk.case.rank() == original.case.rank() {
-            return shrunk;
+        let (shrunk, failed, runs) = match self.retried(shrunk.clone(), original) {
+            Ok((shrunk, failed, runs)) if failed < runs => (shrunk, failed, runs),
+            Ok((reliable, ..)) => return reliable,
+            Err(error) if error.is::<Interrupted>() => return shrunk,
+            Err(_) => (shrunk, 0, 1),
+        };
+        // Each step of shrinking failed twice, which a failure by chance manages sooner or later.
+        let is_smaller = shrunk.case.rank() < original.case.rank();
+        let rate = || self.judge.failure_rate(&Input::new(&original.case), &original.evidence);
+        let is_reliable = is_smaller && rate().is_ok_and(|(failed, runs)| failed == runs);
+        if is_reliable || fault.verdict == Verdict::TimeLimit {
+            self.events.note(format!(
+                "this smaller input did not fail again on {} of {runs} runs, so the original is reported:\n{}",
+                runs - failed,
+                excerpt(&shrunk.case.text())
+            ));
+            return original.clone();
         }
+        let minimal = if is_smaller { Minimal::Partial } else { Minimal::Unshrunk(None) };
+        Shrunk { evidence: shrunk.evidence.as_flaky(failed + 2, runs + 2), minimal, ..shrunk }
+    }
+
+    /// With how often it fails again, and of how many runs.
+    fn retried(
+        &self,
+        mut shrunk: ShrunkFailure<P::Case>,
+        original: &ShrunkFailure<P::Case>,
+    ) -> Result<(ShrunkFailure<P::Case>, u64, u64)> {
+        let input = Input::new(&shrunk.case);
+        let mut has_passed = false;
         // Steps ran with a margin and beside each other, and perhaps against a lesser reference.
-        match self.judge.confirm(&Input::new(&shrunk.case), shrunk.evidence.clone(), Phase::Report)
-        {
-            Ok(Trial::Failed(last)) if last.fault.same_kind(fault) => {
-                Shrunk { evidence: *last, ..shrunk }
-            }
-            Err(error) if error.is::<Interrupted>() => shrunk,
-            _ => {
-                self.events
-                    .note("the shrunk input did not fail again, so the original is reported");
-                original.clone()
+        if shrunk.case.rank() < original.case.rank() {
+            match self.judge.confirm(&input, shrunk.evidence.clone(), Phase::Report)? {
+                Trial::Failed(last) if last.fault.same_kind(&original.evidence.fault) => {
+                    shrunk.evidence = *last
+                }
+                _ => has_passed = true,
             }
         }
+        let (failed, runs) = self.judge.failure_rate(&input, &shrunk.evidence)?;
+        Ok((shrunk, failed, runs + u64::from(has_passed)))
     }
 
     /// A case that was saved before keeps its answer, even if the reference has been mended since.

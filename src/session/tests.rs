@@ -177,7 +177,7 @@ fn says(number: i64) -> Run {
 }
 
 fn fails(verdict: Verdict, signature: Signature) -> Run {
-    Run { fault: Some(Fault { verdict, signature, detail: "scripted".to_owned() }), ..says(0) }
+    Run { fault: Some(Fault { signature, ..Fault::new(verdict, "scripted") }), ..says(0) }
 }
 
 fn right() -> Scripted {

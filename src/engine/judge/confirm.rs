@@ -1,11 +1,19 @@
 //! The one answer to "does it really fail?", for a search, a replay, a step of shrinking and its result.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Result, bail, ensure};
 
 use super::oracle::{Answer, Phase, Reply};
 use super::{Failure, Judge, Trial};
-use crate::engine::{Call, Case, Fault, Input, Run, Verdict};
+use crate::engine::{Call, Case, Input, Run, Verdict};
 use crate::text::excerpt;
+
+/// A case that fails four times in five passes unseen through this many runs once in 200 tries.
+const MOST_REPEATS: u64 = 24;
+/// In the units of a solver's cost: 0.15 s. The time is for solvers that are slower than that says.
+const REPEAT_BUDGET: u64 = 15_000_000;
+const REPEAT_TIME: Duration = Duration::from_secs(1);
 
 impl<C: Case> Judge<'_, C> {
     /// Asks the oracle again and runs the candidate again, both exactly as a judge would. For
@@ -42,20 +50,27 @@ impl<C: Case> Judge<'_, C> {
             ),
             _ => match self.grade(input, first.expected.clone(), Call::EXACT)? {
                 Trial::Passed { .. } if !self.is_retracted(input, &first)? => {
-                    let what = if first.objection.is_some() {
-                        "a wrong answer"
-                    } else {
-                        &first.fault.detail
-                    };
-                    first.fault = Fault::new(
-                        Verdict::Flaky,
-                        format!("{what} on one run, and a pass on another"),
-                    );
-                    Ok(Trial::Failed(Box::new(first)))
+                    let (failed, runs) = self.failure_rate(input, &first)?;
+                    Ok(Trial::Failed(Box::new(first.as_flaky(failed + 1, runs + 2))))
                 }
                 second => Ok(second),
             },
         }
+    }
+
+    /// Runs a confirmed failure some more times, as far as that is quick. Returns how often it
+    /// failed, and of how many runs.
+    pub fn failure_rate(&self, input: &Input<'_, C>, failure: &Failure) -> Result<(u64, u64)> {
+        let is_at_a_limit =
+            matches!(failure.fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let affordable = REPEAT_BUDGET / self.cost(input.case.elements()).max(1);
+        let (start, mut failed, mut runs) = (Instant::now(), 0, 0);
+        while !is_at_a_limit && runs < affordable.min(MOST_REPEATS) && start.elapsed() < REPEAT_TIME
+        {
+            let trial = self.grade(input, failure.expected.clone(), Call::EXACT)?;
+            (failed, runs) = (failed + u64::from(trial.failure().is_some()), runs + 1);
+        }
+        Ok((failed, runs))
     }
 
     /// A longer wait tells a clear time-out from a narrow one. One that does not repeat was the machine's.

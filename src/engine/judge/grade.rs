@@ -35,6 +35,14 @@ pub struct Failure {
     pub provisional: bool,
 }
 
+impl Failure {
+    pub fn as_flaky(&self, failed: u64, runs: u64) -> Self {
+        let what = if self.objection.is_some() { "a wrong answer" } else { &self.fault.detail };
+        let detail = format!("{what} on {failed} of {runs} runs, and a pass on the rest");
+        Self { fault: Fault::new(Verdict::Flaky, detail), ..self.clone() }
+    }
+}
+
 impl Trial {
     pub fn failure(self) -> Option<Failure> {
         match self {

@@ -114,8 +114,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
         if self.goal.is_timed()
             && let Some(exhaustive) = self.enumerate(self.smaller_inputs())?
         {
-            self.edit_to_fixpoint()?;
-            return Ok(exhaustive);
+            return self.tidy(Some(exhaustive));
         }
         let mut settled = self.edit_to_fixpoint()?;
         let mut smaller = self.smaller_inputs();
@@ -134,9 +133,16 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
         let before = self.best.case.elements();
         let exhaustive = self.enumerate(smaller)?;
         if self.best.case.elements() < before {
-            settled = self.edit_to_fixpoint()?;
+            return self.tidy(exhaustive);
         }
         Ok(exhaustive.unwrap_or(if settled { Minimal::Local } else { Minimal::Partial }))
+    }
+
+    /// Edits an enumerated case. If that finds a smaller one beyond the cap, the claim was of another.
+    fn tidy(&mut self, claim: Option<Minimal>) -> Result<Minimal> {
+        let before = self.best.case.elements();
+        let otherwise = if self.edit_to_fixpoint()? { Minimal::Local } else { Minimal::Partial };
+        Ok(claim.filter(|_| self.best.case.elements() == before).unwrap_or(otherwise))
     }
 
     /// Whether it got there within the budget.

@@ -62,6 +62,8 @@ pub struct Built {
     pub run: Words,
     pub warm: Option<&'static Warm>,
     pub sanitized: bool,
+    /// What crash reports call the source.
+    pub file_name: String,
     /// A temporary cache must last as long as its builds are run.
     _cache: Option<Arc<Cache>>,
 }
@@ -71,7 +73,8 @@ impl Built {
         let mut blanks = Blanks::default();
         blanks.set("tool", command);
         let (language, run) = (&EXECUTABLE, &["{tool}"]);
-        Self { language, blanks, run, warm: None, sanitized: false, _cache: None }
+        let file_name = String::new();
+        Self { language, blanks, run, warm: None, sanitized: false, file_name, _cache: None }
     }
 }
 
@@ -177,6 +180,8 @@ impl Builder<'_> {
                 ),
             })
         })?;
+        let own_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file_name = copy.as_ref().map_or_else(own_name, |(name, _)| name.clone());
         if let Some((name, _)) = copy.filter(|_| language.run.contains(&"{main}")) {
             let main = jvm::main_class(&out.join("classes"), name.trim_end_matches(".java"));
             blanks.set(
@@ -188,7 +193,7 @@ impl Builder<'_> {
             language.warm.as_ref().filter(|_| support.is_some() && !out.join(COLD_ONLY).exists());
         blanks.set("out", [out]);
         let _cache = Some(Arc::clone(self.cache));
-        Ok(Built { language, blanks, run: language.run, warm, sanitized, _cache })
+        Ok(Built { language, blanks, run: language.run, warm, sanitized, file_name, _cache })
     }
 
     /// The folder with the warm server, ready to link or to run.

@@ -2,7 +2,7 @@
 
 use super::strategy::Strategy;
 use super::{Generator, Sampler, Scale};
-use crate::document::{ABSENT, Axis, AxisId, Document, Int, Kind, TOP, Var, VarId};
+use crate::document::{ABSENT, Axis, AxisId, Document, Int, Kind, Layout, TOP, Var, VarId};
 use crate::engine::{Case, Class, Dice, Enumeration, Pass};
 use crate::spec::Spec;
 use crate::spec::bounds::Bounds;
@@ -22,6 +22,14 @@ pub(super) struct Enumerator {
     width: usize,
     pub most_elements: usize,
     capped: bool,
+    /// An input that may have few enough elements was passed over for its many empty rows.
+    pub is_partial: bool,
+}
+
+struct Listing {
+    inputs: Vec<Document>,
+    is_capped: bool,
+    is_partial: bool,
 }
 
 fn is_always_printed(var: &Var) -> bool {
@@ -29,10 +37,14 @@ fn is_always_printed(var: &Var) -> bool {
 }
 
 /// Whether one more instance of `axis` surely means more elements, whatever the other counts under `owner` are.
-fn always_adds_elements(spec: &Spec, axis: AxisId, owner: AxisId) -> bool {
-    let layout = &spec.layout;
+fn always_adds_elements(
+    layout: &Layout,
+    domains: &[Interval],
+    axis: AxisId,
+    owner: AxisId,
+) -> bool {
     let never_empty = |other: AxisId| {
-        let count = Bounds::new(layout, &spec.domains).of(&layout.axes[other].count);
+        let count = Bounds::new(layout, domains).of(&layout.axes[other].count);
         layout.axes[other].branches.is_none()
             && (other == axis || count.is_some_and(|count| count.low >= 1))
     };
@@ -57,8 +69,12 @@ fn options(
         let symbols = hints.symbols.iter().copied().filter(|&symbol| allowed.contains(symbol));
         let (markers, plain): (Vec<Int>, Vec<Int>) =
             symbols.partition(|symbol| hints.markers.contains(symbol));
-        let kept = plain.len().min(width + 2);
-        return ([&plain[..kept], &markers].concat(), kept < plain.len());
+        let kept = plain.len().min(width + 1);
+        let ends = [plain.iter().min(), plain.iter().max()].into_iter().flatten();
+        let mut values = [&plain[..kept], &markers].concat();
+        values.extend(ends.filter(|end| !plain[..kept].contains(end)));
+        let is_capped = values.len() < plain.len() + markers.len();
+        return (values, is_capped);
     }
     // Positions and counts are limited by the size of the input, so all of them are tried.
     let is_structural = strategy.vars[var].is_size || hints.index_into.is_some();
@@ -70,15 +86,19 @@ fn options(
         let adds_elements = (0..layout.axes.len()).any(|axis| {
             let counts = |(count, offset)| count == var && allowed.low + offset >= 0;
             layout.axes[axis].count.var_offset().is_some_and(counts)
-                && always_adds_elements(spec, axis, layout.vars[var].axis)
+                && always_adds_elements(layout, &spec.domains, axis, layout.vars[var].axis)
         });
-        return ((allowed.low..allowed.low + reach).collect(), !adds_elements);
+        if adds_elements {
+            return ((allowed.low..allowed.low + reach).collect(), false);
+        }
     }
     let simplest = 0.clamp(allowed.low, allowed.high);
     let near = (0..)
         .flat_map(|distance| [simplest + distance, simplest - distance - 1])
         .filter(|&value| allowed.contains(value));
-    let mut values: Vec<Int> = near.take(width).collect();
+    let mut values: Vec<Int> = near
+        .take(width.max(reach as usize - 2).min((allowed.high - allowed.low + 1).min(999) as usize))
+        .collect();
     let ends: Vec<Int> =
         [allowed.high, allowed.low].into_iter().filter(|end| !values.contains(end)).collect();
     values.extend(ends);
@@ -90,11 +110,13 @@ impl Enumerator {
         &mut self,
         spec: &Spec,
         strategy: &Strategy,
+        document: &Document,
         var: VarId,
         allowed: Interval,
     ) -> Option<Int> {
         // Lengths are choices but not elements, and there are never more of them than of rows.
         if self.position > 2 * self.most_elements + 2 {
+            self.is_partial |= document.elements() <= self.most_elements as u64;
             return None;
         }
         let (options, capped) =
@@ -120,6 +142,17 @@ impl Enumerator {
 }
 
 impl Sampler<'_> {
+    /// Whether `more` instances might add so few elements that there are still at most `most`.
+    pub(super) fn may_stay_empty(&self, axis: AxisId, more: Int, most: Int) -> bool {
+        self.least_elements(axis, more) <= most
+            && !always_adds_elements(
+                self.layout,
+                &self.domains,
+                axis,
+                self.layout.axes[axis].parent,
+            )
+    }
+
     /// The elements that the input is committed to once `axis` has `more` instances.
     pub(super) fn least_elements(&self, axis: AxisId, more: Int) -> Int {
         let instances = |var: &Var| {
@@ -130,16 +163,22 @@ impl Sampler<'_> {
 }
 
 impl Generator {
-    /// All inputs of at most `most_elements`, and whether values were capped. `None` if there are too many.
+    /// All inputs of at most `most_elements`. `None` if there are too many.
     fn list(
         &self,
         spec: &Spec,
         most_elements: usize,
         width: usize,
         most_inputs: usize,
-    ) -> Option<(Vec<Document>, bool)> {
-        let mut enumerator =
-            Enumerator { digits: Vec::new(), position: 0, width, most_elements, capped: false };
+    ) -> Option<Listing> {
+        let mut enumerator = Enumerator {
+            digits: Vec::new(),
+            position: 0,
+            width,
+            most_elements,
+            capped: false,
+            is_partial: false,
+        };
         let (mut inputs, mut work, mut dice) = (Vec::new(), 0, Dice::new(0, 0));
         loop {
             let scale = Scale { class: Class::Small, reach: 0, turn: 0, bytes: None };
@@ -155,7 +194,11 @@ impl Generator {
             }
             if !enumerator.advance() {
                 inputs.sort_by_cached_key(Case::rank);
-                return Some((inputs, enumerator.capped));
+                return Some(Listing {
+                    inputs,
+                    is_capped: enumerator.capped,
+                    is_partial: enumerator.is_partial,
+                });
             }
         }
     }
@@ -178,14 +221,16 @@ impl Generator {
                 .iter()
                 .rev()
                 .map_while(|&width| all(width))
-                .take(if narrowest.1.1 { 2 } else { 0 })
+                .take(if narrowest.1.is_capped { 2 } else { 0 })
                 .last();
-            let (width, (inputs, capped)) = wider.unwrap_or(narrowest);
+            let (width, Listing { inputs, is_capped: capped, is_partial }) =
+                wider.unwrap_or(narrowest);
             // A failure that needs values beyond the cap may have smaller ones beyond it too.
             let is_within = |(var, column): (VarId, &Vec<Int>)| {
-                let (listed, _) =
+                let (listed, is_capped) =
                     options(spec, &self.strategy, var, spec.domains[var], width, most_elements + 1);
-                self.strategy.vars[var].is_size
+                !is_capped
+                    || self.strategy.vars[var].is_size
                     || column.iter().all(|value| *value == ABSENT || listed.contains(value))
             };
             let is_capped = capped && !inputs.is_empty();
@@ -195,11 +240,11 @@ impl Generator {
             let cap = is_capped.then(|| {
                 format!("each wide range cut to its {width} simplest values and its ends")
             });
-            return Enumeration { inputs: as_pass(inputs), complete, cap };
+            return Enumeration { inputs: as_pass(inputs), complete: complete && !is_partial, cap };
         }
         let lists = (1..most_elements.min(HOPELESS_ELEMENTS as usize))
             .map_while(|elements| self.list(spec, elements, WIDTHS[2], most_inputs));
-        lists.last().map_or(Enumeration::impossible(), |(inputs, _)| Enumeration {
+        lists.last().map_or(Enumeration::impossible(), |Listing { inputs, .. }| Enumeration {
             inputs: as_pass(inputs),
             complete: false,
             cap: None,

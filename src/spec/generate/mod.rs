@@ -234,6 +234,12 @@ impl<'a> Sampler<'a> {
         let is_allowed = length <= most - self.document.instances(axis) as Int
             && self.work < MOST_WORK
             && (self.enumerator.is_none() || self.least_elements(axis, length) <= most);
+        if !is_allowed
+            && self.may_stay_empty(axis, length, most)
+            && let Some(enumerator) = &mut self.enumerator
+        {
+            enumerator.is_partial = true;
+        }
         self.work += 1 + if is_allowed { length as u64 } else { 0 };
         is_allowed.then_some(length as usize).ok_or(None)
     }

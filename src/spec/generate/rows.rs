@@ -215,7 +215,9 @@ impl<'a> Sampler<'a> {
         }
         let chosen = match &mut self.enumerator {
             _ if allowed.is_empty() => None,
-            Some(enumerator) => enumerator.choose(self.spec, self.strategy, var, allowed),
+            Some(enumerator) => {
+                enumerator.choose(self.spec, self.strategy, &self.document, var, allowed)
+            }
             None => {
                 self.choose(column, allowed, row.instance - rows.start..rows.len(), tries, &locals)
             }
