@@ -68,6 +68,8 @@ pub struct Warm {
     pub serve: Words,
     /// Whether cases share the server's memory, so that its size says nothing about one case.
     pub shares_memory: bool,
+    /// A source with one of these words depends on something that is drawn once for each server.
+    pub seeded_by: Words,
 }
 
 pub const JAVA_RUNTIME: Tool =
@@ -83,6 +85,7 @@ const fn linked_server(compile: Words) -> Option<Warm> {
         compile,
         serve,
         shares_memory: false,
+        seeded_by: &[""],
     })
 }
 
@@ -94,6 +97,8 @@ const fn jvm_server(serve: Words) -> Option<Warm> {
         compile,
         serve,
         shares_memory: true,
+        // These iterate in an order that each JVM chooses.
+        seeded_by: &["Set.of", "Set.copyOf", "Map.of", "Map.copyOf", "toUnmodifiable"],
     })
 }
 
@@ -162,6 +167,7 @@ const PYTHON: Language = Language {
         compile: &[],
         serve: &["{tool}", "-B", "{flags}", "{support}/fork_server.py", "{pipes}", "{source}"],
         shares_memory: false,
+        seeded_by: &[""],
     }),
     time_allowance: (3, 2),
     memory_allowance: (2, 32),

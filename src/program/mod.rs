@@ -13,7 +13,7 @@ mod traceback;
 pub mod warm;
 
 use std::ffi::OsString;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -89,21 +89,30 @@ impl Program {
     }
 
     pub fn execute(&self, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
-        let run = self.run_on(self.own_runner(), job, call)?;
+        if self.built.is_seeded_at_start
+            && let Some(runner) = &mut *self.runner(self.own_runner())
+        {
+            runner.retire_old_server(warm::lifetime)?;
+        }
+        let run_here = |call| self.run_on(self.own_runner(), job, call);
+        let run = run_here(call)?;
         let has_ended = |run: &Run| {
             run.fault.as_ref().is_none_or(|fault| fault.verdict == Verdict::RuntimeError)
         };
         if !(run.provisional && has_ended(&run) && self.trust.is_on_probation()) {
             return Ok(run);
         }
-        let cold = self.run_on(self.own_runner(), job, Call { exact: true, ..call })?;
-        let signature = |run: &Run| run.fault.as_ref().map(|fault| fault.signature);
-        let is_alike =
-            |other: &Run| Ok(other.output == cold.output && signature(other) == signature(&cold));
+        let cold = run_here(Call { exact: true, ..call })?;
+        if !has_ended(&cold) || are_alike(&run, &cold) {
+            return Ok(cold);
+        }
         // Where chance made them differ, the first is passed on, so that failing once is seen.
-        let prefers_cold =
-            !has_ended(&cold) || is_alike(&run)? || self.blames_warm_start(job, &is_alike)?;
-        Ok(if prefers_cold { cold } else { run })
+        if !are_alike(&run, &run_here(call)?) {
+            return Ok(run);
+        }
+        // Either a fork is wrong, or it hides what varies from start to start, such as addresses.
+        self.trust.give_up(warm::DIFFERS);
+        Ok(cold)
     }
 
     /// A run that is fine, or else exact.
@@ -125,12 +134,16 @@ impl Program {
         self.trust.is_to_blame(warm, || self.run_on(self.own_runner(), job, Call::EXACT), is_fine)
     }
 
+    fn runner(&self, worker: usize) -> MutexGuard<'_, Option<Runner>> {
+        self.runners[worker].lock().expect("no holder panics")
+    }
+
     fn own_runner(&self) -> usize {
         rayon::current_thread_index().unwrap_or(0) % self.runners.len()
     }
 
     fn run_on(&self, worker: usize, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
-        let mut slot = self.runners[worker].lock().expect("no holder panics");
+        let mut slot = self.runner(worker);
         let runner = match &mut *slot {
             Some(runner) => runner,
             empty => empty.insert(Runner::new(self.environment.clone())?),
@@ -224,6 +237,11 @@ impl Program {
         blanks.set("pipes", [pipes]);
         blanks.fill(words)
     }
+}
+
+fn are_alike(one: &Run, other: &Run) -> bool {
+    let signature = |run: &Run| run.fault.as_ref().map(|fault| fault.signature);
+    one.output == other.output && signature(one) == signature(other)
 }
 
 impl<C: Case> Solver<C> for Program {

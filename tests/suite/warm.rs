@@ -87,3 +87,29 @@ fn a_failure_that_warm_start_would_hide_is_found() {
     sandbox.file("a.c", c_echo("n += !getenv(\"_TRESS_WARM\");"));
     assert_eq!(sandbox.echo("a.c").failure("wrong-answer")["input"], "1\n");
 }
+
+#[test]
+fn a_generator_that_is_seeded_by_an_address_varies_as_it_would_cold() {
+    let sandbox = Sandbox::with_echo_problem();
+    let generator = "#include <stdio.h>\n#include <stdlib.h>\n\
+                     int main(void) { srand((long)malloc(1) >> 12); printf(\"%d\\n\", rand()); }";
+    let distinct = |how: &str| {
+        let search =
+            "--generator gen.c --name p --reference same.c --command cat --iters 60 --json";
+        sandbox.file("gen.c", generator).run(&format!("{search} {how}")).json()["distinct"].as_u64()
+    };
+    // Where addresses are not random, there is nothing to hide.
+    assert!(distinct("") > Some(50) || distinct("--cold") == Some(1));
+}
+
+#[test]
+fn forks_do_not_all_share_one_hash_seed() {
+    if has("python3") {
+        let sandbox = Sandbox::with_echo_problem();
+        let log = format!("print(hash('a'), file=open({:?}, 'a'))", sandbox.path("log"));
+        sandbox.file("a.py", format!("{log}\nprint(input())"));
+        let mut search = sandbox.stress(&format!("{} a.py --jobs 1", ECHO.replace("60", "300")));
+        Ran::of(search.env_remove("PYTHONHASHSEED")).passes();
+        assert!(sandbox.read("log").lines().collect::<std::collections::HashSet<_>>().len() > 12);
+    }
+}

@@ -61,7 +61,10 @@ pub struct Built {
     pub blanks: Blanks,
     pub run: Words,
     pub warm: Option<&'static Warm>,
+    pub is_seeded_at_start: bool,
     pub sanitized: bool,
+    /// The source, or the command line.
+    pub text: String,
     /// What crash reports call the source.
     pub file_name: String,
     /// A temporary cache must last as long as its builds are run.
@@ -69,19 +72,27 @@ pub struct Built {
 }
 
 impl Built {
-    fn as_it_is(command: impl IntoIterator<Item = OsString>) -> Self {
+    fn as_it_is(command: impl IntoIterator<Item = OsString>, text: &str) -> Self {
         let mut blanks = Blanks::default();
         blanks.set("tool", command);
-        let (language, run) = (&EXECUTABLE, &["{tool}"]);
-        let file_name = String::new();
-        Self { language, blanks, run, warm: None, sanitized: false, file_name, _cache: None }
+        Self {
+            language: &EXECUTABLE,
+            blanks,
+            run: &["{tool}"],
+            warm: None,
+            is_seeded_at_start: false,
+            sanitized: false,
+            text: text.to_owned(),
+            file_name: String::new(),
+            _cache: None,
+        }
     }
 }
 
 impl Builder<'_> {
     pub fn build(&self, source: &Source) -> Result<Built> {
         let built = match source {
-            Source::Command(line) => Built::as_it_is(["sh", "-c", line].map(OsString::from)),
+            Source::Command(line) => Built::as_it_is(["sh", "-c", line].map(OsString::from), line),
             Source::File(path) => self.build_file(path)?,
         };
         if self.sanitize && !built.sanitized {
@@ -103,7 +114,7 @@ impl Builder<'_> {
                 "{name} is neither executable nor in a known language ({}); --command runs anything else",
                 known.join(" ")
             );
-            return Ok(Built::as_it_is([std::path::absolute(path)?.into()]));
+            return Ok(Built::as_it_is([std::path::absolute(path)?.into()], ""));
         }
         let text = crate::input::read_file(path).with_context(|| name.to_string())?;
         let language = self
@@ -193,7 +204,20 @@ impl Builder<'_> {
             language.warm.as_ref().filter(|_| support.is_some() && !out.join(COLD_ONLY).exists());
         blanks.set("out", [out]);
         let _cache = Some(Arc::clone(self.cache));
-        Ok(Built { language, blanks, run: language.run, warm, sanitized, file_name, _cache })
+        let text = decode(text).into_owned();
+        let is_seeded_at_start =
+            warm.is_some_and(|warm| warm.seeded_by.iter().any(|word| text.contains(word)));
+        Ok(Built {
+            language,
+            blanks,
+            run: language.run,
+            warm,
+            is_seeded_at_start,
+            sanitized,
+            text,
+            file_name,
+            _cache,
+        })
     }
 
     /// The folder with the warm server, ready to link or to run.

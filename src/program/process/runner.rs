@@ -62,6 +62,8 @@ pub struct Runner {
     argument_files: Vec<Buffer>,
     cold: Option<Keeper>,
     warm: Option<Keeper>,
+    /// Cases served by earlier servers, and by this one.
+    served: (u64, u64),
     pub(super) work: PathBuf,
     scratch: TempDir,
 }
@@ -89,6 +91,12 @@ impl Keeper {
         send_request(&self.pipes.requests, &request)
     }
 
+    /// Ends it and all below it, but not the scratch folder, which closing its pipe would take.
+    fn retire(mut self) -> io::Result<()> {
+        send_request(&self.pipes.requests, &[keeper::RETIRE.into()])?;
+        self.process.wait().map(drop)
+    }
+
     pub fn kill(&self) -> io::Result<Exit> {
         send_request(&self.pipes.requests, &[])?;
         Exit::receive(&self.pipes.replies)
@@ -108,6 +116,7 @@ impl Runner {
             argument_files: Vec::new(),
             cold: None,
             warm: None,
+            served: (0, 0),
             work,
             scratch,
         })
@@ -171,15 +180,20 @@ impl Runner {
         Ok(Running { runner: self, keeper, job, limits })
     }
 
-    pub(super) fn take_back(&mut self, mut keeper: Keeper, is_served: bool) -> Result<()> {
+    pub fn retire_old_server(&mut self, lifetime: fn(u64) -> u64) -> Result<()> {
+        let (before, own) = self.served;
+        if let Some(keeper) = self.warm.take_if(|_| own >= lifetime(before)) {
+            self.served = (before + own, 0);
+            keeper.retire()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_back(&mut self, keeper: Keeper, is_served: bool) -> Result<()> {
         match keeper.server {
             None => self.cold = Some(keeper),
-            Some(_) if is_served => self.warm = Some(keeper),
-            // Closing its pipe would take the scratch folder too.
-            Some(_) => {
-                send_request(&keeper.pipes.requests, &[keeper::RETIRE.into()])?;
-                keeper.process.wait()?;
-            }
+            Some(_) if is_served => (self.warm, self.served.1) = (Some(keeper), self.served.1 + 1),
+            Some(_) => keeper.retire()?,
         }
         // A file left by one case would make the next depend on which worker got it.
         for entry in fs::read_dir(&self.work).into_iter().flatten().flatten() {

@@ -13,6 +13,14 @@ const PROBATION_RUNS: u32 = 3;
 /// A program that fails half the time passes this many more runs only once in 64 tries.
 const RUNS_TO_CLEAR: usize = 6;
 
+pub const DIFFERS: &str = "behaves differently when started warm";
+
+/// How many cases a server gets, after so many in all. Forks share a hash seed and addresses, so
+/// servers are replaced: often at first, and then too seldom to cost much.
+pub fn lifetime(served: u64) -> u64 {
+    (served / 4).clamp(16, 1_024)
+}
+
 pub struct Trust {
     name: String,
     events: Events,
@@ -65,7 +73,7 @@ impl Trust {
                 return Ok(false);
             }
         }
-        self.give_up("behaves differently when started warm");
+        self.give_up(DIFFERS);
         Ok(true)
     }
 }
