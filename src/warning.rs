@@ -25,6 +25,7 @@ pub enum WarningKind {
     ValidityUnknown,
     UnrepeatableGenerator,
     NoChecker,
+    InheritedLimit,
     NarrowTimeOut,
     IgnoredFlag,
 }

@@ -10,7 +10,6 @@ use clap::{ArgMatches, Args};
 use super::args::{ProblemArgs, SearchArgs, TestArgs};
 use crate::builtin::BuiltinId;
 use crate::engine::DEFAULT_ITERS;
-use crate::program::language;
 use crate::report::Commands;
 use crate::session::{Origin, Outcome};
 use crate::text::visible;
@@ -71,23 +70,18 @@ fn flag(name: &str, value: &OsStr) -> String {
     format!("--{name}{joint}{}", quoted(value))
 }
 
-/// `NAME=value` for each variable that changed how the program was built.
-fn environment(args: &TestArgs) -> Vec<String> {
-    let language = args.subject.language.as_deref().and_then(language::by_name);
-    let language = language.or_else(|| language::by_extension(args.subject.program.as_ref()?));
-    let variables =
-        language.into_iter().flat_map(|language| [language.tool.variable, language.flags_variable]);
-    variables
-        .filter_map(|name| Some(format!("{name}={}", quoted(std::env::var_os(name)?))))
-        .collect()
+/// `NAME=value` for each variable that is set, of those that a program may depend on.
+fn environment(outcome: &Outcome) -> Vec<String> {
+    let assignment = |name: &String| Some(format!("{name}={}", quoted(std::env::var_os(name)?)));
+    outcome.variables.iter().filter_map(assignment).collect()
 }
 
-pub fn commands(args: &TestArgs, matches: &ArgMatches, outcome: &Outcome) -> Commands {
+pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
     let problem = typed::<ProblemArgs>(matches, |id| !INCIDENTAL.contains(&id));
     let mut rest = typed::<TestArgs>(matches, |id| !INCIDENTAL.contains(&id));
     rest.retain(|word| !problem.contains(word));
     let command = |first: &[String]| {
-        [&environment(args), &[own_name()][..], first, &problem, &rest].concat().join(" ")
+        [&environment(outcome), &[own_name()][..], first, &problem, &rest].concat().join(" ")
     };
     let from_scratch = match (outcome.findings.first().map(|finding| &finding.origin), outcome.seed)
     {

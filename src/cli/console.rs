@@ -1,7 +1,7 @@
 //! Results to stdout; notes and the progress bar to stderr.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, Once};
 use std::time::Duration;
 
 use anstyle::AnsiColor;
@@ -52,8 +52,16 @@ pub fn events() -> Events {
         );
         // This target draws nothing unless stderr is a terminal.
         bar.set_draw_target(ProgressDrawTarget::stderr());
+        // The bar's own ticker would panic where no thread can be started.
+        static TICKER: Once = Once::new();
+        let tick = || loop {
+            std::thread::sleep(Duration::from_millis(120));
+            if !BAR.is_finished() {
+                BAR.tick();
+            }
+        };
         if !bar.is_hidden() {
-            bar.enable_steady_tick(Duration::from_millis(120));
+            TICKER.call_once(|| _ = std::thread::Builder::new().spawn(tick));
         }
     };
     Events::new(move |event| match event {

@@ -8,9 +8,10 @@ mod deliver;
 mod values;
 
 use std::ffi::OsString;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command, TestArgs};
@@ -62,12 +63,15 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
     }
     let conclude = |args: &TestArgs, run: &dyn Fn() -> Result<Outcome>| {
         stop_gracefully_on_signals(args);
-        let mut outcome = as_outcome(run(), args);
+        let unforeseen =
+            |_| Err(anyhow!("stress itself failed, which says nothing of your program"));
+        let mut outcome =
+            as_outcome(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(unforeseen), args);
         outcome.warnings.extend(events.take_warnings());
         if args.problem.strict {
             outcome.be_strict();
         }
-        deliver::deliver(&outcome, args, &again::commands(args, matches, &outcome))
+        deliver::deliver(&outcome, args, &again::commands(matches, &outcome))
     };
     match cli.command {
         None => return conclude(&cli.search.test, &|| testing::search(&cli.search, events)),

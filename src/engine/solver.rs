@@ -22,6 +22,12 @@ pub trait Solver<C>: Sync {
         None
     }
 
+    /// Called before a failure on this input is reported. An `Err` says that the solver was not run
+    /// as it expects, so that nothing it printed counts.
+    fn check_setup(&self, _: &Input<'_, C>) -> Result<()> {
+        Ok(())
+    }
+
     /// A [provisional](Run::provisional) run of this input was not fine, and an exact one was.
     /// True if the solver's shortcut is to blame, which it then gives up.
     fn retracts(&self, _: &Input<'_, C>, _is_fine: IsFine<'_>) -> Result<bool> {

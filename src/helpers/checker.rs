@@ -83,7 +83,8 @@ impl ProgramChecker {
 
     fn run(&self, arguments: &[Argument<'_>], stdin: &[u8]) -> Result<(Ruling, Run)> {
         let is_fine = |run: &Run| self.ruling(run) == Ruling::Accepts;
-        let run = self.program.execute_confirmed(&Job { stdin, arguments }, is_fine)?;
+        let run =
+            self.program.execute_confirmed(&Job { stdin, arguments, files: None }, is_fine)?;
         Ok((self.ruling(&run), run))
     }
 

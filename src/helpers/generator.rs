@@ -97,8 +97,8 @@ fn output_for(generator: &Program, argument: u64) -> Result<Vec<u8>> {
 
 /// What a generator prints.
 pub fn output_of(generator: &Program, arguments: &[Argument<'_>]) -> Result<Vec<u8>> {
-    let run =
-        generator.execute_confirmed(&Job { stdin: b"", arguments }, |run| run.fault.is_none())?;
+    let run = generator
+        .execute_confirmed(&Job { arguments, ..Job::default() }, |run| run.fault.is_none())?;
     let (name, text) = (generator.name(), run.output.bytes());
     match &run.fault {
         Some(fault) if fault.verdict == Verdict::OutputLimit => {

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, bail};
 
 use super::run::{KATTIS_ACCEPTS, Protocol, account, exit_code};
-use crate::engine::{Call, Run, Verdict};
+use crate::engine::{Call, Fault, Run, Signature};
 use crate::program::{Job, Program};
 use crate::text::excerpt;
 
@@ -19,9 +19,13 @@ impl Validator {
 
     fn judge(&self, run: &Run, input: &[u8]) -> Result<Option<String>> {
         let name = self.program.name();
-        if run.fault.as_ref().is_some_and(|fault| fault.verdict != Verdict::RuntimeError) {
+        // An abort or an exception is how validators say no. Any other signal is an accident.
+        let says_no = |fault: &Fault| {
+            matches!(fault.signature, Signature::Exit(_) | Signature::Signal(libc::SIGABRT))
+        };
+        if !run.fault.as_ref().is_none_or(says_no) {
             bail!(
-                "the validator {name} failed {} on this input:\n{}",
+                "the validator {name} is broken: it failed {} on this input:\n{}",
                 account(run),
                 excerpt(input)
             );
@@ -33,7 +37,7 @@ impl Validator {
     /// Why the input is invalid, if it is. For inputs that may well be: a rejection is not confirmed.
     pub fn objection(&self, input: &[u8]) -> Result<Option<String>> {
         self.judge(
-            &self.program.execute(&Job { stdin: input, arguments: &[] }, Call::QUICK)?,
+            &self.program.execute(&Job { stdin: input, ..Job::default() }, Call::QUICK)?,
             input,
         )
     }
@@ -41,7 +45,7 @@ impl Validator {
     pub fn require(&self, input: &[u8]) -> Result<()> {
         let run = self
             .program
-            .execute_confirmed(&Job { stdin: input, arguments: &[] }, |run| self.accepts(run))?;
+            .execute_confirmed(&Job { stdin: input, ..Job::default() }, |run| self.accepts(run))?;
         self.judge(&run, input)?.map_or(Ok(()), |objection| Err(anyhow!(objection)))
     }
 }

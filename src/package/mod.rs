@@ -13,7 +13,7 @@ pub use settings::Settings;
 
 use crate::builtin::{BuiltinId, Facts};
 use crate::corpus::{Owner, StoredCase};
-use crate::program::{MEGABYTE, StatedLimits};
+use crate::program::{Language, MEGABYTE, StatedLimits};
 use crate::spec::Spec;
 use crate::text::counted;
 
@@ -35,6 +35,10 @@ pub struct Package {
     pub samples: Vec<StoredCase>,
     /// The folder says that several answers can be right.
     pub needs_checker: bool,
+    /// The problem has no input, and so one case.
+    pub is_output_only: bool,
+    /// For sources whose extension does not say all.
+    pub languages: Vec<(PathBuf, &'static Language, Option<&'static str>)>,
 }
 
 impl Package {

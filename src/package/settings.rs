@@ -49,6 +49,12 @@ pub struct Settings {
     /// A folder of headers; may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "DIR"))]
     pub include: Vec<PathBuf>,
+    /// The solution and the reference may read their input from a file of this name
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub input_file: Option<String>,
+    /// They may write their output to a file of this name
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
+    pub output_file: Option<String>,
     /// CPU time for each case, such as 1500ms [default: the problem's, plus the language's allowance]
     #[cfg_attr(feature = "cli", arg(long, value_name = "TIME", value_parser = units::duration))]
     #[serde(alias = "time_limit", deserialize_with = "time")]
@@ -78,6 +84,8 @@ impl Settings {
             max: [found.max, self.max].concat(),
             protocol: self.protocol.or(found.protocol),
             name: self.name.or(found.name),
+            input_file: self.input_file.or(found.input_file),
+            output_file: self.output_file.or(found.output_file),
             include: self.include.into_iter().chain(found.include.into_iter().map(place)).collect(),
             ..self
         }

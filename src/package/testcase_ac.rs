@@ -1,5 +1,6 @@
 //! What a testcase.ac folder has beyond our own.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,7 +10,7 @@ use serde::Deserialize;
 
 use super::Package;
 use crate::input::parse_file;
-use crate::program::{MEGABYTE, StatedLimits};
+use crate::program::{Language, MEGABYTE, StatedLimits};
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -17,6 +18,28 @@ struct Metadata {
     time_limit_ms: Option<NonZeroU32>,
     memory_limit_mb: Option<NonZeroU32>,
     is_special_judge: bool,
+    output_only: bool,
+    /// File names, and the site's names for their languages.
+    codes: BTreeMap<String, String>,
+}
+
+/// Our name for a language of the site's, and the dialect that it asks for.
+fn language(name: &str) -> Option<(&'static Language, Option<&'static str>)> {
+    let (name, dialect) = match name {
+        "cpp14" => ("c++", Some("-std=gnu++14")),
+        "cpp17" => ("c++", None),
+        "cpp20" => ("c++", Some("-std=gnu++20")),
+        "cpp23" => ("c++", Some("-std=gnu++2b")),
+        "c99" => ("c", Some("-std=gnu99")),
+        "c11" => ("c", None),
+        "python3" => ("python", None),
+        "pypy3" => ("pypy", None),
+        "nodejs" => ("javascript", None),
+        "golang" => ("go", None),
+        "rust2021" => ("rust", None),
+        same => (same, None),
+    };
+    Some((crate::program::language::by_name(name)?, dialect))
 }
 
 pub fn complete(package: &mut Package, folder: &Path) -> Result<()> {
@@ -30,6 +53,19 @@ pub fn complete(package: &mut Package, folder: &Path) -> Result<()> {
             time.or(metadata.time_limit_ms.map(|time| Duration::from_millis(time.get().into())));
         *memory = memory.or(metadata.memory_limit_mb.map(|size| u64::from(size.get()) * MEGABYTE));
         package.needs_checker = metadata.is_special_judge;
+        for (file, name) in &metadata.codes {
+            if let (Ok(path), Some((language, dialect))) =
+                (folder.join(file).canonicalize(), language(name))
+            {
+                package.languages.push((path, language, dialect));
+            }
+        }
+        // The site ignores such a problem's cases and validator.
+        if metadata.output_only {
+            (package.is_output_only, package.spec_text) = (true, Some("blank\nwhere".to_owned()));
+            (package.generators, package.single_generators, package.samples) = Default::default();
+            package.settings.validator = None;
+        }
     }
     package.settings.include.extend(shared_headers(folder));
     Ok(())

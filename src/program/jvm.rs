@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::source::{LIKE_C, Part, parts};
+
 /// A public top-level class must be in a file of its name.
 pub fn java_file_name(source: &str) -> String {
     let outline = top_level(source);
@@ -19,30 +21,15 @@ pub fn java_file_name(source: &str) -> String {
 
 /// The source without comments, literals, or anything inside braces.
 fn top_level(source: &str) -> String {
-    const SKIPPED: [(&str, &str); 5] =
-        [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-    let (mut outline, mut depth, mut rest) = (String::new(), 0, source);
-    while let Some(character) = rest.chars().next() {
-        if let Some((open, close)) = SKIPPED.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            rest = &rest[open.len()..];
-            while !rest.is_empty() && !rest.starts_with(close) {
-                let mut characters = rest.chars();
-                if characters.next() == Some('\\') && open == close {
-                    characters.next();
-                }
-                rest = characters.as_str();
-            }
-            rest = rest.strip_prefix(close).unwrap_or(rest);
-            outline.push(' ');
-            continue;
-        }
+    let code = parts(source, LIKE_C)
+        .into_iter()
+        .map(|(part, text)| if part == Part::Code { text } else { " " });
+    let mut depth = 0;
+    let is_outside = |&character: &char| {
         depth += i32::from(character == '{') - i32::from(character == '}');
-        if depth == 0 {
-            outline.push(character);
-        }
-        rest = &rest[character.len_utf8()..];
-    }
-    outline
+        depth == 0
+    };
+    code.flat_map(str::chars).filter(is_outside).collect()
 }
 
 fn class_files(folder: &Path) -> Vec<PathBuf> {

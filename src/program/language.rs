@@ -8,6 +8,7 @@
 //! | `{link}` | the entry's `link` words, left out if linking fails with them |
 //! | `{support}`, `{pipes}` | the folder of the warm server's files, and its descriptors |
 //! | `{stack}` | the entry's `large_stack`, on a system that needs it |
+//! | `{name}`, `{last_include}` | the language's name, and the flag for headers that the compiler may lack |
 //! | `{static}` | `-static`, unless sanitizers are on |
 //! | `{java}`, `{jvm}`, `{javac}`, `{main}` | the JVM, its flags, its compiler, and the class with `main` |
 //! | `{megabytes}`, `{half}`, `{stack_kb}` | the memory limit, half of it, and the stack that it leaves room for |
@@ -15,6 +16,7 @@
 use std::path::Path;
 
 use super::jvm;
+use super::source::{Comments, LIKE_C};
 
 pub type Words = &'static [&'static str];
 
@@ -30,6 +32,11 @@ pub struct Language {
     pub extensions: Words,
     pub tool: Tool,
     pub flags_variable: &'static str,
+    /// The other variables that change how its programs are built or run.
+    pub variables: Words,
+    pub comments: Comments,
+    /// Set if the whole source must be UTF-8, unless a comment at its top has this word.
+    pub encoding_mark: Option<&'static str>,
     /// Makes the tool print what it is, for the cache's key. Its file's size and date count too.
     pub version: Words,
     /// Makes the tool print its real path, where it is often a slow wrapper script.
@@ -108,6 +115,9 @@ pub const EXECUTABLE: Language = Language {
     extensions: &[],
     tool: Tool { variable: "", names: &[], package: "" },
     flags_variable: "",
+    variables: &[],
+    comments: LIKE_C,
+    encoding_mark: None,
     version: &[],
     locate: &[],
     copy_as: None,
@@ -133,10 +143,11 @@ const C: Language = Language {
     extensions: &["c"],
     tool: Tool { variable: "CC", names: &["gcc", "cc", "clang"], package: "gcc" },
     flags_variable: "CFLAGS",
+    variables: &["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "MALLOC_PERTURB_"],
     version: &["--version"],
     compile: &[
         "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "{includes}", "-MMD", "-MF", "{out}/deps",
-        "-o", "{out}/main", "{source}", "{link}", "{stack}", "{flags}", "-lm",
+        "{last_include}", "-o", "{out}/main", "-x", "{name}", "{source}", "-x", "none", "{link}", "{stack}", "{flags}", "-lm",
     ],
     dialects: &["-std=gnu11", "-std=gnu2x"],
     judge_mode: &["-O2"],
@@ -158,6 +169,9 @@ const PYTHON: Language = Language {
     extensions: &["py"],
     tool: Tool { variable: "PYTHON", names: &["python3", "python"], package: "python3" },
     flags_variable: "PYTHONFLAGS",
+    variables: &["PYTHONHASHSEED", "PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONINTMAXSTRDIGITS", "PYTHONWARNINGS", "PYTHONIOENCODING"],
+    comments: &[("#", "\n")],
+    encoding_mark: Some("coding"),
     locate: &["-c", "import sys; print(sys.executable)"],
     compile: &["{tool}", "-c", "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')", "{source}"],
     run: &["{tool}", "-B", "{flags}", "{source}"],
@@ -182,6 +196,7 @@ const JAVA: Language = Language {
     extensions: &["java"],
     tool: JAVA_COMPILER,
     flags_variable: "JAVACFLAGS",
+    variables: &["JAVA", "JAVAFLAGS", "JAVA_TOOL_OPTIONS"],
     copy_as: Some(jvm::java_file_name),
     compile: &["{tool}", "-J-XX:TieredStopAtLevel=1", "-encoding", "UTF-8", "-cp", "{out}", "{flags}", "-d", "{out}/classes", "{source}"],
     run: &["{java}", "{jvm}", "-Xmx{megabytes}m", "-cp", "{out}/classes", "{main}"],
@@ -211,7 +226,7 @@ pub const LANGUAGES: &[Language] = &[
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         tool: Tool { variable: "CXX", names: &["g++", "c++", "clang++"], package: "g++" },
         flags_variable: "CXXFLAGS",
-        dialects: &["-std=gnu++17", "-std=gnu++20", "-std=gnu++2b"],
+        dialects: &["-std=gnu++17", "-std=gnu++20", "-std=gnu++2b", "-std=gnu++14"],
         prelude: Some(("#include<bits/stdc++.h>", &[
             "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "-x", "c++-header", "{source}",
             "-o", "{out}/bits/stdc++.h.gch", "{flags}",
@@ -234,6 +249,7 @@ pub const LANGUAGES: &[Language] = &[
         sanitize_mode: &["-Copt-level=1", "-Cdebug-assertions", "-Coverflow-checks"],
         link: &["-Ctarget-feature=+crt-static", "-Clink-arg={support}/fork_server.o"],
         warm: linked_server(&["cc", "-O2", "-fPIC", "-c", "-o", "{support}/fork_server.o", "{support}/fork_server.c"]),
+        memory_allowance: (1, 16),
         out_of_memory: "memory allocation of",
         cost: C.cost,
         ..EXECUTABLE
@@ -265,6 +281,7 @@ pub const LANGUAGES: &[Language] = &[
         extensions: &["js", "mjs", "cjs"],
         tool: Tool { variable: "NODE", names: &["node", "nodejs"], package: "nodejs" },
         flags_variable: "NODEFLAGS",
+        variables: &["NODE_OPTIONS", "NODE_PATH"],
         locate: &["-p", "process.execPath"],
         compile: &["{tool}", "--check", "{source}"],
         run: &["{tool}", "--stack-size={stack_kb}", "--max-old-space-size={megabytes}", "{flags}", "{source}"],
@@ -279,6 +296,7 @@ pub const LANGUAGES: &[Language] = &[
         extensions: &["go"],
         tool: Tool { variable: "GO", names: &["go"], package: "golang" },
         flags_variable: "GOBUILDFLAGS",
+        variables: &["GOFLAGS", "GOARCH", "GOGC", "GODEBUG"],
         version: &["version"],
         copy_as: Some(|_| "main.go".to_owned()),
         compile: &["{tool}", "build", "{flags}", "-o", "{out}/main", "{source}"],

@@ -4,8 +4,11 @@ pub mod allowance;
 pub mod build;
 
 mod fault;
+mod files;
 mod jvm;
 pub mod language;
+mod machine;
+mod source;
 
 pub mod process;
 mod sanitizer;
@@ -16,7 +19,7 @@ use std::ffi::OsString;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use log::debug;
 
 pub use self::allowance::{MEGABYTE, Role, StatedLimits};
@@ -26,7 +29,7 @@ pub use self::build::{Builder, Source};
 use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
 pub use self::process::{Argument, Job};
-use self::process::{Environment, Finished, Limits, Runner, Stop, Unserved};
+use self::process::{Environment, Files, Finished, Limits, Runner, Stop, Unserved};
 pub use self::warm::Trust;
 use crate::engine::{Call, Case, Input, IsFine, Output, Run, Solver, Verdict};
 use crate::events::Events;
@@ -39,12 +42,17 @@ const SANITIZED_COST_FACTOR: u64 = 8;
 /// A shell's exit codes for a program that is not executable, or not there.
 const SHELL_CANNOT_RUN: [i32; 2] = [126, 127];
 
+const OF_EVERY_SHELL: [&str; 6] = ["", "_", "PATH", "HOME", "PWD", "TMPDIR"];
+
 pub struct Program {
     name: String,
     source: Source,
     built: Built,
     limits: Limits,
     environment: Environment,
+    /// Set if it reads and writes named files.
+    files: Option<Files>,
+    events: Events,
     trust: Trust,
     /// One for each worker, made when first needed.
     runners: Vec<Mutex<Option<Runner>>>,
@@ -59,11 +67,14 @@ impl Program {
         cold: bool,
         events: &Events,
     ) -> Self {
+        machine::lift_soft_limits();
         let sanitizers = sanitizer::ENVIRONMENT
             .into_iter()
             .filter(|(name, _)| built.sanitized && std::env::var_os(name).is_none());
         Self {
             name: source.name(),
+            files: None,
+            events: events.clone(),
             environment: Environment {
                 variables: sanitizers.collect(),
                 stays_in_current_folder: matches!(source, Source::Command(_)),
@@ -78,6 +89,42 @@ impl Program {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn with_files(self, input: Option<String>, output: Option<String>) -> Result<Self> {
+        if input.is_none() && output.is_none() {
+            return Ok(self);
+        }
+        ensure!(
+            !self.environment.stays_in_current_folder,
+            "--command runs in the current folder, where cases would share their files; name the program"
+        );
+        let (inputs, outputs) = (input.into_iter().collect(), output.into_iter().collect());
+        Ok(Self { files: Some(Files { inputs, outputs, prefers_stdout: false }), ..self })
+    }
+
+    /// The environment variables that may change what it does.
+    pub fn variables(&self) -> Vec<String> {
+        let Built { language, text, .. } = &self.built;
+        let own = [language.tool.variable, language.flags_variable, "STRESS_PORTABLE"];
+        let named: Vec<&str> = match self.source {
+            Source::Command(_) => {
+                text.split('$').skip(1).map(|rest| rest.trim_start_matches('{')).collect()
+            }
+            Source::File(_) if text.contains("env") => {
+                source::literals(text, language.comments).collect()
+            }
+            Source::File(_) => Vec::new(),
+        };
+        let named = named
+            .into_iter()
+            .filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next());
+        let all = own.into_iter().chain(language.variables.iter().copied()).chain(named);
+        all.filter(|name| !OF_EVERY_SHELL.contains(name)).map(str::to_owned).collect()
+    }
+
+    fn job<'a>(&'a self, stdin: &'a [u8]) -> Job<'a> {
+        Job { stdin, files: self.files.as_ref(), ..Job::default() }
     }
 
     /// See [`Solver::cost`].
@@ -165,6 +212,9 @@ impl Program {
         if finished.status.code().is_some_and(is_the_shells) {
             bail!("cannot run {}: {}", self.name, crate::text::ending(&finished.stderr));
         }
+        if !provisional {
+            self.excuse(&finished)?;
+        }
         Ok(Run {
             fault: self.fault(&finished),
             // What a search waits for includes sleep.
@@ -250,7 +300,7 @@ impl<C: Case> Solver<C> for Program {
     }
 
     fn run(&self, input: &Input<'_, C>, call: Call<'_>) -> Result<Run> {
-        self.execute(&Job { stdin: input.text(), arguments: &[] }, call)
+        self.execute(&self.job(input.text()), call)
     }
 
     fn cost(&self, elements: u64) -> u64 {
@@ -261,7 +311,11 @@ impl<C: Case> Solver<C> for Program {
         Some(self.limits.time)
     }
 
+    fn check_setup(&self, input: &Input<'_, C>) -> Result<()> {
+        self.require_no_files(input.text())
+    }
+
     fn retracts(&self, input: &Input<'_, C>, is_fine: IsFine<'_>) -> Result<bool> {
-        self.blames_warm_start(&Job { stdin: input.text(), arguments: &[] }, is_fine)
+        self.blames_warm_start(&self.job(input.text()), is_fine)
     }
 }

@@ -1,5 +1,6 @@
 //! A problem with its solvers, ready to run. Here the type of its cases is erased, once.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Once;
 use std::time::{Duration, Instant};
@@ -43,6 +44,7 @@ pub struct Setup<'a, P: Problem> {
     pub oracle: Option<Oracle<P::Case>>,
     pub checker: Box<dyn Checker<P::Case>>,
     pub samples: Vec<StoredCase>,
+    pub variables: BTreeSet<String>,
     pub picture: fn(&P::Case) -> Option<Picture>,
 }
 
@@ -64,6 +66,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             oracle: None,
             checker: Box::new(tokens),
             samples: package.samples.clone(),
+            variables: BTreeSet::new(),
             picture: |_| None,
         }
     }
@@ -81,11 +84,15 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let judge = Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker };
         let corpus = &Folder::new(corpus, &package.name, package.owner.clone())?;
         let session = Session { problem, judge, samples, corpus, jobs, events, picture: *picture };
-        Ok(match task {
+        let outcome = match task {
+            Task::Search { plan, fresh } if package.is_output_only => {
+                session.search(&Plan { iters: Some(plan.shard.parts), ..plan }, fresh)
+            }
             Task::Search { plan, fresh } => session.search(&plan, fresh),
             Task::Replay => session.replay(&self.second_opinions),
             Task::Shrink { path, bytes } => session.shrink(path, bytes),
-        })
+        };
+        Ok(Outcome { variables: self.variables.clone(), ..outcome })
     }
 
     fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)> {

@@ -150,8 +150,10 @@ impl<P: Problem> Session<'_, P> {
         };
         let workers =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs).stack_size(WORKER_STACK);
-        let result = (workers.build().context("cannot start the worker threads; lower --jobs"))
-            .and_then(|workers| workers.install(|| job(&mut outcome)));
+        let result = (workers
+            .build()
+            .context("cannot start the worker threads; lower --jobs, or raise ulimit -u and -v"))
+        .and_then(|workers| workers.install(|| job(&mut outcome)));
         self.events.emit(Event::Finished);
         outcome.interrupted = interrupt::raised();
         outcome.warnings.splice(..0, self.events.take_warnings());

@@ -55,6 +55,9 @@ fn with_programs<'a, P: Problem + 'a>(
     mut setup: Setup<'a, P>,
     [mut candidate, mut reference, mut checker]: [Vec<Program>; 3],
 ) -> Box<dyn Harness + 'a> {
+    setup.variables.extend(
+        [&candidate, &reference, &checker].into_iter().flatten().flat_map(Program::variables),
+    );
     if let Some(program) = candidate.pop() {
         setup.candidate = Some(Box::new(program));
     }
@@ -163,17 +166,24 @@ fn open_own<'a>(
         let answers = vec![path.with_added_extension("out")];
         samples.push(StoredCase::sample(path.clone(), answers, Some(output_of(program, &[])?)));
     }
+    let variables = generators.iter().chain(&validator).flat_map(Program::variables).collect();
     let protocol = settings.protocol.unwrap_or_default();
     let validator = validator.pop().map(|program| Validator { program, protocol });
     let solvers = [candidate, reference, checker];
     Ok(match spec {
         Some(spec) => {
             let problem = SpecProblem::new(spec, generators, validator, events);
-            with_programs(Setup { samples, ..Setup::new(package, problem, events) }, solvers)
+            with_programs(
+                Setup { samples, variables, ..Setup::new(package, problem, events) },
+                solvers,
+            )
         }
         None => {
             let problem = GeneratorProblem::new(generators, validator, events);
-            with_programs(Setup { samples, ..Setup::new(package, problem, events) }, solvers)
+            with_programs(
+                Setup { samples, variables, ..Setup::new(package, problem, events) },
+                solvers,
+            )
         }
     })
 }

@@ -1,5 +1,6 @@
 //! What a run found, in the form that every report is written from.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -33,6 +34,8 @@ pub struct Outcome {
     /// Whatever stands between this run and a verdict.
     pub errors: Vec<String>,
     pub warnings: Vec<Warning>,
+    /// The environment variables that its programs may depend on.
+    pub variables: BTreeSet<String>,
     /// The seed would not find the same cases again.
     pub is_unrepeatable: bool,
     /// Its one error is that it has warnings.

@@ -1,11 +1,12 @@
 //! Builds all of a run's programs side by side.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use crate::events::Events;
-use crate::package::Package;
+use crate::package::{Package, Settings};
 use crate::program::{Builder, Cache, Language, Program, Role, Source, allowance};
 
 /// What a command wants of a package.
@@ -50,27 +51,49 @@ pub fn build<const N: usize>(
     if groups.iter().all(|(sources, _)| sources.is_empty()) {
         return Ok(programs);
     }
+    let Settings { input_file, output_file, .. } = &package.settings;
+    for name in input_file.iter().chain(output_file) {
+        ensure!(
+            Path::new(name).file_name() == Some(name.as_ref()),
+            "{name:?} must be a file's name, without a folder"
+        );
+    }
     let cache = &Arc::new(Cache::open()?);
     let build_one = |source: Source, role: Role| {
         let on_trial = role == Role::Candidate;
+        let path = if let Source::File(path) = &source { path.canonicalize().ok() } else { None };
+        let stated = package.languages.iter().find(|stated| Some(&stated.0) == path.as_ref());
+        let chosen = request.language.filter(|_| on_trial);
         let builder = Builder {
             cache,
             includes: &package.settings.include,
             events,
             sanitize: on_trial && request.sanitize,
             is_helper: role == Role::Helper,
-            language: request.language.filter(|_| on_trial),
+            language: chosen.or(stated.map(|stated| stated.1)),
+            dialect: stated.filter(|_| chosen.is_none()).and_then(|stated| stated.2),
         };
         let built = builder.build(&source)?;
         let limits = allowance::limits(&built, role, package.limits, package.settings.limits());
-        anyhow::Ok(Program::new(source, built, limits, request.jobs.max(1), request.cold, events))
+        let program =
+            Program::new(source, built, limits, request.jobs.max(1), request.cold, events);
+        match role {
+            Role::Helper => Ok(program),
+            _ => program.with_files(input_file.clone(), output_file.clone()),
+        }
     };
     std::thread::scope(|scope| {
         let start = |(sources, role): (Vec<Source>, Role)| -> Vec<_> {
-            sources.into_iter().map(|source| scope.spawn(move || build_one(source, role))).collect()
+            sources
+                .into_iter()
+                .map(|source| {
+                    std::thread::Builder::new().spawn_scoped(scope, move || build_one(source, role))
+                })
+                .collect()
         };
         for (group, builds) in programs.iter_mut().zip(groups.map(start)) {
             for build in builds {
+                let build = build.context("cannot start a thread; raise ulimit -u")?;
                 group.push(build.join().expect("a build does not panic")?);
             }
         }

@@ -98,3 +98,24 @@ fn each_example_problems_fault_is_found_at_its_smallest() {
         }
     }
 }
+
+#[test]
+fn testcase_acs_metadata_gives_limits_languages_and_output_only_problems() {
+    let sandbox = Sandbox::new();
+    let metadata = "timeLimitMs: \"5000\" # ms\noutputOnly: true\ncodes:\n  correct_1.c: c99\n";
+    sandbox.file("p/metadata.yaml", metadata);
+    sandbox.file(
+        "p/correct_1.c",
+        "#include <stdio.h>\nint main() { printf(\"%ld\", __STDC_VERSION__); }",
+    );
+    sandbox
+        .run("--problem p --command 'echo 199901' --strict")
+        .exits(0)
+        .prints("on 1 case ")
+        .prints("5s allowed");
+    sandbox.run("--problem p --command 'echo 7' --json").failure("wrong-answer");
+    sandbox
+        .file("p/metadata.yaml", "timeLimitMs: soon")
+        .run("--problem p --command true")
+        .refuses("metadata.yaml");
+}

@@ -177,3 +177,27 @@ fn the_right_examples_pass_and_the_wrong_ones_are_caught() {
         sandbox.run(&format!("replay --problem frog examples/frog/{right}")).exits(0);
     }
 }
+
+#[test]
+fn cpp14_builds_where_later_standards_refuse_it_and_any_name_takes_a_language() {
+    if has("g++") {
+        let sandbox = Sandbox::with_echo_problem();
+        let source =
+            format!("#include <vector>\nusing namespace std;\nint data;\n{}", c_echo("n += data;"));
+        sandbox.file("a.txt", source).echo("a.txt --language c++").passes();
+    }
+}
+
+#[test]
+fn the_standard_header_is_supplied_where_the_library_has_none() {
+    let has_libcxx = || {
+        let probe = "echo '#include <vector>' | clang++ -stdlib=libc++ -fsyntax-only -x c++ -";
+        Sandbox::new().shell(probe).code == Some(0) || has("libc++-dev")
+    };
+    if has("clang++") && has_libcxx() {
+        let sandbox = Sandbox::with_echo_problem();
+        let source = "#include <bits/stdc++.h>\nint main() { int n; std::cin >> n; std::cout << std::gcd(n, 0); }";
+        let mut search = sandbox.file("a.cpp", source).stress(&format!("{ECHO} a.cpp"));
+        Ran::of(search.env("CXX", "clang++").env("CXXFLAGS", "-stdlib=libc++")).passes();
+    }
+}

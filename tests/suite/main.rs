@@ -11,6 +11,7 @@ mod generators;
 mod identity;
 mod languages;
 mod layers;
+mod machine;
 mod manual;
 mod programs;
 mod released;

@@ -82,3 +82,19 @@ fn junit_tells_a_pass_from_no_verdict() {
     assert!(sandbox.read("r.xml").contains("<error"));
     sandbox.run("--problem frog --iters 9 --junit r.xml/below").refuses("cannot write");
 }
+
+#[test]
+fn again_and_redo_keep_every_flag_and_variable_that_led_to_the_failure() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("same.c", c_echo("n *= FACTOR;"));
+    sandbox.file("a.py", "import os\nprint(int(input()) * int(os.environ.get('TIMES', 1)))");
+    if has("python3") {
+        let mut search =
+            sandbox.stress("--problem p.spec --reference same.c a.py --cold --max n=9");
+        let report = Ran::of(search.env("CFLAGS", "-DFACTOR=1").env("TIMES", "2")).exits(1).stdout;
+        for label in ["Again", "Redo"] {
+            assert!(command_in(&report, label).contains("--cold"));
+            sandbox.shell(command_in(&report, label)).exits(1).prints("\n1\n");
+        }
+    }
+}

@@ -19,6 +19,10 @@ impl<C: Case> Judge<'_, C> {
     /// Asks the oracle again and runs the candidate again, both exactly as a judge would. For
     /// [`Phase::Report`], call it while nothing else runs, so that a time-out is the candidate's own.
     pub fn confirm(&self, input: &Input<'_, C>, mut first: Failure, phase: Phase) -> Result<Trial> {
+        if phase == Phase::Report {
+            self.candidate.check_setup(input)?;
+            self.oracle.map(|oracle| oracle.solver().check_setup(input)).transpose()?;
+        }
         let asks = match (phase, &first.expected) {
             (Phase::Shrink, expected) => expected.as_ref().is_none_or(|answer| answer.provisional),
             (_, expected) => expected.is_some() || self.doubts_unanswered(),

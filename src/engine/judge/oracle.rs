@@ -137,7 +137,10 @@ impl<C: Case> Oracle<C> {
                 solver.retracts(input, &|run| Ok(run.fault.is_none()))?;
                 Ok(reply)
             }
-            Some(fault) => bail!(crash_message(solver.name(), fault, &run, input)),
+            Some(fault) => {
+                solver.check_setup(input)?;
+                bail!(crash_message(solver.name(), fault, &run, input))
+            }
         }
     }
 }

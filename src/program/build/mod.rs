@@ -1,5 +1,6 @@
 //! From a source file, an executable or a command line to something that can be started.
 
+mod advice;
 pub mod cache;
 mod prelude;
 mod toolchain;
@@ -54,6 +55,8 @@ pub struct Builder<'a> {
     pub is_helper: bool,
     /// In place of the one that the file's extension implies.
     pub language: Option<&'static Language>,
+    /// To try before the language's own.
+    pub dialect: Option<&'static str>,
 }
 
 pub struct Built {
@@ -121,6 +124,7 @@ impl Builder<'_> {
             .language
             .or_else(|| language::of_source(path, &text))
             .context("unknown language")?;
+        advice::check_source(&text, language).with_context(|| name.to_string())?;
         self.compile(path, &text, language)
     }
 
@@ -133,6 +137,14 @@ impl Builder<'_> {
         let mode = if sanitized { language.sanitize_mode } else { language.judge_mode };
         blanks
             .set("mode", mode.iter().chain(language.helper_mode.iter().filter(|_| self.is_helper)));
+        blanks.set("name", [language.name]);
+        if language.prelude.is_some() {
+            blanks.set(
+                "last_include",
+                ["-idirafter".into(), prelude::stand_in(self.cache)?.join("include")],
+            );
+        }
+        let dialects: Vec<&str> = self.dialect.iter().chain(language.dialects).copied().collect();
         blanks.set("stack", language.large_stack.filter(|_| LINKS_STACK_SIZE));
         blanks.set("static", (!sanitized).then_some("-static"));
         let folders = self.includes.iter().map(PathBuf::as_path).chain(source.parent());
@@ -162,7 +174,7 @@ impl Builder<'_> {
             .with(text)
             .with_words([&source])
             .with_words(blanks.fill(language.compile))
-            .with_words(language.dialects);
+            .with_words(&dialects);
         let key = key.with_words(folder).with_words(header_paths.into_iter().flatten());
         // Some compilers refuse a byte order mark, or comments in a legacy encoding.
         let copy = language.copy_as.map(|name| (name(&decode(text)), decode(text).into_owned()));
@@ -182,13 +194,15 @@ impl Builder<'_> {
                 let others = blanks.fill(&["{includes}"]);
                 blanks.set("includes", others.into_iter().chain(["-I".into(), folder.into()]));
             }
-            try_dialects(language, blanks, out).map_err(|error| match error.is::<Interrupted>() {
-                true => error,
-                false => anyhow::anyhow!(
-                    "{} does not compile:\n{}",
-                    path.display(),
-                    format!("{error:#}").replace(&format!("{}/", out.display()), "")
-                ),
+            try_dialects(language, &dialects, blanks, out).map_err(|error| {
+                match error.is::<Interrupted>() {
+                    true => error,
+                    false => anyhow::anyhow!(
+                        "{} does not compile:\n{}",
+                        path.display(),
+                        format!("{error:#}").replace(&format!("{}/", out.display()), "")
+                    ),
+                }
             })
         })?;
         let own_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -273,9 +287,14 @@ fn toolchain(language: &Language) -> Result<(Blanks, Key)> {
 }
 
 /// If none compiles, the error is the shortest: the one from the dialect that fits best.
-fn try_dialects(language: &Language, mut blanks: Blanks, out: &Path) -> Result<()> {
+fn try_dialects(
+    language: &Language,
+    dialects: &[&str],
+    mut blanks: Blanks,
+    out: &Path,
+) -> Result<()> {
     let mut messages = Vec::new();
-    for dialect in language.dialects {
+    for dialect in dialects {
         blanks.set("dialect", [dialect]);
         let mut finished = run_tool(blanks.fill(language.compile))?;
         let says =
@@ -296,5 +315,5 @@ fn try_dialects(language: &Language, mut blanks: Blanks, out: &Path) -> Result<(
     let shortest = messages.into_iter().min_by_key(Vec::len).unwrap_or_default();
     let shown: Vec<String> =
         text::lines(&shortest).take(SHOWN_MESSAGE_LINES).map(text::visible).collect();
-    bail!(shown.join("\n"))
+    bail!(shown.join("\n") + &advice::for_failure(&String::from_utf8_lossy(&shortest)))
 }

@@ -11,6 +11,15 @@ use super::language::Language;
 use super::toolchain::{Blanks, run_tool};
 use crate::text::lines;
 
+/// A folder with our own `bits/stdc++.h`, to be searched after the compiler's.
+pub fn stand_in(cache: &Cache) -> anyhow::Result<PathBuf> {
+    const HEADER: &str = include_str!("stdc++.h");
+    cache.find_or_build(&Key::default().with(HEADER), |out| {
+        fs::create_dir_all(out.join("include/bits"))?;
+        Ok(fs::write(out.join("include/bits/stdc++.h"), HEADER)?)
+    })
+}
+
 /// The header folder that holds it, if it is of use to `source`.
 pub fn precompiled(
     cache: &Cache,

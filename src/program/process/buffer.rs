@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Seek};
 use std::os::unix::fs::FileExt;
 
+use rustix::process::{Resource, getrlimit};
+
 use super::os::SYSTEM;
 
 pub struct Buffer(pub File);
@@ -21,6 +23,12 @@ impl Buffer {
     }
 
     pub fn fill(&self, bytes: &[u8]) -> io::Result<()> {
+        // Passing this limit would end stress itself, by a signal.
+        if getrlimit(Resource::Fsize).current.is_some_and(|limit| bytes.len() as u64 > limit) {
+            return Err(io::Error::other(
+                "this input is larger than the inherited ulimit -f allows",
+            ));
+        }
         self.0.write_all_at(bytes, 0)?;
         self.0.set_len(bytes.len() as u64)?;
         (&self.0).rewind()

@@ -56,7 +56,12 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
                 Ok(child) => {
                     *running.lock().expect("no holder panics") = Some(child);
                     let (running, replies) = (&running, &replies);
-                    scope.spawn(move || see_out(child, running, replies));
+                    let watcher = std::thread::Builder::new()
+                        .spawn_scoped(scope, move || see_out(child, running, replies));
+                    if watcher.is_err() {
+                        kill_running();
+                        Exit { trouble: libc::EAGAIN, ..Exit::default() }.send(replies)?;
+                    }
                 }
                 Err(error) => {
                     Exit {

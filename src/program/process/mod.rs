@@ -11,8 +11,9 @@ mod wire;
 
 use std::time::Duration;
 
-pub use runner::{Argument, Environment, Job, Runner};
+pub use runner::{Argument, Environment, Files, Job, Runner};
 pub use running::{Finished, Stop, Unserved};
+pub use sys::set_limit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {

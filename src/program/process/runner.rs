@@ -34,6 +34,16 @@ pub enum Argument<'a> {
 pub struct Job<'a> {
     pub stdin: &'a [u8],
     pub arguments: &'a [Argument<'a>],
+    pub files: Option<&'a Files>,
+}
+
+/// Files in the working folder that hold the input too, and that may be given the output.
+#[derive(Clone)]
+pub struct Files {
+    pub inputs: Vec<String>,
+    pub outputs: Vec<String>,
+    /// Which counts, if it writes to both.
+    pub prefers_stdout: bool,
 }
 
 /// Where and how a program is started.
@@ -204,6 +214,9 @@ impl Runner {
 
     fn lay_out(&mut self, job: &Job<'_>) -> Result<Vec<OsString>> {
         self.streams[0].fill(job.stdin)?;
+        for name in job.files.iter().flat_map(|files| &files.inputs) {
+            fs::write(self.work.join(name), job.stdin)?;
+        }
         let mut files = 0;
         let mut word = |argument: &Argument<'_>| match argument {
             Argument::Text(text) => Ok(text.into()),

@@ -1,5 +1,6 @@
 //! A program that has been started: watching it, enforcing its limits, and collecting what it left.
 
+use std::fs::File;
 use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -9,6 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::Limits;
+use super::buffer::Buffer;
 use super::os::SYSTEM;
 use super::runner::{Argument, Job, Keeper, Runner};
 use super::wire::Exit;
@@ -140,10 +142,26 @@ impl Running<'_> {
             return Err(io::Error::from_raw_os_error(exit.trouble).into());
         }
         let ([_, stdout, stderr], mut printed) = (&self.runner.streams, 0);
-        let stdout = stdout.drain(|length| {
+        let mut keep = |length: u64| {
             printed = length;
             0..if length > self.limits.output { length.min(KEPT_EXCESS_OUTPUT) } else { length }
-        })?;
+        };
+        let mut stdout = stdout.drain(&mut keep)?;
+        if let Some(files) =
+            self.job.files.filter(|files| !files.prefers_stdout || stdout.is_empty())
+        {
+            let open = |name| {
+                File::options().read(true).write(true).open(self.runner.work.join(name)).map(Buffer)
+            };
+            if let Some(file) = files
+                .outputs
+                .iter()
+                .flat_map(open)
+                .find(|file| file.length().is_ok_and(|length| length > 0))
+            {
+                stdout = file.drain(keep)?;
+            }
+        }
         let mut stderr = [early_stderr, stderr.drain(stderr_tail)?].concat();
         for argument in self.job.arguments {
             if let Argument::FolderWith(name) = argument {

@@ -1,0 +1,66 @@
+//! Sources that would build into another program than was meant, and what to do about a failed build.
+
+use anyhow::{Result, ensure};
+
+use crate::input::{NOT_UTF8, decode};
+use crate::program::language::{Language, Tool};
+use crate::program::source::{Part, parts};
+
+const LIBRARIES: [(&str, &str); 4] = [
+    (
+        "atcoder/",
+        "get the AtCoder Library from github.com/atcoder/ac-library, and give its folder with --include",
+    ),
+    (
+        "testlib.h",
+        "get it from github.com/MikeMirzayanov/testlib, and put it beside the source or in an --include folder",
+    ),
+    ("boost/", "install Boost, such as libboost-dev"),
+    ("ext/", "it is part of GCC's library, so install g++ and set CXX to it"),
+];
+
+pub fn check_source(bytes: &[u8], language: &Language) -> Result<()> {
+    let text = decode(bytes);
+    let matters = |(part, text): (Part, &str)| {
+        part != Part::Comment && text.contains(char::REPLACEMENT_CHARACTER)
+    };
+    let is_readable = match (str::from_utf8(bytes), language.encoding_mark) {
+        (Ok(text), _) => {
+            !text.starts_with('\0') && !text.get(1..).is_some_and(|rest| rest.starts_with('\0'))
+        }
+        (_, Some(mark)) => {
+            text.lines().take(2).any(|line| line.starts_with('#') && line.contains(mark))
+        }
+        // Only a copy can be made UTF-8 for the compiler.
+        _ if encoding_rs::Encoding::for_bom(bytes).is_some_and(|(_, length)| length == 2) => {
+            language.copy_as.is_some()
+        }
+        _ => !parts(&text, language.comments).into_iter().any(matters),
+    };
+    ensure!(is_readable, NOT_UTF8);
+    let Tool { variable, names, .. } = language.tool;
+    let first_line = text.lines().next().unwrap_or("");
+    let names_version_2 = first_line.starts_with("#!")
+        && ["python2", "pypy2"].iter().any(|name| first_line.contains(name));
+    ensure!(
+        !names_version_2 || std::env::var_os(variable).is_some(),
+        "its first line asks for Python 2, which {} would run wrongly; install that and set {variable} to it, or remove the line",
+        names[0]
+    );
+    Ok(())
+}
+
+/// A line to add to the compiler's messages, if they say that a header is missing.
+pub fn for_failure(messages: &str) -> String {
+    let missing = messages.lines().find_map(|line| {
+        let rest = line.split_once("fatal error: ")?.1;
+        rest.strip_suffix(": No such file or directory")
+            .or_else(|| rest.strip_prefix('\'')?.strip_suffix("' file not found"))
+    });
+    let Some(header) = missing else { return String::new() };
+    let known = LIBRARIES.iter().find(|(start, _)| header.starts_with(start));
+    format!(
+        "\n{header} was not found: {}",
+        known.map_or("give its folder with --include", |known| known.1)
+    )
+}

@@ -1,0 +1,81 @@
+//! Programs that read and write named files, as USACO's once did.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::language::Language;
+use super::process::{Files, Job};
+use super::{Program, are_alike, source};
+use crate::engine::{Call, Verdict};
+
+const INPUT_ENDINGS: [&str; 4] = [".in", ".inp", ".txt", ".dat"];
+const OUTPUT_ENDINGS: [&str; 3] = [".out", ".ans", ".ok"];
+const MOST_NAMES: usize = 40;
+/// How long to wait for a run with the files, and for one without. The gap keeps a slow run from passing for either.
+const WAITS: [Duration; 2] = [Duration::from_millis(300), Duration::from_secs(1)];
+
+/// The file names in a source, whole or put together as in `name + ".in"`.
+fn named_in(text: &str, language: &Language) -> Files {
+    let is_plain = |word: &&str| {
+        word.len() < 64 && word.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+    };
+    let words: Vec<&str> = source::literals(text, language.comments).filter(is_plain).collect();
+    let ends =
+        |word: &str, endings: &[&str]| endings.iter().any(|it| word.to_lowercase().ends_with(it));
+    let mut names = BTreeSet::new();
+    for word in
+        words.iter().filter(|word| ends(word, &INPUT_ENDINGS) || ends(word, &OUTPUT_ENDINGS))
+    {
+        let stems = words.iter().filter(|stem| !stem.is_empty() && !stem.contains('.'));
+        match word.starts_with('.') {
+            true => names.extend(stems.take(MOST_NAMES).map(|stem| format!("{stem}{word}"))),
+            false => _ = names.insert(word.to_string()),
+        }
+    }
+    let is_output =
+        |name: &String| ends(name, &OUTPUT_ENDINGS) || name.to_lowercase().starts_with("out");
+    let (outputs, inputs) = names.into_iter().partition(is_output);
+    Files { inputs, outputs, prefers_stdout: true }
+}
+
+impl Program {
+    /// Most such names are in code that a judge never runs, so it is tried with the files and without.
+    pub(super) fn require_no_files(&self, stdin: &[u8]) -> Result<()> {
+        let files = named_in(&self.built.text, self.built.language);
+        if self.environment.stays_in_current_folder
+            || self.files.is_some()
+            || files.inputs.len() + files.outputs.len() == 0
+        {
+            return Ok(());
+        }
+        let run = |files: Option<&Files>| {
+            let call = Call { wait: Some(WAITS[usize::from(files.is_none())]), ..Call::EXACT };
+            self.execute(&Job { stdin, files, ..Job::default() }, call)
+        };
+        let with = run(Some(&files))?;
+        if with.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::TimeLimit) {
+            return Ok(());
+        }
+        let without = run(None)?;
+        if are_alike(&with, &without)
+            || !are_alike(&with, &run(Some(&files))?)
+            || !are_alike(&without, &run(None)?)
+        {
+            return Ok(());
+        }
+        // Of several guesses, the one that it needs.
+        let suffices = |name: &&String| {
+            let only = Files { inputs: vec![name.to_string()], ..files.clone() };
+            run(Some(&only)).is_ok_and(|run| are_alike(&run, &with))
+        };
+        let input = files.inputs.iter().find(suffices);
+        let stem = |name: &str| name.split('.').next().map(str::to_owned);
+        let output =
+            files.outputs.iter().min_by_key(|name| stem(name) != input.and_then(|it| stem(it)));
+        let flags = [("--input-file", input), ("--output-file", output)]
+            .map(|(flag, name)| name.map_or(String::new(), |name| format!(" {flag} {name}")));
+        bail!("{} uses files in place of the standard streams; give{}", self.name, flags.concat())
+    }
+}
