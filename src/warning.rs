@@ -23,6 +23,7 @@ pub enum WarningKind {
     BlankAnswer,
     IntegersWithinEps,
     ValidityUnknown,
+    AmbiguousSpec,
     UnrepeatableGenerator,
     NoChecker,
     InheritedLimit,

@@ -152,7 +152,7 @@ pub struct TestArgs {
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     #[arg(value_parser = PathBufValueParser::new().try_map(values::report_path))]
     pub junit: Option<PathBuf>,
-    /// How many cases run at once; it never changes the result [default: all cores]
+    /// How many cases run at once [default: all cores]
     #[arg(long, value_name = "N", help_heading = "Running programs", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
 }

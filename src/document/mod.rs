@@ -3,6 +3,7 @@
 
 pub mod edits;
 mod eval;
+mod exact;
 mod expr;
 mod layout;
 pub mod read;

@@ -14,6 +14,34 @@ pub struct SpecError {
     pub hint: String,
 }
 
+/// A spelling that keeps the meaning it has always had, though another is likelier.
+#[derive(Clone)]
+pub struct Doubt {
+    pub span: Span,
+    /// What it means, and how to write that so as to leave no doubt.
+    pub reading: [String; 2],
+    /// What it may have been meant as, and what to do then.
+    pub other: [String; 2],
+}
+
+impl Doubt {
+    pub fn new(span: &Span, reading: [&str; 2], other: [&str; 2]) -> Self {
+        Self {
+            span: span.clone(),
+            reading: reading.map(str::to_owned),
+            other: other.map(str::to_owned),
+        }
+    }
+
+    pub fn render(&self, name: &str, source: &str) -> String {
+        let Self { span, reading: [meaning, spelling], other: [other, advice] } = self;
+        let (line, text) = (source[..span.start].matches('\n').count() + 1, &source[span.clone()]);
+        format!(
+            "{name}:{line}: `{text}` is read as {meaning}; if you mean that, write `{spelling}`. For {other}, {advice}"
+        )
+    }
+}
+
 pub type Result<T> = std::result::Result<T, SpecError>;
 
 pub fn error<T>(span: &Span, message: impl Into<String>, hint: impl Into<String>) -> Result<T> {

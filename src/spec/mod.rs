@@ -19,6 +19,7 @@ use anyhow::{Context, Result, anyhow};
 pub use problem::SpecProblem;
 
 use self::compile::Compiler;
+use self::error::Doubt;
 use self::inspector::{Inspector, MOST_COMBINATIONS, Violation};
 use self::interval::Interval;
 use self::rule::Rule;
@@ -35,6 +36,7 @@ pub struct Spec {
     domains: Vec<Interval>,
     /// The same under `--max`, which limits what is generated and not what is valid.
     capped: Vec<Interval>,
+    doubts: Vec<Doubt>,
 }
 
 pub fn load(path: &Path, caps: &[String]) -> Result<Spec> {
@@ -49,15 +51,16 @@ impl Spec {
         let compiled = rules::parse(source).and_then(|syntax| {
             let mut compiler = Compiler::new(&syntax)?;
             rules::recognise(&mut compiler);
-            compiler.finish()
+            Ok((compiler.resolver.doubts.clone(), compiler.finish()?))
         });
-        let (layout, rules, domains) =
+        let (doubts, (layout, rules, domains)) =
             compiled.map_err(|error| anyhow!(error.render(name, source)))?;
         let mut spec = Self {
             name: name.to_owned(),
             source: source.to_owned(),
             layout: Arc::new(layout),
             rules,
+            doubts,
             capped: domains.clone(),
             domains,
         };

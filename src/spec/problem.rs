@@ -13,6 +13,7 @@ use crate::helpers::{Generators, Validator};
 use crate::input::{self, InputError, MAX_INPUT_BYTES};
 use crate::program::Program;
 use crate::text::excerpt;
+use crate::warning::WarningKind;
 
 /// How often a case is drawn again because a validator's promise is not kept.
 const MOST_REDRAWS: usize = 3_000;
@@ -43,6 +44,9 @@ impl SpecProblem {
         validator: Option<Validator>,
         events: &Events,
     ) -> Self {
+        for doubt in &spec.doubts {
+            events.warn(WarningKind::AmbiguousSpec, doubt.render(&spec.name, &spec.source));
+        }
         Self {
             generator: Generator::new(&spec, events),
             reach: Reach::new(&spec),

@@ -1,3 +1,4 @@
+mod doubting;
 mod generating;
 mod reading;
 

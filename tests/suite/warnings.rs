@@ -124,3 +124,11 @@ fn right_programs_on_varied_specs_are_sound() {
         assert_eq!(test.run(sum, sum).unwrap_or_else(|error| panic!("{spec}\n{error}")), 10_000);
     }
 }
+
+#[test]
+fn a_doubtful_spec_is_pointed_out_at_once_and_again_in_the_report() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("p.spec", "n\na[1..n]\nwhere 1 <= n, a <= 9").file("a.c", c_echo("n += n > 3;"));
+    let ran = sandbox.run("--problem p.spec --reference same.c a.c").exits(1).notes("write `a[n]`");
+    ran.prints(", with 1 warning\n").prints("write `a[n]` [ambiguous-spec]");
+}

@@ -8,7 +8,7 @@ use crate::document::{
     Axis, AxisId, AxisKind, Branches, Ending, Expr, Field, Hints, Int, Item, Kind, Layout, ROOT,
     Var, VarId,
 };
-use crate::spec::error::{Result, Span, error};
+use crate::spec::error::{Doubt, Result, Span, error};
 use crate::spec::rule::{Comparison, Rule};
 use crate::spec::syntax::{Entry, Name, Node, Piece, Relation, Set, Syntax, Times};
 
@@ -33,8 +33,13 @@ pub fn arrange(syntax: &Syntax<Box<dyn Statement>>) -> Result<(Resolver, Vec<Rul
         body: Vec::new(),
         edges: Vec::new(),
     };
-    let resolver =
-        Resolver { layout, names: FxHashMap::default(), spans: Vec::new(), last_worded: None };
+    let resolver = Resolver {
+        layout,
+        names: FxHashMap::default(),
+        spans: Vec::new(),
+        last_worded: None,
+        doubts: syntax.doubts.clone(),
+    };
     let mut arranger = Arranger { resolver, syntax, rules: Vec::new(), branch: None, ended: false };
     arranger.resolver.layout.body = arranger.block(&syntax.block, ROOT)?;
     Ok((arranger.resolver, arranger.rules))
@@ -281,6 +286,7 @@ impl Arranger<'_> {
             None => least,
             Some(most) => {
                 let (span, most) = (name.span.start..most.span.end + 1, self.count(most, parent)?);
+                self.doubt_indices(&name.text, &span, &least, &most);
                 self.length(&format!("len({})", name.text), &span, parent, least, Some(most))?
             }
         };
@@ -292,6 +298,25 @@ impl Arranger<'_> {
         };
         let twin = layout.children(parent).find(is_twin).filter(|_| self.branch.is_none());
         Ok(twin.unwrap_or_else(|| self.new_axis(parent, AxisKind::Array, count)))
+    }
+
+    /// Statements write `a[1..n]` for an array of `n` values.
+    fn doubt_indices(&mut self, name: &str, span: &Span, least: &Expr, most: &Expr) {
+        if let (&Expr::Const(first @ 0..=1), Some((count, offset))) = (least, most.var_offset()) {
+            let count = &self.resolver.layout.vars[count].name;
+            let plus = |offset: Int| {
+                if offset == 0 { count.clone() } else { format!("{count}{offset:+}") }
+            };
+            let (limit, length) = (plus(offset), plus(offset + 1 - first));
+            let reading = format!("any length from {first} to {limit}");
+            let spelling = format!("{name}[{first}..1e9]` with the rule `len({name}) <= {limit}");
+            let other = [&format!("exactly {length} values"), &format!("write `{name}[{length}]`")];
+            self.resolver.doubts.push(Doubt::new(
+                span,
+                [&reading, &spelling],
+                other.map(String::as_str),
+            ));
+        }
     }
 
     fn one_of(&mut self, lines: &[(Vec<Piece>, Span)], axis: AxisId) -> Result<Item> {

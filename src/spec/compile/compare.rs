@@ -1,11 +1,11 @@
 //! Turns a comparison of any two things into ones whose sides pair up.
 
 use super::Compiler;
-use super::resolve::Selection;
-use crate::document::{AxisKind, Expr, Kind, Op, ROOT};
-use crate::spec::error::{Result, Span, error};
+use super::resolve::{Resolver, Selection};
+use crate::document::{AxisKind, Expr, Kind, Op, ROOT, Var, VarId};
+use crate::spec::error::{Doubt, Result, Span, error};
 use crate::spec::rule::Comparison;
-use crate::spec::syntax::{Node, Relation};
+use crate::spec::syntax::{Node, Relation, Term};
 
 impl Compiler {
     pub fn compare_tuples(
@@ -81,10 +81,59 @@ impl Compiler {
         Ok(())
     }
 
+    /// A bare name selects all of a case's values, which for words and rows is seldom what is meant.
+    fn doubt_extent(
+        &mut self,
+        keyword: &str,
+        operands: &[Node],
+        selections: &[Selection],
+        span: &Span,
+    ) {
+        let Resolver { layout, doubts, .. } = &mut self.resolver;
+        let bare = |(node, selection): (&Node, &Selection)| match &node.term {
+            Term::Name(_, indices) if indices.is_empty() => selection.keys[0].var(),
+            _ => None,
+        };
+        let vars: Vec<VarId> = operands.iter().zip(selections).filter_map(bare).collect();
+        for &var in vars.iter().filter(|&&var| layout.dimensions(var).len() == 2) {
+            let Var { name, kind, .. } = &layout.vars[var];
+            let (all, each) =
+                (format!("{keyword} {name}[i][j]"), format!("write `{keyword} {name}[i]`"));
+            if *kind == Kind::Character {
+                let advice = format!("add a --validator; for the characters of each word, {each}");
+                doubts.push(Doubt::new(
+                    span,
+                    ["a rule on the characters of all the words together", &all],
+                    ["whole words", &advice],
+                ));
+            } else if keyword != "distinct" || layout.grid_owner(var).is_none() {
+                doubts.push(Doubt::new(
+                    span,
+                    ["a rule on all rows together", &all],
+                    ["each row by itself", &each],
+                ));
+            }
+        }
+        let axis = |var: VarId| layout.vars[var].axis;
+        if let &[one, other] = vars.as_slice()
+            && keyword != "permutation"
+            && axis(one) == axis(other)
+            && layout.axes[axis(one)].role == AxisKind::Rows
+        {
+            let [one, other] = [one, other].map(|var| &layout.vars[var].name);
+            let (apart, pairs) = (
+                format!("{keyword} {one}; {keyword} {other}"),
+                format!("write `{keyword} ({one},{other})`"),
+            );
+            doubts.push(Doubt::new(span, ["a rule on each by itself", &apart], ["pairs", &pairs]));
+        }
+    }
+
     /// What `distinct` or `sorted` speaks of. Several single values are compared in pairs by
     /// `relation` instead, which leaves nothing to return.
     pub fn sequences(
         &mut self,
+        keyword: &str,
         operands: &[Node],
         relation: Option<Relation>,
         span: &Span,
@@ -94,7 +143,10 @@ impl Compiler {
         let is_single =
             |selection: &Selection| self.layout().axes[selection.over].role == AxisKind::Cases;
         match (relation, selections.iter().position(is_single)) {
-            (_, None) => Ok(selections),
+            (_, None) => {
+                self.doubt_extent(keyword, operands, &selections, span);
+                Ok(selections)
+            }
             (Some(relation), _) if selections.len() > 1 && selections.iter().all(is_single) => {
                 for (at, earlier) in selections.iter().enumerate() {
                     for later in &selections[at + 1..] {

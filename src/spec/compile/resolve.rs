@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::document::{
     AxisId, AxisKind, Expr, FoldId, Int, Kind, Layout, MOST_FREE_INDICES, Op, ROOT, VarId,
 };
-use crate::spec::error::{Result, Span, error};
+use crate::spec::error::{Doubt, Result, Span, error};
 use crate::spec::syntax::{Name, Node, Term};
 
 const FREE_NAMES: [&str; 2] = ["i", "j"];
@@ -18,6 +18,7 @@ pub struct Resolver {
     pub spans: Vec<Span>,
     /// The variable with words for values that was named last, which quoted words then belong to.
     pub last_worded: Option<VarId>,
+    pub doubts: Vec<Doubt>,
 }
 
 /// Some values to take together: `body` in every instance of `over` under one of `within`.

@@ -1,13 +1,13 @@
 //! `1 <= l <= r <= n`, `(a,b) != (c,d)` and `p[i] <= i`.
 
-use crate::document::{Context, Expr, Gap, Int, Place};
+use crate::document::{AxisKind, Context, Expr, Gap, Int, Kind, Layout, Place, Var};
 use crate::spec::compile::compare::free_without_array;
 use crate::spec::compile::{Compiler, Statement};
-use crate::spec::error::{Result, Span, error};
+use crate::spec::error::{Doubt, Result, Span, error};
 use crate::spec::inspector::{Checked, Inspector, MOST_COMBINATIONS, Violation};
 use crate::spec::rule::{Comparison, Constraint};
 use crate::spec::syntax::cursor::Cursor;
-use crate::spec::syntax::{Node, Relation};
+use crate::spec::syntax::{Node, Relation, Term};
 
 /// One more list of operands than there are relations.
 struct Chain(Vec<Vec<Node>>, Vec<Relation>);
@@ -35,6 +35,8 @@ impl Statement for Chain {
             list.iter().map(|node| compiler.resolver.parts(node)).collect::<Result<Vec<_>>>()
         };
         let lists = operands.iter().map(resolve).collect::<Result<Vec<_>>>()?;
+        let doubt = self.doubt(compiler.layout(), &lists, span);
+        compiler.resolver.doubts.extend(doubt);
         for (from, lefts) in lists.iter().enumerate() {
             let mut relation = Some(Relation::Equal);
             for (distance, (rights, &next)) in
@@ -53,6 +55,55 @@ impl Statement for Chain {
             }
         }
         Ok(())
+    }
+}
+
+impl Chain {
+    /// `lists` are its operands, resolved.
+    fn doubt(&self, layout: &Layout, lists: &[Vec<Vec<Expr>>], span: &Span) -> Option<Doubt> {
+        let Self(operands, relations) = self;
+        let bare = |parts: &Vec<Expr>| {
+            if let [Expr::Var(var)] = parts[..] { Some(&layout.vars[var]) } else { None }
+        };
+        let vars: Vec<&Var> = lists.iter().flatten().filter_map(bare).collect();
+        let is_string = |var: &&&Var| {
+            var.kind == Kind::Character && layout.axes[var.axis].role == AxisKind::Array
+        };
+        let has_number = operands.iter().flatten().any(|node| matches!(node.term, Term::Number(_)));
+        let doubt = |reading: [&str; 2], other: [&str; 2]| Some(Doubt::new(span, reading, other));
+        let names: Vec<&str> = vars.iter().map(|var| var.name.as_str()).collect();
+        let [first, then] = [0, relations.len() - 1].map(|at| relations[at].symbol());
+        let shape: Vec<usize> = lists.iter().map(Vec::len).collect();
+        match (&names[..], &shape[..], &vars.iter().filter(is_string).collect::<Vec<_>>()[..]) {
+            (_, _, [string]) if has_number => {
+                let name = &string.name;
+                doubt(
+                    ["a limit on each character's code", &format!("{name} <= 'z'")],
+                    ["its length", &format!("write `len({name})`")],
+                )
+            }
+            ([one, other], [1, 1], [_, _]) if relations[0] != Relation::Equal => {
+                let each = format!(
+                    "{one}[i] {first} {other}[{}]",
+                    if vars[0].axis == vars[1].axis { 'i' } else { 'j' }
+                );
+                doubt(["a rule on their characters", &each], ["whole strings", "add a --validator"])
+            }
+            ([a, b, c], [1, 1, 1], _) if relations.iter().all(|&it| it == Relation::Unequal) => {
+                doubt(
+                    [&format!("allowing {a} = {c}"), &format!("{a} != {b}; {b} != {c}")],
+                    ["three different values", &format!("write `{a} != {b}, {c}; {b} != {c}`")],
+                )
+            }
+            ([a, b, c, d], [1, 2, 1], _) if vars.iter().all(|var| var.axis == vars[0].axis) => {
+                let chain = format!("{a} {first} {b} {then} {d}; {a} {first} {c} {then} {d}");
+                doubt(
+                    [&format!("one chain, with both {b} and {c} in the middle"), &chain],
+                    ["two rules", &format!("write `{a} {first} {b}; {c} {then} {d}`")],
+                )
+            }
+            _ => None,
+        }
     }
 }
 
@@ -138,11 +189,15 @@ impl Inspector<'_> {
             match comparison.sides.each_ref().map(|side| self.evaluator.value(side, context)) {
                 [Ok(left), Ok(right)] if comparison.relation.holds(left, right) => return Ok(()),
                 [Err(Gap::Absent), _] | [_, Err(Gap::Absent)] => return Ok(()),
-                [left, right] => left.and(right).is_err(),
+                [Ok(_), Ok(_)] => false,
+                _ => match self.evaluator.order(&comparison.sides, context) {
+                    Some(order) if comparison.relation.holds(order as Int, 0) => return Ok(()),
+                    order => order.is_none(),
+                },
             };
         let mut violation = self.blame(comparison.nodes(), context);
         if is_undefined {
-            violation.values += ", which divides by zero or overflows";
+            violation.values += ", which divides by zero or is too large to work out";
         }
         Err(violation)
     }

@@ -22,7 +22,7 @@ pub fn parse(cursor: &mut Cursor<'_>) -> Parsed {
 impl Statement for Written {
     fn compile(&self, compiler: &mut Compiler, span: &Span) -> Result<()> {
         for Selection { keys, over, within } in
-            compiler.sequences(&self.0, Some(Relation::Unequal), span)?
+            compiler.sequences("distinct", &self.0, Some(Relation::Unequal), span)?
         {
             compiler.push(Quota { keys, over, most: 1 }, within, span)?;
         }

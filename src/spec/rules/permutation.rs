@@ -19,7 +19,7 @@ pub fn parse(cursor: &mut Cursor<'_>) -> Parsed {
 
 impl Statement for Written {
     fn compile(&self, compiler: &mut Compiler, span: &Span) -> Result<()> {
-        let selections = compiler.sequences(&self.0, None, span)?;
+        let selections = compiler.sequences("permutation", &self.0, None, span)?;
         for (Selection { keys, over, within }, operand) in selections.into_iter().zip(&self.0) {
             let var = match keys[..] {
                 [Expr::Var(var)] if compiler.layout().vars[var].kind == Kind::Integer => var,

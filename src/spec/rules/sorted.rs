@@ -23,7 +23,7 @@ pub fn parse(cursor: &mut Cursor<'_>) -> Parsed {
 impl Statement for Written {
     fn compile(&self, compiler: &mut Compiler, span: &Span) -> Result<()> {
         for Selection { keys, over, within } in
-            compiler.sequences(&self.0, Some(Relation::AtMost), span)?
+            compiler.sequences("sorted", &self.0, Some(Relation::AtMost), span)?
         {
             compiler.push(Sorted { keys, over, descending: false }, within, span)?;
         }

@@ -1,5 +1,6 @@
 //! A spec as it is written, before names mean anything.
 
+mod ambiguous;
 pub mod cursor;
 mod expression;
 mod lex;
@@ -8,6 +9,7 @@ mod split;
 
 pub use expression::constant;
 
+use super::error::Doubt;
 use crate::document::{AxisKind, Int, Op};
 use crate::spec::error::Span;
 
@@ -15,6 +17,7 @@ use crate::spec::error::Span;
 pub struct Syntax<S> {
     pub block: Vec<Entry>,
     pub rules: Vec<(S, Span)>,
+    pub doubts: Vec<Doubt>,
 }
 
 pub enum Entry {
@@ -87,6 +90,13 @@ impl Relation {
             Self::AtLeast => left >= right,
             Self::Greater => left > right,
         }
+    }
+
+    pub fn symbol(self) -> &'static str {
+        cursor::RELATIONS
+            .iter()
+            .find(|&&(_, relation)| relation == self)
+            .map_or("", |&(symbol, _)| symbol)
     }
 
     pub fn mirrored(self) -> Self {

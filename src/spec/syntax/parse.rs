@@ -36,13 +36,17 @@ pub fn parse<S>(
         let hint = "for example:\nn\na[n]\nwhere 1 <= n <= 1e5; 1 <= a <= 1e9";
         return error(&span, message, hint);
     };
+    let mut doubts = Vec::new();
+    for line in &lines {
+        doubts.extend(super::ambiguous::doubts(source, &line.tokens)?);
+    }
     let mut rules = Vec::new();
     for (at, line) in lines[split..].iter().enumerate() {
         for tokens in split::split(&line.tokens[usize::from(at == 0)..], rule_words) {
             rules.push((Cursor::new(tokens).whole(&read_rule)?, span_of(tokens)));
         }
     }
-    Ok(Syntax { block: block(&lines[..split], 0)?, rules })
+    Ok(Syntax { block: block(&lines[..split], 0)?, rules, doubts })
 }
 
 fn block(mut lines: &[Line], depth: usize) -> Result<Vec<Entry>> {
