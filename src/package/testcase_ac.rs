@@ -1,11 +1,10 @@
 //! What a testcase.ac folder has beyond our own.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::Package;
@@ -15,8 +14,9 @@ use crate::program::{Language, MEGABYTE, StatedLimits};
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 struct Metadata {
-    time_limit_ms: Option<NonZeroU32>,
-    memory_limit_mb: Option<NonZeroU32>,
+    /// As text, since people quote numbers too.
+    time_limit_ms: Option<String>,
+    memory_limit_mb: Option<String>,
     is_special_judge: bool,
     output_only: bool,
     /// File names, and the site's names for their languages.
@@ -49,9 +49,16 @@ pub fn complete(package: &mut Package, folder: &Path) -> Result<()> {
             parse_file(&path, |text| Ok(serde_saphyr::from_str(text)?))?;
         let metadata = metadata.unwrap_or_default();
         let StatedLimits { time, memory, .. } = &mut package.limits;
-        *time =
-            time.or(metadata.time_limit_ms.map(|time| Duration::from_millis(time.get().into())));
-        *memory = memory.or(metadata.memory_limit_mb.map(|size| u64::from(size.get()) * MEGABYTE));
+        let number = |key: &str, text: Option<String>| {
+            let number = text.map(|text| text.trim().parse::<u32>()).transpose();
+            let number =
+                number.with_context(|| format!("{}: {key} is no whole number", path.display()))?;
+            // The site takes 0 for a limit that is not stated.
+            anyhow::Ok(number.filter(|&number| number > 0).map(u64::from))
+        };
+        *time = time.or(number("timeLimitMs", metadata.time_limit_ms)?.map(Duration::from_millis));
+        *memory = memory
+            .or(number("memoryLimitMb", metadata.memory_limit_mb)?.map(|size| size * MEGABYTE));
         package.needs_checker = metadata.is_special_judge;
         for (file, name) in &metadata.codes {
             if let (Ok(path), Some((language, dialect))) =

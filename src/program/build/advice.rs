@@ -50,8 +50,11 @@ pub fn check_source(bytes: &[u8], language: &Language) -> Result<()> {
     Ok(())
 }
 
-/// A line to add to the compiler's messages, if they say that a header is missing.
+/// A line to add to the compiler's messages, if they say that something is missing.
 pub fn for_failure(messages: &str) -> String {
+    if messages.contains("Resource temporarily unavailable") {
+        return format!("\n{}", crate::program::process::NO_PROCESS);
+    }
     let missing = messages.lines().find_map(|line| {
         let rest = line.split_once("fatal error: ")?.1;
         rest.strip_suffix(": No such file or directory")

@@ -15,6 +15,8 @@ pub use runner::{Argument, Environment, Files, Job, Runner};
 pub use running::{Finished, Stop, Unserved};
 pub use sys::set_limit;
 
+pub const NO_PROCESS: &str = "no process can be started; raise ulimit -u, or lower --jobs";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// CPU time.

@@ -150,7 +150,7 @@ impl Runner {
         // In its own group, Ctrl-C cannot reach a program and pass for a crash.
         command.process_group(0);
         sys::pass_descriptors(&mut command, [&numbers, for_server].concat());
-        let process = command.spawn().context("cannot start a helper process")?;
+        let process = command.spawn().context(super::NO_PROCESS)?;
         Ok(Keeper { process, pipes, server: None })
     }
 

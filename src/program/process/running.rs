@@ -6,14 +6,14 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
 
-use super::Limits;
 use super::buffer::Buffer;
 use super::os::SYSTEM;
 use super::runner::{Argument, Job, Keeper, Runner};
 use super::wire::Exit;
+use super::{Limits, NO_PROCESS};
 use crate::interrupt;
 use crate::interrupt::Interrupted;
 
@@ -138,6 +138,7 @@ impl Running<'_> {
         &self,
         Watched { exit, stop, asleep, early_stderr, .. }: Watched,
     ) -> Result<Finished> {
+        ensure!(exit.trouble != libc::EAGAIN, NO_PROCESS);
         if exit.trouble != 0 {
             return Err(io::Error::from_raw_os_error(exit.trouble).into());
         }
