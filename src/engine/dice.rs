@@ -13,6 +13,7 @@ pub fn random_seed() -> u64 {
     entropy.unwrap_or(u64::from(std::process::id())) % 1_000_000_000
 }
 
+#[derive(Clone)]
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {
@@ -22,6 +23,11 @@ impl Dice {
         let mut rng = ChaCha8Rng::from_seed(key);
         rng.set_stream(stream);
         Self(rng)
+    }
+
+    /// A seed for further dice.
+    pub fn seed(&mut self) -> u64 {
+        self.0.next_u64()
     }
 
     /// Uniform in `0..count`, to within `count / 2³²`.

@@ -27,7 +27,7 @@ pub use self::pass::Pass;
 pub use self::problem::{Enumeration, Problem, SizeLimit};
 pub use self::replay::{check_sample, replay};
 pub use self::scan::Counters;
-pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Size};
+pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Schedule, Size};
 pub use self::search::{Plan, Shard, search};
 pub use self::shrink::{Minimal, Shrinker, Shrunk};
 pub use self::solver::{

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::schedule::Class;
+use super::schedule::{Class, Schedule};
 use super::{Case, Draw, Pass};
 use crate::events::Events;
 
@@ -11,6 +11,8 @@ pub trait Problem: Sync {
 
     /// Whether inputs might repeat so much that it is worth hashing each.
     const COUNTS_DISTINCT: bool = true;
+
+    const SCHEDULE: Schedule = Schedule::BUILT_IN;
 
     /// A valid case. `spare` is a used one, whose buffers may be taken.
     fn generate(&self, draw: &mut Draw, spare: Option<Self::Case>) -> Result<Self::Case>;

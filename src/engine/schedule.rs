@@ -47,40 +47,61 @@ pub struct Refused {
     pub by_validator: u64,
 }
 
-/// A class recurs densely through the default run and sparsely after it, when long runs are
-/// better spent on cheap cases. The periods are primes, so that shards get equal shares.
-struct Rhythm {
-    first: u64,
-    dense: u64,
-    sparse: u64,
+pub const DEFAULT_ITERS: u64 = 10_000;
+
+/// When each class recurs in a mixed search.
+pub struct Schedule {
+    first_medium: u64,
+    large: Rhythm,
+    max: Rhythm,
 }
 
-pub const DEFAULT_ITERS: u64 = 10_000;
-const FIRST_MEDIUM: u64 = 300;
-const LARGE: Rhythm = Rhythm { first: 600, dense: 53, sparse: 1_009 };
-const MAX: Rhythm = Rhythm { first: 2_000, dense: 251, sparse: 16_381 };
+/// From each index on, a period. Long runs are better spent on cheap cases, so the last is long.
+/// Periods are primes, so that shards get equal shares.
+struct Rhythm(&'static [(u64, u64)]);
+
+impl Schedule {
+    /// Cases are so quick that there is no hurry. A seed keeps these for good.
+    pub const BUILT_IN: Self = Self {
+        first_medium: 300,
+        large: Rhythm(&[(600, 53), (DEFAULT_ITERS, 1_009)]),
+        max: Rhythm(&[(2_000, 251), (DEFAULT_ITERS, 16_381)]),
+    };
+
+    /// For programs, of which only some hundred cases a second may run.
+    pub const EARLY: Self = Self {
+        first_medium: 100,
+        large: Rhythm(&[(120, 13), (900, 53), (DEFAULT_ITERS, 503)]),
+        max: Rhythm(&[(200, 17), (900, 211), (DEFAULT_ITERS, 2_003)]),
+    };
+}
 
 impl Rhythm {
     fn turn(&self, index: u64) -> Option<u64> {
-        let (since, period, before) = match index.checked_sub(DEFAULT_ITERS) {
-            None => (index.checked_sub(self.first)?, self.dense, 0),
-            Some(since) => (since, self.sparse, (DEFAULT_ITERS - self.first).div_ceil(self.dense)),
-        };
-        (since % period == 0).then(|| before + since / period)
+        let stretch = self.0.iter().rposition(|&(first, _)| first <= index)?;
+        let whole = |pair: &[(u64, u64)]| (pair[1].0 - pair[0].0).div_ceil(pair[0].1);
+        let (first, period) = self.0[stretch];
+        (index - first).is_multiple_of(period).then(|| {
+            self.0[..=stretch].windows(2).map(whole).sum::<u64>() + (index - first) / period
+        })
     }
 }
 
 impl Draw {
     pub fn new(seed: u64, size: Size, index: u64) -> Self {
+        Self::on(&Schedule::BUILT_IN, seed, size, index)
+    }
+
+    pub fn on(schedule: &Schedule, seed: u64, size: Size, index: u64) -> Self {
         let mut dice = Dice::new(seed, index);
         let (class, turn) = match size {
             Size::Small => (Class::Small, index),
             Size::Large => (Class::Large, index),
             Size::Max => (Class::Max, index),
-            Size::Mixed => match (MAX.turn(index), LARGE.turn(index)) {
+            Size::Mixed => match (schedule.max.turn(index), schedule.large.turn(index)) {
                 (Some(turn), _) => (Class::Max, turn),
                 (None, Some(turn)) => (Class::Large, turn),
-                _ if index >= FIRST_MEDIUM && dice.one_in(Self::medium_period(index)) => {
+                _ if index >= schedule.first_medium && dice.one_in(Self::medium_period(index)) => {
                     (Class::Medium, index)
                 }
                 _ => (Class::Small, index),

@@ -70,7 +70,7 @@ pub fn search<P: Problem>(
     let which =
         |position: u64| format!("case {} of seed {}", plan.shard.index(position), plan.seed);
     let probe = |probe: Probe<'_, Tally, Option<P::Case>>| {
-        let mut draw = Draw::new(plan.seed, plan.size, plan.shard.index(probe.item));
+        let mut draw = Draw::on(&P::SCHEDULE, plan.seed, plan.size, plan.shard.index(probe.item));
         let case = problem.generate(&mut draw, probe.scratch.take())?;
 
         // A shortcut could hide a time or memory failure where one is likeliest.

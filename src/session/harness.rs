@@ -12,7 +12,8 @@ use super::outcome::Outcome;
 use crate::builtin::BuiltinId;
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
-    Call, Case, Checker, Class, Draw, Gated, Input, Judge, Oracle, Plan, Problem, Solver, Tokens,
+    Call, Case, Checker, Class, Draw, Gated, Input, Judge, Oracle, Plan, Problem, Size, Solver,
+    Tokens,
 };
 use crate::events::Events;
 use crate::grid::picture::Picture;
@@ -30,7 +31,7 @@ pub trait Harness {
     fn test(&self, task: Task<'_>, corpus: &Path, jobs: usize) -> Result<Outcome>;
     /// The answer, and how long the solver took.
     fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)>;
-    fn generate(&self, draw: &mut Draw) -> Result<Vec<u8>>;
+    fn generate(&self, seed: u64, size: Size, index: u64) -> Result<Vec<u8>>;
     fn validate(&self, input: &[u8]) -> Result<()>;
 }
 
@@ -106,7 +107,8 @@ impl<P: Problem> Harness for Setup<'_, P> {
         }
     }
 
-    fn generate(&self, draw: &mut Draw) -> Result<Vec<u8>> {
+    fn generate(&self, seed: u64, size: Size, index: u64) -> Result<Vec<u8>> {
+        let draw = &mut Draw::on(&P::SCHEDULE, seed, size, index);
         let case = self.problem.generate(draw, None)?;
         if draw.class == Class::Max
             && self.problem.has_size_classes()

@@ -1,7 +1,9 @@
-//! Trees and graphs on the vertices from 0.
+//! Graphs on the vertices from 0.
 
 use rustc_hash::FxHashSet;
 
+use super::shortest_paths::TRAPS;
+use super::trees::tree;
 use crate::engine::Dice;
 
 type Edge = (usize, usize);
@@ -16,59 +18,70 @@ pub struct GraphKind {
 }
 
 /// Shapes are built with parents before children; the labels may hide that.
-pub fn labels(count: usize, dice: &mut Dice) -> Vec<usize> {
+pub fn labels(count: usize, is_rooted: bool, dice: &mut Dice) -> Vec<usize> {
     let mut labels: Vec<usize> = (0..count).collect();
-    match dice.below(6) {
-        0 => {}
-        1 => labels.reverse(),
-        // The first vertex stays the root.
+    match dice.below(if is_rooted { 3 } else { 7 }) {
+        0 | 1 => {}
         2 if count > 0 => dice.shuffle(&mut labels[1..]),
+        3 => labels.reverse(),
         _ => dice.shuffle(&mut labels),
     }
     labels
 }
 
-/// Each edge leads from a vertex to a later one.
-fn tree(vertices: usize, dice: &mut Dice) -> Vec<Edge> {
-    let (shape, knee, arity) =
-        (dice.below(10), dice.between(1, vertices.max(2) - 1), dice.between(2, 4));
-    let parent = |vertex: usize, dice: &mut Dice| match shape {
-        0 => vertex - 1,
-        1 => 0,
-        2 => (vertex - 1) / arity,
-        // A caterpillar, a broom, and a spider.
-        3 if vertex > knee => dice.below(knee + 1),
-        4 if vertex > knee => knee,
-        3 | 4 => vertex - 1,
-        5 => vertex.saturating_sub(arity + 1),
-        6 => vertex - 1 - dice.below(vertex.min(arity)),
-        _ => dice.below(vertex),
-    };
-    (1..vertices).map(|vertex| (parent(vertex, dice), vertex)).collect()
+/// What is wanted of a graph.
+pub struct GraphOrder {
+    pub kind: GraphKind,
+    pub vertices: usize,
+    pub edges: usize,
+    /// A rule fixes every edge's direction.
+    pub is_ordered: bool,
+    pub may_loop: bool,
+    /// By how much a weight may exceed the least; 0 if there are no weights.
+    pub heaviest: i128,
+    pub turn: Option<u64>,
 }
 
-/// `None` if there is no such graph. `is_ordered` says that a rule fixes every edge's direction.
-pub fn graph(
-    kind: GraphKind,
-    vertices: usize,
-    count: usize,
-    is_ordered: bool,
-    may_loop: bool,
-    dice: &mut Dice,
-) -> Option<Vec<Edge>> {
+pub struct Graph {
+    pub name: String,
+    /// With each one's weight beyond the least, if the shape depends on those.
+    pub edges: Vec<(Edge, Option<i128>)>,
+    /// Vertex 0 must stay the first.
+    pub is_rooted: bool,
+}
+
+/// `None` if there is no such graph.
+pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
+    let &GraphOrder { kind, vertices, edges: count, is_ordered, may_loop, heaviest, turn } = order;
+    let (listing, shape) = (dice.below(4), dice.below(8));
     let both_ways = kind.directed && !kind.acyclic && !is_ordered;
     let loops = !kind.simple && !kind.acyclic && may_loop && (vertices == 1 || dice.one_in(2));
     let pairs = vertices * vertices.saturating_sub(1) / if both_ways { 1 } else { 2 };
     if count > 0 && (vertices == 0 || pairs == 0 && !loops) || kind.simple && count > pairs {
         return None;
     }
-    let mut edges =
-        if kind.connected || dice.one_in(3) { tree(vertices, dice) } else { Vec::new() };
+    let has_room = !kind.tree && vertices > 2 && count >= vertices - 1;
+    let is_trap = has_room && turn.map_or_else(|| dice.one_in(6), |turn| turn % 2 == 0);
+    let (mut weights, turn) =
+        (Vec::new(), turn.map(|turn| if kind.tree { turn } else { turn / 2 }));
+    let (name, mut edges) = if is_trap {
+        let (name, make) = super::in_turn(&TRAPS, turn, dice);
+        let weighted = make(vertices, count, heaviest, dice);
+        weights = weighted.iter().map(|edge| edge.2.min(heaviest)).collect();
+        (name, weighted.iter().map(|&(from, to, _)| (from, to)).collect())
+    } else if kind.connected || turn.is_some() || dice.one_in(3) {
+        tree(vertices, turn, dice)
+    } else {
+        ("random edges", Vec::new())
+    };
     edges.truncate(count);
-    if both_ways && dice.one_in(2) {
-        edges
-            .iter_mut()
-            .for_each(|edge| *edge = if dice.one_in(2) { *edge } else { (edge.1, edge.0) });
+    let more = if edges.len() < count && !edges.is_empty() { " and further edges" } else { "" };
+    match dice.below(4) {
+        _ if is_trap || !both_ways => {}
+        0 => edges.iter_mut().filter(|_| dice.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0)),
+        // Back to the root, which makes a path one long cycle.
+        1 if (2..count).contains(&edges.len()) => edges.push((edges.len(), 0)),
+        _ => {}
     }
     let mut taken: FxHashSet<Edge> = edges.iter().copied().filter(|_| kind.simple).collect();
     if kind.simple && count > pairs / 2 {
@@ -81,7 +94,7 @@ pub fn graph(
         dice.shuffle(&mut unused);
         edges.extend(&unused[..count - edges.len()]);
     }
-    let (shape, span) = (dice.below(8), dice.any_magnitude(2, vertices.max(2)));
+    let span = dice.any_magnitude(2, vertices.max(2));
     let mut misses = 0;
     while edges.len() < count {
         let from = dice.below(vertices);
@@ -98,12 +111,29 @@ pub fn graph(
         let edge = if both_ways { (from, to) } else { (from.min(to), from.max(to)) };
         let is_new = (from != to || loops) && (!kind.simple || taken.insert(edge));
         misses = if is_new { 0 } else { misses + 1 };
-        edges.extend(is_new.then_some(edge));
+        if is_new {
+            edges.push(edge);
+        }
     }
-    match dice.below(5) {
-        0 => {}
-        1 => edges.reverse(),
-        _ => dice.shuffle(&mut edges),
-    }
-    Some(edges)
+    // Further edges are too heavy to spoil a trap.
+    let weight = |at: usize| is_trap.then(|| weights.get(at).copied().unwrap_or(heaviest));
+    let mut edges: Vec<_> =
+        edges.into_iter().enumerate().map(|(at, edge)| (edge, weight(at))).collect();
+    let listing = match listing {
+        0 => "",
+        1 if turn.is_some() => "",
+        2 => {
+            edges.reverse();
+            ", listed backwards"
+        }
+        _ => {
+            dice.shuffle(&mut edges);
+            ", listed in random order"
+        }
+    };
+    Some(Graph {
+        name: format!("{name}{more}{listing}"),
+        edges,
+        is_rooted: is_trap || turn.is_some_and(|_| dice.percent(70)),
+    })
 }

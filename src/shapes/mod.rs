@@ -1,24 +1,22 @@
-//! Permutations, trees and graphs, in the shapes that break programs.
+//! Numbers, sequences, trees and graphs, in the shapes that break contest programs.
 
+mod collisions;
 mod graphs;
+mod numbers;
+mod sequences;
+mod shortest_paths;
+mod trees;
 
-pub use graphs::{GraphKind, graph, labels};
+pub use graphs::{GraphKind, GraphOrder, graph, labels};
+pub use numbers::Notable;
+pub use sequences::{SEQUENCES, permutation};
 
 use crate::engine::Dice;
 
-pub fn permutation(length: usize, dice: &mut Dice) -> Vec<usize> {
-    let mut values: Vec<usize> = (0..length).collect();
-    match dice.below(10) {
-        _ if length < 2 => {}
-        0 => {}
-        1 => values.reverse(),
-        2 => values.rotate_left(dice.below(length)),
-        3 => (0..dice.any_magnitude(1, length / 2))
-            .for_each(|_| values.swap(dice.below(length), dice.below(length))),
-        // One long cycle.
-        4 => (1..length).rev().for_each(|at| values.swap(at, dice.below(at))),
-        5 => values.chunks_mut(dice.any_magnitude(2, length)).for_each(<[usize]>::reverse),
-        _ => dice.shuffle(&mut values),
-    }
-    values
+/// Values from the first to the second, both included.
+pub type Range = (i128, i128);
+
+/// The shape whose `turn` it is, or any.
+pub fn in_turn<T: Copy>(shapes: &[T], turn: Option<u64>, dice: &mut Dice) -> T {
+    turn.map_or_else(|| dice.pick(shapes), |turn| shapes[(turn % shapes.len() as u64) as usize])
 }

@@ -7,7 +7,7 @@ use super::Spec;
 use super::generate::{Generator, Scale};
 use super::reach::Reach;
 use crate::document::{Document, Ending, Item, TOP, VarId, edits, read};
-use crate::engine::{Case, Class, Draw, Enumeration, Pass, Problem, SizeLimit};
+use crate::engine::{Case, Class, Draw, Enumeration, Pass, Problem, Schedule, SizeLimit};
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
 use crate::input::{self, InputError, MAX_INPUT_BYTES};
@@ -105,7 +105,7 @@ impl SpecProblem {
     ) -> Result<Document> {
         let mut objection = String::new();
         for attempt in 1..=most_draws {
-            let document = self.generator.generate(&self.spec, draw, scale)?;
+            let (document, _) = self.generator.generate(&self.spec, draw, scale)?;
             let Some(reason) = self.objection(&document)? else { return Ok(document) };
             debug!("case {} is drawn again: {reason}", draw.index);
             objection = reason;
@@ -126,6 +126,8 @@ impl SpecProblem {
 
 impl Problem for SpecProblem {
     type Case = Document;
+
+    const SCHEDULE: Schedule = Schedule::EARLY;
 
     fn generate(&self, draw: &mut Draw, _: Option<Document>) -> Result<Document> {
         if self.generators.is_empty() {

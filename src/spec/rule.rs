@@ -76,6 +76,13 @@ pub enum Stage {
 pub trait Draft {
     fn evaluator(&self) -> Evaluator<'_>;
     fn dice(&mut self) -> &mut Dice;
+    /// Dice for a variable's shape, which fall alike at every size of a case; and, where large cases
+    /// take the shapes in turn, whose turn it is.
+    fn recipe(&mut self, var: VarId) -> (Dice, Option<u64>);
+    /// Notes a shape, for a report.
+    fn describe(&mut self, var: VarId, shape: &str);
+    /// The least and greatest value that the variable can have here.
+    fn range(&self, var: VarId) -> (Int, Int);
     fn column_mut(&mut self, var: VarId) -> &mut [Int];
     /// Changes a value, unless that breaks one of its own rules.
     fn try_set(&mut self, var: VarId, instance: usize, value: Int) -> bool;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::cli::args::{CaseArgs, ProblemArgs};
 use crate::cli::console;
-use crate::engine::{Draw, random_seed};
+use crate::engine::random_seed;
 use crate::events::Events;
 use crate::input::{read_file, read_open};
 use crate::session;
@@ -56,11 +56,10 @@ pub fn generate(
     problem: &ProblemArgs,
     events: &Events,
 ) -> Result<()> {
-    let (package, mut draw) =
-        (problem.package()?, Draw::new(seed_or_random(cases, events), cases.size, index));
+    let (package, seed) = (problem.package()?, seed_or_random(cases, events));
     console::print(
         &session::open(&package, &problem.request(Purpose::Generate), events)?
-            .generate(&mut draw)?,
+            .generate(seed, cases.size, index)?,
     )
 }
 

@@ -1,6 +1,7 @@
 //! Lets rules shape an input in the making: they propose columns, and repair what was drawn.
 
-use super::rows::Column;
+use super::columns::Column;
+use super::picker::ValueStyle;
 use super::{Sampled, Sampler};
 use crate::document::{Evaluator, Int, Place, VarId};
 use crate::engine::Dice;
@@ -13,6 +14,21 @@ impl Draft for Sampler<'_> {
 
     fn dice(&mut self) -> &mut Dice {
         self.dice
+    }
+
+    fn recipe(&mut self, var: VarId) -> (Dice, Option<u64>) {
+        let turn = if let ValueStyle::Shaped(turn) = self.style { Some(turn) } else { None };
+        (Dice::new(self.recipe, var as u64), turn)
+    }
+
+    fn describe(&mut self, var: VarId, shape: &str) {
+        if let Some(shapes) = &mut self.shapes {
+            shape.clone_into(&mut shapes[var]);
+        }
+    }
+
+    fn range(&self, var: VarId) -> (Int, Int) {
+        (self.domains[var].low, self.domains[var].high.max(self.domains[var].low))
     }
 
     fn column_mut(&mut self, var: VarId) -> &mut [Int] {
@@ -61,6 +77,9 @@ impl<'a> Sampler<'a> {
                 continue;
             }
             for owner in self.document.places(case, rule.axis) {
+                if owner.instance > self.document.under(case, rule.axis).start {
+                    self.vary_recipe();
+                }
                 let proposed = rule.constraint.propose(self, rules, owner).ok_or(Some(rule))?;
                 wanted
                     .iter()
@@ -68,7 +87,12 @@ impl<'a> Sampler<'a> {
                     .for_each(|(&at, values)| columns[at].proposed.extend(values));
             }
         }
-        columns.iter_mut().for_each(|column| self.propose_terrain(column, case));
+        for (at, column) in columns.iter_mut().enumerate() {
+            self.propose_terrain(column, case);
+            if column.proposed.is_empty() {
+                self.propose_sequence(column, at == 0, case);
+            }
+        }
         Ok(())
     }
 

@@ -181,7 +181,8 @@ impl Generator {
         };
         let (mut inputs, mut work, mut dice) = (Vec::new(), 0, Dice::new(0, 0));
         loop {
-            let scale = Scale { class: Class::Small, reach: 0, turn: 0, bytes: None };
+            let scale =
+                Scale { class: Class::Small, reach: 0, turn: 0, bytes: None, fraction: None };
             let mut sampler =
                 Sampler::new(spec, &self.strategy, &mut dice, scale, Some(&mut enumerator));
             let is_valid = sampler.case_with_retries(TOP, 0).is_ok();

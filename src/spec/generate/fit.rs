@@ -1,8 +1,8 @@
 //! Adjusts columns that are already filled to the rules about all of their values: order, sums and counts.
 
 use super::Sampler;
-use super::rows::Column;
-use crate::document::{ABSENT, AxisId, Context, Expr, Fold, Int, Op, Place, VarId};
+use super::columns::Column;
+use crate::document::{ABSENT, AxisId, Context, Expr, Fold, FoldId, Int, Op, Place, VarId};
 use crate::engine::Class;
 use crate::spec::interval::Interval;
 use crate::spec::rule::{Comparison, Draft, Quota, Rule, Stage, all_of_kind};
@@ -22,7 +22,7 @@ impl<'a> Sampler<'a> {
                 var.branches.as_ref().is_some_and(|branches| branches.tag == column.var)
             });
             if let Some(descending) =
-                column.picker.order().filter(|_| is_free && !is_in_a_tuple && !is_a_tag)
+                column.pickers[0].order().filter(|_| is_free && !is_in_a_tuple && !is_a_tag)
             {
                 self.document.columns[column.var][rows.clone()]
                     .sort_unstable_by_key(|&value| if descending { -value } else { value });
@@ -43,8 +43,40 @@ impl<'a> Sampler<'a> {
                 owners.for_each(|owner| _ = self.fit_fold(expr, fold, owner));
             }
         }
+        self.balance(case, axis);
         self.repair(Stage::Order(axis), case);
         self.memo.forget();
+    }
+
+    /// Sums that share one rule, as in `sum(a) + sum(b) = n`, each look free until all are known.
+    /// Then they take up the difference one after another.
+    fn balance(&mut self, case: Place, axis: AxisId) {
+        let layout = self.layout;
+        for rule in self.spec.rules.iter().filter(|rule| rule.axis == case.axis) {
+            let Some(Comparison { sides, relation }) = rule.comparison() else { continue };
+            let mut sums = Vec::new();
+            sides.iter().zip([1, -1]).for_each(|(side, sign)| signed_sums(side, sign, &mut sums));
+            if sums.len() < 2 || sums.iter().any(|&(fold, _)| layout.folds[fold].over > axis) {
+                continue;
+            }
+            self.dice.shuffle(&mut sums);
+            for (id, sign) in sums {
+                self.memo.forget();
+                let value = |expr: &Expr| self.evaluator().value(expr, &case.into()).ok();
+                let (
+                    &Fold { op: Op::Add, body: Expr::Var(var), .. },
+                    [Some(left), Some(right), Some(sum)],
+                ) = (&layout.folds[id], [&sides[0], &sides[1], &Expr::Fold(id)].map(value))
+                else {
+                    continue;
+                };
+                let wanted = Interval::ALL.satisfying(*relation, Interval::point(right));
+                let goal = sum + sign * (left.clamp(wanted.low, wanted.high) - left);
+                let mut rows: Vec<usize> = self.document.span(var, case).collect();
+                rows.retain(|&row| self.document.columns[var][row] != ABSENT);
+                self.fit_sum(var, &rows, sum, goal, self.domains[var]);
+            }
+        }
     }
 
     /// What the rules allow a sum or count to be at `owner`, and one of the rules that say so.
@@ -132,5 +164,17 @@ impl<'a> Sampler<'a> {
                 missing -= missing.signum();
             }
         }
+    }
+}
+
+/// The folds that are added or subtracted, with 1 or -1.
+fn signed_sums(expr: &Expr, sign: Int, found: &mut Vec<(FoldId, Int)>) {
+    match expr {
+        &Expr::Fold(fold) => found.push((fold, sign)),
+        Expr::Binary(op @ (Op::Add | Op::Subtract), pair) => {
+            signed_sums(&pair[0], sign, found);
+            signed_sums(&pair[1], if *op == Op::Add { sign } else { -sign }, found);
+        }
+        _ => {}
     }
 }

@@ -1,7 +1,7 @@
 //! The built-in terrains, as proposals for a spec's grids.
 
 use super::Sampler;
-use super::rows::Column;
+use super::columns::Column;
 use crate::document::Place;
 use crate::grid::Grid;
 use crate::grid::terrain::{THIN_WALLS, Terrain};
@@ -10,6 +10,7 @@ use crate::spec::rule::Draft;
 impl Sampler<'_> {
     pub(super) fn propose_terrain(&mut self, column: &mut Column, case: Place) {
         let (var, domain) = (column.var, self.domains[column.var]);
+        let mut recipe = self.recipe(var + self.layout.vars.len()).0;
         let Some(owner) = self
             .layout
             .grid_owner(var)
@@ -21,7 +22,7 @@ impl Sampler<'_> {
             !self.strategy.vars[var].alphabet.is_empty() || domain.high - domain.low < 10;
         if domain.is_empty()
             || self.strategy.vars[var].is_size
-            || !self.dice.percent(if is_like_a_map { 65 } else { 15 })
+            || !recipe.percent(if is_like_a_map { 65 } else { 15 })
         {
             return;
         }
@@ -45,7 +46,9 @@ impl Sampler<'_> {
                 continue;
             }
             let mut ground = Grid::filled(rows, cells / rows, true);
-            self.dice.pick(&Terrain::ALL).1.paint(&mut ground, THIN_WALLS, self.dice);
+            let (name, terrain) = recipe.pick(&Terrain::ALL);
+            terrain.paint(&mut ground, THIN_WALLS, self.dice);
+            self.describe(var, name);
             for value in ground.cells.into_iter().map(|is_open| if is_open { open } else { wall }) {
                 let other = varied
                     .filter(|&(replaced, _)| replaced == value)

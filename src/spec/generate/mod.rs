@@ -1,6 +1,7 @@
 //! Builds inputs that satisfy a spec. Values are chosen one at a time within what the rules still
 //! allow, structures are built whole, and a case that ends up breaking a rule is built again.
 
+mod columns;
 mod draft;
 mod enumerate;
 mod fit;
@@ -59,8 +60,15 @@ impl Generator {
         }
     }
 
-    pub fn generate(&self, spec: &Spec, draw: &mut Draw, scale: Scale) -> Result<Document> {
+    /// With the shape of each variable in words, if the scale asks for one of a family.
+    pub fn generate(
+        &self,
+        spec: &Spec,
+        draw: &mut Draw,
+        scale: Scale,
+    ) -> Result<(Document, Vec<String>)> {
         let mut sampler = Sampler::new(spec, &self.strategy, &mut draw.dice, scale, None);
+        sampler.shapes = scale.fraction.map(|_| vec![String::new(); spec.layout.vars.len()]);
         let built = sampler.case_with_retries(TOP, usize::MAX);
         draw.refused.by_rule += sampler.blame.iter().copied().map(u64::from).sum::<u64>();
         if sampler.hit_size_limit {
@@ -69,7 +77,7 @@ impl Generator {
             self.noted_size_limit.call_once(|| self.events.note(note));
         }
         if built.is_ok() {
-            return Ok(sampler.document);
+            return Ok((sampler.document, sampler.shapes.unwrap_or_default()));
         }
         let blamed = zip(&spec.rules, sampler.blame).filter(|&(_, count)| count > 0);
         let Some((rule, _)) = blamed.max_by_key(|&(_, count)| count) else {
@@ -101,6 +109,9 @@ struct Sampler<'a> {
     scale: Scale,
     bytes_allowed: Int,
     style: ValueStyle,
+    /// Seeds every choice of a shape, apart from the dice, so that sizes do not disturb those.
+    recipe: u64,
+    shapes: Option<Vec<String>>,
     /// How many attempts at the case at hand have failed.
     failures: usize,
     work: u64,
@@ -124,6 +135,8 @@ impl<'a> Sampler<'a> {
             strategy,
             bytes_allowed: scale.bytes(strategy, dice),
             style: ValueStyle::draw(scale, dice),
+            recipe: dice.seed(),
+            shapes: None,
             dice,
             enumerator,
             document: Document::empty(&spec.layout),
@@ -138,6 +151,11 @@ impl<'a> Sampler<'a> {
             blame: vec![0; spec.rules.len()],
             hit_size_limit: false,
         }
+    }
+
+    /// Moves on to other shapes, for the next of several cases or structures.
+    fn vary_recipe(&mut self) {
+        self.recipe = self.recipe.wrapping_add(1);
     }
 
     fn bounds<'b>(&'b self, context: &'b Context) -> Bounds<'b> {
@@ -195,8 +213,10 @@ impl<'a> Sampler<'a> {
             zip(&mut self.document.columns, &columns).for_each(|(all, &kept)| all.truncate(kept));
             zip(&mut self.document.ends, &runs).for_each(|(all, &kept)| all.truncate(kept));
             self.memo.forget();
+            self.recipe = self.dice.seed();
             if attempt > 0 {
-                self.style = ValueStyle::draw(Scale { turn: 1, ..self.scale }, self.dice);
+                let turn = self.dice.seed() / 2;
+                self.style = ValueStyle::draw(Scale { turn, ..self.scale }, self.dice);
             }
         }
         Ok(())
@@ -273,8 +293,11 @@ impl<'a> Sampler<'a> {
             .filter(is_total)
             .filter_map(|fold| Some((fold, self.target(&Expr::Fold(fold), parent)?)))
             .collect();
+        let mut dice = self.recipe(3 * layout.vars.len()).0;
         let is_even =
-            self.scale.class >= Class::Large && self.enumerator.is_none() && !self.dice.one_in(4);
+            self.scale.class >= Class::Large && self.enumerator.is_none() && !dice.one_in(4);
+        // A worst case hurts most when every case is one.
+        let are_alike = self.scale.class >= Class::Large && dice.one_in(2);
         let (outer_shares, all_bytes) = (self.shares.len(), self.bytes_allowed);
         let least = least_bytes(layout, &self.domains, axis);
         let mut result = Ok(());
@@ -307,6 +330,9 @@ impl<'a> Sampler<'a> {
             let case = self.document.grow(axis);
             result = self.case_with_retries(case, ATTEMPTS_PER_CASE);
             self.shares.truncate(outer_shares);
+            if !are_alike {
+                self.vary_recipe();
+            }
             if result.is_err() {
                 break;
             }

@@ -1,11 +1,15 @@
 //! Styles of values. Uniform ones miss most faults: ties need few values, and overflows need large ones.
 
 use super::Scale;
-use crate::document::Int;
+use crate::document::{Int, VarId};
 use crate::engine::{Class, Dice};
+use crate::shapes::Notable;
 use crate::spec::interval::Interval;
 
-/// What the variables of one input have in common.
+/// Finding a prime takes a while, so a long column repeats this many notable values.
+const NOTABLE_PALETTE: usize = 64;
+
+/// What the variables of one input have in common. Within that, each has its own style.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ValueStyle {
     Tiny,
@@ -13,21 +17,37 @@ pub enum ValueStyle {
     Top,
     /// Variables are low and high in turn, which makes ranges long.
     Spread,
+    /// Each variable is at one end of its range or the other.
+    Extremes,
     Uniform,
     Mixed,
+    /// Values of this kind, and others that stay close to them.
+    Notable(Notable),
+    /// Arrays and structures have the shape with this number.
+    Shaped(u64),
 }
 
 impl ValueStyle {
     pub fn draw(scale: Scale, dice: &mut Dice) -> Self {
-        use ValueStyle::{Mixed, Spread, Tiny, Top, Uniform};
-        match scale.class {
-            Class::Small if scale.turn < 30 => Tiny,
-            Class::Small => {
-                dice.pick(&[Tiny, Tiny, Tiny, Tiny, Mixed, Mixed, Mixed, Mixed, Top, Uniform])
-            }
-            Class::Medium => dice.pick(&[Tiny, Mixed, Mixed, Mixed, Top, Uniform, Spread]),
-            Class::Large | Class::Max => {
-                [Top, Mixed, Uniform, Mixed, Spread, Mixed][(scale.turn % 6) as usize]
+        use ValueStyle::{Extremes, Mixed, Shaped, Spread, Tiny, Top, Uniform};
+        let (notable, shaped) =
+            (Self::Notable(dice.pick(&Notable::ALL)), Shaped(dice.below(1 << 16) as u64));
+        match (scale.class, scale.turn / 2) {
+            (Class::Small, ..15) => Tiny,
+            (Class::Small, _) => dice.pick(&[
+                Tiny, Tiny, Tiny, Tiny, Mixed, Mixed, Mixed, Mixed, Top, Uniform, Extremes,
+                notable, notable,
+            ]),
+            (Class::Medium, _) => dice.pick(&[
+                Tiny, Mixed, Mixed, Mixed, Top, Uniform, Spread, Extremes, notable, shaped, shaped,
+            ]),
+            // Large cases are few, so they take the shapes and the styles in turn.
+            (_, round) if scale.turn % 2 == 1 => Shaped(round),
+            (_, round) => {
+                let notable =
+                    Self::Notable(Notable::ALL[(round / 4 % Notable::ALL.len() as u64) as usize]);
+                [Top, Spread, Extremes, notable, Uniform, Mixed, Extremes, notable]
+                    [(round % 8) as usize]
             }
         }
     }
@@ -40,10 +60,15 @@ enum Window {
     Simple(Int),
     Top(Int),
     Bottom(Int),
+    /// Within the second of the first.
+    Around(Int, Int),
+    /// Within this distance of the field before it.
+    Echo(Int),
+    /// Whether they are near the top too.
+    Notable(Notable, bool),
     Uniform,
     AnyMagnitude,
     Ends,
-    PowersOfTwo,
 }
 
 /// How a value depends on the earlier ones of its column.
@@ -70,47 +95,88 @@ impl Picker {
 
     pub const GREATEST: Self = Self { window: Window::Top(0), ..Self::UNIFORM };
 
-    /// `width` is the number of values that there are to choose from, and `turn` the variable's number.
+    /// For `length` values in `range`. `has_neighbour` says that another number comes just before each.
     pub fn draw(
         style: ValueStyle,
-        width: Int,
+        range: Interval,
         length: usize,
-        turn: usize,
+        (var, has_neighbour): (VarId, bool),
         dice: &mut Dice,
     ) -> Self {
-        let near = dice.pick(&[1, 2, 2, 3, 4, 6, 10]);
-        let window = match (style, dice.below(16)) {
-            (ValueStyle::Tiny | ValueStyle::Mixed, 0..10) if width <= 12 => Window::Uniform,
-            (ValueStyle::Tiny, _) | (ValueStyle::Mixed, 0..3) => Window::Simple(near),
+        use ValueStyle::{Extremes, Mixed, Shaped, Spread, Tiny, Top};
+        let (width, near) = (range.high - range.low + 1, dice.pick(&[1, 2, 2, 3, 4, 6, 10]));
+        let (close, any_notable) = (dice.pick(&[0, 0, 1, near]), dice.pick(&Notable::ALL));
+        let (pattern, near_top) =
+            (dice.below(if style == ValueStyle::Uniform { 40 } else { 20 }), dice.one_in(2));
+        let window = match (style, dice.below(20)) {
+            (Tiny | Mixed, 0..12) if width <= 12 => Window::Uniform,
+            (Tiny, _) | (Mixed, 0..3) => Window::Simple(near),
             // Positions that are all the last one would say nothing.
-            (ValueStyle::Top, 0..8) if width <= length as Int + 1 => Window::Uniform,
-            (ValueStyle::Top, _) | (ValueStyle::Mixed, 3..5) => {
-                Window::Top(dice.pick(&[0, 0, 1, near, width / 10]))
+            (Top, 0..10) if width <= length as Int + 1 => Window::Uniform,
+            (Top, _) | (Mixed, 3..5) => Window::Top(dice.pick(&[close, close, width / 10])),
+            (Spread, _) if var.is_multiple_of(2) => Window::Bottom(close),
+            (Spread, _) | (Extremes, 0..9) | (Shaped(_), 0..7) => Window::Top(close),
+            (Extremes, 9..18) | (Shaped(_), 7..12) | (Mixed, 8) => Window::Bottom(close),
+            (Shaped(_), 12..15) => Window::Around(range.low + width / 2, close),
+            (ValueStyle::Notable(_), 0..8) | (Mixed, 9 | 10) if has_neighbour => {
+                Window::Echo(close)
             }
-            (ValueStyle::Spread, _) if turn.is_multiple_of(2) => {
-                Window::Bottom(dice.pick(&[0, near]))
+            (ValueStyle::Notable(kind), 0..17) => {
+                Window::Notable(kind, near_top || length > NOTABLE_PALETTE)
             }
-            (ValueStyle::Spread, _) => Window::Top(dice.pick(&[0, near])),
-            (ValueStyle::Uniform, _) | (ValueStyle::Mixed, 5..8) => Window::Uniform,
-            (ValueStyle::Mixed, 8) => Window::Bottom(dice.pick(&[0, near])),
-            (ValueStyle::Mixed, 9) => Window::Simple(length as Int),
-            (ValueStyle::Mixed, 10 | 11) => Window::Simple(dice.wide_magnitude(1, width.max(1))),
-            (ValueStyle::Mixed, 12) => Window::Ends,
-            (ValueStyle::Mixed, 13) => Window::PowersOfTwo,
-            (ValueStyle::Mixed, _) => Window::AnyMagnitude,
+            (Mixed, 9) => Window::Simple(length as Int),
+            (Mixed, 10..13) => Window::Simple(dice.wide_magnitude(1, width.max(1))),
+            (Mixed, 13) => Window::Ends,
+            (Mixed, 14 | 15) => Window::Notable(any_notable, near_top),
+            (Mixed, 16) => {
+                Window::Around(any_notable.draw((range.low, range.high), near_top, dice), near)
+            }
+            (Mixed, 17) => Window::Around(dice.wide(range.low, range.high), near),
+            (Mixed, 18..) | (ValueStyle::Notable(_), _) => Window::AnyMagnitude,
+            _ => Window::Uniform,
         };
-        let pattern = match dice.below(if style == ValueStyle::Uniform { 40 } else { 20 }) {
-            0 => Pattern::Palette(1),
-            1 => Pattern::Palette(dice.between(2, 4)),
-            2 => Pattern::Periodic(dice.any_magnitude(2, 2 + length / 2)),
-            3 => Pattern::Runs,
-            4 => Pattern::Spikes,
-            5 => Pattern::Palindrome,
-            6 => Pattern::Ascending,
-            7 => Pattern::Descending,
+        let pattern = match (pattern, window) {
+            (_, Window::Echo(_)) => Pattern::Independent,
+            (0, _) => Pattern::Palette(1),
+            (1, _) => Pattern::Palette(dice.between(2, 4)),
+            (_, Window::Notable(..)) => Pattern::Palette(NOTABLE_PALETTE),
+            (2, _) => Pattern::Periodic(dice.any_magnitude(2, 2 + length / 2)),
+            (3, _) => Pattern::Runs,
+            (4, _) => Pattern::Spikes,
+            (5, _) => Pattern::Palindrome,
+            (6, _) => Pattern::Ascending,
+            (7, _) => Pattern::Descending,
             _ => Pattern::Independent,
         };
         Self { window, pattern }
+    }
+
+    pub fn name(&self) -> String {
+        let window = match self.window {
+            Window::Simple(_) => "small",
+            Window::Top(0) => return "as great as it can be".to_owned(),
+            Window::Bottom(0) => return "as small as it can be".to_owned(),
+            Window::Top(_) => "near its greatest",
+            Window::Bottom(_) => "near its least",
+            Window::Around(..) => "in a narrow range",
+            Window::Echo(_) => "close to the value before",
+            Window::Notable(kind, _) => kind.name(),
+            Window::Uniform => "random",
+            Window::AnyMagnitude => "of any magnitude",
+            Window::Ends => "at the ends of its range",
+        };
+        let pattern = match self.pattern {
+            Pattern::Independent | Pattern::Palette(NOTABLE_PALETTE) => "",
+            Pattern::Palette(1) => ", all equal",
+            Pattern::Palette(_) => ", of few values",
+            Pattern::Periodic(_) => ", periodic",
+            Pattern::Runs => ", in long runs",
+            Pattern::Spikes => ", nearly all equal",
+            Pattern::Palindrome => ", a palindrome",
+            Pattern::Ascending => ", ascending",
+            Pattern::Descending => ", descending",
+        };
+        format!("{window}{pattern}")
     }
 
     /// Whether the column should be sorted afterwards, and if so, whether descending.
@@ -135,29 +201,31 @@ impl Picker {
         earlier.get(source).copied()
     }
 
-    pub fn fresh(&self, Interval { low, high }: Interval, dice: &mut Dice) -> Int {
+    /// `neighbour` is the number before it in the input.
+    pub fn fresh(
+        &self,
+        Interval { low, high }: Interval,
+        neighbour: Option<Int>,
+        dice: &mut Dice,
+    ) -> Int {
         let simplest = 0.clamp(low, high);
-        let signed = |dice: &mut Dice, size: &dyn Fn(&mut Dice, Int) -> Int| match high == simplest
-            || low < simplest && dice.one_in(2)
-        {
-            true => simplest - size(dice, simplest - low),
-            false => simplest + size(dice, high - simplest),
+        let mut around = |centre: Int, reach: Int| {
+            let centre = centre.clamp(low, high);
+            dice.wide(low.max(centre - reach), high.min(centre + reach))
         };
         match self.window {
-            Window::Simple(reach) => {
-                dice.wide(low.max(simplest - reach), high.min(simplest + reach))
-            }
-            Window::Top(reach) => dice.wide(low.max(high - reach), high),
-            Window::Bottom(reach) => dice.wide(low, high.min(low + reach)),
+            Window::Simple(reach) => around(simplest, reach),
+            Window::Top(reach) => around(high, reach),
+            Window::Bottom(reach) => around(low, reach),
+            Window::Around(centre, reach) => around(centre, reach),
+            Window::Echo(reach) => around(neighbour.unwrap_or(simplest), reach),
+            Window::Notable(kind, near_top) => kind.draw((low, high), near_top, dice),
             Window::Uniform => dice.wide(low, high),
-            Window::AnyMagnitude => signed(dice, &|dice, most| dice.wide_magnitude(0, most)),
-            Window::Ends => dice.pick(&[low, high, low, high, simplest]),
-            Window::PowersOfTwo => {
-                let power = |dice: &mut Dice, most: Int| {
-                    (1 << dice.wide_magnitude(1, most + 1).ilog2()) + dice.wide(-1, 1)
-                };
-                (signed(dice, &power) - simplest).clamp(low, high)
+            Window::AnyMagnitude if high == simplest || low < simplest && dice.one_in(2) => {
+                simplest - dice.wide_magnitude(0, simplest - low)
             }
+            Window::AnyMagnitude => simplest + dice.wide_magnitude(0, high - simplest),
+            Window::Ends => dice.pick(&[low, high, low, high, simplest]),
         }
     }
 }

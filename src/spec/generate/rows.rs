@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::picker::{Picker, ValueStyle};
+use super::columns::Column;
+use super::picker::Picker;
 use super::strategy::Local;
 use super::{Sampled, Sampler};
-use crate::document::{ABSENT, AxisId, Context, Expr, Int, Op, Place, VarId};
-use crate::engine::Class;
+use crate::document::{ABSENT, AxisId, Branches, Context, Expr, Int, Op, Place, VarId};
 use crate::spec::interval::Interval;
 use crate::spec::rule::{Comparison, Draft, Quota, Rule};
 use crate::spec::syntax::Relation;
@@ -18,18 +18,6 @@ const TRIES_PER_VALUE: usize = 8;
 const TRIES_PER_ROW: usize = 400;
 /// Filling every slot of a `distinct` by chance takes about ln n tries a row, and far more for the last.
 const COLLISIONS_PER_ROW: usize = 40;
-
-/// How one variable's values are chosen in the case at hand.
-pub(super) struct Column {
-    pub var: VarId,
-    pub picker: Picker,
-    /// Values that a structure proposes, for all rows.
-    pub proposed: Vec<Int>,
-    /// For a count, the range that suits the size of the case.
-    preferred: Interval,
-    /// Stay near one end, leaving room for later rows that must lie beyond this one.
-    creeps_upward: Option<bool>,
-}
 
 /// The keys of a `distinct` that are used up.
 struct UsedKeys<'a> {
@@ -55,6 +43,14 @@ impl<'a> Sampler<'a> {
         if self.enumerator.is_none() && axis != case.axis {
             self.propose(&mut columns, case)?;
         }
+        for column in columns.iter().filter(|column| !self.strategy.vars[column.var].is_size) {
+            if self.shapes.as_ref().is_some_and(|shapes| shapes[column.var].is_empty())
+                && column.proposed.is_empty()
+                && axis != case.axis
+            {
+                self.describe(column.var, &column.pickers[0].name());
+            }
+        }
         let mut quotas = self.quotas(vars, axis);
         let mut collisions_left = TRIES_PER_ROW + COLLISIONS_PER_ROW * rows.len();
         for instance in rows.clone() {
@@ -65,41 +61,6 @@ impl<'a> Sampler<'a> {
             self.fit(&columns, case, axis);
         }
         Ok(())
-    }
-
-    fn column(&mut self, var: VarId, rows: usize) -> Column {
-        let (strategy, domain) = (&self.strategy.vars[var], self.domains[var]);
-        let (picker, preferred) = (Picker::UNIFORM, Interval::ALL);
-        let mut column =
-            Column { var, picker, proposed: Vec::new(), preferred, creeps_upward: None };
-        if self.enumerator.is_some() || domain.is_empty() {
-            return column;
-        }
-        if strategy.is_size {
-            column.preferred = self.size_range(var);
-            return column;
-        }
-        let width = if strategy.alphabet.is_empty() {
-            domain.high - domain.low + 1
-        } else {
-            strategy.alphabet.len() as Int
-        };
-        column.picker = Picker::draw(self.style, width, rows, var, self.dice);
-        // At the limits, a lone number is usually a size too, though the text does not show it.
-        let is_lone = rows == 1 && self.scale.class == Class::Max && self.failures == 0;
-        if is_lone
-            && (strategy.limits_a_size || self.style == ValueStyle::Top || self.dice.one_in(2))
-        {
-            column.picker = Picker::GREATEST;
-        }
-        if self.failures > 0
-            && strategy.locals.iter().any(|local| local.is_neighbourly)
-            && !self.dice.one_in(4)
-        {
-            // The variables of one row creep the same way.
-            column.creeps_upward = Some(self.failures % 2 == 1);
-        }
-        column
     }
 
     fn quotas(&self, vars: &[VarId], axis: AxisId) -> Vec<UsedKeys<'a>> {
@@ -218,9 +179,7 @@ impl<'a> Sampler<'a> {
             Some(enumerator) => {
                 enumerator.choose(self.spec, self.strategy, &self.document, var, allowed)
             }
-            None => {
-                self.choose(column, allowed, row.instance - rows.start..rows.len(), tries, &locals)
-            }
+            None => self.choose(column, allowed, row, rows, tries, &locals),
         };
         let mentions = |it: &Comparison| it.sides.iter().any(|side| side.mentions(var));
         let is_limiting = |rule: &&Rule| !rule.implied && rule.comparison().is_some_and(mentions);
@@ -260,24 +219,36 @@ impl<'a> Sampler<'a> {
             .map(|&(rule, ..)| rule)
     }
 
-    /// `progress` is this row's position and the number of rows. Later tries leave the style behind.
+    /// Later tries leave the style behind.
     fn choose(
         &mut self,
         column: &Column,
         mut allowed: Interval,
-        progress: Range<usize>,
+        row: Place,
+        rows: &Range<usize>,
         tries: usize,
         locals: &[Bound<'a>],
     ) -> Option<Int> {
-        let (position, length) = (progress.start, progress.end);
+        let (position, length) = (row.instance - rows.start, rows.len());
+        let kind =
+            self.layout.vars[column.var].branches.as_ref().and_then(|Branches { tag, among }| {
+                let taken = self.document.value(*tag, row)?;
+                among.iter().position(|&branch| branch == taken)
+            });
+        let picker = column.pickers.get(kind.unwrap_or(0)).unwrap_or(&column.pickers[0]);
+        let neighbour = column
+            .neighbour
+            .and_then(|before| self.document.value(before, row))
+            .filter(|&it| it != ABSENT);
         let values = &self.document.columns[column.var];
-        let suggested = match tries {
-            0 => column.proposed.get(position).copied().or_else(|| {
-                column.picker.repeat(&values[values.len() - position..], length, self.dice)
-            }),
-            _ if tries % 3 == 2 => self.value_that_occurs(locals),
-            _ => None,
-        };
+        let suggested =
+            match tries {
+                0 => column.proposed.get(position).copied().or_else(|| {
+                    picker.repeat(&values[values.len() - position..], length, self.dice)
+                }),
+                _ if tries % 3 == 2 => self.value_that_occurs(locals),
+                _ => None,
+            };
         if let Some(value) =
             suggested.filter(|&value| allowed.contains(value) && column.creeps_upward.is_none())
         {
@@ -297,17 +268,22 @@ impl<'a> Sampler<'a> {
             Some(false) => allowed.and(Interval::new(allowed.high - step, allowed.high)),
             None => allowed,
         };
-        let picker = if tries < 2 { &column.picker } else { &Picker::UNIFORM };
+        let picker = if tries < 2 { picker } else { &Picker::UNIFORM };
         let alphabet = &self.strategy.vars[column.var].alphabet;
         if !alphabet.is_empty() {
             let usable = &alphabet[alphabet.partition_point(|&symbol| symbol < near.low)
                 ..alphabet.partition_point(|&symbol| symbol <= near.high)];
             // A rule may insist on a marker or a border symbol, which are not in the alphabet.
             let Some(last) = usable.len().checked_sub(1) else { return allowed.only_value() };
-            return Some(usable[picker.fresh(Interval::new(0, last as Int), self.dice) as usize]);
+            return Some(
+                usable[picker.fresh(Interval::new(0, last as Int), None, self.dice) as usize],
+            );
         }
-        let value =
-            if tries % TRIES_PER_VALUE == 5 { near.low } else { picker.fresh(near, self.dice) };
+        let value = if tries % TRIES_PER_VALUE == 5 {
+            near.low
+        } else {
+            picker.fresh(near, neighbour, self.dice)
+        };
         locals.iter().find_map(|local| self.with_remainder(local, value, allowed)).or(Some(value))
     }
 

@@ -1,18 +1,21 @@
 //! Chooses the counts, which decide how large an input is.
 
 use super::Sampler;
+use super::picker::ValueStyle;
 use super::strategy::Strategy;
-use crate::document::{AxisId, AxisKind, Int, Op, ROOT, VarId};
+use crate::document::{AxisId, AxisKind, Int, Kind, Op, ROOT, Var, VarId};
 use crate::engine::{Class, Dice, Draw};
 use crate::input::MAX_INPUT_BYTES;
 use crate::spec::Spec;
 use crate::spec::bounds::{self, least_bytes};
 use crate::spec::interval::Interval;
+use crate::spec::rule::Draft;
 
 /// After this many failures, each at a smaller size, a large case is tried as a small one.
 pub const SHRINKING_ATTEMPTS: usize = 10;
 /// The size of the largest cases, when a spec's limits go beyond what an input may be.
 pub const BYTES_WHEN_UNLIMITED: Int = 16 << 20;
+const USUAL_MOST_BYTES: Int = 8 << 20;
 const FEW_ELEMENTS: u64 = 60;
 
 #[derive(Clone, Copy)]
@@ -23,6 +26,8 @@ pub struct Scale {
     pub turn: u64,
     /// In place of the size that the class implies.
     pub bytes: Option<Int>,
+    /// For a smaller member of a case's family: what each count's excess over its least is multiplied by.
+    pub fraction: Option<f64>,
 }
 
 impl Scale {
@@ -31,7 +36,10 @@ impl Scale {
             class: draw.class,
             reach: if draw.class == Class::Medium { 60 } else { draw.ramp(9) },
             turn: draw.turn,
-            bytes: None,
+            // A search has many cases at the limits, and cannot afford many megabytes for each.
+            bytes: (draw.class == Class::Max && draw.index != draw.turn && draw.turn % 8 > 0)
+                .then_some(USUAL_MOST_BYTES),
+            fraction: None,
         }
     }
 
@@ -42,10 +50,16 @@ impl Scale {
         Self {
             class: if is_large { Class::Large } else { Class::Small },
             reach: dice.any_magnitude(1, elements.clamp(1, FEW_ELEMENTS) as usize),
-            turn: u64::MAX - dice.below(64) as u64,
+            turn: u64::MAX - dice.below(1 << 16) as u64,
+            fraction: None,
             bytes: is_large
                 .then(|| dice.wide_magnitude(Int::from(elements) / 4, 8 * Int::from(elements))),
         }
+    }
+
+    fn part(self, least: Int, whole: Int) -> Int {
+        self.fraction
+            .map_or(whole, |fraction| least + ((whole - least) as f64 * fraction).round() as Int)
     }
 
     pub(super) fn bytes(self, strategy: &Strategy, dice: &mut Dice) -> Int {
@@ -135,39 +149,51 @@ impl Sampler<'_> {
                 && self.strategy.vars[other].is_size
                 && self.domains[other].only_value().is_none()
         });
-        let anywhere = low + self.dice.wide_magnitude(0, top - low);
-        let chosen = match class {
+        let (mut dice, root) = (self.recipe(var).0, top.max(0).isqrt());
+        let (choice, lot) = (dice.below(6), dice.below(4));
+        let anywhere = low + dice.wide_magnitude(0, top - low);
+        let is_contested =
+            class == Class::Max && has_rivals && (top < wanted || self.crowds_out(var, top));
+        let chosen = match (class, self.style) {
             _ if is_per_row => {
+                let top = self.scale.part(low, top);
                 return Interval::new(
-                    if class >= Class::Large && self.dice.one_in(2) { top } else { low },
+                    if class >= Class::Large && lot < 2 { top } else { low },
                     top,
                 );
             }
-            Class::Small => return Interval::new(low, top),
-            Class::Medium if self.dice.one_in(4) => {
-                self.dice.near_power_of_two(0, top.clamp(0, 1 << 20) as usize) as Int
+            (Class::Small, _) => return Interval::new(low, self.scale.part(low, top)),
+            (Class::Medium, _) if lot == 0 => {
+                dice.near_power_of_two(0, top.clamp(0, 1 << 20) as usize) as Int
             }
-            Class::Medium => self.dice.wide(low, top),
-            Class::Large if has_rivals => self.dice.pick(&[
-                low,
-                low + 1,
-                anywhere,
-                anywhere,
-                top.max(0).isqrt(),
-                top.max(0).isqrt(),
-                top,
-            ]),
-            Class::Large => self.dice.pick(&[
-                top,
-                top - 1,
-                (top.max(1) as u128 / 2 + 1).next_power_of_two() as Int,
-            ]),
-            Class::Max if has_rivals && (self.hit_size_limit || self.crowds_out(var, top)) => {
-                self.dice.pick(&[low, low, low + 1, top.max(0).isqrt(), anywhere, top])
+            (Class::Medium, _) => dice.wide(low, top),
+            // The most cases, each tiny; and otherwise mostly one, since a shape needs all the room.
+            (Class::Max, ValueStyle::Extremes) if counts_cases && self.scale.turn % 16 == 4 => top,
+            (_, ValueStyle::Shaped(_) | ValueStyle::Top)
+                if counts_cases && is_contested && (lot > 0 || self.scale.turn < 40) =>
+            {
+                low
             }
-            Class::Max => top,
+            (_, ValueStyle::Extremes) if has_rivals => {
+                [low, low + 1, top, top, top, top / 2][choice]
+            }
+            (Class::Large, _) if has_rivals => [low, anywhere, anywhere, root, root, top][choice],
+            (Class::Large, _) => {
+                [top, top - 1, (top.max(1) as u128 / 2 + 1).next_power_of_two() as Int][choice / 2]
+            }
+            (Class::Max, _) if is_contested => [low, low, low + 1, root, anywhere, top][choice],
+            // A pattern that is half as long as its text costs most.
+            (Class::Max, ValueStyle::Shaped(_)) if self.follows_a_size(var) && lot < 2 => top / 2,
+            (Class::Max, _) => top,
         };
-        Interval::point(chosen.clamp(low, top))
+        Interval::point(self.scale.part(low, chosen.clamp(low, top)))
+    }
+
+    /// Whether it is the length of a string that comes after another.
+    fn follows_a_size(&self, var: VarId) -> bool {
+        let mut strings = self.layout.vars.iter().filter(|other| other.kind == Kind::Character);
+        let is_counted = |string: &Var| self.layout.axes[string.axis].count.mentions(var);
+        strings.next().is_some_and(|first| !is_counted(first)) && strings.any(is_counted)
     }
 
     fn is_edge_count(&self, var: VarId) -> bool {

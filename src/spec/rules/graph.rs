@@ -2,8 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::{AxisId, AxisKind, Evaluator, Expr, Int, Kind, Layout, Op, Place, VarId};
-use crate::shapes::{self, GraphKind};
+use crate::document::{
+    AxisId, AxisKind, Evaluator, Expr, Int, Kind, Layout, Op, Place, Var, VarId,
+};
+use crate::shapes::{self, GraphKind, GraphOrder};
 use crate::spec::compile::{Compiler, Parsed, Statement};
 use crate::spec::error::{Result, Span, error};
 use crate::spec::inspector::{Checked, Inspector, overall, violation};
@@ -16,6 +18,8 @@ struct Written(GraphKind, [Name; 2], [Node; 2]);
 struct Graph {
     kind: GraphKind,
     ends: [VarId; 2],
+    /// The ends, and then the number beside them that may be a weight.
+    columns: Vec<VarId>,
     /// The first and the last.
     vertices: [Expr; 2],
 }
@@ -62,11 +66,20 @@ impl Statement for Written {
             let message = "the two ends of an edge must be numbers in the same repeat";
             return error(span, message, "as in m lines: u v");
         }
-        let owner = edges.parent;
+        let (owner, layout) = (edges.parent, compiler.layout());
+        let is_amount = |&var: &VarId| {
+            let Var { kind, hints, branches, .. } = &layout.vars[var];
+            *kind == Kind::Integer
+                && hints.symbols.is_empty()
+                && *branches == from.branches
+                && !ends.contains(&var)
+                && !layout.is_count(var)
+        };
+        let columns = ends.into_iter().chain(layout.vars_on(from.axis).find(is_amount)).collect();
         let vertices = [compiler.single(first, owner)?, compiler.single(last, owner)?];
         // So that the shrinker contracts edges when it removes vertices.
         compiler.resolver.layout.edges.push((ends[0], ends[1]));
-        compiler.push(Graph { kind: *kind, ends, vertices }, owner, span)
+        compiler.push(Graph { kind: *kind, ends, columns, vertices }, owner, span)
     }
 }
 
@@ -133,7 +146,7 @@ impl Constraint for Graph {
     }
 
     fn implies(&self, layout: &mut Layout, _: &[Rule], axis: AxisId) -> Vec<Comparison> {
-        let Self { kind, ends, vertices: [first, last] } = self;
+        let Self { kind, ends, vertices: [first, last], .. } = self;
         let mut facts =
             ends.map(|end| Comparison::between(first.clone(), end, last.clone())).concat();
         let Some(edges) = layout.even_size(ends[0], axis) else { return facts };
@@ -152,7 +165,7 @@ impl Constraint for Graph {
     }
 
     fn proposes(&self) -> &[VarId] {
-        &self.ends
+        &self.columns
     }
 
     fn propose(
@@ -166,20 +179,38 @@ impl Constraint for Graph {
         let count = highest.saturating_sub(lowest).saturating_add(1);
         // Edges can touch only so many vertices, however many there are.
         let used = count.clamp(0, 2 * rows as Int + 2) as usize;
-        let (order, may_loop) = (self.required_order(rules), draft.is_free(self.ends[1]));
-        let dice = draft.dice();
-        let labels = shapes::labels(used, dice);
+        let (ascending, (mut dice, turn)) =
+            (self.required_order(rules), draft.recipe(self.ends[0]));
+        let (lightest, heaviest) =
+            self.columns.get(2).map_or((0, 0), |&weight| draft.range(weight));
+        // Negative cycles are seldom allowed.
+        let lightest = lightest.max(heaviest.min(1));
+        let order = GraphOrder {
+            kind: self.kind,
+            vertices: used,
+            edges: rows,
+            is_ordered: ascending.is_some(),
+            may_loop: draft.is_free(self.ends[1]),
+            heaviest: heaviest - lightest,
+            turn,
+        };
         let stride = if dice.one_in(2) { count / used.max(1) as Int } else { 1 };
-        let flips = !self.kind.directed && dice.percent(70);
-        let edges = shapes::graph(self.kind, used, rows, order.is_some(), may_loop, dice)?;
-        let labelled = edges.into_iter().map(|(from, to)| {
+        let (flips, flips_all) = (dice.percent(50), dice.one_in(2));
+        let graph = shapes::graph(&order, &mut dice)?;
+        let labels = shapes::labels(used, graph.is_rooted, &mut dice);
+        draft.describe(self.ends[0], &graph.name);
+        let mut columns = vec![Vec::new(); 3];
+        for ((from, to), weight) in graph.edges {
             let [from, to] = [from, to].map(|end| lowest + labels[end] as Int * stride);
-            let swaps =
-                order.map_or_else(|| flips && dice.one_in(2), |ascending| (from < to) != ascending);
-            if swaps { (to, from) } else { (from, to) }
-        });
-        let (from, to) = labelled.unzip();
-        Some(vec![from, to])
+            let swaps = match ascending {
+                Some(ascending) => (from < to) != ascending,
+                None => !self.kind.directed && if flips { dice.one_in(2) } else { flips_all },
+            };
+            columns[usize::from(swaps)].push(from);
+            columns[usize::from(!swaps)].push(to);
+            columns[2].extend(weight.map(|weight| lightest + weight));
+        }
+        Some(columns)
     }
 
     fn is_sized_by(&self, var: VarId) -> bool {

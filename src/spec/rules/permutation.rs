@@ -64,7 +64,10 @@ impl Constraint for Permutation {
     }
 
     fn propose(&self, draft: &mut dyn Draft, _: &[Rule], owner: Place) -> Option<Vec<Vec<Int>>> {
-        let values = shapes::permutation(draft.document().span(self.0, owner).len(), draft.dice());
+        let (length, (mut dice, turn)) =
+            (draft.document().span(self.0, owner).len(), draft.recipe(self.0));
+        let (name, values) = shapes::permutation(length, turn, &mut dice);
+        draft.describe(self.0, name);
         Some(vec![values.into_iter().map(|value| value as Int + 1).collect()])
     }
 }

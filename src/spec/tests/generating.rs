@@ -223,6 +223,59 @@ fn a_seed_keeps_its_cases() {
     let digests = SPECS.map(|spec| hex::encode(&Sha256::digest(inputs(spec).concat())[..4]));
     assert_eq!(
         digests.join(" "),
-        "ea3dd397 e5379dda b45188c2 e4145278 40acad07 0a197df7 cbe5d71b 1fb7c4fb bf686451 6a93b1d1 567591ee 90b86858"
+        "0a634724 5dd857fe 5ec4a24d 890bcc4f 0d2d920f 666b1002 79efbf7c 3b19f6f9 3cf80340 edf387a5 f145855e ef51dba4"
     );
+}
+
+#[test]
+fn sums_that_share_a_rule_reach_the_limits() {
+    let spec = "n\nu[n]\nd[n]\nl[n]\nwhere 1 <= n <= 300; 0 <= u, d, l <= n*n; sum(u) + sum(d) = n*n - sum(l)";
+    for index in 0..12 {
+        let rows = rows(&try_generate(&problem(spec), Size::Max, index).unwrap());
+        assert_eq!((rows[0][0], rows[1..].concat().iter().sum::<i64>()), (300, 90_000));
+    }
+}
+
+/// The cases at the limits among the first thousand of a default search.
+fn early_largest(spec: &str) -> Vec<Vec<Vec<i64>>> {
+    let draws = (0..1_000).map(|index| Draw::on(&SpecProblem::SCHEDULE, 1, Size::Mixed, index));
+    let problem = problem(spec);
+    let largest = draws.filter(|draw| draw.class == crate::engine::Class::Max);
+    largest.map(|mut draw| rows(&text(&problem.generate(&mut draw, None).unwrap()))).collect()
+}
+
+#[test]
+fn the_usual_worst_arrays_come_early_and_at_full_length() {
+    let spec = "t\nt cases:\n n\n a[n]\nwhere 1 <= t <= 500; 1 <= n <= 5000; total(n) <= 5000; 1 <= a <= 1e9";
+    let inputs = early_largest(spec);
+    let has = |is_it: &dyn Fn(&[i64]) -> bool| {
+        inputs.iter().any(|rows| rows[2].len() == 5_000 && is_it(&rows[2]))
+    };
+    assert!(
+        has(&|a| a.iter().copied().eq(1..=5_000))
+            && has(&|a| a.iter().copied().eq((1..=5_000).rev()))
+    );
+    assert!(
+        has(&|a| a.iter().all(|&it| it == 1)) && has(&|a| a.iter().all(|&it| it == 1_000_000_000))
+    );
+    assert!(has(&|a| a[..4_999].iter().all(|&it| it == a[0]) && a[4_999] != a[0]));
+    assert!(has(&|a| a[..2_500].is_sorted() && a[2_500] > 4_990 && a[4_999] < 9));
+    assert!(inputs.iter().any(|rows| rows[0][0] == 500));
+}
+
+#[test]
+fn each_kind_of_query_has_its_own_style_and_they_come_in_long_runs() {
+    let inputs = early_largest(
+        "q\nq lines: one of\n \"1\" x\n \"2\" x\nwhere 1 <= q <= 2000; 1 <= x <= 1e9",
+    );
+    assert!(
+        inputs
+            .iter()
+            .any(|rows| rows[1..].chunk_by(|a, b| a[0] == b[0]).map(<[_]>::len).eq([1_000; 2]))
+    );
+    let are_apart = |rows: &Vec<Vec<i64>>, low: i64| {
+        rows[1..].iter().all(|row| (row[0] == low) == (row[1] < 99))
+    };
+    let has_both = |rows: &&Vec<Vec<i64>>| rows[1..].iter().any(|row| row[0] != rows[1][0]);
+    assert!(inputs.iter().filter(has_both).any(|rows| are_apart(rows, 1) || are_apart(rows, 2)));
 }
