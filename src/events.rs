@@ -16,6 +16,10 @@ pub enum Event<'a> {
     Searched(u64),
     /// The best counterexample so far has this size.
     Shrinking(&'a str),
+    /// No edit simplifies this counterexample, though a smaller one may yet be found.
+    Settled(&'a [u8]),
+    /// What a slow step is waiting for, or nothing once it is over.
+    Waiting(&'a str),
     Finished,
 }
 
@@ -49,6 +53,14 @@ impl Events {
 
     pub fn take_warnings(&self) -> Vec<Warning> {
         std::mem::take(&mut self.warnings.lock().expect("no holder panics"))
+    }
+
+    /// Says what `work` is, for as long as it takes.
+    pub fn during<T>(&self, what: &str, work: impl FnOnce() -> T) -> T {
+        self.emit(Event::Waiting(what));
+        let result = work();
+        self.emit(Event::Waiting(""));
+        result
     }
 
     pub fn note(&self, text: impl AsRef<str>) {

@@ -145,6 +145,9 @@ pub struct TestArgs {
     /// Where counterexamples are kept
     #[arg(long, value_name = "DIR", default_value = "corpus", help_heading = "Results")]
     pub corpus: PathBuf,
+    /// Spend the whole budget on a smaller input, and on proving it minimal
+    #[arg(long, help_heading = "Results")]
+    pub thorough: bool,
     /// Print one JSON object in place of the report
     #[arg(long, help_heading = "Results")]
     pub json: bool,
@@ -228,6 +231,7 @@ impl TestArgs {
             solver,
             language: language.as_deref().and_then(crate::program::language::by_name),
             sanitize,
+            thorough: self.thorough,
             jobs: self.jobs.map_or_else(all_cores, usize::from),
             ..self.problem.request(purpose)
         })

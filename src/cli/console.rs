@@ -1,22 +1,17 @@
 //! Results to stdout; notes and the progress bar to stderr.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::{LazyLock, Mutex, Once};
-use std::time::Duration;
+use std::sync::Mutex;
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
+use super::progress::{self, BAR};
 use crate::events::{Event, Events};
-use crate::text::{grouped, visible};
+use crate::text::{excerpt, visible};
 use crate::warning::Warning;
 
-const COUNTED: &str = "{bar:30} {human_pos}/{human_len} cases, {rate} a second, {eta} left";
-const ENDLESS: &str = "{spinner} {human_pos} cases, {rate} a second, {elapsed} so far";
-const SHRINKING: &str = "{spinner} shrinking: {msg}";
-
-static BAR: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::hidden);
+const GLANCE: usize = 400;
 
 struct Log;
 
@@ -40,46 +35,18 @@ pub fn start_log() {
 
 /// Shows notes and progress, and warnings as they arise.
 pub fn events() -> Events {
-    let bar = &*BAR;
-    let show = |bar: &ProgressBar, template: &str| {
-        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            _ = out.write_str(&grouped(state.per_sec() as u64))
-        };
-        bar.set_style(
-            ProgressStyle::with_template(template)
-                .expect("a valid template")
-                .with_key("rate", rate),
-        );
-        // This target draws nothing unless stderr is a terminal.
-        bar.set_draw_target(ProgressDrawTarget::stderr());
-        // The bar's own ticker would panic where no thread can be started.
-        static TICKER: Once = Once::new();
-        let tick = || loop {
-            std::thread::sleep(Duration::from_millis(120));
-            if !BAR.is_finished() {
-                BAR.tick();
-            }
-        };
-        if !bar.is_hidden() {
-            TICKER.call_once(|| _ = std::thread::Builder::new().spawn(tick));
-        }
-    };
-    Events::new(move |event| match event {
+    Events::new(|event| match event {
         Event::Note(text) => labelled("note", AnsiColor::Cyan, text),
         Event::Warning(warning) => warn(warning),
-        Event::Searching { total } => {
-            bar.reset();
-            bar.set_length(total.unwrap_or(0));
-            show(bar, if total.is_some() { COUNTED } else { ENDLESS });
+        // Only for someone who is watching, and only if it can be taken in at a glance.
+        Event::Settled(input) if !BAR.is_hidden() && input.len() <= GLANCE => {
+            labelled(
+                "found",
+                AnsiColor::Red,
+                &format!("this fails; looking for a smaller one\n{}", excerpt(input)),
+            );
         }
-        Event::Searched(cases) => bar.inc(cases),
-        Event::Shrinking(size) => {
-            if bar.message().is_empty() {
-                show(bar, SHRINKING);
-            }
-            bar.set_message(size.to_owned());
-        }
-        Event::Finished => bar.finish_and_clear(),
+        _ => progress::update(&event),
     })
 }
 
@@ -101,11 +68,13 @@ pub fn warn(warning: &Warning) {
 }
 
 pub fn complain(text: &str) {
+    progress::erase();
     labelled("error", AnsiColor::Red, text);
 }
 
 /// A reader that has seen enough, as `head` has, is no error.
 fn write_result(mut stream: impl Write, bytes: &[u8]) -> Result<()> {
+    progress::erase();
     match stream.write_all(bytes).and_then(|()| stream.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),

@@ -38,6 +38,7 @@ pub fn as_outcome(result: Result<Outcome>, args: &TestArgs) -> Outcome {
 /// Ctrl-C and SIGTERM ask the run to stop, so that it can save and report what it has.
 pub fn stop_gracefully_on_signals(args: &TestArgs) {
     let args = args.clone();
+    // The run itself normally reports long before the grace is over.
     // If this fails, a signal ends the process at once; the keepers still clean up.
     _ = ctrlc::set_handler(move || {
         interrupt::raise();

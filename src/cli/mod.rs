@@ -5,6 +5,7 @@ mod args;
 mod commands;
 mod console;
 mod deliver;
+mod progress;
 mod values;
 
 use std::ffi::OsString;

@@ -1,5 +1,8 @@
 //! All the ways to simplify a document, in the order in which they pay.
 
+use std::collections::BTreeSet;
+
+use super::layout::Var;
 use super::removal::{REPAIRS, Removal, Repair, refit};
 use super::values::{Slot, hints};
 pub use super::values::{descend, descent_steps};
@@ -14,12 +17,53 @@ const COMPENSATED_UP_TO: u64 = 400;
 /// A count that repeats nothing, such as a graph's `n`, has its positions removed only up to this.
 const MOST_BARE_POSITIONS: Int = 1_000_000;
 
+/// The variables that name a count's positions, each with its name for the first.
+fn pointers(document: &Document, count: VarId) -> Vec<(VarId, Int)> {
+    let pointer = |(var, variable): (VarId, &Var)| {
+        Some((var, variable.hints.index_into.filter(|it| it.0 == count)?.1))
+    };
+    document.layout.vars.iter().enumerate().filter_map(pointer).collect()
+}
+
 /// The variables whose positions can be removed.
 fn counts(document: &Document) -> Vec<VarId> {
-    let layout = &document.layout;
-    let indexed = || layout.vars.iter().filter_map(|var| var.hints.index_into);
-    let is_indexed = |count: VarId| indexed().any(|(target, _)| target == count);
-    (0..layout.vars.len()).filter(|&var| layout.is_count(var) || is_indexed(var)).collect()
+    let has_positions =
+        |&var: &VarId| document.layout.is_count(var) || !pointers(document, var).is_empty();
+    (0..document.layout.vars.len()).filter(has_positions).collect()
+}
+
+/// Closes the gaps between the positions that some value names, keeping the first and last or not.
+fn unnamed_positions(document: &Document) -> Pass<'_, Document> {
+    const MOST_NAMED: usize = 64;
+    let counts = counts(document);
+    Pass::new(2 * counts.len(), move |number| {
+        let count = counts[number / 2];
+        let (place, length) = document
+            .places(TOP, document.layout.vars[count].axis)
+            .zip(&document.columns[count])
+            .max_by_key(|run| run.1)?;
+        let length = usize::try_from(*length).ok().filter(|&length| length > 0)?;
+        let mut named =
+            BTreeSet::from_iter([0, length - 1].into_iter().filter(|_| number % 2 == 1));
+        for (var, first) in Some(pointers(document, count)).filter(|all| !all.is_empty())? {
+            for &value in &document.columns[var][document.span(var, place)] {
+                named.extend(
+                    usize::try_from(value.saturating_sub(first)).ok().filter(|&at| at < length),
+                );
+                if named.len() > MOST_NAMED {
+                    return None;
+                }
+            }
+        }
+        let starts = named.iter().rev().map(|at| at + 1).chain([0]);
+        let gaps = starts.zip([length].into_iter().chain(named.iter().rev().copied()));
+        gaps.filter(|(start, end)| start < end).try_fold(
+            document.clone(),
+            |edited, (start, end)| {
+                Removal { count, place, positions: start..end }.apply(&edited, Repair::Renumber)
+            },
+        )
+    })
 }
 
 /// Each instance of a count, with its number of positions.
@@ -185,7 +229,14 @@ impl Document {
 
 pub fn passes(document: &Document) -> Vec<Pass<'_, Document>> {
     let remove = |count| removals(document, count).named("remove positions");
-    let mut passes: Vec<_> = counts(document).into_iter().map(remove).collect();
+    // In a large input rows go first: then few positions are named, and the rest can go at once.
+    let is_large = document.elements() > COMPENSATED_UP_TO;
+    let (named, others): (Vec<_>, Vec<_>) = counts(document)
+        .into_iter()
+        .partition(|&count| is_large && !pointers(document, count).is_empty());
+    let mut passes: Vec<_> = others.into_iter().map(remove).collect();
+    passes.push(unnamed_positions(document).named("remove unnamed positions"));
+    passes.extend(named.into_iter().map(remove));
     passes.push(merges(document).named("merge neighbours"));
     passes.extend(values::passes(document));
     passes.extend([

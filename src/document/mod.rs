@@ -222,6 +222,24 @@ impl Case for Document {
             numbers.map(|value| value.unsigned_abs()).max().unwrap_or(0)
         };
         let columns = self.layout.vars.iter().zip(&self.columns).map(largest);
-        [u128::from(self.elements())].into_iter().chain(columns).map(magnitude).collect()
+        // A brute force may walk from l to r, however large both are.
+        let widest = |var: VarId| {
+            let [one, other] = [var - 1, var].map(|var| &self.layout.vars[var]);
+            let are_alike = one.axis == other.axis
+                && one.hints.symbols.is_empty()
+                && other.hints.symbols.is_empty();
+            let pairs = self.columns[var - 1]
+                .iter()
+                .zip(&self.columns[var])
+                .filter(|&(&a, &b)| a != ABSENT && b != ABSENT);
+            are_alike.then(|| pairs.map(|(a, &b)| a.abs_diff(b)).max().unwrap_or(0))
+        };
+        let gaps = (1..self.columns.len()).filter_map(widest);
+        [u128::from(self.elements())]
+            .into_iter()
+            .chain(columns)
+            .chain(gaps)
+            .map(magnitude)
+            .collect()
     }
 }

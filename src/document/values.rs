@@ -117,6 +117,35 @@ fn together(document: &Document, vars: Vec<VarId>) -> Pass<'_, Document> {
     })
 }
 
+/// Moves the largest values, as they are or closed up, to just around a power of two or ten. Values
+/// that must stay close to each other mostly fail from such a point on.
+fn to_round_numbers(document: &Document) -> Pass<'_, Document> {
+    const VARIANTS: usize = 6;
+    let mut vars = numeric_vars(document);
+    vars.retain(|&var| hints(document, var).index_into.is_none());
+    let mut cluster = distinct_values(document, &vars);
+    let top = cluster.last().copied().unwrap_or(0);
+    cluster.retain(|&value| value > top / 2);
+    let powers = |base: Int| {
+        std::iter::successors(Some(base * base), move |it| it.checked_mul(base))
+            .take_while(|&it| it < top)
+    };
+    let mut anchors: Vec<Int> = powers(2).chain(powers(10)).collect();
+    anchors.sort_unstable();
+    Pass::new(
+        if cluster.len() > PAIRED_UP_TO { 0 } else { anchors.len() * VARIANTS },
+        move |number| {
+            let offset =
+                |at: usize| if number % 2 == 0 { at as Int } else { cluster[at] - cluster[0] };
+            let first = anchors[number / VARIANTS]
+                - [offset(cluster.len() - 1), 1, 0][number % VARIANTS / 2];
+            Some(mapped(document, &vars, |value, _| {
+                cluster.binary_search(&value).map_or(value, |at| first + offset(at))
+            }))
+        },
+    )
+}
+
 /// Lowers every copy of one value, so that equal values stay equal.
 fn by_class(document: &Document, vars: Vec<VarId>) -> Pass<'_, Document> {
     let mut classes = distinct_values(document, &vars);
@@ -219,7 +248,10 @@ pub fn passes(document: &Document) -> Vec<Pass<'_, Document>> {
     };
     let classes =
         vars.iter().filter(|&&var| alike(var)[0] == var).map(|&var| by_class(document, alike(var)));
-    let mut passes = vec![all_together(document).named("lower values together")];
+    let mut passes = vec![
+        to_round_numbers(document).named("move values to a round number"),
+        all_together(document).named("lower values together"),
+    ];
     passes.extend(vars.iter().map(|&var| flatten_blocks(document, var).named("flatten blocks")));
     passes.push(Pass::chain(classes.collect()).named("lower equal values"));
     passes.extend(vars.iter().map(|&var| singly(document, var).named("lower one value")));

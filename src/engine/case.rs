@@ -47,6 +47,12 @@ pub struct Complexity {
     earliness: u128,
 }
 
+impl Complexity {
+    pub fn total(self) -> u128 {
+        self.total
+    }
+}
+
 impl FromIterator<u128> for Complexity {
     fn from_iter<I: IntoIterator<Item = u128>>(weights: I) -> Self {
         weights.into_iter().fold(Self::default(), |before, weight| {

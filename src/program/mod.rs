@@ -29,10 +29,10 @@ pub use self::build::{Builder, Source};
 use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
 pub use self::process::{Argument, Job};
-use self::process::{Environment, Files, Finished, Limits, Runner, Stop, Unserved};
+use self::process::{Environment, Files, Finished, Limits, Runner, Running, Stop, Unserved};
 pub use self::warm::Trust;
 use crate::engine::{Call, Case, Input, IsFine, Output, Run, Solver, Verdict};
-use crate::events::Events;
+use crate::events::{Event, Events};
 
 /// On larger inputs the start is no longer what takes the time.
 const LARGEST_WARM_INPUT: usize = 256 << 10;
@@ -203,7 +203,8 @@ impl Program {
             None => {
                 let running =
                     runner.start_cold(self.command(self.built.run, limits, ""), job, limits)?;
-                running.wait(call.abandoned).with_context(|| format!("cannot run {}", self.name))?
+                self.await_run(running, call)
+                    .with_context(|| format!("cannot run {}", self.name))?
             }
         };
         let is_the_shells = |code: i32| {
@@ -225,6 +226,19 @@ impl Program {
         })
     }
 
+    /// Only a run that is slow enough to be looked at is announced.
+    fn await_run(&self, running: Running<'_>, call: Call<'_>) -> Result<Finished> {
+        let announced = std::cell::OnceCell::new();
+        let finished = running.wait(&|| {
+            announced.get_or_init(|| {
+                self.events.emit(Event::Waiting(&format!("waiting for {}", self.name)))
+            });
+            (call.abandoned)()
+        });
+        announced.get().inspect(|()| self.events.emit(Event::Waiting("")));
+        finished
+    }
+
     /// `None` if this run has to be cold.
     fn try_warm(
         &self,
@@ -244,7 +258,7 @@ impl Program {
             return Ok(None);
         }
         let server = |pipes: &str| (self.command(warm.serve, self.limits, pipes), self.limits);
-        let finished = match runner.start_warm(server, job, limits)?.wait(call.abandoned) {
+        let finished = match self.await_run(runner.start_warm(server, job, limits)?, call) {
             Err(error) if error.is::<Unserved>() => {
                 self.trust.give_up(&error.to_string());
                 return Ok(None);

@@ -159,7 +159,10 @@ fn minimality(finding: &Finding) -> String {
         Minimal::Partial if finding.fault.verdict == Verdict::Flaky => {
             "It fails only at times, so a smaller input may fail too.".to_owned()
         }
-        Minimal::Partial => "Shrinking stopped early, so a smaller input may fail too.".to_owned(),
+        Minimal::Partial => {
+            "Shrinking stopped early, so a smaller input may fail too. --thorough goes further."
+                .to_owned()
+        }
         Minimal::Unshrunk(Some(reason)) => {
             let seen = if matches!(finding.origin, Origin::Generated { .. }) {
                 "; it is the shortest failure seen"

@@ -46,6 +46,7 @@ pub struct Setup<'a, P: Problem> {
     pub checker: Box<dyn Checker<P::Case>>,
     pub samples: Vec<StoredCase>,
     pub variables: BTreeSet<String>,
+    pub is_hurried: bool,
     pub picture: fn(&P::Case) -> Option<Picture>,
 }
 
@@ -68,6 +69,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             checker: Box::new(tokens),
             samples: package.samples.clone(),
             variables: BTreeSet::new(),
+            is_hurried: false,
             picture: |_| None,
         }
     }
@@ -84,7 +86,9 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let candidate = self.candidate.as_deref().context("nothing to test")?;
         let judge = Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker };
         let corpus = &Folder::new(corpus, &package.name, package.owner.clone())?;
-        let session = Session { problem, judge, samples, corpus, jobs, events, picture: *picture };
+        let (picture, is_hurried) = (*picture, self.is_hurried);
+        let session =
+            Session { problem, judge, samples, corpus, jobs, events, picture, is_hurried };
         let outcome = match task {
             Task::Search { plan, fresh } if package.is_output_only => {
                 session.search(&Plan { iters: Some(plan.shard.parts), ..plan }, fresh)

@@ -39,6 +39,8 @@ pub struct Session<'a, P: Problem> {
     pub jobs: usize,
     pub events: &'a Events,
     pub picture: fn(&P::Case) -> Option<Picture>,
+    /// See [`crate::engine::Pace`].
+    pub is_hurried: bool,
 }
 
 impl<P: Problem> Session<'_, P> {
@@ -46,12 +48,14 @@ impl<P: Problem> Session<'_, P> {
     pub fn search(&self, plan: &Plan, fresh: bool) -> Outcome {
         self.run(|outcome| {
             outcome.seed = Some(plan.seed);
+            let end = plan.time.and_then(|time| Instant::now().checked_add(time));
             self.corpus.check_owner()?;
             if let Some((path, case, failure)) = self.run_samples(outcome)? {
                 outcome.findings.push(self.shrink_and_save(
                     case,
                     failure,
                     Origin::File(path.into()),
+                    end,
                 ));
                 return Ok(());
             }
@@ -69,7 +73,7 @@ impl<P: Problem> Session<'_, P> {
             match hit {
                 Some(hit) => {
                     let origin = Origin::Generated { seed: plan.seed, index: hit.index };
-                    outcome.findings.push(self.shrink_and_save(hit.case, hit.failure, origin));
+                    outcome.findings.push(self.shrink_and_save(hit.case, hit.failure, origin, end));
                     Ok(())
                 }
                 None => {
@@ -129,7 +133,12 @@ impl<P: Problem> Session<'_, P> {
             let Some(failure) = trial.failure() else {
                 return self.require_comparisons(&outcome.tally);
             };
-            outcome.findings.push(self.shrink_and_save(case, failure, Origin::File(path.into())));
+            outcome.findings.push(self.shrink_and_save(
+                case,
+                failure,
+                Origin::File(path.into()),
+                None,
+            ));
             Ok(())
         })
     }

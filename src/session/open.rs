@@ -53,8 +53,11 @@ fn require_two(candidate: Option<&Source>, package: &Package, request: &Request)
 /// Puts the candidate, the reference and the checker in place, where they are programs.
 fn with_programs<'a, P: Problem + 'a>(
     mut setup: Setup<'a, P>,
+    request: &Request,
     [mut candidate, mut reference, mut checker]: [Vec<Program>; 3],
 ) -> Box<dyn Harness + 'a> {
+    // Functions are quick enough to get the whole budget, and so the same result on every machine.
+    setup.is_hurried = !request.thorough && candidate.len() + reference.len() > 0;
     setup.variables.extend(
         [&candidate, &reference, &checker].into_iter().flatten().flat_map(Program::variables),
     );
@@ -111,7 +114,7 @@ fn open_builtin<'a, B: Builtin>(
         },
         ..Setup::new(package, GridProblem::<B>::default(), events)
     };
-    Ok(with_programs(setup, build(package, request, sources, events)?))
+    Ok(with_programs(setup, request, build(package, request, sources, events)?))
 }
 
 fn open_own<'a>(
@@ -175,6 +178,7 @@ fn open_own<'a>(
             let problem = SpecProblem::new(spec, generators, validator, events);
             with_programs(
                 Setup { samples, variables, ..Setup::new(package, problem, events) },
+                request,
                 solvers,
             )
         }
@@ -182,6 +186,7 @@ fn open_own<'a>(
             let problem = GeneratorProblem::new(generators, validator, events);
             with_programs(
                 Setup { samples, variables, ..Setup::new(package, problem, events) },
+                request,
                 solvers,
             )
         }

@@ -19,6 +19,7 @@ pub struct Request {
     pub language: Option<&'static Language>,
     pub sanitize: bool,
     pub cold: bool,
+    pub thorough: bool,
     pub jobs: usize,
 }
 
@@ -73,7 +74,8 @@ pub fn build<const N: usize>(
             language: chosen.or(stated.map(|stated| stated.1)),
             dialect: stated.filter(|_| chosen.is_none()).and_then(|stated| stated.2),
         };
-        let built = builder.build(&source)?;
+        let built =
+            events.during(&format!("building {}", source.name()), || builder.build(&source))?;
         let limits = allowance::limits(&built, role, package.limits, package.settings.limits());
         let program =
             Program::new(source, built, limits, request.jobs.max(1), request.cold, events);

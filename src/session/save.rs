@@ -1,6 +1,7 @@
 //! From a confirmed failure to a shrunk, saved finding.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -8,8 +9,8 @@ use super::Session;
 use super::outcome::{Finding, Origin};
 use crate::corpus::{self, About, Saved, StoredCase};
 use crate::engine::{
-    Case, Failure, Input, Minimal, Output, Phase, Problem, SameFailure, Shrinker, Shrunk, Trial,
-    Verdict,
+    Case, Failure, Input, Minimal, Output, Pace, Phase, Problem, SameFailure, Shrinker, Shrunk,
+    Trial, Verdict,
 };
 use crate::interrupt::Interrupted;
 use crate::text::excerpt;
@@ -18,14 +19,20 @@ type ShrunkFailure<C> = Shrunk<C, Failure>;
 
 impl<P: Problem> Session<'_, P> {
     /// Saves the case before shrinking too, so that not even `kill -9` loses the failure.
-    pub fn shrink_and_save(&self, case: P::Case, failure: Failure, mut origin: Origin) -> Finding {
+    pub fn shrink_and_save(
+        &self,
+        case: P::Case,
+        failure: Failure,
+        mut origin: Origin,
+        end: Option<Instant>,
+    ) -> Finding {
         let (seed, index) = match origin {
             Origin::Generated { seed, index } => (seed, Some(index)),
             _ => (0, None),
         };
         let original = Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index };
         let provisional = self.save(&original, &origin);
-        let shrunk = self.shrunk(&original, seed);
+        let shrunk = self.shrunk(&original, seed, Pace::new(self.is_hurried, end));
         if let Origin::Generated { index, .. } = &mut origin {
             *index = shrunk.index.unwrap_or(*index);
         }
@@ -42,13 +49,19 @@ impl<P: Problem> Session<'_, P> {
         Finding { original_size: original.case.size_label(), ..self.finding(shrunk, origin, path) }
     }
 
-    fn shrunk(&self, original: &ShrunkFailure<P::Case>, seed: u64) -> ShrunkFailure<P::Case> {
+    fn shrunk(
+        &self,
+        original: &ShrunkFailure<P::Case>,
+        seed: u64,
+        pace: Pace,
+    ) -> ShrunkFailure<P::Case> {
         let Failure { fault, is_narrow, .. } = &original.evidence;
         if fault.verdict == Verdict::Flaky || *is_narrow {
             return original.clone();
         }
         let goal = SameFailure { judge: &self.judge, fault };
-        let shrunk = Shrinker::new(self.problem, &goal, self.events, seed, original.clone()).run();
+        let shrunk =
+            Shrinker::new(self.problem, &goal, self.events, seed, pace, original.clone()).run();
         let (shrunk, failed, runs) = match self.retried(shrunk.clone(), original) {
             Ok((shrunk, failed, runs)) if failed < runs => (shrunk, failed, runs),
             Ok((reliable, ..)) => return reliable,

@@ -260,6 +260,7 @@ impl Rig {
             jobs: self.jobs,
             events,
             picture: |_| None,
+            is_hurried: false,
         })
     }
 

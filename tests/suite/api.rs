@@ -236,3 +236,13 @@ fn a_table_that_is_not_cleared_between_cases() {
         distinct.sum()
     });
 }
+
+#[test]
+fn values_that_must_stay_close_go_down_together() {
+    let corpus = tempfile::tempdir().unwrap();
+    let test = Test::new("floats", "a b\nwhere 1 <= a, b <= 1e9").corpus(corpus.path()).seed(1);
+    let equal = |input: &str| numbers(input)[0] == numbers(input)[1];
+    let result = test.run(equal, |input| numbers(input)[0] as f32 == numbers(input)[1] as f32);
+    let Err(Error::Failed(failure)) = result else { panic!("missed") };
+    assert_eq!(failure.input, "16777216 16777217\n");
+}

@@ -92,7 +92,7 @@ fn init_writes_a_folder_that_runs_and_overwrites_nothing() {
 fn each_example_problems_fault_is_found_at_its_smallest() {
     if has("python3 g++") {
         for (name, elements) in [("islands", 11), ("diameter", 11), ("pair-sums", 24)] {
-            let search = format!("--problem examples/{name} --seed 1 --json");
+            let search = format!("--problem examples/{name} --seed 1 --thorough --json");
             let failure = Sandbox::new().run(&search).failure("wrong-answer");
             assert_eq!(failure["size"], format!("{elements} elements"));
         }

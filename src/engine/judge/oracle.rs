@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
 
-use super::slow_cases::SlowCases;
+use super::slow_cases::{READING_ONE_ELEMENT, SlowCases};
 use crate::engine::{
     BoxedSolver, Call, Case, Fault, Input, Output, Run, Signature, Solver, Verdict,
 };
@@ -111,9 +111,11 @@ impl<C: Case> Oracle<C> {
                 let Some(limit) = slow_cases.for_case(&magnitudes) else {
                     return Ok(Reply::Unjudged);
                 };
-                let run = solver.run(input, Call { wait: Some(limit), ..call })?;
+                let reading = READING_ONE_ELEMENT * input.case.elements() as u32;
+                let run = solver.run(input, Call { wait: Some(limit + reading), ..call })?;
                 slow_cases.learn(
                     magnitudes,
+                    input.case.elements(),
                     run.time,
                     run.fault.as_ref().is_some_and(is_too_costly),
                 );

@@ -1,25 +1,25 @@
-//! Learns which cases a brute force is too slow for, so that a time-out is not paid again and again.
+//! Learns which cases a brute force is too slow for, and bounds the share of a run that it gets.
 //!
-//! A case is described by its magnitudes. When the reference is slow on one, the suspects are the
+//! A case is described by its magnitudes. When the reference times out on one, the suspects are the
 //! magnitudes above any that it has handled quickly, and cases as large in all of those are skipped.
 
 use std::sync::RwLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// The longest first wait in a search. Each time-out divides the next wait by four.
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// The longest first wait in a search. Each time-out halves the next.
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// Long enough that a busy machine is not mistaken for a slow reference.
-const SHORTEST_WAIT: Duration = Duration::from_millis(250);
-/// A run is slow if it takes this much longer than five of the quickest.
-const SLOW: Duration = Duration::from_millis(30);
-/// Slow runs that do finish are welcome until they have used this, plus a little for every quick one.
-const SLOW_ALLOWANCE: Duration = Duration::from_secs(12);
-const ALLOWANCE_PER_QUICK_RUN: Duration = Duration::from_micros(500);
-/// After this many slow cases a single suspect magnitude is enough to skip a case.
-const LESSONS_BEFORE_CAUTION: usize = 16;
+const SHORTEST_WAIT: Duration = Duration::from_millis(60);
+/// A run is slow if it takes this much longer than five of the quickest and a script's reading of the input.
+const SLOW: Duration = Duration::from_millis(20);
+pub const READING_ONE_ELEMENT: Duration = Duration::from_nanos(1_500);
+/// Slow runs may use this much, and a third of a core from then on.
+const SLOW_ALLOWANCE: Duration = Duration::from_secs(4);
+const SHARE: u32 = 3;
 
 pub struct SlowCases {
     limit: Duration,
+    start: Instant,
     experience: RwLock<Experience>,
 }
 
@@ -28,58 +28,64 @@ struct Experience {
     largest_quick: Vec<u8>,
     quickest: Option<Duration>,
     too_slow: Vec<Vec<u8>>,
-    time_outs: u32,
+    /// Slow, but finished. These are skipped only while the allowance is used up.
+    slow: Vec<Vec<u8>>,
     spent: Duration,
-    earned: Duration,
 }
 
 impl Experience {
+    fn is_new(&self, case: &[u8], at: usize) -> bool {
+        case[at] > self.largest_quick.get(at).copied().unwrap_or(0)
+    }
+
     fn resembles(&self, slow: &[u8], case: &[u8]) -> bool {
-        let quick = |at: usize| self.largest_quick.get(at).copied().unwrap_or(0);
         let all = || 0..slow.len().min(case.len());
-        let mut suspects = all().filter(|&at| slow[at] > quick(at)).peekable();
-        let reaches = |at: usize| case[at] >= slow[at];
-        match suspects.peek() {
-            None => all().all(reaches),
-            Some(_) if self.too_slow.len() < LESSONS_BEFORE_CAUTION => suspects.all(reaches),
-            Some(_) => suspects.any(|at| case[at] > quick(at)),
-        }
+        let has_suspects = all().any(|at| self.is_new(slow, at));
+        all().filter(|&at| !has_suspects || self.is_new(slow, at)).all(|at| case[at] >= slow[at])
     }
 }
 
 impl SlowCases {
     pub fn new(limit: Duration) -> Self {
-        Self { limit, experience: RwLock::default() }
+        Self { limit, start: Instant::now(), experience: RwLock::default() }
     }
 
     /// How long to wait for this case, or `None` to skip it.
     pub fn for_case(&self, magnitudes: &[u8]) -> Option<Duration> {
         let known = self.experience.read().expect("no holder panics");
-        if known.too_slow.iter().any(|slow| known.resembles(slow, magnitudes)) {
+        let is_like =
+            |cases: &[Vec<u8>]| cases.iter().any(|slow| known.resembles(slow, magnitudes));
+        let is_doubtful =
+            || (0..magnitudes.len()).any(|at| known.is_new(magnitudes, at)) || is_like(&known.slow);
+        let is_spent = known.spent > SLOW_ALLOWANCE + self.start.elapsed() / SHARE;
+        if is_like(&known.too_slow) || is_spent && known.quickest.is_some() && is_doubtful() {
             return None;
         }
-        let wait = self.limit.min(LONGEST_WAIT) / 4u32.saturating_pow(known.time_outs);
-        let usual = known.quickest.unwrap_or_default();
-        Some(wait.max(SHORTEST_WAIT + 2 * usual).min(self.limit))
+        let wait = LONGEST_WAIT / 2u32.saturating_pow(known.too_slow.len() as u32);
+        // Until it has answered once, nothing is known of how long it takes to start.
+        let least = known
+            .quickest
+            .map_or(LONGEST_WAIT * 5 / (1 + known.too_slow.len() as u32).pow(2), |usual| {
+                SHORTEST_WAIT + 2 * usual
+            });
+        Some(wait.max(least).min(self.limit))
     }
 
-    pub fn learn(&self, magnitudes: Vec<u8>, time: Duration, gave_up: bool) {
+    pub fn learn(&self, magnitudes: Vec<u8>, elements: u64, time: Duration, gave_up: bool) {
         let mut known = self.experience.write().expect("no holder panics");
         if gave_up {
-            known.time_outs += 1;
-            known.too_slow.push(magnitudes);
-            return;
+            known.spent += time;
+            return known.too_slow.push(magnitudes);
         }
         let quickest = known.quickest.map_or(time, |quickest| quickest.min(time));
         known.quickest = Some(quickest);
-        if time > SLOW + 5 * quickest {
+        if time > SLOW + 5 * quickest + READING_ONE_ELEMENT * elements as u32 {
             known.spent += time;
-            if known.spent > SLOW_ALLOWANCE + known.earned {
-                known.too_slow.push(magnitudes);
+            if !known.slow.iter().any(|slow| known.resembles(slow, &magnitudes)) {
+                known.slow.push(magnitudes);
             }
             return;
         }
-        known.earned += ALLOWANCE_PER_QUICK_RUN;
         let length = known.largest_quick.len().max(magnitudes.len());
         known.largest_quick.resize(length, 0);
         for (largest, magnitude) in known.largest_quick.iter_mut().zip(magnitudes) {
@@ -93,60 +99,57 @@ mod tests {
     use super::*;
 
     const QUICK: Duration = Duration::from_millis(1);
-    const LIMIT: Duration = Duration::from_secs(8);
+    const LIMIT: Duration = Duration::from_secs(2);
 
     #[test]
     fn only_the_magnitude_that_was_new_is_blamed_for_a_time_out() {
-        let slow_cases = SlowCases::new(LIMIT);
-        slow_cases.learn(vec![5, 90], QUICK, false);
-        slow_cases.learn(vec![5, 10], QUICK, false);
-        assert_eq!(slow_cases.for_case(&[40, 90]), Some(LIMIT));
-        slow_cases.learn(vec![40, 90], LIMIT, true);
-        assert_eq!(slow_cases.for_case(&[40, 1]), None);
-        assert_eq!(slow_cases.for_case(&[39, 120]), Some(LIMIT / 4));
+        let cases = SlowCases::new(LIMIT);
+        cases.learn(vec![5, 90], 1, QUICK, false);
+        cases.learn(vec![5, 10], 1, QUICK, false);
+        assert_eq!(cases.for_case(&[40, 90]), Some(LIMIT));
+        cases.learn(vec![40, 90], 1, LIMIT, true);
+        assert_eq!(cases.for_case(&[40, 1]), None);
+        assert_eq!(cases.for_case(&[39, 120]), Some(LIMIT / 2));
     }
 
     #[test]
     fn a_time_out_among_familiar_magnitudes_blames_their_combination() {
-        let slow_cases = SlowCases::new(LIMIT);
-        slow_cases.learn(vec![50, 1], QUICK, false);
-        slow_cases.learn(vec![1, 50], QUICK, false);
-        slow_cases.learn(vec![50, 50], LIMIT, true);
-        assert_eq!(slow_cases.for_case(&[50, 50]), None);
-        assert!(slow_cases.for_case(&[50, 49]).is_some());
+        let cases = SlowCases::new(LIMIT);
+        cases.learn(vec![50, 1], 1, QUICK, false);
+        cases.learn(vec![1, 50], 1, QUICK, false);
+        cases.learn(vec![50, 50], 1, LIMIT, true);
+        assert_eq!(cases.for_case(&[50, 50]), None);
+        assert!(cases.for_case(&[50, 49]).is_some());
     }
 
     #[test]
     fn slow_answers_are_accepted_until_they_add_up() {
-        let slow_cases = SlowCases::new(LIMIT);
-        slow_cases.learn(vec![1], QUICK, false);
+        let cases = SlowCases::new(LIMIT);
+        cases.learn(vec![1], 1, QUICK, false);
         let asked = (0..100).take_while(|_| {
-            slow_cases.learn(vec![30], Duration::from_secs(1), false);
-            slow_cases.for_case(&[30]).is_some()
+            cases.learn(vec![30], 1, Duration::from_millis(1_500), false);
+            cases.for_case(&[30]).is_some()
         });
-        assert_eq!(asked.count(), 12);
-        assert!(slow_cases.for_case(&[29]).is_some());
+        assert_eq!(asked.count(), 2);
+        assert!(cases.for_case(&[1]).is_some());
     }
 
     #[test]
     fn many_time_outs_confine_the_reference_to_what_it_has_managed() {
-        let slow_cases = SlowCases::new(LIMIT);
-        slow_cases.learn(vec![10], QUICK, false);
-        for magnitude in (85..100).rev() {
-            slow_cases.learn(vec![magnitude], LIMIT, true);
-        }
-        assert_eq!(slow_cases.for_case(&[11]), Some(SHORTEST_WAIT + 2 * QUICK));
-        slow_cases.learn(vec![84], LIMIT, true);
-        assert_eq!(slow_cases.for_case(&[11]), None);
-        assert!(slow_cases.for_case(&[10]).is_some());
+        let cases = SlowCases::new(LIMIT);
+        cases.learn(vec![10], 1, QUICK, false);
+        (84..100).for_each(|magnitude| cases.learn(vec![magnitude], 1, LIMIT, true));
+        assert_eq!(cases.for_case(&[11]), None);
+        assert_eq!(cases.for_case(&[10]), Some(SHORTEST_WAIT + 2 * QUICK));
     }
 
     #[test]
-    fn a_reference_that_is_always_slow_is_always_asked() {
-        let slow_cases = SlowCases::new(LIMIT);
-        for _ in 0..100 {
-            slow_cases.learn(vec![3], Duration::from_secs(1), false);
+    fn a_reference_that_is_always_slow_or_only_reads_slowly_is_always_asked() {
+        for (first, elements) in [(Duration::from_secs(1), 1), (QUICK, 1_000_000)] {
+            let cases = SlowCases::new(LIMIT);
+            cases.learn(vec![1], 1, first, false);
+            (0..100).for_each(|_| cases.learn(vec![3], elements, Duration::from_secs(1), false));
+            assert_eq!(cases.for_case(&[3]), Some(LIMIT));
         }
-        assert_eq!(slow_cases.for_case(&[3]), Some(LIMIT));
     }
 }

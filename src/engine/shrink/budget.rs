@@ -10,6 +10,7 @@ const ONE_PASS: u64 = EDITS / 12;
 /// For each round of fresh cases.
 const FRESH: u64 = 150_000_000;
 pub const ENUMERATION: u64 = 900_000_000;
+pub const HURRIED_ENUMERATION: u64 = ENUMERATION / 4;
 /// So that a time failure is waited for only six times.
 const SLOW_CALL: u64 = EDITS / 6;
 

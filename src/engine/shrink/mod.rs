@@ -3,12 +3,12 @@
 
 mod budget;
 mod goal;
+mod pace;
 mod sweep;
-
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 pub use goal::{Goal, Tested};
+pub use pace::Pace;
 use rustc_hash::FxHashSet;
 
 use self::budget::{Budget, Candidates};
@@ -21,8 +21,9 @@ use crate::events::{Event, Events};
 
 const MOST_FRESH_CASES: u64 = 300_000;
 const FRESH_ROUNDS: usize = 4;
-/// Only programs far slower than their nominal cost ever meet this.
-const BACKSTOP: Duration = Duration::from_secs(45);
+/// From this size, some tiny cases are tried before any edit, since each edit's test is slow.
+const LARGE: u64 = 200;
+const TINY_CASES: usize = 600;
 
 #[derive(Clone)]
 pub struct Shrunk<C, E> {
@@ -64,7 +65,7 @@ pub struct Shrinker<'a, P: Problem, G: Goal<P::Case>> {
     best: Shrunk<P::Case, G::Evidence>,
     rejected: FxHashSet<u64>,
     budget: Budget,
-    deadline: Instant,
+    pace: Pace,
     reported_error: bool,
 }
 
@@ -74,6 +75,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
         goal: &'a G,
         events: &'a Events,
         seed: u64,
+        pace: Pace,
         start: Shrunk<P::Case, G::Evidence>,
     ) -> Self {
         Self {
@@ -84,7 +86,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
             best: start,
             rejected: FxHashSet::default(),
             budget: Budget::new(goal.is_timed()),
-            deadline: Instant::now() + BACKSTOP,
+            pace,
             reported_error: false,
         }
     }
@@ -92,17 +94,17 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
     /// Returns the best case so far even when interrupted.
     pub fn run(mut self) -> Shrunk<P::Case, G::Evidence> {
         self.events.emit(Event::Shrinking(&self.best.case.size_label()));
+        self.pace.step_to(self.best.case.rank());
         self.best.minimal = self.stages().unwrap_or(Minimal::Partial);
-        if Instant::now() >= self.deadline {
-            self.events
-                .note("shrinking stopped early, because the programs are slow on these inputs");
+        if self.pace.is_over() {
+            self.events.note("shrinking stopped early, because its time was up");
         }
         self.best
     }
 
     fn stages(&mut self) -> Result<Minimal> {
         if let Some(reason) = self.problem.why_unshrinkable() {
-            for _ in 0..FRESH_ROUNDS * 4 {
+            for _ in 0..if self.pace.is_hurried { FRESH_ROUNDS * 2 } else { FRESH_ROUNDS * 4 } {
                 // The user's own input is not traded for a generated one.
                 let Some(index) = self.best.index else { break };
                 let Some(number) = self.search_smaller(index + 1)? else { break };
@@ -116,7 +118,15 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
         {
             return self.tidy(Some(exhaustive));
         }
+        if self.pace.is_hurried && self.best.case.elements() > LARGE {
+            let (problem, seed) = (self.problem, self.seed + 1);
+            let tiny = Pass::new(TINY_CASES, move |number| {
+                problem.generate(&mut Draw::new(seed, Size::Small, number as u64), None).ok()
+            });
+            self.sweep(&tiny.named("tiny cases"), 0, Candidates::Enumeration)?;
+        }
         let mut settled = self.edit_to_fixpoint()?;
+        self.events.emit(Event::Settled(&self.best.case.text()));
         let mut smaller = self.smaller_inputs();
         // Where every smaller input can be tried, random ones would add nothing.
         let (before, rounds) =
@@ -148,6 +158,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
     /// Whether it got there within the budget.
     fn edit_to_fixpoint(&mut self) -> Result<bool> {
         let problem = self.problem;
+        self.pace.resume();
         loop {
             let (mut progressed, mut settled) = (false, true);
             let (mut which, mut from) = (0, 0);
@@ -203,7 +214,10 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
 
     fn smaller_inputs(&self) -> Enumeration<'a, P::Case> {
         let tiny = self.best.case.elements().min(16);
-        self.problem.smaller_inputs(&self.best.case, budget::ENUMERATION / self.price(tiny))
+        let budget =
+            if self.pace.is_hurried { budget::HURRIED_ENUMERATION } else { budget::ENUMERATION };
+        let inputs = self.problem.smaller_inputs(&self.best.case, budget / self.price(tiny));
+        Enumeration { inputs: inputs.inputs.named("every smaller input"), ..inputs }
     }
 
     fn price(&self, elements: u64) -> u64 {

@@ -40,8 +40,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
     ) -> Result<Sweep> {
         let (before, mut tried) = (self.best.case.size_label(), 0);
         let sweep = self.try_in_order(pass, from, source, &mut tried)?;
-        let name =
-            if source == Candidates::Enumeration { "every smaller input" } else { pass.name };
+        let name = pass.name;
         match sweep {
             Sweep::Accepted(_) => {
                 debug!("{name}: {tried} tried, from {before} to {}", self.best.case.size_label())
@@ -60,8 +59,9 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
         source: Candidates,
         tried: &mut u64,
     ) -> Result<Sweep> {
+        let deadline = self.pace.deadline(source);
         let scan = ParallelScan {
-            deadline: Some(self.deadline),
+            deadline: Some(deadline),
             alone: self.goal.is_timed(),
             progress: &|_| {},
         };
@@ -98,9 +98,10 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
             if let Some((number, found)) = hit {
                 (self.best.case, self.best.evidence) = found?;
                 self.events.emit(Event::Shrinking(&self.best.case.size_label()));
+                self.pace.step_to(self.best.case.rank());
                 return Ok(Sweep::Accepted(number));
             }
-            if Instant::now() >= self.deadline {
+            if Instant::now() >= deadline {
                 return Ok(Sweep::OutOfBudget);
             }
             from = items.end;

@@ -12,7 +12,7 @@ mod wire;
 use std::time::Duration;
 
 pub use runner::{Argument, Environment, Files, Job, Runner};
-pub use running::{Finished, Stop, Unserved};
+pub use running::{Finished, Running, Stop, Unserved};
 pub use sys::set_limit;
 
 pub const NO_PROCESS: &str = "no process can be started; raise ulimit -u, or lower --jobs";

@@ -1,0 +1,62 @@
+//! How long shrinking may take by the clock. Budgets are nominal, and real programs can be far slower.
+
+use std::time::{Duration, Instant};
+
+use super::budget::Candidates;
+use crate::engine::case::Complexity;
+
+/// Only programs far slower than their nominal cost ever meet this.
+const BACKSTOP: Duration = Duration::from_secs(45);
+/// Even after `--time` has run out, a failure is worth this much.
+const LEAST: Duration = Duration::from_secs(1);
+/// In a hurry: edits end this long after their last real gain, and one pass gives way after the second.
+const STALL: Duration = Duration::from_millis(2_500);
+const ONE_PASS: Duration = Duration::from_millis(700);
+/// In a hurry: for a round of fresh cases, and for an enumeration.
+const ESCAPE: Duration = Duration::from_millis(700);
+const PROOF: Duration = Duration::from_millis(1_500);
+
+#[derive(Clone, Copy)]
+pub struct Pace {
+    /// Someone is waiting, and a small input now is worth more than the smallest later.
+    pub is_hurried: bool,
+    end: Instant,
+    last_gain: Instant,
+    /// The rank at that time.
+    gained_to: (u64, u128),
+}
+
+impl Pace {
+    pub fn new(is_hurried: bool, end: Option<Instant>) -> Self {
+        let now = Instant::now();
+        let end = end.map_or(now + BACKSTOP, |end| end.clamp(now + LEAST, now + BACKSTOP));
+        Self { is_hurried, end, last_gain: now, gained_to: (u64::MAX, 0) }
+    }
+
+    pub fn is_over(&self) -> bool {
+        Instant::now() >= self.end
+    }
+
+    /// A step counts if it takes a fiftieth of the elements, or a sixteenth of their weight.
+    pub(super) fn step_to(&mut self, (elements, complexity): (u64, Complexity)) {
+        let (had, weighed) = self.gained_to;
+        if elements < had - had / 50 || complexity.total() < weighed - weighed / 16 {
+            (self.last_gain, self.gained_to) = (Instant::now(), (elements, complexity.total()));
+        }
+    }
+
+    /// For a sweep that starts now.
+    pub(super) fn deadline(&self, candidates: Candidates) -> Instant {
+        self.end.min(match candidates {
+            _ if !self.is_hurried => self.end,
+            Candidates::Edits => (self.last_gain + STALL).min(Instant::now() + ONE_PASS),
+            Candidates::Fresh => Instant::now() + ESCAPE,
+            Candidates::Enumeration => Instant::now() + PROOF,
+        })
+    }
+
+    /// Time spent on other stages does not count against the edits.
+    pub(super) fn resume(&mut self) {
+        self.last_gain = Instant::now();
+    }
+}
