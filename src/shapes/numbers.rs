@@ -67,7 +67,7 @@ impl Notable {
 
     /// One in the range if it has any: near its top, or of any magnitude.
     pub fn draw(self, (low, high): Range, near_top: bool, dice: &mut Dice) -> i128 {
-        if high <= 0 && low < 0 || low < 0 && dice.one_in(3) {
+        if low < 0 && (high <= 0 || dice.one_in(3)) {
             return -self.draw(((-high).max(0), -low), near_top, dice);
         }
         let top = high.min(u64::MAX.into()).max(1);

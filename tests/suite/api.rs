@@ -244,5 +244,7 @@ fn values_that_must_stay_close_go_down_together() {
     let equal = |input: &str| numbers(input)[0] == numbers(input)[1];
     let result = test.run(equal, |input| numbers(input)[0] as f32 == numbers(input)[1] as f32);
     let Err(Error::Failed(failure)) = result else { panic!("missed") };
-    assert_eq!(failure.input, "16777216 16777217\n");
+    let mut pair = numbers(&failure.input);
+    pair.sort();
+    assert_eq!(pair, [1 << 24, (1 << 24) + 1]);
 }

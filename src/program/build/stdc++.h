@@ -1,5 +1,6 @@
 // Stands in for GCC's bits/stdc++.h where the library has none, as with clang's libc++.
-#pragma once
+#ifndef STRESS_BITS_STDCXX_H
+#define STRESS_BITS_STDCXX_H
 
 #include <algorithm>
 #include <array>
@@ -85,4 +86,6 @@
 #include <numbers>
 #include <ranges>
 #include <span>
+#endif
+
 #endif

@@ -37,8 +37,10 @@ impl Scale {
             reach: if draw.class == Class::Medium { 60 } else { draw.ramp(9) },
             turn: draw.turn,
             // A search has many cases at the limits, and cannot afford many megabytes for each.
-            bytes: (draw.class == Class::Max && draw.index != draw.turn && draw.turn % 8 > 0)
-                .then_some(USUAL_MOST_BYTES),
+            bytes: (draw.class == Class::Max
+                && draw.index != draw.turn
+                && !draw.turn.is_multiple_of(8))
+            .then_some(USUAL_MOST_BYTES),
             fraction: None,
         }
     }

@@ -162,8 +162,9 @@ fn of_set(written: &str, set: &[u8], span: &Span) -> Option<Doubt> {
         _ if is_list && items.iter().any(is_word) => {
             ("words", format!("write `{{\"{}\"}}`", items.join("\", \"")))
         }
-        _ if is_list && text.contains([',', '\'', '"'])
-            || is_list && items.concat().chars().all(char::is_alphanumeric) =>
+        _ if is_list
+            && (text.contains([',', '\'', '"'])
+                || items.concat().chars().all(char::is_alphanumeric)) =>
         {
             ("only what is listed", format!("write `[{}]`", items.concat()))
         }
