@@ -83,15 +83,25 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
     let command = |first: &[String]| {
         [&environment(outcome), &[own_name()][..], first, &problem, &rest].concat().join(" ")
     };
+    let cases = || typed::<SearchArgs>(matches, |id| ["size", "shard"].contains(&id));
     let from_scratch = match (outcome.findings.first().map(|finding| &finding.origin), outcome.seed)
     {
-        (Some(Origin::Generated { .. }), _) if outcome.is_unrepeatable => None,
+        (Some(Origin::Generated { .. } | Origin::Guided { .. }), _) if outcome.is_unrepeatable => {
+            None
+        }
+        (Some(&Origin::Guided { seed, iters, needs_corpus }), _) => {
+            let words = format!(
+                "--seed {seed} --iters {iters}{}",
+                if needs_corpus { "" } else { " --fresh" }
+            );
+            Some(command(&[vec![words], cases()].concat()))
+        }
         (Some(&Origin::Generated { seed, index }), _) => {
             let mut words = vec![format!("--seed {seed}")];
             if index >= DEFAULT_ITERS {
                 words.push(format!("--iters {}", index + 1));
             }
-            words.extend(typed::<SearchArgs>(matches, |id| ["size", "shard"].contains(&id)));
+            words.extend(cases());
             Some(command(&[words, vec!["--fresh".to_owned()]].concat()))
         }
         (Some(Origin::File(_)), Some(_)) => Some(command(&["--fresh".to_owned()])),

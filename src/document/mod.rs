@@ -6,6 +6,8 @@ mod eval;
 mod exact;
 mod expr;
 mod layout;
+mod mutate;
+mod pump;
 pub mod read;
 mod removal;
 pub mod text;
@@ -14,6 +16,9 @@ mod values;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
+
+pub use mutate::mutated;
+pub use pump::grown;
 
 pub use self::eval::{Context, Evaluator, Gap, MOST_FREE_INDICES, Memo};
 pub use self::expr::{Expr, Fold, FoldId, Op};

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::dice::Dice;
 use super::schedule::{Class, Schedule};
 use super::{Case, Draw, Pass};
 use crate::events::Events;
@@ -33,6 +34,22 @@ pub trait Problem: Sync {
 
     /// At most `most` inputs with fewer elements than `case`, the smallest first.
     fn smaller_inputs(&self, case: &Self::Case, most: u64) -> Enumeration<'_, Self::Case>;
+
+    /// Whether [`Self::mutate`] ever gives anything.
+    fn can_mutate(&self) -> bool {
+        false
+    }
+
+    /// A valid case that is like `case`: changed a little or, for a class above small, grown.
+    fn mutate(
+        &self,
+        _case: &Self::Case,
+        _: Class,
+        _: &Dictionary,
+        _: &mut Dice,
+    ) -> Result<Option<Self::Case>> {
+        Ok(None)
+    }
 
     /// Why cases cannot be edited, if they cannot.
     fn why_unshrinkable(&self) -> Option<&'static str> {
@@ -73,6 +90,15 @@ pub trait Problem: Sync {
     fn unit(&self) -> &'static str {
         "elements"
     }
+}
+
+/// Values that a program is known to care about.
+#[derive(Clone, Default)]
+pub struct Dictionary {
+    pub numbers: Vec<i128>,
+    pub words: Vec<Vec<u8>>,
+    /// The two sides of comparisons that it made on the case at hand.
+    pub compared: Vec<[i128; 2]>,
 }
 
 pub struct SizeLimit {

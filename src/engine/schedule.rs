@@ -27,6 +27,13 @@ pub enum Class {
 
 impl Class {
     pub const NAMES: [&str; 4] = ["small", "medium", "large", "max"];
+
+    /// How many elements to grow a case to, where limits do not stop it first.
+    pub fn elements(self, dice: &mut Dice) -> u64 {
+        let (least, most) =
+            [(1, 30), (30, 300), (1_000, 30_000), (1_000_000, 1_000_000)][self as usize];
+        dice.any_magnitude(least, most) as u64
+    }
 }
 
 /// Everything that a generator may base a case on.

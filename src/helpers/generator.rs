@@ -49,7 +49,8 @@ impl Generators {
     pub fn run(&self, draw: &Draw) -> Result<(String, Vec<u8>)> {
         ensure!(
             !self.is_empty(),
-            "nothing makes inputs: give --generator, or put a *.spec or a gen* program in the problem's folder"
+            "nothing makes inputs: give --generator, or put in the problem's folder a *.spec, a \
+             gen* program, or a validator and samples"
         );
         let (program, first) = &self.programs[(draw.index % self.programs.len() as u64) as usize];
         // Consecutive arguments never repeat; each seed starts them somewhere else.

@@ -1,18 +1,23 @@
-//! A problem that is only a generator program, and perhaps a validator.
+//! A problem without a spec: a generator and perhaps a validator, or samples and a validator.
 
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 
 use self::text::Text;
+use super::mutation::Mutator;
 use super::{layout, parse};
+use crate::corpus::StoredCase;
 use crate::document::{Layout, edits, text};
-use crate::engine::{Case, Draw, Enumeration, Pass, Problem, Size};
+use crate::engine::{
+    Case, Class, Dice, Dictionary, Draw, Enumeration, Pass, Problem, Schedule, Size,
+};
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
 use crate::input::{
     NOT_UTF8, with_text, {self},
 };
+use crate::interrupt;
 use crate::program::Program;
 use crate::text::excerpt;
 
@@ -20,16 +25,78 @@ use crate::text::excerpt;
 const INFERENCE_SAMPLES: u64 = 48;
 const INFERENCE_BYTES: usize = 2 << 20;
 
+const MOST_CHANGES: usize = 12;
+
 pub struct GeneratorProblem {
     generators: Generators,
     validator: Option<Validator>,
     /// Inferred when the first failure is shrunk.
     layout: OnceLock<Option<Arc<Layout>>>,
+    /// The samples' inputs, from which cases are made where there is no generator.
+    samples: Vec<Vec<u8>>,
+    mutator: OnceLock<Option<Mutator>>,
 }
 
 impl GeneratorProblem {
-    pub fn new(generators: Vec<Program>, validator: Option<Validator>, events: &Events) -> Self {
-        Self { generators: Generators::new(generators, events), validator, layout: OnceLock::new() }
+    pub fn new(
+        generators: Vec<Program>,
+        validator: Option<Validator>,
+        samples: &[StoredCase],
+        events: &Events,
+    ) -> Self {
+        let (generators, layout, mutator) =
+            (Generators::new(generators, events), OnceLock::new(), OnceLock::new());
+        let mut problem = Self { generators, validator, layout, samples: Vec::new(), mutator };
+        // One that cannot be read is reported when it is run.
+        let read = |sample: &StoredCase| {
+            Some(problem.read(&sample.input().ok()?, &Events::ignored()).ok()?.text())
+        };
+        problem.samples =
+            samples.iter().filter(|_| problem.generators.is_empty()).filter_map(read).collect();
+        problem
+    }
+
+    fn examples(&self) -> Vec<Vec<u8>> {
+        let (mut examples, mut bytes) = (self.samples.clone(), 0);
+        for index in 0..INFERENCE_SAMPLES {
+            let Ok((_, printed)) = self.generators.run(&Draw::new(0, Size::Small, index)) else {
+                break;
+            };
+            bytes += printed.len();
+            examples.push(Text::new(&printed).text());
+            if bytes > INFERENCE_BYTES {
+                break;
+            }
+        }
+        examples
+    }
+
+    fn infer_layout(&self, failing: &Text) -> Option<Arc<Layout>> {
+        let examples = [vec![failing.text()], self.examples()].concat();
+        layout::infer(&examples).or_else(|| layout::infer(&examples[..1]))
+    }
+
+    fn mutator(&self) -> Option<&Mutator> {
+        let make = || {
+            let examples = self.examples();
+            let layout =
+                Arc::into_inner(layout::infer(Some(&examples).filter(|all| !all.is_empty())?)?)?;
+            Mutator::new(layout, &examples, |it| {
+                self.is_valid(&Text::new(&it.text())).unwrap_or(false)
+            })
+        };
+        self.validator.as_ref().and_then(|_| self.mutator.get_or_init(make).as_ref())
+    }
+
+    /// A sample after some changes, and grown to the draw's class.
+    fn vary_a_sample(&self, draw: &mut Draw) -> Result<Text> {
+        let dice = &mut draw.dice;
+        let mut case = Text::new(&self.samples[dice.below(self.samples.len())]);
+        let changes = std::iter::repeat_n(Class::Small, dice.any_magnitude(2, MOST_CHANGES));
+        for class in changes.chain([draw.class]) {
+            case = self.mutate(&case, class, &Dictionary::default(), dice)?.unwrap_or(case);
+        }
+        Ok(case)
     }
 
     /// Tries the text as it is, and then tidier and tidier, until the validator accepts it.
@@ -46,27 +113,17 @@ impl GeneratorProblem {
         }
         Err(objection)
     }
-
-    fn infer_layout(&self, failing: &Text) -> Option<Arc<Layout>> {
-        let (mut samples, mut bytes) = (vec![failing.text()], 0);
-        for index in 0..INFERENCE_SAMPLES {
-            let Ok((_, printed)) = self.generators.run(&Draw::new(0, Size::Small, index)) else {
-                break;
-            };
-            bytes += printed.len();
-            samples.push(Text::new(&printed).text());
-            if bytes > INFERENCE_BYTES {
-                break;
-            }
-        }
-        layout::infer(&samples).or_else(|| layout::infer(&samples[..1]))
-    }
 }
 
 impl Problem for GeneratorProblem {
     type Case = Text;
 
+    const SCHEDULE: Schedule = Schedule::EARLY;
+
     fn generate(&self, draw: &mut Draw, _: Option<Text>) -> Result<Text> {
+        if !self.samples.is_empty() && self.mutator().is_some() {
+            return self.vary_a_sample(draw);
+        }
         let (name, printed) = self.generators.run(draw)?;
         let case = Text::new(&printed);
         if let Some(validator) = &self.validator {
@@ -82,7 +139,11 @@ impl Problem for GeneratorProblem {
     }
 
     fn generate_smaller(&self, draw: &mut Draw, than: &Text) -> Result<Option<Text>> {
-        let case = Text::new(&self.generators.run(draw)?.1);
+        let case = if self.samples.is_empty() {
+            Text::new(&self.generators.run(draw)?.1)
+        } else {
+            self.vary_a_sample(draw)?
+        };
         Ok((case.rank() < than.rank() && self.is_valid(&case)?).then_some(case))
     }
 
@@ -125,6 +186,24 @@ impl Problem for GeneratorProblem {
 
     fn why_unshrinkable(&self) -> Option<&'static str> {
         self.validator.is_none().then_some("An edit might make it invalid: to allow shrinking, give --validator or a .spec file, and run again with --fresh.")
+    }
+
+    fn can_mutate(&self) -> bool {
+        self.validator.is_some()
+    }
+
+    fn mutate(
+        &self,
+        case: &Text,
+        class: Class,
+        dictionary: &Dictionary,
+        dice: &mut Dice,
+    ) -> Result<Option<Text>> {
+        // A validator that breaks on a strange input has not accepted it.
+        let is_valid =
+            |case: &Text| self.is_valid(case).or_else(|_| interrupt::check().map(|()| false));
+        self.mutator()
+            .map_or(Ok(None), |mutator| mutator.mutate(case, class, dictionary, dice, is_valid))
     }
 
     fn is_repeatable(&self) -> Result<bool> {

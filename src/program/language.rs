@@ -51,6 +51,8 @@ pub struct Language {
     /// Follows the judge's flags for a generator, validator or checker, which is mostly build time.
     pub helper_mode: Words,
     pub sanitize_mode: Words,
+    /// Reports each basic block and comparison to `guide/trace.c`, at addresses that never change.
+    pub trace_mode: Words,
     /// A first line that is slow to compile, and how to precompile it from `{source}` into `{out}`.
     pub prelude: Option<(&'static str, Words)>,
     pub link: Words,
@@ -127,6 +129,7 @@ pub const EXECUTABLE: Language = Language {
     helper_mode: &[],
     prelude: None,
     sanitize_mode: &[],
+    trace_mode: &[],
     link: &[],
     large_stack: None,
     run: &["{out}/main"],
@@ -152,6 +155,7 @@ const C: Language = Language {
     dialects: &["-std=gnu11", "-std=gnu2x"],
     judge_mode: &["-O2"],
     helper_mode: &["-O1"],
+    trace_mode: &["-O1", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp", "-fno-pie", "-no-pie"],
     sanitize_mode: &[
         "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer",
         "-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR",

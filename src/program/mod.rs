@@ -5,6 +5,7 @@ pub mod build;
 
 mod fault;
 mod files;
+mod guide;
 mod jvm;
 pub mod language;
 mod machine;
@@ -26,6 +27,7 @@ pub use self::allowance::{MEGABYTE, Role, StatedLimits};
 use self::build::Built;
 pub use self::build::cache::Cache;
 pub use self::build::{Builder, Source};
+pub use self::guide::ProgramGuide;
 use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
 pub use self::process::{Argument, Job};

@@ -38,7 +38,8 @@ pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
         Some(limit) => format!("{:.1?} of the {limit:?} allowed", tally.slowest),
         None => format!("{:.1?}", tally.slowest),
     };
-    let rate = grouped((cases as f64 / outcome.elapsed.as_secs_f64().max(1e-6)) as u64);
+    let all = cases + outcome.guided.compared + outcome.guided.unjudged;
+    let rate = grouped((all as f64 / outcome.elapsed.as_secs_f64().max(1e-6)) as u64);
     let mut rows = vec![
         ("inputs", one(distinct, tally.distinct.count().min(cases))),
         ("sizes", list(&mut Class::NAMES.into_iter().zip(tally.by_class), &plain)),
@@ -50,6 +51,17 @@ pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
         ("discarded", one("that the reference called invalid", tally.discarded)),
         ("refused", list(&mut refused.into_iter(), &plain)),
         ("answers", list(&mut ANSWER_KINDS.into_iter().zip(tally.by_answer), &share)),
+        (
+            "guided",
+            list(
+                &mut [
+                    ("more were judged", outcome.guided.compared),
+                    ("not", outcome.guided.unjudged),
+                ]
+                .into_iter(),
+                &plain,
+            ),
+        ),
         ("stored", one("passed first", passed.count() as u64)),
         ("largest", largest),
         ("slowest", slowest),

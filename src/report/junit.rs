@@ -42,7 +42,7 @@ pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> 
     let is_about = |finding: &Finding, stored: &Path| match &finding.origin {
         Origin::Saved => finding.path.as_deref() == Ok(stored),
         Origin::File(path) => path == stored,
-        Origin::Generated { .. } => false,
+        Origin::Generated { .. } | Origin::Guided { .. } => false,
     };
     for stored in &outcome.stored {
         let finding = outcome.findings.iter().find(|finding| is_about(finding, &stored.path));

@@ -91,6 +91,7 @@ fn headline(finding: &Finding) -> String {
     let verdict = finding.fault.verdict.name().replace('-', " ").to_uppercase();
     let place = match (&finding.origin, &finding.path) {
         (Origin::Generated { seed, index }, _) => format!("on case {index} of seed {seed}"),
+        (Origin::Guided { seed, .. }, _) => format!("on a guided case of seed {seed}"),
         (Origin::File(path), _) => format!("on {}", safe(path.display())),
         (Origin::Saved, path) => {
             format!(

@@ -12,8 +12,8 @@ use super::outcome::Outcome;
 use crate::builtin::BuiltinId;
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
-    Call, Case, Checker, Class, Draw, Gated, Input, Judge, Oracle, Plan, Problem, Size, Solver,
-    Tokens,
+    Call, Case, Checker, Class, Draw, Gated, Guide, Input, Judge, Oracle, Plan, Problem, Size,
+    Solver, Tokens,
 };
 use crate::events::Events;
 use crate::grid::picture::Picture;
@@ -46,6 +46,7 @@ pub struct Setup<'a, P: Problem> {
     pub checker: Box<dyn Checker<P::Case>>,
     pub samples: Vec<StoredCase>,
     pub variables: BTreeSet<String>,
+    pub guide: Option<Box<dyn Guide + 'a>>,
     pub is_hurried: bool,
     pub picture: fn(&P::Case) -> Option<Picture>,
 }
@@ -69,6 +70,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             checker: Box::new(tokens),
             samples: package.samples.clone(),
             variables: BTreeSet::new(),
+            guide: None,
             is_hurried: false,
             picture: |_| None,
         }
@@ -86,9 +88,9 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let candidate = self.candidate.as_deref().context("nothing to test")?;
         let judge = Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker };
         let corpus = &Folder::new(corpus, &package.name, package.owner.clone())?;
-        let (picture, is_hurried) = (*picture, self.is_hurried);
+        let (picture, is_hurried, guide) = (*picture, self.is_hurried, self.guide.as_deref());
         let session =
-            Session { problem, judge, samples, corpus, jobs, events, picture, is_hurried };
+            Session { problem, judge, samples, corpus, jobs, events, picture, is_hurried, guide };
         let outcome = match task {
             Task::Search { plan, fresh } if package.is_output_only => {
                 session.search(&Plan { iters: Some(plan.shard.parts), ..plan }, fresh)

@@ -1,6 +1,7 @@
 //! From a package to a saved outcome: search, replay, and shrink a given input.
 
 mod doubts;
+mod guided;
 mod harness;
 mod open;
 mod outcome;
@@ -18,7 +19,7 @@ pub use programs::{Purpose, Request};
 
 pub use self::outcome::{Finding, Origin, Outcome, ReplayResult, Status};
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::{Gated, Judge, Plan, Problem, Tally, replay, search};
+use crate::engine::{Gated, Guide, Judge, Plan, Problem, Tally, replay, search};
 use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;
@@ -39,6 +40,7 @@ pub struct Session<'a, P: Problem> {
     pub jobs: usize,
     pub events: &'a Events,
     pub picture: fn(&P::Case) -> Option<Picture>,
+    pub guide: Option<&'a dyn Guide>,
     /// See [`crate::engine::Pace`].
     pub is_hurried: bool,
 }
@@ -66,7 +68,8 @@ impl<P: Problem> Session<'_, P> {
                 }
             }
             let start = Instant::now();
-            let hit = search(self.problem, &self.judge, plan, self.events, &mut outcome.tally);
+            let numbered = &self.numbered_part(plan);
+            let hit = search(self.problem, &self.judge, numbered, self.events, &mut outcome.tally);
             outcome.elapsed = start.elapsed();
             let hit = hit?;
             outcome.is_unrepeatable = !self.problem.is_repeatable()?;
@@ -78,8 +81,12 @@ impl<P: Problem> Session<'_, P> {
                 }
                 None => {
                     self.require_comparisons(&outcome.tally)?;
-                    outcome.warn(doubts::of_search(self.problem, plan, &outcome.tally));
-                    Ok(())
+                    let guided = self.run_guided(plan, fresh, end, outcome);
+                    outcome.elapsed = start.elapsed();
+                    if outcome.findings.is_empty() {
+                        outcome.warn(doubts::of_search(self.problem, plan, &outcome.tally));
+                    }
+                    guided
                 }
             }
         })

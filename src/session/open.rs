@@ -13,7 +13,7 @@ use crate::events::Events;
 use crate::helpers::{ProgramChecker, Validator, output_of};
 use crate::infer::GeneratorProblem;
 use crate::package::Package;
-use crate::program::{Program, Role, Source};
+use crate::program::{Program, ProgramGuide, Role, Source};
 use crate::spec::SpecProblem;
 use crate::warning::WarningKind;
 
@@ -155,13 +155,14 @@ fn open_own<'a>(
         (Purpose::Search | Purpose::Generate, _) | (Purpose::Shrink, None)
     );
     let sources = [
-        (candidate.into_iter().collect(), Role::Candidate),
+        (candidate.iter().cloned().collect(), Role::Candidate),
         (files(&settings.reference, needs_reference), Role::Reference),
         (files(&settings.validator, true), Role::Helper),
         (files(&settings.checker, purpose.tests()), Role::Helper),
         (files(&package.generators, generates), Role::Helper),
         (files(&package.single_generators, purpose == Purpose::Search), Role::Helper),
     ];
+    let (source, traced) = (candidate, Request { trace: true, sanitize: false, ..request.clone() });
     let [candidate, reference, mut validator, checker, generators, single_generators] =
         build(package, request, sources, events)?;
     let mut samples = package.samples.clone();
@@ -172,20 +173,26 @@ fn open_own<'a>(
     let variables = generators.iter().chain(&validator).flat_map(Program::variables).collect();
     let protocol = settings.protocol.unwrap_or_default();
     let validator = validator.pop().map(|program| Validator { program, protocol });
+    let guide = ProgramGuide::new(candidate.iter().chain(&reference), move || {
+        let Some(source @ Source::File(_)) = source.clone() else { bail!("it has no source") };
+        let [mut built] = build(package, &traced, [(vec![source], Role::Candidate)], events)?;
+        Ok(built.remove(0))
+    });
+    let guide = Some(Box::new(guide) as _);
     let solvers = [candidate, reference, checker];
     Ok(match spec {
         Some(spec) => {
             let problem = SpecProblem::new(spec, generators, validator, events);
             with_programs(
-                Setup { samples, variables, ..Setup::new(package, problem, events) },
+                Setup { samples, variables, guide, ..Setup::new(package, problem, events) },
                 request,
                 solvers,
             )
         }
         None => {
-            let problem = GeneratorProblem::new(generators, validator, events);
+            let problem = GeneratorProblem::new(generators, validator, &samples, events);
             with_programs(
-                Setup { samples, variables, ..Setup::new(package, problem, events) },
+                Setup { samples, variables, guide, ..Setup::new(package, problem, events) },
                 request,
                 solvers,
             )

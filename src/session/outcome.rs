@@ -27,6 +27,7 @@ pub struct Outcome {
     pub seed: Option<u64>,
     /// Of the generated cases; for a replay, of the saved ones.
     pub tally: Tally,
+    pub guided: Tally,
     pub elapsed: Duration,
     /// The samples and saved cases that were run.
     pub stored: Vec<StoredResult>,
@@ -130,6 +131,12 @@ pub enum Origin {
     Generated {
         seed: u64,
         index: u64,
+    },
+    /// A search of this many cases finds it again, with the saved cases that there were or without any.
+    Guided {
+        seed: u64,
+        iters: u64,
+        needs_corpus: bool,
     },
     /// A sample, or the input given to `shrink`.
     File(PathBuf),

@@ -10,7 +10,7 @@ use crate::package::{Package, Settings};
 use crate::program::{Builder, Cache, Language, Program, Role, Source, allowance};
 
 /// What a command wants of a package.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub purpose: Purpose,
     /// In place of the package's own solution, or of the built-in `fast`.
@@ -18,6 +18,8 @@ pub struct Request {
     pub solver: Option<String>,
     pub language: Option<&'static Language>,
     pub sanitize: bool,
+    /// The program is instrumented.
+    pub trace: bool,
     pub cold: bool,
     pub thorough: bool,
     pub jobs: usize,
@@ -70,6 +72,7 @@ pub fn build<const N: usize>(
             includes: &package.settings.include,
             events,
             sanitize: on_trial && request.sanitize,
+            trace: request.trace,
             is_helper: role == Role::Helper,
             language: chosen.or(stated.map(|stated| stated.1)),
             dialect: stated.filter(|_| chosen.is_none()).and_then(|stated| stated.2),

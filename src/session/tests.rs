@@ -261,6 +261,7 @@ impl Rig {
             events,
             picture: |_| None,
             is_hurried: false,
+            guide: None,
         })
     }
 

@@ -4,6 +4,7 @@ mod bounds;
 mod compile;
 mod error;
 mod generate;
+mod growth;
 mod inspector;
 mod interval;
 mod problem;

@@ -1,13 +1,19 @@
 //! A spec as a problem for the engine.
 
-use anyhow::{Context, Result, anyhow, bail};
-use log::debug;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow};
 
 use super::Spec;
 use super::generate::{Generator, Scale};
+use super::interval::Interval;
 use super::reach::Reach;
-use crate::document::{Document, Ending, Item, TOP, VarId, edits, read};
-use crate::engine::{Case, Class, Draw, Enumeration, Pass, Problem, Schedule, SizeLimit};
+use crate::document::{
+    ABSENT, Document, Ending, Int, Item, TOP, VarId, edits, grown, mutated, read,
+};
+use crate::engine::{
+    Case, Class, Dice, Dictionary, Draw, Enumeration, Pass, Problem, Schedule, SizeLimit,
+};
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
 use crate::input::{self, InputError, MAX_INPUT_BYTES};
@@ -15,12 +21,11 @@ use crate::program::Program;
 use crate::text::excerpt;
 use crate::warning::WarningKind;
 
-/// How often a case is drawn again because a validator's promise is not kept.
-const MOST_REDRAWS: usize = 3_000;
-
 pub struct SpecProblem {
-    spec: Spec,
-    generator: Generator,
+    pub(super) spec: Spec,
+    pub(super) generator: Generator,
+    /// Small valid inputs, found when the validator first refuses every draw for a case.
+    pub(super) seeds: OnceLock<Result<Vec<Document>, String>>,
     reach: Reach,
     /// The user's own, which then make the cases in place of the spec.
     generators: Generators,
@@ -50,6 +55,7 @@ impl SpecProblem {
         Self {
             generator: Generator::new(&spec, events),
             reach: Reach::new(&spec),
+            seeds: OnceLock::new(),
             spec,
             generators: Generators::new(generators, events),
             validator,
@@ -85,7 +91,7 @@ impl SpecProblem {
     }
 
     /// Why a document that keeps the rules is still no valid input.
-    fn objection(&self, document: &Document) -> Result<Option<String>> {
+    pub(super) fn objection(&self, document: &Document) -> Result<Option<String>> {
         // A row that looks like the closing line would end the input early.
         if has_sentinel(&self.spec.layout.body)
             && !self
@@ -96,32 +102,6 @@ impl SpecProblem {
         }
         self.validator.as_ref().map_or(Ok(None), |validator| validator.objection(&document.text()))
     }
-
-    fn generate_at(
-        &self,
-        draw: &mut Draw,
-        mut scale: Scale,
-        most_draws: usize,
-    ) -> Result<Document> {
-        let mut objection = String::new();
-        for attempt in 1..=most_draws {
-            let (document, _) = self.generator.generate(&self.spec, draw, scale)?;
-            let Some(reason) = self.objection(&document)? else { return Ok(document) };
-            debug!("case {} is drawn again: {reason}", draw.index);
-            objection = reason;
-            draw.refused.by_validator += 1;
-            // A promise that large random inputs never keep is often kept by small ones.
-            if attempt % 3 == 0 {
-                scale = Scale {
-                    class: if scale.class > Class::Large { Class::Large } else { Class::Small },
-                    ..scale
-                };
-            }
-        }
-        bail!(
-            "none of {most_draws} inputs that the spec allows was valid; tighten the spec, or use a generator. The last was refused because {objection}"
-        )
-    }
 }
 
 impl Problem for SpecProblem {
@@ -131,7 +111,7 @@ impl Problem for SpecProblem {
 
     fn generate(&self, draw: &mut Draw, _: Option<Document>) -> Result<Document> {
         if self.generators.is_empty() {
-            return self.generate_at(draw, Scale::of(draw), MOST_REDRAWS);
+            return self.draw_valid(draw);
         }
         let (name, text) = self.generators.run(draw)?;
         self.read(&text, &Events::ignored()).with_context(|| {
@@ -144,7 +124,34 @@ impl Problem for SpecProblem {
 
     fn generate_smaller(&self, draw: &mut Draw, than: &Document) -> Result<Option<Document>> {
         let scale = Scale::below(than.elements(), &mut draw.dice);
-        self.generate_at(draw, scale, 1).map(Some)
+        let (document, _) = self.generator.generate(&self.spec, draw, scale)?;
+        Ok(self.objection(&document)?.is_none().then_some(document))
+    }
+
+    fn can_mutate(&self) -> bool {
+        true
+    }
+
+    fn mutate(
+        &self,
+        document: &Document,
+        class: Class,
+        dictionary: &Dictionary,
+        dice: &mut Dice,
+    ) -> Result<Option<Document>> {
+        let is_within = |(column, cap): (&Vec<Int>, &Interval)| {
+            column.iter().all(|&it| it == ABSENT || cap.contains(it))
+        };
+        let is_valid = |it: &Document| {
+            Ok(it.columns.iter().zip(&self.spec.capped).all(is_within) && self.is_valid(it)?)
+        };
+        if class > Class::Small {
+            return grown(document, class.elements(dice), dice, is_valid);
+        }
+        Ok(match mutated(document, dictionary, dice) {
+            Some(edited) if is_valid(&edited)? => Some(edited),
+            _ => None,
+        })
     }
 
     fn read(&self, bytes: &[u8], events: &Events) -> Result<Document> {

@@ -40,6 +40,6 @@ fn modules_use_only_the_layers_below_them() {
     );
     assert_layered(
         "spec/",
-        "error syntax interval inspector rule bounds compile rules generate reach problem",
+        "error syntax interval inspector rule bounds compile rules generate reach problem growth",
     );
 }

@@ -8,6 +8,7 @@ mod containment;
 mod corpus;
 mod folders;
 mod generators;
+mod guided;
 mod identity;
 mod languages;
 mod layers;

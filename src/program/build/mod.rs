@@ -13,9 +13,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+pub(super) use toolchain::run_tool;
 
 use self::cache::{Cache, Key};
-use self::toolchain::{Blanks, find, run_tool, words_of};
+use self::toolchain::{Blanks, find, words_of};
 use super::jvm;
 use super::language::{
     self, EXECUTABLE, JAVA_COMPILER, JAVA_RUNTIME, JVM_FLAGS, LANGUAGES, Language, Warm, Words,
@@ -29,6 +30,14 @@ use crate::warning::WarningKind;
 
 /// Left in a build that could not be linked with its warm server.
 const COLD_ONLY: &str = "cold-only";
+const TRACER: Warm = Warm {
+    file: "trace.c",
+    source: include_str!("../guide/trace.c"),
+    compile: &["{tool}", "-x", "c", "-O2", "-c", "-o", "{support}/trace.o", "{support}/trace.c"],
+    serve: &[],
+    shares_memory: false,
+    seeded_by: &[],
+};
 const SHOWN_MESSAGE_LINES: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +62,8 @@ pub struct Builder<'a> {
     pub events: &'a Events,
     pub sanitize: bool,
     pub is_helper: bool,
+    /// Instrument it, to guide a search.
+    pub trace: bool,
     /// In place of the one that the file's extension implies.
     pub language: Option<&'static Language>,
     /// To try before the language's own.
@@ -146,7 +157,18 @@ impl Builder<'_> {
         }
         let dialects: Vec<&str> = self.dialect.iter().chain(language.dialects).copied().collect();
         blanks.set("stack", language.large_stack.filter(|_| LINKS_STACK_SIZE));
-        blanks.set("static", (!sanitized).then_some("-static"));
+        blanks.set("static", (!sanitized && !self.trace).then_some("-static"));
+        if self.trace {
+            ensure!(
+                SYSTEM.can_start_warm() && !language.trace_mode.is_empty(),
+                "it cannot be instrumented"
+            );
+            let runtime = self.support(&TRACER, blanks.clone(), tool_key.clone())?.join("trace.o");
+            blanks.set(
+                "mode",
+                language.trace_mode.iter().map(OsString::from).chain([runtime.into()]),
+            );
+        }
         let folders = self.includes.iter().map(PathBuf::as_path).chain(source.parent());
         let folders = folders.map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
         blanks.set(
@@ -180,7 +202,8 @@ impl Builder<'_> {
         let copy = language.copy_as.map(|name| (name(&decode(text)), decode(text).into_owned()));
         let out = self.cache.find_or_build(&key, |out| {
             if language.run.iter().any(|word| word.contains("{out}")) {
-                self.events.note(format!("building {}", path.display()));
+                let purpose = if self.trace { " again, to guide the search" } else { "" };
+                self.events.note(format!("building {}{purpose}", path.display()));
             }
             let mut blanks = blanks.clone();
             blanks.set("out", [out]);
@@ -188,8 +211,9 @@ impl Builder<'_> {
                 fs::write(out.join(name), text)?;
                 blanks.set("source", [out.join(name)]);
             }
-            if let Some(folder) =
-                prelude::precompiled(self.cache, language, text, &blanks, tool_key)
+            if !self.trace
+                && let Some(folder) =
+                    prelude::precompiled(self.cache, language, text, &blanks, tool_key)
             {
                 let others = blanks.fill(&["{includes}"]);
                 blanks.set("includes", others.into_iter().chain(["-I".into(), folder.into()]));

@@ -1,0 +1,81 @@
+//! Cases that are learnt from the program, or grown from valid ones.
+
+use crate::sandbox::*;
+
+const SEARCH: &str = "--problem p.spec --reference same.c --seed 1 --iters 2000 --fresh";
+
+fn wide() -> Sandbox {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("p.spec", "n\nwhere 1 <= n <= 1e9\n");
+    sandbox
+}
+
+#[test]
+fn a_number_in_a_source_is_tried_in_any_language() {
+    if has("python3") {
+        let sandbox = wide();
+        sandbox.file("a.py", "n = int(input())\nprint(0 if n == 73_310_541 else n)");
+        let failure = sandbox.run(&format!("{SEARCH} a.py --json")).failure("wrong-answer");
+        assert!(failure["input"] == "73310541\n" && failure["index"].is_null());
+        sandbox.shell(failure["again"].as_str().unwrap()).exits(1).prints("on a guided case");
+    }
+}
+
+#[test]
+fn comparisons_lead_to_a_value_that_no_source_names_whatever_the_jobs() {
+    let sandbox = wide();
+    sandbox.file("a.c", c_echo("volatile int key = 7919; if (n - key == key * key) n = 0;"));
+    let run = |jobs: u8| sandbox.run(&format!("{SEARCH} a.c --json --jobs {jobs}")).exits(1).json();
+    let (one, three) = (run(1), run(3));
+    assert_eq!(one["failures"][0]["input"], format!("{}\n", 7919 * 7920));
+    assert_eq!([&one["guided"], &one["cases"]], [&three["guided"], &2_000.into()]);
+}
+
+#[test]
+fn a_clean_run_counts_guided_cases_apart_and_names_the_lines_that_none_reached() {
+    if has("objdump") {
+        let sandbox = wide();
+        sandbox.file(
+            "a.c",
+            c_echo("if (n == 424242)\nfputs(\"rare\", stderr);\nif (n < 0)\nputs(\"never\");"),
+        );
+        let ran = sandbox.run(&format!("{SEARCH} a.c --strict")).exits(0);
+        ran.prints("on 2,000 cases").prints("guided  ").notes("reached line 11 of a.c");
+    }
+}
+
+#[test]
+fn a_promise_that_only_a_validator_knows_is_kept_at_full_size() {
+    let sandbox = Sandbox::new();
+    let reads = |each: &str, end: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ int c, depth = 0, most = 0, length = 0; \
+             while ((c = getchar()) > 10) {{ length++; depth += c == '(' ? 1 : -1; \
+             if (depth > most) most = depth; {each} }} {end} }}"
+        )
+    };
+    sandbox.file(
+        "p/validator.c",
+        reads("if (depth < 0) return 1;", "return depth || !length || length > 20000;"),
+    );
+    sandbox.file("p/brute.c", reads("", "printf(\"%d\", most);"));
+    sandbox.file("p/sol.c", reads("", "printf(\"%d\", (short)(most * 64) / 64);"));
+    let sources = [("p/1.in", "(()())\n"), ("p/in.spec", "s[2..20000]\nwhere s in [()]")];
+    for (name, text) in sources {
+        let search = "--problem p --seed 1 --iters 900 --fresh --json";
+        let failure = sandbox.file(name, text).run(search).failure("wrong-answer");
+        assert!(failure["input"].as_str().unwrap().len() > 1_024, "{name}");
+    }
+}
+
+#[test]
+fn a_generator_is_extended_only_as_far_as_its_validator_is_seen_to_know_the_limits() {
+    let sandbox = Sandbox::with_echo_problem();
+    let generator = "#include <stdio.h>\n#include <stdlib.h>\n\
+                     int main(int c, char **v) { printf(\"%d\\n\", atoi(v[1]) % 900 + 1); }";
+    sandbox.file("gen.c", generator).file("a.c", c_echo("n += n == 54321;"));
+    let search = "--generator gen.c --validator v.c --reference same.c a.c --name p --iters 1000 --fresh --json";
+    sandbox.file("v.c", c_echo("")).run(search).exits(0);
+    sandbox.file("v.c", c_echo("if (n < 1 || n > 99999) return 1;"));
+    assert_eq!(sandbox.run(search).failure("wrong-answer")["input"], "54321\n");
+}
