@@ -8,6 +8,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 
 use super::args::{ProblemArgs, SearchArgs, TestArgs};
+use super::commands::testing::SLOWEST_ITERS;
 use crate::builtin::BuiltinId;
 use crate::engine::DEFAULT_ITERS;
 use crate::report::Commands;
@@ -76,7 +77,7 @@ fn environment(outcome: &Outcome) -> Vec<String> {
     outcome.variables.iter().filter_map(assignment).collect()
 }
 
-pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
+pub fn commands(matches: &ArgMatches, is_slowest: bool, outcome: &Outcome) -> Commands {
     let problem = typed::<ProblemArgs>(matches, |id| !INCIDENTAL.contains(&id));
     let mut rest = typed::<TestArgs>(matches, |id| !INCIDENTAL.contains(&id));
     rest.retain(|word| !problem.contains(word));
@@ -97,13 +98,21 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
             Some(command(&[vec![words], cases()].concat()))
         }
         (Some(&Origin::Generated { seed, index }), _) => {
-            let mut words = vec![format!("--seed {seed}")];
-            if index >= DEFAULT_ITERS {
+            let mut words =
+                vec![format!("{}--seed {seed}", if is_slowest { "slowest " } else { "" })];
+            if index >= if is_slowest { SLOWEST_ITERS } else { DEFAULT_ITERS } {
                 words.push(format!("--iters {}", index + 1));
             }
             words.extend(cases());
             Some(command(&[words, vec!["--fresh".to_owned()]].concat()))
         }
+        (None, Some(seed)) => outcome.cost.as_ref().map(|cost| {
+            let mut words = vec![own_name(), format!("gen --seed {seed} --index {}", cost.index)];
+            words.extend(
+                matches.get_raw("size").into_iter().flatten().map(|size| flag("size", size)),
+            );
+            [words, problem.clone()].concat().join(" ")
+        }),
         (Some(Origin::File(_)), Some(_)) => Some(command(&["--fresh".to_owned()])),
         (Some(Origin::File(path)), None) if path != "-" => {
             Some(command(&["shrink".to_owned(), flag("input", path.as_ref())]))

@@ -52,6 +52,9 @@ pub enum Command {
         #[command(flatten)]
         test: TestArgs,
     },
+    /// Find the input that takes a program longest, and how its time grows [default: 100 cases at the limits]
+    #[command(mut_arg("size", |size| size.default_value("max")))]
+    Slowest(SearchArgs),
     /// Print only the answer to an input
     Solve {
         /// The input [default: standard input]

@@ -58,6 +58,7 @@ fn usage(error: &clap::Error, json: bool) -> Status {
 
 fn dispatch(matches: &ArgMatches) -> Result<Status> {
     let (cli, events) = (Cli::from_arg_matches(matches)?, &console::events());
+    let is_slowest = matches!(cli.command, Some(Command::Slowest(_)));
     let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
     if let Ok(Some(true)) = matches.try_get_one("verbose") {
         console::start_log();
@@ -72,11 +73,14 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
         if args.problem.strict {
             outcome.be_strict();
         }
-        deliver::deliver(&outcome, args, &again::commands(matches, &outcome))
+        deliver::deliver(&outcome, args, &again::commands(matches, is_slowest, &outcome))
     };
     match cli.command {
         None => return conclude(&cli.search.test, &|| testing::search(&cli.search, events)),
         Some(Command::Replay(test)) => return conclude(&test, &|| testing::replay(&test, events)),
+        Some(Command::Slowest(search)) => {
+            return conclude(&search.test, &|| testing::slowest(&search, events));
+        }
         Some(Command::Shrink { input, test }) => {
             return conclude(&test, &|| testing::shrink(&input, &test, events));
         }

@@ -30,7 +30,7 @@ pub use self::problem::{Dictionary, Enumeration, Problem, SizeLimit};
 pub use self::replay::{check_sample, replay};
 pub use self::scan::Counters;
 pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Schedule, Size};
-pub use self::search::{Plan, Shard, search};
+pub use self::search::{Hit, Plan, Shard, search};
 pub use self::shrink::{Minimal, Pace, Shrinker, Shrunk};
 pub use self::solver::{
     BoxedSolver, Call, Fault, Gated, Input, IsFine, Output, Run, Signature, Solver, Verdict,

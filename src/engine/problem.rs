@@ -51,6 +51,11 @@ pub trait Problem: Sync {
         Ok(None)
     }
 
+    /// The case of this draw with its counts scaled down, and its shape in words.
+    fn family(&self, _: &mut Draw, _fraction: f64) -> Option<(Self::Case, String)> {
+        None
+    }
+
     /// Why cases cannot be edited, if they cannot.
     fn why_unshrinkable(&self) -> Option<&'static str> {
         None

@@ -90,6 +90,9 @@ pub fn search<P: Problem>(
             }
             _ => {}
         }
+        if matches!(trial, Trial::Passed { time, .. } if time >= probe.counters.slowest) {
+            probe.counters.slowest_index = Some(draw.index);
+        }
         probe.counters.record_trial(&case, &trial);
         *probe.scratch = Some(case);
         Ok(None)

@@ -38,6 +38,8 @@ pub struct Tally {
     pub largest: (u64, String),
     pub largest_judged: (u64, String),
     pub slowest: Duration,
+    /// The numbered case that took so long.
+    pub slowest_index: Option<u64>,
 }
 
 impl Tally {
@@ -153,6 +155,9 @@ impl Counters for Tally {
         }
         if later.largest.0 > self.largest.0 {
             self.largest = later.largest;
+        }
+        if later.slowest > self.slowest || self.slowest_index.is_none() {
+            self.slowest_index = later.slowest_index;
         }
         self.slowest = self.slowest.max(later.slowest);
     }

@@ -25,6 +25,9 @@ struct Report<'a> {
     refused: u64,
     warnings: &'a [Warning],
     failures: Vec<JsonFailure<'a>>,
+    input: Option<Cow<'a, str>>,
+    time: Option<f64>,
+    growth: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -81,7 +84,12 @@ fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> 
 
 pub fn render(outcome: &Outcome, commands: &Commands) -> String {
     let complaints: Vec<String> = outcome.complaints().collect();
+    let cost = outcome.cost.as_ref();
+    let slowest = cost.filter(|cost| cost.time.is_some());
     let report = Report {
+        input: slowest.map(|cost| String::from_utf8_lossy(&cost.input)),
+        time: slowest.and_then(|cost| cost.time).map(|time| time.as_secs_f64()),
+        growth: cost.and_then(|cost| cost.growth),
         format: 1,
         status: match outcome.status() {
             Status::Agreed => "agreed",

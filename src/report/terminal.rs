@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::{Commands, outputs};
 use crate::engine::{Minimal, Objection, Verdict};
-use crate::session::{Finding, Origin, Outcome, ReplayResult, Status};
+use crate::session::{Cost, Finding, Origin, Outcome, ReplayResult, Status};
 use crate::text::{self, counted, grouped, visible};
 use crate::warning::Warning;
 
@@ -49,6 +49,16 @@ pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
         .join("\n");
     if let Some(last) = outcome.findings.last() {
         text += &again(last, extras.commands);
+        text.extend(
+            outcome
+                .cost
+                .as_ref()
+                .map(family)
+                .filter(|it| !it.is_empty())
+                .map(|it| format!("\n{it}")),
+        );
+    } else if let Some(cost) = &outcome.cost {
+        return slowest(outcome, cost, extras.commands) + &listed(&outcome.warnings);
     }
     let is_replay = outcome.seed.is_none() && !outcome.stored.is_empty();
     if is_replay {
@@ -175,6 +185,46 @@ fn minimality(finding: &Finding) -> String {
         Minimal::Unshrunk(None) => return String::new(),
     };
     sentence + "\n"
+}
+
+fn slowest(outcome: &Outcome, cost: &Cost, commands: &Commands) -> String {
+    let tally = &outcome.tally;
+    let limit =
+        outcome.time_limit.map_or(String::new(), |limit| format!(" of the {limit:?} allowed"));
+    let rows = [
+        row("time", 10, &format!("{:.1?}{limit}", tally.slowest)),
+        row(
+            "tried",
+            10,
+            &format!(
+                "{}, {} with an answer to compare",
+                counted(tally.compared + tally.unjudged, "case"),
+                grouped(tally.compared)
+            ),
+        ),
+        family(cost),
+        commands.from_scratch.as_ref().map_or(String::new(), |command| row("Print", 10, command)),
+    ];
+    format!(
+        "SLOWEST is case {} of seed {}, {}{}\n\n{}\n\n{}",
+        cost.index,
+        outcome.seed.unwrap_or_default(),
+        cost.size,
+        warned(&outcome.warnings),
+        text::excerpt(&cost.input),
+        rows.concat()
+    )
+}
+
+fn family(cost: &Cost) -> String {
+    let steps: Vec<String> =
+        cost.steps.iter().map(|(size, time)| format!("{time:.0?} for {size}")).collect();
+    let rows = [
+        ("shape", Some(safe(&cost.shape)).filter(|shape| !shape.is_empty())),
+        ("in small", cost.example.as_ref().map(|text| visible(text.trim_ascii_end()))),
+        ("growth", cost.growth.map(|power| format!("about size^{power:.1}: {}", steps.join(", ")))),
+    ];
+    rows.into_iter().filter_map(|(label, value)| Some(row(label, 10, &value?))).collect()
 }
 
 fn replay_summary(outcome: &Outcome) -> String {

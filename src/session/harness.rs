@@ -23,6 +23,7 @@ use crate::warning::WarningKind;
 
 pub enum Task<'a> {
     Search { plan: Plan, fresh: bool },
+    Slowest(Plan),
     Replay,
     Shrink { path: &'a Path, bytes: &'a [u8] },
 }
@@ -96,6 +97,7 @@ impl<P: Problem> Harness for Setup<'_, P> {
                 session.search(&Plan { iters: Some(plan.shard.parts), ..plan }, fresh)
             }
             Task::Search { plan, fresh } => session.search(&plan, fresh),
+            Task::Slowest(plan) => session.slowest(&plan),
             Task::Replay => session.replay(&self.second_opinions),
             Task::Shrink { path, bytes } => session.shrink(path, bytes),
         };

@@ -1,5 +1,6 @@
 //! From a package to a saved outcome: search, replay, and shrink a given input.
 
+mod cost;
 mod doubts;
 mod guided;
 mod harness;
@@ -17,9 +18,9 @@ pub use harness::{Harness, Setup, Task};
 pub use open::open;
 pub use programs::{Purpose, Request};
 
-pub use self::outcome::{Finding, Origin, Outcome, ReplayResult, Status};
+pub use self::outcome::{Cost, Finding, Origin, Outcome, ReplayResult, Status};
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::{Gated, Guide, Judge, Plan, Problem, Tally, replay, search};
+use crate::engine::{Gated, Guide, Hit, Judge, Plan, Problem, Tally, replay, search};
 use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;
@@ -74,11 +75,7 @@ impl<P: Problem> Session<'_, P> {
             let hit = hit?;
             outcome.is_unrepeatable = !self.problem.is_repeatable()?;
             match hit {
-                Some(hit) => {
-                    let origin = Origin::Generated { seed: plan.seed, index: hit.index };
-                    outcome.findings.push(self.shrink_and_save(hit.case, hit.failure, origin, end));
-                    Ok(())
-                }
+                Some(hit) => self.report(hit, plan, end, outcome),
                 None => {
                     self.require_comparisons(&outcome.tally)?;
                     let guided = self.run_guided(plan, fresh, end, outcome);
@@ -90,6 +87,21 @@ impl<P: Problem> Session<'_, P> {
                 }
             }
         })
+    }
+
+    fn report(
+        &self,
+        hit: Hit<P::Case>,
+        plan: &Plan,
+        end: Option<Instant>,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        let origin = Origin::Generated { seed: plan.seed, index: hit.index };
+        outcome.findings.push(self.shrink_and_save(hit.case, hit.failure, origin, end));
+        if end.is_none_or(|end| Instant::now() < end) {
+            self.explain_time_out(plan, outcome);
+        }
+        Ok(())
     }
 
     fn require_comparisons(&self, tally: &Tally) -> Result<()> {

@@ -135,7 +135,7 @@ fn open_own<'a>(
     );
     let needs_reference = purpose.tests() || purpose == Purpose::Solve;
     ensure!(
-        !needs_reference || settings.reference.is_some(),
+        !needs_reference || purpose == Purpose::Slowest || settings.reference.is_some(),
         "no reference: give --reference, or put a brute*, naive* or correct* program in the problem's folder"
     );
     package.summary(purpose.tests() && request.program.is_none()).inspect(|text| events.note(text));
@@ -152,7 +152,7 @@ fn open_own<'a>(
     let spec = package.spec()?;
     let generates = matches!(
         (purpose, &spec),
-        (Purpose::Search | Purpose::Generate, _) | (Purpose::Shrink, None)
+        (Purpose::Search | Purpose::Slowest | Purpose::Generate, _) | (Purpose::Shrink, None)
     );
     let sources = [
         (candidate.iter().cloned().collect(), Role::Candidate),

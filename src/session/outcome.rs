@@ -32,6 +32,8 @@ pub struct Outcome {
     /// The samples and saved cases that were run.
     pub stored: Vec<StoredResult>,
     pub findings: Vec<Finding>,
+    /// Of the slowest case, or of the one that timed out.
+    pub cost: Option<Cost>,
     /// Whatever stands between this run and a verdict.
     pub errors: Vec<String>,
     pub warnings: Vec<Warning>,
@@ -88,6 +90,23 @@ impl Outcome {
         });
         flaws.chain(self.errors.iter().cloned())
     }
+}
+
+/// A costly case, and its *family*: the same shapes, with the counts scaled down.
+#[derive(Default)]
+pub struct Cost {
+    pub index: u64,
+    pub input: Vec<u8>,
+    pub size: String,
+    /// Unless it timed out.
+    pub time: Option<Duration>,
+    pub shape: String,
+    /// A member that is short enough to read.
+    pub example: Option<Vec<u8>>,
+    /// The sizes and times of the members that `growth` is fitted to.
+    pub steps: Vec<(String, Duration)>,
+    /// The exponent of time against size.
+    pub growth: Option<f64>,
 }
 
 pub struct StoredResult {

@@ -30,6 +30,7 @@ pub struct Request {
 pub enum Purpose {
     #[default]
     Search,
+    Slowest,
     Replay,
     Shrink,
     Solve,
@@ -39,7 +40,7 @@ pub enum Purpose {
 
 impl Purpose {
     pub fn tests(self) -> bool {
-        matches!(self, Self::Search | Self::Replay | Self::Shrink)
+        matches!(self, Self::Search | Self::Slowest | Self::Replay | Self::Shrink)
     }
 }
 

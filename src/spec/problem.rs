@@ -154,6 +154,16 @@ impl Problem for SpecProblem {
         })
     }
 
+    fn family(&self, draw: &mut Draw, fraction: f64) -> Option<(Document, String)> {
+        let scale = Scale { fraction: Some(fraction), ..Scale::of(draw) };
+        let (document, shapes) = self.generator.generate(&self.spec, draw, scale).ok()?;
+        let named = self.spec.layout.vars.iter().zip(shapes).filter(|(_, shape)| !shape.is_empty());
+        let words: Vec<String> =
+            named.map(|(var, shape)| format!("{}: {shape}", var.name)).collect();
+        (self.generators.is_empty() && self.objection(&document).ok()?.is_none())
+            .then(|| (document, words.join("; ")))
+    }
+
     fn read(&self, bytes: &[u8], events: &Events) -> Result<Document> {
         let document = self.read_by_spec(bytes, events)?;
         self.validator.as_ref().map(|validator| validator.require(&document.text())).transpose()?;

@@ -18,5 +18,6 @@ mod programs;
 mod released;
 mod reports;
 mod sandbox;
+mod slowest;
 mod warm;
 mod warnings;

@@ -1,4 +1,4 @@
-//! The commands that give a verdict: the search, `replay` and `shrink`.
+//! The commands that give a verdict: the search, `slowest`, `replay` and `shrink`.
 
 use std::path::Path;
 
@@ -14,6 +14,8 @@ use crate::events::Events;
 use crate::session::{self, Outcome, Purpose, Status, Task};
 use crate::text::counted;
 
+pub const SLOWEST_ITERS: u64 = 100;
+
 fn test(
     task: Task<'_>,
     args: &TestArgs,
@@ -22,6 +24,7 @@ fn test(
 ) -> Result<Outcome> {
     let request = args.request(match task {
         Task::Search { .. } => Purpose::Search,
+        Task::Slowest(_) => Purpose::Slowest,
         Task::Replay => Purpose::Replay,
         Task::Shrink { .. } => Purpose::Shrink,
     })?;
@@ -29,15 +32,23 @@ fn test(
     session::open(&package, &request, events)?.test(task, &args.corpus, request.jobs)
 }
 
-pub fn search(args: &SearchArgs, events: &Events) -> Result<Outcome> {
-    let plan = Plan {
+fn plan(args: &SearchArgs, default_iters: u64, events: &Events) -> Plan {
+    Plan {
         seed: seed_or_random(&args.cases, events),
         size: args.cases.size,
-        iters: args.iters.or(args.time.is_none().then_some(DEFAULT_ITERS)),
+        iters: args.iters.or(args.time.is_none().then_some(default_iters)),
         time: args.time,
         shard: args.shard.unwrap_or(Shard::WHOLE),
-    };
+    }
+}
+
+pub fn search(args: &SearchArgs, events: &Events) -> Result<Outcome> {
+    let plan = plan(args, DEFAULT_ITERS, events);
     test(Task::Search { plan, fresh: args.fresh }, &args.test, &args.test.problem, events)
+}
+
+pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Outcome> {
+    test(Task::Slowest(plan(args, SLOWEST_ITERS, events)), &args.test, &args.test.problem, events)
 }
 
 pub fn shrink(path: &Path, args: &TestArgs, events: &Events) -> Result<Outcome> {

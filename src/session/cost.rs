@@ -1,0 +1,118 @@
+//! What makes a program slow: its costliest case, and how the cost grows along that case's family.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::Session;
+use super::outcome::{Cost, Origin, Outcome};
+use crate::engine::{Call, Case, Draw, Input, Plan, Problem, Verdict, search};
+
+/// The smallest member of a family has its counts halved this often.
+const HALVINGS: i32 = 20;
+/// A member of up to this many bytes can be read at a glance.
+const READABLE: usize = 160;
+/// Below this, start-up and noise hide the growth.
+const MEASURABLE: Duration = Duration::from_millis(4);
+/// A member that takes this long ends the measuring, as the next might take many times more.
+const ENOUGH: Duration = Duration::from_millis(200);
+/// Only the largest members are fitted, where the leading term rules.
+const FITTED: usize = 3;
+
+impl<P: Problem> Session<'_, P> {
+    /// A search that reports its costliest case. A failure on the way is shrunk and saved as ever.
+    pub fn slowest(&self, plan: &Plan) -> Outcome {
+        self.run(|outcome| {
+            outcome.seed = Some(plan.seed);
+            let start = Instant::now();
+            self.corpus.check_owner()?;
+            let hit = search(self.problem, &self.judge, plan, self.events, &mut outcome.tally);
+            outcome.elapsed = start.elapsed();
+            if let Some(hit) = hit? {
+                let end = plan.time.and_then(|time| start.checked_add(time));
+                return self.report(hit, plan, end, outcome);
+            }
+            let index = outcome.tally.slowest_index.context("no case could be timed")?;
+            outcome.cost = Some(self.cost_of(plan, index, Some(outcome.tally.slowest))?);
+            Ok(())
+        })
+    }
+
+    /// Adds the growth to a time-out that a numbered case found.
+    pub(super) fn explain_time_out(&self, plan: &Plan, outcome: &mut Outcome) {
+        if let Some(finding) = outcome.findings.first()
+            && let (Verdict::TimeLimit, &Origin::Generated { index, .. }) =
+                (finding.fault.verdict, &finding.origin)
+        {
+            // The counterexample stands even if its family cannot be measured.
+            outcome.cost = self.cost_of(plan, index, None).ok();
+        }
+    }
+
+    fn cost_of(&self, plan: &Plan, index: u64, time: Option<Duration>) -> Result<Cost> {
+        let draw = || Draw::on(&P::SCHEDULE, plan.seed, plan.size, index);
+        let drawn = &mut draw();
+        let case = self.problem.generate(drawn, None)?;
+        let mut cost =
+            Cost { index, input: case.text(), size: case.size_label(), time, ..Cost::default() };
+        // A case that took the place of a refused one is not of its draw's family.
+        if drawn.refused.by_validator == 0 {
+            let members = (0..=HALVINGS)
+                .rev()
+                .filter_map(|halvings| self.problem.family(&mut draw(), 0.5_f64.powi(halvings)));
+            self.events
+                .during("measuring how the time grows", || self.measure(members, &mut cost))?;
+        }
+        Ok(cost)
+    }
+
+    fn measure(
+        &self,
+        members: impl Iterator<Item = (P::Case, String)>,
+        cost: &mut Cost,
+    ) -> Result<()> {
+        let (mut start_up, mut points, mut last) = (Duration::MAX, Vec::new(), 0);
+        for (case, shape) in members {
+            if case.elements() <= last {
+                continue;
+            }
+            (last, cost.shape) = (case.elements(), shape);
+            let input = Input::new(&case);
+            if input.text().len() <= READABLE {
+                cost.example = Some(input.text().to_vec());
+            }
+            let run = self.judge.candidate.run(&input, Call::EXACT)?;
+            if run.fault.is_some() {
+                break;
+            }
+            start_up = start_up.min(run.time);
+            if run.time - start_up >= MEASURABLE.max(start_up / 2) {
+                points.push((last as f64, (run.time - start_up).as_secs_f64()));
+                cost.steps.push((case.size_label(), run.time));
+            }
+            if run.time - start_up >= ENOUGH && points.len() > 1 {
+                break;
+            }
+        }
+        let skipped = points.len().saturating_sub(FITTED);
+        cost.steps.drain(..skipped);
+        cost.growth = exponent(&points[skipped..]);
+        Ok(())
+    }
+}
+
+/// The least-squares slope of time against size, both on a log scale.
+fn exponent(points: &[(f64, f64)]) -> Option<f64> {
+    let logs = || points.iter().map(|(size, time)| (size.ln(), time.ln()));
+    let mean = logs().map(|log| log.0).sum::<f64>() / points.len() as f64;
+    let spread: f64 = logs().map(|(size, _)| (size - mean).powi(2)).sum();
+    let slope = logs().map(|(size, time)| (size - mean) * time).sum::<f64>() / spread;
+    (points.len() > 1).then_some(slope)
+}
+
+#[test]
+fn the_exponent_is_that_of_a_power_law_and_needs_two_points() {
+    let square = [(100.0, 0.003), (200.0, 0.012), (1_000.0, 0.3)];
+    assert!((exponent(&square).unwrap() - 2.0).abs() < 1e-9);
+    assert_eq!([exponent(&square[..1]), exponent(&[])], [None, None]);
+}
