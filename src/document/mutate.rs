@@ -14,12 +14,10 @@ const LONGEST_RUN: Int = 5_000;
 pub fn mutated(document: &Document, dictionary: &Dictionary, dice: &mut Dice) -> Option<Document> {
     let mut edited = match dice.below(10) {
         0 | 1 => return resized(document, dictionary, dice),
-        2 | 3
-            if !dictionary.words.is_empty()
-                && let Some(edited) = with_word(document, dictionary, dice) =>
-        {
-            return Some(edited);
-        }
+        2 | 3 if !dictionary.words.is_empty() => match with_word(document, dictionary, dice) {
+            Some(edited) => return Some(edited),
+            None => document.clone(),
+        },
         _ => document.clone(),
     };
     let vars = free_vars(document);
