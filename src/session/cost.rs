@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Session;
 use super::outcome::{Cost, Origin, Outcome};
+use super::{Session, doubts};
 use crate::engine::{Call, Case, Draw, Input, Plan, Problem, Verdict, search};
+use crate::warning::WarningKind;
 
 /// The smallest member of a family has its counts halved this often.
 const HALVINGS: i32 = 20;
@@ -34,6 +35,12 @@ impl<P: Problem> Session<'_, P> {
             }
             let index = outcome.tally.slowest_index.context("no case could be timed")?;
             outcome.cost = Some(self.cost_of(plan, index, Some(outcome.tally.slowest))?);
+            let mut doubts = doubts::of_search(self.problem, plan, &outcome.tally);
+            // Doubts about answers say nothing of the time.
+            doubts.retain(|(kind, _)| {
+                matches!(kind, WarningKind::SmallInputs | WarningKind::RepeatedInputs)
+            });
+            outcome.warn(doubts);
             Ok(())
         })
     }
@@ -78,7 +85,8 @@ impl<P: Problem> Session<'_, P> {
             }
             (last, cost.shape) = (case.elements(), shape);
             let input = Input::new(&case);
-            if input.text().len() <= READABLE {
+            // The reference may know a promise that the spec does not.
+            if input.text().len() <= READABLE && !self.judge.calls_invalid(&input)? {
                 cost.example = Some(input.text().to_vec());
             }
             let run = self.judge.candidate.run(&input, Call::EXACT)?;

@@ -45,3 +45,13 @@ fn a_time_out_is_saved_and_shown_with_a_small_input_of_its_family() {
         .prints("in small")
         .prints("slowest --seed 1");
 }
+
+#[test]
+fn a_generator_that_repeats_itself_is_a_warning_here_too() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("gen.c", "#include <stdio.h>\nint main(void) { puts(\"7\"); }");
+    let slowest = "slowest --generator gen.c same.c --name p --iters 300 --json";
+    let report = sandbox.run(slowest).exits(0).json();
+    assert_eq!(report["warnings"][0]["kind"], "repeated-inputs");
+    assert!(report["input"] == "7\n" && report["growth"].is_null());
+}

@@ -33,6 +33,10 @@ impl<C: Case> Judge<'_, C> {
         self.oracle.map_or(Ok(Reply::Unjudged), |oracle| oracle.answer(input, call, phase))
     }
 
+    pub fn calls_invalid(&self, input: &Input<'_, C>) -> Result<bool> {
+        Ok(matches!(self.ask(input, Call::QUICK, Phase::Search)?, Reply::Invalid))
+    }
+
     /// Whether an input that the oracle did not answer might be invalid.
     fn doubts_unanswered(&self) -> bool {
         self.oracle.is_some_and(Oracle::rejects_inputs)
