@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use std::mem::{replace, swap};
 
 use super::Pond;
+use crate::builtin::Builtin;
 use crate::grid::frontier::Frontier;
 
 /// How well a cell has been reached, above its length; the better includes the other.
@@ -40,21 +41,27 @@ pub fn fewest_jumps(pond: &Pond) -> Option<u32> {
         unspent.start_at(pack(frog.0 * columns + frog.1, frog.1));
         spent.clear();
         let (mut unspent, mut spent, mut next) = (unspent, spent, next);
-        let mut jumps = 0;
+        // Multiplying by this divides a row's first index by the number of columns, exactly.
+        let (mut jumps, reciprocal) = (0, (1_u64 << 32).div_ceil(columns as u64));
         while !(unspent.is_empty() && spent.is_empty()) {
             jumps += 1;
             jump::<SPENT>(cells, pond, spent, next);
             swap(&mut spent, &mut next);
             for (index, column) in unspent.cells().iter().copied().map(unpack) {
-                let row = (index as u32 / columns as u32) as usize;
+                let row = (((index - column) as u64 * reciprocal) >> 32) as usize;
                 if row == home.0 || column == home.1 {
                     return Some(jumps);
                 }
-                if !replace(&mut opened[row], true) {
+                // Short jumps have often covered the whole row already, which is quick to see.
+                if !replace(&mut opened[row], true)
+                    && cells[index - column..][..columns].iter().fold(SPENT, |all, cell| all & cell)
+                        == 0
+                {
                     open(cells, (0..columns).map(|to| (index - column + to, to)), spent);
                 }
                 if !replace(&mut opened[rows + column], true) {
-                    open(cells, (0..rows).map(|to| (to * columns + column, column)), spent);
+                    let closed = (0..rows).filter(|&to| !opened[to]);
+                    open(cells, closed.map(|to| (to * columns + column, column)), spent);
                 }
             }
             if cells[home.0 * columns + home.1] >= SPENT {
@@ -67,12 +74,8 @@ pub fn fewest_jumps(pond: &Pond) -> Option<u32> {
     })
 }
 
-fn open(
-    cells: &mut [u16],
-    line: impl ExactSizeIterator<Item = (usize, usize)>,
-    onto: &mut Frontier,
-) {
-    let mut onto = onto.with_room(line.len());
+fn open(cells: &mut [u16], line: impl Iterator<Item = (usize, usize)>, onto: &mut Frontier) {
+    let mut onto = onto.with_room(Pond::FACTS.longest_side);
     for (index, column) in line {
         onto.push_if(cells[index] < SPENT, pack(index, column));
         cells[index] |= SPENT;
