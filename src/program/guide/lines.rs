@@ -38,7 +38,8 @@ fn lines(listing: &str, file: &str, reached: &FxHashSet<u32>) -> BTreeSet<usize>
     let (mut line, mut follows_call, mut is_reached) = (None, false, true);
     for row in listing.lines() {
         let Some((address, instruction)) = row.split_once(":\t") else {
-            if row.starts_with('/') {
+            // A new function may have no lines of its own.
+            if row.starts_with('/') || row.ends_with(">:") {
                 line = row
                     .rsplit_once(&marker)
                     .and_then(|(_, rest)| rest.split(' ').next()?.parse::<usize>().ok());
