@@ -12,12 +12,15 @@ use crate::events::Events;
 
 /// A shorter search is taken to be a quick look, which is not worth a second build.
 const FEWEST_ITERS: u64 = 1_000;
+/// In less, that build alone could overrun the guided share of the time.
+const LEAST_TIME: Duration = Duration::from_secs(20);
 /// Guided cases are one for this many numbered ones, or get this fraction of the time.
 const SHARE: u32 = 4;
 
 impl<P: Problem> Session<'_, P> {
     fn guide_for(&self, plan: &Plan) -> Option<&dyn Guide> {
         let is_wanted = plan.iters.is_none_or(|iters| iters >= FEWEST_ITERS)
+            && plan.time.is_none_or(|time| time >= LEAST_TIME)
             && matches!(plan.size, Size::Mixed | Size::Small);
         self.guide.filter(|_| is_wanted && self.problem.can_mutate())
     }
@@ -36,7 +39,8 @@ impl<P: Problem> Session<'_, P> {
         end: Option<Instant>,
         outcome: &mut Outcome,
     ) -> Result<()> {
-        let Some(guide) = self.guide_for(plan) else { return Ok(()) };
+        let has_time = end.is_none_or(|end| Instant::now() < end);
+        let Some(guide) = self.guide_for(plan).filter(|_| has_time) else { return Ok(()) };
         let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
         let read =
             |stored: &StoredCase| self.problem.read(&stored.input().ok()?, &Events::ignored()).ok();

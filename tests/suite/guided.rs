@@ -79,3 +79,12 @@ fn a_generator_is_extended_only_as_far_as_its_validator_is_seen_to_know_the_limi
     sandbox.file("v.c", c_echo("if (n < 1 || n > 99999) return 1;"));
     assert_eq!(sandbox.run(search).failure("wrong-answer")["input"], "54321\n");
 }
+
+#[test]
+fn a_brief_search_makes_no_second_build() {
+    let ran = wide()
+        .file("a.c", c_echo("(void)0;"))
+        .run(&format!("{SEARCH} a.c --time 2s --json"))
+        .exits(0);
+    assert!(ran.json()["guided"] == 0 && !ran.stderr.contains("again"));
+}
