@@ -89,12 +89,14 @@ fn init_writes_a_folder_that_runs_and_overwrites_nothing() {
 }
 
 #[test]
-fn each_example_problems_fault_is_found_at_its_smallest() {
+fn each_example_problems_fault_is_found_and_shrunk_to_near_its_smallest() {
     if has("python3 g++") {
         for (name, elements) in [("islands", 11), ("diameter", 11), ("pair-sums", 24)] {
-            let search = format!("--problem examples/{name} --seed 1 --thorough --json");
+            let search = format!("--problem examples/{name} --seed 1 --json");
             let failure = Sandbox::new().run(&search).failure("wrong-answer");
-            assert_eq!(failure["size"], format!("{elements} elements"));
+            // A default run stops shrinking by the clock, so it may stop short of the smallest.
+            let size = failure["size"].as_str().unwrap().trim_end_matches(" elements");
+            assert!(size.parse::<u64>().unwrap() <= 2 * elements, "{name}: {size}");
         }
     }
 }

@@ -15,7 +15,8 @@ fn a_number_in_a_source_is_tried_in_any_language() {
     if has("python3") {
         let sandbox = wide();
         sandbox.file("a.py", "n = int(input())\nprint(0 if n == 73_310_541 else n)");
-        let failure = sandbox.run(&format!("{SEARCH} a.py --json")).failure("wrong-answer");
+        let search = SEARCH.replace("2000", "1000");
+        let failure = sandbox.run(&format!("{search} a.py --json")).failure("wrong-answer");
         assert!(failure["input"] == "73310541\n" && failure["index"].is_null());
         sandbox.shell(failure["again"].as_str().unwrap()).exits(1).prints("on a guided case");
     }

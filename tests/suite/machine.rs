@@ -38,17 +38,24 @@ fn an_inherited_limit_is_named() {
 
 #[test]
 fn too_few_processes_is_no_panic() {
-    if has("bash setpriv") {
+    let try_limit = |limit: u32| {
         let sandbox = Sandbox::with_echo_problem();
-        // The limit does not bind root.
-        let user = "[ $(id -u) = 0 ] && as='setpriv --reuid 54321 --regid 54321 --clear-groups'";
+        // The limit does not bind root, and counts all of a user's processes.
+        let id = 54_320 + limit;
+        let user =
+            format!("[ $(id -u) = 0 ] && as='setpriv --reuid {id} --regid {id} --clear-groups'");
         sandbox.shell(&format!("cp {STRESS} . && chmod -R a+rwX .")).exits(0);
-        for limit in [1, 2, 4, 6] {
-            let run =
-                format!("$as bash -c 'ulimit -u {limit}; exec ./stress {ECHO} --command cat'");
-            let ran = sandbox.shell(&format!("{user}; {run}")).refuses("ulimit -u");
-            assert!(!ran.stderr.contains("panicked"), "{}", ran.stderr);
-        }
+        let run = format!("$as bash -c 'ulimit -u {limit}; exec ./stress {ECHO} --command cat'");
+        let ran = sandbox.shell(&format!("{user}; {run}")).refuses("ulimit -u");
+        assert!(!ran.stderr.contains("panicked"), "{}", ran.stderr);
+    };
+    if has("bash setpriv") {
+        // A compiler sleeps for seconds before it gives up on starting a process.
+        std::thread::scope(|scope| {
+            for limit in [1, 2, 4, 6] {
+                scope.spawn(move || try_limit(limit));
+            }
+        });
     }
 }
 

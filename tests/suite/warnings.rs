@@ -17,7 +17,8 @@ fn repeated_inputs_are_counted_and_a_generator_that_reads_the_clock_is_named() {
     };
     let search = "--generator gen.c --name p --reference same.c --command cat --iters 90 --json";
     let report = sandbox.file("gen.c", generator("time(0)")).run(search).exits(0).json();
-    assert_eq!(kinds(&report), ["unrepeatable-generator", "repeated-inputs"]);
+    // If the clock does not tick during the run, its answers are all alike too.
+    assert_eq!(kinds(&report)[..2], ["unrepeatable-generator", "repeated-inputs"]);
     assert!(report["distinct"].as_u64() < Some(10));
     let report = sandbox.file("gen.c", generator("atoi(v[1])")).run(search).exits(0).json();
     assert_eq!((kinds(&report), &report["distinct"]), (vec![], &90.into()));
