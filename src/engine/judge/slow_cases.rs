@@ -16,6 +16,9 @@ pub const READING_ONE_ELEMENT: Duration = Duration::from_nanos(1_500);
 /// Slow runs may use this much, and a third of a core from then on.
 const SLOW_ALLOWANCE: Duration = Duration::from_secs(4);
 const SHARE: u32 = 3;
+/// Beyond the share, for brief tries of new magnitudes: the first few time-outs use it all up, and
+/// the reference may yet be quick where the values are huge.
+const PROBING: Duration = Duration::from_secs(3);
 
 pub struct SlowCases {
     limit: Duration,
@@ -55,11 +58,18 @@ impl SlowCases {
         let known = self.experience.read().expect("no holder panics");
         let is_like =
             |cases: &[Vec<u8>]| cases.iter().any(|slow| known.resembles(slow, magnitudes));
-        let is_doubtful =
-            || (0..magnitudes.len()).any(|at| known.is_new(magnitudes, at)) || is_like(&known.slow);
-        let is_spent = known.spent > SLOW_ALLOWANCE + self.start.elapsed() / SHARE;
-        if is_like(&known.too_slow) || is_spent && known.quickest.is_some() && is_doubtful() {
+        let is_new = || (0..magnitudes.len()).any(|at| known.is_new(magnitudes, at));
+        let share = SLOW_ALLOWANCE + self.start.elapsed() / SHARE;
+        if is_like(&known.too_slow) {
             return None;
+        }
+        if let Some(quickest) = known.quickest.filter(|_| known.spent > share) {
+            if is_like(&known.slow) {
+                return None;
+            } else if is_new() {
+                let probe = self.limit.min(SHORTEST_WAIT + 2 * quickest);
+                return (known.spent < share + PROBING).then_some(probe);
+            }
         }
         let wait = LONGEST_WAIT / 2u32.saturating_pow(known.too_slow.len() as u32);
         // Until it has answered once, nothing is known of how long it takes to start.
@@ -141,6 +151,14 @@ mod tests {
         (84..100).for_each(|magnitude| cases.learn(vec![magnitude], 1, LIMIT, true));
         assert_eq!(cases.for_case(&[11]), None);
         assert_eq!(cases.for_case(&[10]), Some(SHORTEST_WAIT + 2 * QUICK));
+    }
+
+    #[test]
+    fn new_magnitudes_get_a_brief_try_after_the_first_time_outs() {
+        let cases = SlowCases::new(LIMIT);
+        cases.learn(vec![10, 10], 1, QUICK, false);
+        (97..100).for_each(|magnitude| cases.learn(vec![magnitude, 10], 1, LIMIT, true));
+        assert_eq!(cases.for_case(&[10, 200]), Some(SHORTEST_WAIT + 2 * QUICK));
     }
 
     #[test]
