@@ -1,6 +1,7 @@
 //! `cargo bench` measures the release binary as users run it. Name sections to run only those:
-//! `cargo bench -- loop solvers mistakes`.
+//! `cargo bench -- loop solvers mistakes faults`.
 
+mod faults;
 mod loop_ratios;
 mod mistakes;
 mod solvers;
@@ -21,8 +22,12 @@ fn median<T: PartialOrd + Copy>(mut values: Vec<T>) -> T {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 3] =
-        [("loop", loop_ratios::run), ("solvers", solvers::run), ("mistakes", mistakes::run)];
+    let sections: [(&str, fn()); 4] = [
+        ("loop", loop_ratios::run),
+        ("solvers", solvers::run),
+        ("mistakes", mistakes::run),
+        ("faults", faults::run),
+    ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     let folder = tempfile::tempdir().expect("a scratch folder");
     std::env::set_current_dir(&folder).expect("it exists");
