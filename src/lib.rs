@@ -36,6 +36,7 @@ mod helpers;
 mod infer;
 mod input;
 mod interrupt;
+mod latex;
 mod package;
 mod program;
 mod report;

@@ -24,6 +24,7 @@ pub enum WarningKind {
     IntegersWithinEps,
     ValidityUnknown,
     AmbiguousSpec,
+    UnreadRule,
     UnrepeatableGenerator,
     NoChecker,
     InheritedLimit,

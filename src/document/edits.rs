@@ -237,6 +237,7 @@ pub fn passes(document: &Document) -> Vec<Pass<'_, Document>> {
     let mut passes: Vec<_> = others.into_iter().map(remove).collect();
     passes.push(unnamed_positions(document).named("remove unnamed positions"));
     passes.extend(named.into_iter().map(remove));
+    passes.extend(super::strings::passes(document));
     passes.push(merges(document).named("merge neighbours"));
     passes.extend(values::passes(document));
     passes.extend([

@@ -70,6 +70,7 @@ fn apply(op: Op, left: BigInt, right: BigInt) -> Option<BigInt> {
         Op::Power => left
             .pow(u32::try_from(right).ok().filter(|&it| left.bits() * u64::from(it) <= MOST_BITS)?),
         Op::Min => left.min(right),
-        Op::Max => left.max(right),
+        Op::Max | Op::Or => left.max(right),
+        Op::Gcd => num_integer::Integer::gcd(&left, &right),
     })
 }

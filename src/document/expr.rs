@@ -32,12 +32,15 @@ pub enum Op {
     Power,
     Min,
     Max,
+    Gcd,
+    /// The greater of two margins, each of which is negative if its alternative fails.
+    Or,
 }
 
 /// `body` over all instances of `over` that lie under one instance of `within`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Fold {
-    /// `Add`, `Min` or `Max`.
+    /// `Add`, `Min`, `Max` or `Gcd`.
     pub op: Op,
     pub body: Expr,
     pub over: AxisId,
@@ -57,7 +60,8 @@ impl Op {
             Self::Remainder => left.checked_rem_euclid(right),
             Self::Power => left.checked_pow(right.try_into().ok()?),
             Self::Min => Some(left.min(right)),
-            Self::Max => Some(left.max(right)),
+            Self::Max | Self::Or => Some(left.max(right)),
+            Self::Gcd => Some(num_integer::gcd(left.checked_abs()?, right.checked_abs()?)),
         }
     }
 }
@@ -70,12 +74,33 @@ impl Expr {
             }
             (Op::Multiply, Self::Const(1), _) => right,
             (Op::Add | Op::Subtract, _, Self::Const(0)) => left,
+            (Op::Add | Op::Subtract, Self::Binary(..), &Self::Const(step))
+                if matches!(left.offset().0, Self::Free(_)) =>
+            {
+                let (free, offset) = left.offset();
+                free.clone().plus(if op == Op::Add { offset + step } else { offset - step })
+            }
             _ => Self::Binary(op, Box::new([left, right])),
         }
     }
 
     pub fn plus(self, number: Int) -> Self {
         Self::binary(Op::Add, self, Self::Const(number))
+    }
+
+    /// With `change` applied to it, or else to its operands in the same way.
+    pub fn rewritten(&self, change: &impl Fn(&Self) -> Option<Self>) -> Self {
+        let both = |pair: &[Self; 2]| pair.each_ref().map(|it| it.rewritten(change));
+        change(self).unwrap_or_else(|| match self {
+            Self::At(var, indices) => {
+                Self::At(*var, indices.iter().map(|it| it.rewritten(change)).collect())
+            }
+            Self::Binary(op, pair) => Self::Binary(*op, Box::new(both(pair))),
+            Self::Abs(inner) => Self::Abs(Box::new(inner.rewritten(change))),
+            Self::Order(pairs) => Self::Order(pairs.iter().map(both).collect()),
+            Self::Count(fold, wanted) => Self::Count(*fold, Box::new(wanted.rewritten(change))),
+            leaf => leaf.clone(),
+        })
     }
 
     pub fn operands(&self) -> &[Self] {

@@ -53,6 +53,8 @@ pub struct Var {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
     Integer,
+    /// With this many places. The value counts units of the last.
+    Decimal(u32),
     Character,
     /// The value is an index into these.
     Word(Vec<String>),
@@ -72,6 +74,15 @@ pub struct Hints {
     pub markers: Vec<Int>,
     /// The count whose positions it names, and the number of the first position.
     pub index_into: Option<(VarId, Int)>,
+    pub promise: Option<Promise>,
+}
+
+/// What most edits of a value would break.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Promise {
+    Prime,
+    Balanced,
+    Numeral,
 }
 
 pub enum Item {
@@ -110,9 +121,16 @@ impl Var {
         match &self.kind {
             Kind::Character => format!("'{}'", char::from(value as u8)),
             Kind::Word(words) => format!("\"{}\"", words[value as usize]),
+            &Kind::Decimal(places) => decimal(value, places),
             _ => value.to_string(),
         }
     }
+}
+
+pub fn decimal(units: Int, places: u32) -> String {
+    let (sign, unit) = (if units < 0 { "-" } else { "" }, 10u128.pow(places));
+    let (size, places) = (units.unsigned_abs(), places as usize);
+    format!("{sign}{}.{:0places$}", size / unit, size % unit)
 }
 
 impl Layout {

@@ -10,6 +10,7 @@ mod mutate;
 mod pump;
 pub mod read;
 mod removal;
+mod strings;
 pub mod text;
 mod values;
 
@@ -19,11 +20,13 @@ use std::sync::Arc;
 
 pub use mutate::mutated;
 pub use pump::grown;
+pub use strings::{BRACKETS, partners};
 
 pub use self::eval::{Context, Evaluator, Gap, MOST_FREE_INDICES, Memo};
 pub use self::expr::{Expr, Fold, FoldId, Op};
 pub use self::layout::{
-    Axis, AxisId, AxisKind, Branches, Ending, Field, Hints, Item, Kind, Layout, ROOT, Var, VarId,
+    Axis, AxisId, AxisKind, Branches, Ending, Field, Hints, Item, Kind, Layout, Promise, ROOT, Var,
+    VarId,
 };
 use crate::engine::{Case, Complexity, magnitude};
 use crate::text::{counted, push_number};
@@ -179,6 +182,13 @@ impl Document {
                 Kind::Character => text.extend(values.iter().map(|&it| it as u8).chain([b' '])),
                 Kind::Word(words) => text
                     .extend(values.iter().flat_map(|&it| words[it as usize].bytes().chain([b' ']))),
+                &Kind::Decimal(places) => {
+                    text.extend(
+                        values
+                            .iter()
+                            .flat_map(|&it| (layout::decimal(it, places) + " ").into_bytes()),
+                    );
+                }
                 _ => values.iter().for_each(|&value| {
                     match i64::try_from(value) {
                         Ok(value) => push_number(text, value),
@@ -210,7 +220,9 @@ impl Case for Document {
 
     fn complexity(&self) -> Complexity {
         self.printed_values()
+            .filter(|&(var, _)| self.layout.vars[var].hints.promise != Some(Promise::Numeral))
             .map(|(var, value)| self.layout.vars[var].hints.weight(value))
+            .chain(strings::numeral_weights(self))
             .collect()
     }
 

@@ -59,6 +59,17 @@ fn keep_own_punctuation(layout: &Layout, items: &[Item], scanner: &mut Scanner<'
     }
 }
 
+/// A decimal in units of its last place.
+fn units(word: &[u8], places: u32) -> Option<Int> {
+    let word =
+        str::from_utf8(word).ok().filter(|word| word.contains(|it: char| it.is_ascii_digit()))?;
+    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
+    let (fraction, places) = (fraction.trim_end_matches('0'), places as usize);
+    let fits =
+        fraction.len() <= places && whole.len() + places <= 36 && !fraction.starts_with(['+', '-']);
+    format!("{whole}{fraction:0<places$}").parse().ok().filter(|_| fits)
+}
+
 struct Reader<'a, 'text> {
     layout: &'a Layout,
     document: Document,
@@ -269,6 +280,18 @@ impl Reader<'_, '_> {
                 let (name, all) = (&variable.name, || words.join(", "));
                 let rule = || format!("{name} should be one of {}, not \"{}\"", all(), clip(found));
                 position.ok_or_else(|| self.scanner.error(rule()))? as Int
+            }
+            &Kind::Decimal(places) => {
+                let found =
+                    self.scanner.word().ok_or_else(|| self.scanner.missing(&variable.name))?;
+                let rule = || {
+                    format!(
+                        "{} should be a decimal with at most {places} places, not \"{}\"",
+                        variable.name,
+                        clip(found)
+                    )
+                };
+                units(found, places).ok_or_else(|| self.scanner.error(rule()))?
             }
             _ => self.scanner.integer(&variable.name)?,
         };

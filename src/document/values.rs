@@ -1,7 +1,8 @@
 //! Edits that keep a document's shape and simplify its values.
 
-use super::{ABSENT, Document, Hints, Int, Item, Kind, VarId};
+use super::{ABSENT, Document, Hints, Int, Item, Kind, Promise, VarId};
 use crate::engine::Pass;
+use crate::shapes::prime_near;
 
 /// Edits of pairs, and of each distinct value, are only affordable for this many.
 const PAIRED_UP_TO: usize = 24;
@@ -171,6 +172,9 @@ fn simpler(value: Int, hints: &Hints, step: usize, steps: usize) -> Option<Int> 
     match hints.symbols.get(step) {
         _ if value == ABSENT || hints.markers.contains(&value) => None,
         Some(&symbol) => (hints.weight(symbol) < hints.weight(value)).then_some(symbol),
+        None if hints.promise == Some(Promise::Prime) => {
+            prime_near(descend(value, hints.floor, step, steps)?, (hints.floor, value - 1))
+        }
         None => descend(value, hints.floor, step, steps),
     }
 }

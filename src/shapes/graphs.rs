@@ -37,6 +37,8 @@ pub struct GraphOrder {
     /// A rule fixes every edge's direction.
     pub is_ordered: bool,
     pub may_loop: bool,
+    /// A path must lead from vertex 0 to every other.
+    pub is_outward: bool,
     /// By how much a weight may exceed the least; 0 if there are no weights.
     pub heaviest: i128,
     pub turn: Option<u64>,
@@ -52,7 +54,16 @@ pub struct Graph {
 
 /// `None` if there is no such graph.
 pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
-    let &GraphOrder { kind, vertices, edges: count, is_ordered, may_loop, heaviest, turn } = order;
+    let &GraphOrder {
+        kind,
+        vertices,
+        edges: count,
+        is_ordered,
+        may_loop,
+        is_outward,
+        heaviest,
+        turn,
+    } = order;
     let (listing, shape) = (dice.below(4), dice.below(8));
     let both_ways = kind.directed && !kind.acyclic && !is_ordered;
     let loops = !kind.simple && !kind.acyclic && may_loop && (vertices == 1 || dice.one_in(2));
@@ -69,7 +80,7 @@ pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
         let weighted = make(vertices, count, heaviest, dice);
         weights = weighted.iter().map(|edge| edge.2.min(heaviest)).collect();
         (name, weighted.iter().map(|&(from, to, _)| (from, to)).collect())
-    } else if kind.connected || turn.is_some() || dice.one_in(3) {
+    } else if kind.connected || is_outward || turn.is_some() || dice.one_in(3) {
         tree(vertices, turn, dice)
     } else {
         ("random edges", Vec::new())
@@ -78,7 +89,9 @@ pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
     let more = if edges.len() < count && !edges.is_empty() { " and further edges" } else { "" };
     match dice.below(4) {
         _ if is_trap || !both_ways => {}
-        0 => edges.iter_mut().filter(|_| dice.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0)),
+        0 if !is_outward => {
+            edges.iter_mut().filter(|_| dice.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0))
+        }
         // Back to the root, which makes a path one long cycle.
         1 if (2..count).contains(&edges.len()) => edges.push((edges.len(), 0)),
         _ => {}

@@ -3,13 +3,16 @@
 mod collisions;
 mod graphs;
 mod numbers;
+mod polygons;
 mod sequences;
 mod shortest_paths;
 mod trees;
 
 pub use graphs::{GraphKind, GraphOrder, graph, labels};
-pub use numbers::Notable;
+pub use numbers::{Notable, prime_near};
+pub use polygons::polygon;
 pub use sequences::{SEQUENCES, permutation};
+pub use trees::tree;
 
 use crate::engine::Dice;
 

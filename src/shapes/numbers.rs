@@ -123,9 +123,16 @@ impl Notable {
     }
 }
 
+/// The nearest prime in the range that is no larger, or else the next one. None is 2^64 or more.
+pub fn prime_near(value: i128, (low, high): super::Range) -> Option<i128> {
+    let (low, high) = (low.max(2), high.min(u64::MAX.into()));
+    let mut nearby = (low..=value.min(high)).rev().chain(value.max(low)..=high);
+    nearby.find(|&it| primal_check::miller_rabin(it as u64))
+}
+
 /// Or 1, below the first.
 fn prime_at_most(most: i128) -> i128 {
-    (2..=most).rev().find(|&it| primal_check::miller_rabin(it as u64)).unwrap_or(1)
+    prime_near(most, (2, most)).unwrap_or(1)
 }
 
 /// Multiplies in whichever prime adds most divisors for its size, which comes close to the record.

@@ -17,6 +17,8 @@ pub struct Bounds<'a> {
     pub known: Option<Known<'a>>,
     /// What `i` and `j` can be where they are not known.
     pub positions: Interval,
+    /// Its bits choose among alternatives. Without it, narrowing leaves room for all of them.
+    pub choice: Option<usize>,
 }
 
 /// The part of a document that exists already.
@@ -30,7 +32,7 @@ pub struct Known<'a> {
 
 impl<'a> Bounds<'a> {
     pub fn new(layout: &'a Layout, domains: &'a [Interval]) -> Self {
-        Self { layout, domains, known: None, positions: Interval::new(1, Int::MAX) }
+        Self { layout, domains, known: None, positions: Interval::new(1, Int::MAX), choice: None }
     }
 
     /// `None` if the expression has no value here, so that a rule about it does not apply.
@@ -71,6 +73,9 @@ impl<'a> Bounds<'a> {
                     None if fold.op == Op::Add => Some(
                         self.in_general().of(&fold.size)?.apply(Op::Multiply, self.term(fold)?),
                     ),
+                    None if fold.op == Op::Gcd => {
+                        Some(Interval::new(0, self.term(fold)?.abs().high))
+                    }
                     None => self.term(fold),
                 }
             }
@@ -126,7 +131,7 @@ impl<'a> Bounds<'a> {
     }
 
     /// Tells `limit` what each variable, element and fold in the comparison may be.
-    pub fn narrow(&self, comparison: &Comparison, limit: &mut impl FnMut(&Expr, Interval)) {
+    pub fn narrow(&self, comparison: &Comparison, limit: &mut dyn FnMut(&Expr, Interval)) {
         for (side, allowed) in
             comparison.sides.iter().zip(self.sides(comparison).into_iter().flatten())
         {
@@ -134,11 +139,37 @@ impl<'a> Bounds<'a> {
         }
     }
 
+    /// A leaf is limited only as far as every alternative that can still hold limits it.
+    fn narrow_either(&self, pair: &[Expr; 2], limit: &mut dyn FnMut(&Expr, Interval)) {
+        let inner = Self { choice: self.choice.map(|choice| choice / 2), ..*self };
+        let limits = |margin: &Expr| {
+            let holds = self.of(margin)?.and(Interval::new(0, Int::MAX));
+            let mut found: Vec<(Expr, Interval)> = Vec::new();
+            inner.narrow_to(margin, holds, &mut |leaf, allowed| match found
+                .iter_mut()
+                .find(|(known, _)| known == leaf)
+            {
+                Some((_, so_far)) => *so_far = so_far.and(allowed),
+                None => found.push((leaf.clone(), allowed)),
+            });
+            (!holds.is_empty() && found.iter().all(|(_, it)| !it.is_empty())).then_some(found)
+        };
+        let mut open: Vec<_> = pair.iter().filter_map(limits).collect();
+        if let (Some(choice), 2) = (self.choice, open.len()) {
+            open.swap_remove(choice % 2);
+        }
+        for (leaf, allowed) in open.first().into_iter().flatten() {
+            if let Some((_, other)) = open[open.len() - 1].iter().find(|(known, _)| known == leaf) {
+                limit(leaf, allowed.or(*other));
+            }
+        }
+    }
+
     fn narrow_to(
         &self,
         expr: &Expr,
         allowed: Interval,
-        limit: &mut impl FnMut(&Expr, Interval),
+        limit: &mut dyn FnMut(&Expr, Interval),
     ) -> Option<()> {
         match expr {
             Expr::Binary(..) | Expr::Abs(_) if allowed.is_empty() => {
@@ -146,6 +177,7 @@ impl<'a> Bounds<'a> {
                     .iter()
                     .for_each(|operand| _ = self.narrow_to(operand, allowed, limit));
             }
+            Expr::Binary(Op::Or, pair) => self.narrow_either(pair, limit),
             Expr::Binary(op, pair) => {
                 let (left, right) = (self.of(&pair[0])?, self.of(&pair[1])?);
                 self.narrow_to(&pair[0], left.and(allowed.operand(*op, true, right)), limit);
@@ -284,6 +316,10 @@ pub fn width(layout: &Layout, domains: &[Interval], var: VarId) -> Int {
         Kind::Length => 0,
         Kind::Character => 1,
         Kind::Word(words) => 1 + words.iter().map(String::len).max().unwrap_or(0) as Int,
+        &Kind::Decimal(places) => {
+            3 + Int::from(domains[var].low < 0)
+                + Int::from(domains[var].abs().high.max(1).ilog10().max(places))
+        }
         Kind::Integer => {
             2 + Int::from(domains[var].low < 0) + Int::from(domains[var].abs().high.max(1).ilog10())
         }

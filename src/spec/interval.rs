@@ -96,7 +96,16 @@ impl Interval {
         match op {
             Op::Add => self.plus(other),
             Op::Subtract => self.plus(other.negated()),
-            Op::Multiply | Op::Min | Op::Max => self.at_corners(op, other),
+            Op::Multiply | Op::Min | Op::Max | Op::Or => self.at_corners(op, other),
+            Op::Gcd => {
+                let (one, other) = (self.abs(), other.abs());
+                let high = if one.low.min(other.low) > 0 {
+                    one.high.min(other.high)
+                } else {
+                    one.high.max(other.high)
+                };
+                Self::new(one.low.max(other.low).min(1), high)
+            }
             Op::Divide if other.low > 0 => self.at_corners(op, other),
             Op::Divide => self.abs().or(self.abs().negated()),
             Op::Remainder => Self::new(0, other.abs().high - 1).or(Self::point(0)),

@@ -24,7 +24,7 @@ use self::error::Doubt;
 use self::inspector::{Inspector, MOST_COMBINATIONS, Violation};
 use self::interval::Interval;
 use self::rule::Rule;
-use crate::document::{Document, Evaluator, Layout, Memo, Place, TOP, VarId};
+use crate::document::{Document, Evaluator, Int, Kind, Layout, Memo, Place, TOP, VarId};
 use crate::engine::Case;
 use crate::input::{read_file, with_text};
 
@@ -38,6 +38,7 @@ pub struct Spec {
     /// The same under `--max`, which limits what is generated and not what is valid.
     capped: Vec<Interval>,
     doubts: Vec<Doubt>,
+    pub unread: Vec<String>,
 }
 
 pub fn load(path: &Path, caps: &[String]) -> Result<Spec> {
@@ -52,9 +53,9 @@ impl Spec {
         let compiled = rules::parse(source).and_then(|syntax| {
             let mut compiler = Compiler::new(&syntax)?;
             rules::recognise(&mut compiler);
-            Ok((compiler.resolver.doubts.clone(), compiler.finish()?))
+            Ok((compiler.resolver.doubts.clone(), compiler.unread.clone(), compiler.finish()?))
         });
-        let (doubts, (layout, rules, domains)) =
+        let (doubts, unread, (layout, rules, domains)) =
             compiled.map_err(|error| anyhow!(error.render(name, source)))?;
         let mut spec = Self {
             name: name.to_owned(),
@@ -62,6 +63,7 @@ impl Spec {
             layout: Arc::new(layout),
             rules,
             doubts,
+            unread,
             capped: domains.clone(),
             domains,
         };
@@ -85,14 +87,19 @@ impl Spec {
         let var = length
             .or(named(name))
             .with_context(|| format!("the spec has no variable {name}; it has {}", names()))?;
+        let value = match vars[var].kind {
+            Kind::Decimal(places) => value.saturating_mul(Int::pow(10, places)),
+            _ => value,
+        };
         self.capped[var].high = self.capped[var].high.min(value);
         let broken =
             bounds::propagate(&self.layout, &self.rules, &mut self.capped, bounds::SETTLING_ROUNDS)
                 .err();
         match broken {
-            _ if value < self.domains[var].low => {
-                Err(anyhow!("{name} is never below {}", self.domains[var].low))
-            }
+            _ if value < self.domains[var].low => Err(anyhow!(
+                "{name} is never below {}",
+                self.layout.vars[var].show(self.domains[var].low)
+            )),
             Some(rule) => Err(anyhow!("no input within it satisfies {}", self.quote(rule))),
             None => Ok(()),
         }

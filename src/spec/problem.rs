@@ -52,6 +52,13 @@ impl SpecProblem {
         for doubt in &spec.doubts {
             events.warn(WarningKind::AmbiguousSpec, doubt.render(&spec.name, &spec.source));
         }
+        for sentence in &spec.unread {
+            let message = format!(
+                "{}: nothing enforces \"{sentence}\", so an input may break that promise; check a counterexample against it",
+                spec.name
+            );
+            events.warn(WarningKind::UnreadRule, message);
+        }
         Self {
             generator: Generator::new(&spec, events),
             reach: Reach::new(&spec),

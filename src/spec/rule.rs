@@ -70,6 +70,8 @@ pub enum Stage {
     Connect(VarId),
     /// After sums and counts are met, since moving whole rows keeps those.
     Order(AxisId),
+    /// Changes to single strings, which no order of the rows could make right.
+    Spelling(AxisId),
 }
 
 /// An input in the making, as rules see it.

@@ -1,5 +1,7 @@
 mod doubting;
 mod generating;
+mod notation;
+mod promises;
 mod reading;
 
 use anyhow::Result;

@@ -35,7 +35,7 @@ fn assert_layered(folder: &str, layers: &str) {
 fn modules_use_only_the_layers_below_them() {
     assert_layered(
         "",
-        "text units warning events interrupt input corpus engine grid shapes builtin document program \
+        "text latex units warning events interrupt input corpus engine grid shapes builtin document program \
          helpers spec infer package session report api cli",
     );
     assert_layered(

@@ -5,14 +5,16 @@ use rustc_hash::FxHashMap;
 use super::Statement;
 use super::resolve::Resolver;
 use crate::document::{
-    Axis, AxisId, AxisKind, Branches, Ending, Expr, Field, Hints, Int, Item, Kind, Layout, ROOT,
-    Var, VarId,
+    Axis, AxisId, AxisKind, Branches, Ending, Expr, Field, Hints, Int, Item, Kind, Layout, Promise,
+    ROOT, Var, VarId,
 };
 use crate::spec::error::{Doubt, Result, Span, error};
 use crate::spec::rule::{Comparison, Rule};
-use crate::spec::syntax::{Entry, Name, Node, Piece, Relation, Set, Syntax, Times};
+use crate::spec::syntax::{Entry, Name, Node, Piece, Relation, Set, Syntax, Term, Times};
 
 const MOST_VARIABLES: usize = 100;
+/// Rules must give a string that is written without a length one below this.
+pub const ENDLESS: Int = 10i128.pow(34);
 
 struct Arranger<'a> {
     resolver: Resolver,
@@ -39,6 +41,7 @@ pub fn arrange(syntax: &Syntax<Box<dyn Statement>>) -> Result<(Resolver, Vec<Rul
         spans: Vec::new(),
         last_worded: None,
         doubts: syntax.doubts.clone(),
+        divisors: Vec::new(),
     };
     let mut arranger = Arranger { resolver, syntax, rules: Vec::new(), branch: None, ended: false };
     arranger.resolver.layout.body = arranger.block(&syntax.block, ROOT)?;
@@ -122,7 +125,9 @@ impl Arranger<'_> {
         let layout = &self.resolver.layout;
         let is_known = |node: &&Expr| match **node {
             Expr::Free(_) => false,
-            Expr::Var(var) | Expr::At(var, _) => layout.vars[var].kind != Kind::Character,
+            Expr::Var(var) | Expr::At(var, _) => {
+                !matches!(layout.vars[var].kind, Kind::Character | Kind::Decimal(_))
+            }
             _ => node.fold().is_none_or(|fold| {
                 !layout.is_under(
                     parent,
@@ -194,7 +199,29 @@ impl Arranger<'_> {
     fn kind_of(&self, name: &str) -> Result<(Kind, Hints)> {
         let mut rules = self.syntax.rules.iter();
         let given = rules.find_map(|(statement, span)| statement.type_of(name, span).transpose());
-        given.unwrap_or(Ok((Kind::Integer, Hints::default())))
+        let promise =
+            self.syntax.rules.iter().find_map(|(statement, _)| statement.promise_of(name));
+        let text = |symbols: &[u8]| {
+            let symbols = symbols.iter().map(|&symbol| symbol.into()).collect();
+            (Kind::Character, Hints { symbols, ..Hints::default() })
+        };
+        let (kind, hints) = given.transpose()?.unwrap_or_else(|| match promise {
+            Some(Promise::Balanced) => text(b"()"),
+            Some(Promise::Numeral) => text(b"0123456789"),
+            _ => (Kind::Integer, Hints::default()),
+        });
+        Ok((kind, Hints { promise, ..hints }))
+    }
+
+    /// A lone name is a string if a rule speaks of its length, its brackets or its digits.
+    fn as_string(&self, piece: &Piece) -> Result<Option<Piece>> {
+        let Piece::Scalar(name) = piece else { return Ok(None) };
+        let (kind, hints) = self.kind_of(&name.text)?;
+        let is_long = hints.promise.is_some() || self.syntax.measured.contains(&name.text);
+        let span = name.span.start..name.span.end - 1;
+        let number = |number| Node { term: Term::Number(number), span: span.clone() };
+        Ok((kind == Kind::Character && is_long)
+            .then(|| Piece::Array(name.clone(), number(1), Some(number(ENDLESS)))))
     }
 
     /// The variable of this name in an earlier branch of the same `one of`.
@@ -241,7 +268,7 @@ impl Arranger<'_> {
                     "give this one its own name",
                 )
             };
-            fields.push(match piece {
+            fields.push(match self.as_string(piece)?.as_ref().unwrap_or(piece) {
                 Piece::Literal(text) => Field::Literal(text.clone()),
                 Piece::Scalar(name) => match self.shared_with_branch(name)? {
                     Some(var) if self.layout().vars[var].axis != axis => return differs(name),

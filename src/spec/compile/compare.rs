@@ -1,7 +1,8 @@
 //! Turns a comparison of any two things into ones whose sides pair up.
 
-use super::Compiler;
+use super::indices::without_indices;
 use super::resolve::{Resolver, Selection};
+use super::{Compiler, Ratio};
 use crate::document::{AxisKind, Expr, Kind, Op, ROOT, Var, VarId};
 use crate::spec::error::{Doubt, Result, Span, error};
 use crate::spec::rule::Comparison;
@@ -10,22 +11,20 @@ use crate::spec::syntax::{Node, Relation, Term};
 impl Compiler {
     pub fn compare_tuples(
         &mut self,
-        left: &[Expr],
+        left: &[Ratio],
         relation: Relation,
-        right: &[Expr],
+        right: &[Ratio],
         span: &Span,
     ) -> Result<()> {
-        if left.len() != right.len() {
-            return error(span, "these tuples differ in length", "as in (a,b) != (c,d)");
-        }
-        let mut pairs = left.iter().zip(right).map(|(left, right)| [left.clone(), right.clone()]);
-        if left.len() == 1 || relation == Relation::Equal {
-            return pairs.try_for_each(|sides| self.compare(Comparison { sides, relation }, span));
-        }
-        self.compare(Comparison::new(Expr::Order(pairs.collect()), relation, Expr::Const(0)), span)
+        of_tuples(left, relation, right, span)?
+            .into_iter()
+            .try_for_each(|it| self.compare(it, span))
     }
 
-    fn compare(&mut self, comparison: Comparison, span: &Span) -> Result<()> {
+    pub fn compare(&mut self, mut comparison: Comparison, span: &Span) -> Result<()> {
+        if let Some(sides) = without_indices(self.layout(), &comparison.sides) {
+            comparison.sides.clone_from_slice(&sides);
+        }
         if free_without_array(&comparison.sides).is_some() {
             let hint = "they stand for every position of an array, as in p[i] <= i";
             return error(span, "i or j is used here, but indexes nothing", hint);
@@ -100,7 +99,12 @@ impl Compiler {
             let (all, each) =
                 (format!("{keyword} {name}[i][j]"), format!("write `{keyword} {name}[i]`"));
             if *kind == Kind::Character {
-                let advice = format!("add a --validator; for the characters of each word, {each}");
+                let words = if keyword == "distinct" {
+                    format!("write `distinct words {name}`")
+                } else {
+                    "add a --validator".to_owned()
+                };
+                let advice = format!("{words}; for the characters of each word, {each}");
                 doubts.push(Doubt::new(
                     span,
                     ["a rule on the characters of all the words together", &all],
@@ -148,9 +152,10 @@ impl Compiler {
                 Ok(selections)
             }
             (Some(relation), _) if selections.len() > 1 && selections.iter().all(is_single) => {
-                for (at, earlier) in selections.iter().enumerate() {
-                    for later in &selections[at + 1..] {
-                        self.compare_tuples(&earlier.keys, relation, &later.keys, span)?;
+                for (at, earlier) in operands.iter().enumerate() {
+                    for later in &operands[at + 1..] {
+                        let [left, right] = [earlier, later].map(|it| self.resolver.parts(it));
+                        self.compare_tuples(&left?, relation, &right?, span)?;
                     }
                 }
                 Ok(Vec::new())
@@ -162,6 +167,24 @@ impl Compiler {
             ),
         }
     }
+}
+
+/// What must all hold for two tuples to stand in the relation.
+pub fn of_tuples(
+    left: &[Ratio],
+    relation: Relation,
+    right: &[Ratio],
+    span: &Span,
+) -> Result<Vec<Comparison>> {
+    if left.len() != right.len() {
+        return error(span, "these tuples differ in length", "as in (a,b) != (c,d)");
+    }
+    let pairs = left.iter().cloned().zip(right.iter().cloned());
+    if left.len() == 1 || relation == Relation::Equal {
+        return Ok(pairs.map(|(left, right)| left.compared(relation, right)).collect());
+    }
+    let order = Expr::Order(pairs.map(|(left, right)| left.aligned(right).0).collect());
+    Ok(vec![Comparison::new(order, relation, Expr::Const(0))])
 }
 
 /// A free index that occurs in no array's index.

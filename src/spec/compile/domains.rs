@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::resolve::Resolver;
-use crate::document::{AxisKind, Int, ROOT};
+use crate::document::{AxisKind, Int, Kind, ROOT};
 use crate::input::MAX_INPUT_BYTES;
 use crate::spec::bounds::{self, SETTLING_ROUNDS, least_bytes};
 use crate::spec::error::{Result, error};
@@ -35,9 +35,9 @@ impl Compiler {
         };
         settle(&mut domains)?;
         for axis in ROOT + 1..layout.axes.len() {
-            if let Some(length) =
-                layout.hidden_length(axis).filter(|&length| !domains[length].is_bounded())
-            {
+            if let Some(length) = layout.hidden_length(axis).filter(|&length| {
+                !domains[length].is_bounded() && layout.axes[axis].role != AxisKind::Array
+            }) {
                 domains[length].high =
                     domains[length].low.max(if layout.axes[axis].role == AxisKind::Cases {
                         UNSTATED_CASES
@@ -54,7 +54,10 @@ impl Compiler {
             }
             if !domain.is_bounded() {
                 let which = if domain.low <= -Interval::HUGE { "lower" } else { "upper" };
-                let hint = format!("add a rule such as 1 <= {0} <= 1e9, or {0} in [a-z]", var.name);
+                let hint = match var.kind {
+                    Kind::Length => format!("add a rule such as {} <= 1e5", var.name),
+                    _ => format!("add a rule such as 1 <= {0} <= 1e9, or {0} in [a-z]", var.name),
+                };
                 return error(span, format!("{} has no {which} limit", var.name), hint);
             }
         }

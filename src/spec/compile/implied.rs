@@ -13,7 +13,7 @@ pub fn add(compiler: &mut Compiler) {
     adopt(compiler, of_layout(&compiler.resolver));
     // Quotas come last, since their room depends on the limits that other rules imply.
     for of_quotas in [false, true] {
-        let (Compiler { resolver, rules }, mut found) = (&mut *compiler, Vec::new());
+        let (Compiler { resolver, rules, .. }, mut found) = (&mut *compiler, Vec::new());
         for rule in rules.iter().filter(|rule| rule.as_kind::<Quota>().is_some() == of_quotas) {
             let facts = rule.constraint.implies(&mut resolver.layout, rules, rule.axis);
             found.extend(facts.into_iter().map(|fact| (fact, rule.span.clone())));

@@ -3,25 +3,31 @@
 pub mod arrange;
 pub mod compare;
 mod domains;
+mod functions;
 mod implied;
+pub mod indices;
+mod ratio;
 mod resolve;
 
+pub use ratio::Ratio;
 pub use resolve::Selection;
 
 use self::arrange::arrange;
 use self::resolve::Resolver;
-use super::rule::Constraint;
-use crate::document::{AxisId, Expr, Hints, Int, Kind, Layout, VarId};
+use super::rule::{Comparison, Constraint};
+use crate::document::{AxisId, Expr, Hints, Int, Kind, Layout, Promise, VarId};
 use crate::spec::error::{Result, Span, error};
 use crate::spec::interval::Interval;
 use crate::spec::rule::Rule;
-use crate::spec::syntax::{Name, Node, Set, Syntax};
+use crate::spec::syntax::{Name, Node, Relation, Set, Syntax};
 
 const MOST_RULES: usize = 1_000;
 
 pub struct Compiler {
     pub resolver: Resolver,
     pub rules: Vec<Rule>,
+    /// The promises that nothing enforces.
+    pub unread: Vec<String>,
 }
 
 /// A rule as it is written.
@@ -32,6 +38,16 @@ pub trait Statement {
     fn type_of(&self, _name: &str, _span: &Span) -> Result<Option<(Kind, Hints)>> {
         Ok(None)
     }
+
+    /// Whether it must be compiled after the rest.
+    fn builds_on_others(&self) -> bool {
+        false
+    }
+
+    /// What it promises of a name, which also gives the name a type if no rule does.
+    fn promise_of(&self, _name: &str) -> Option<Promise> {
+        None
+    }
 }
 
 /// `None` if the rule is of another kind.
@@ -40,10 +56,16 @@ pub type Parsed = Result<Option<Box<dyn Statement>>>;
 impl Compiler {
     pub fn new(syntax: &Syntax<Box<dyn Statement>>) -> Result<Self> {
         let (resolver, rules) = arrange(syntax)?;
-        let mut compiler = Self { resolver, rules };
-        for (statement, span) in &syntax.rules {
+        let mut compiler = Self { resolver, rules, unread: Vec::new() };
+        let mut statements: Vec<_> = syntax.rules.iter().collect();
+        statements.sort_by_key(|(statement, _)| statement.builds_on_others());
+        for (statement, span) in statements {
             compiler.resolver.last_worded = None;
             statement.compile(&mut compiler, span)?;
+            for divisor in std::mem::take(&mut compiler.resolver.divisors) {
+                compiler
+                    .compare(Comparison::new(divisor, Relation::Greater, Expr::Const(0)), span)?;
+            }
         }
         Ok(compiler)
     }

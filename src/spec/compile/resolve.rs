@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::document::{
-    AxisId, AxisKind, Expr, FoldId, Int, Kind, Layout, MOST_FREE_INDICES, Op, ROOT, VarId,
-};
+use super::Ratio;
+use crate::document::{AxisId, Expr, FoldId, Int, Kind, Layout, MOST_FREE_INDICES, Op, VarId};
 use crate::spec::error::{Doubt, Result, Span, error};
-use crate::spec::syntax::{Name, Node, Term};
+use crate::spec::syntax::{EACH, Name, Node, TOO_LARGE, Term};
 
 const FREE_NAMES: [&str; 2] = ["i", "j"];
 const LARGEST_EXPRESSION: usize = 600;
@@ -19,6 +18,8 @@ pub struct Resolver {
     /// The variable with words for values that was named last, which quoted words then belong to.
     pub last_worded: Option<VarId>,
     pub doubts: Vec<Doubt>,
+    /// The denominators in the rule at hand that must be kept positive.
+    pub divisors: Vec<Expr>,
 }
 
 /// Some values to take together: `body` in every instance of `over` under one of `within`.
@@ -45,11 +46,8 @@ impl Resolver {
         let nearest = known.min_by_key(|known| {
             strsim::levenshtein(&known.to_lowercase(), &name.text.to_lowercase())
         });
-        let hint = match (name.text.split_once('_'), nearest) {
-            (Some((array, _)), _) if self.names.contains_key(array) => {
-                format!("write {array} for every element, or {array}[i]")
-            }
-            (_, Some(nearest)) => {
+        let hint = match nearest {
+            Some(nearest) => {
                 format!("did you mean {nearest}? A count can only use names that come before it")
             }
             _ => "a count can only use names that come before it".to_owned(),
@@ -69,15 +67,22 @@ impl Resolver {
     }
 
     /// A tuple's parts, or the one expression.
-    pub fn parts(&mut self, node: &Node) -> Result<Vec<Expr>> {
+    pub fn parts(&mut self, node: &Node) -> Result<Vec<Ratio>> {
         match &node.term {
-            Term::Tuple(parts) => parts.iter().map(|part| self.expr(part)).collect(),
-            _ => Ok(vec![self.expr(node)?]),
+            Term::Tuple(parts) => parts.iter().map(|part| self.ratio(part)).collect(),
+            _ => Ok(vec![self.ratio(node)?]),
         }
     }
 
     /// `g` selects all of a case's values, and `g[i]` each row's.
     pub fn selection(&mut self, node: &Node) -> Result<Selection> {
+        if let Term::Call(function, arguments) = &node.term
+            && function == EACH
+        {
+            let all = self.selection(&arguments[0])?;
+            let within = self.layout.axes[all.over].parent;
+            return Ok(Selection { within, ..all });
+        }
         if let Term::Name(name, indices) = &node.term
             && indices.iter().all(
                 |index| matches!(&index.term, Term::Name(free, _) if self.free(free).is_some()),
@@ -95,7 +100,7 @@ impl Resolver {
                 within,
             });
         }
-        let mut keys = self.parts(node)?;
+        let mut keys: Vec<Expr> = self.parts(node)?.into_iter().map(|part| part.top).collect();
         for key in &mut keys {
             // As in sum(a[i]).
             if let Expr::At(var, indices) = key
@@ -118,19 +123,38 @@ impl Resolver {
         FREE_NAMES.iter().position(|&free| free == name).filter(|_| !self.names.contains_key(name))
     }
 
+    /// Rounded down, if it is a fraction.
     pub fn expr(&mut self, node: &Node) -> Result<Expr> {
-        let expr = match &node.term {
-            Term::Number(number) => Expr::Const(*number),
-            Term::Character(character) => Expr::Const((*character).into()),
-            Term::Text(text) => self.word(text, &node.span)?,
+        self.ratio(node).map(Ratio::floor)
+    }
+
+    pub fn ratio(&mut self, node: &Node) -> Result<Ratio> {
+        let ratio = match &node.term {
+            Term::Number(number) => Expr::Const(*number).into(),
+            Term::Character(character) => Expr::Const((*character).into()).into(),
+            Term::Text(text) => self.word(text, &node.span)?.into(),
             Term::Name(name, indices) => match self.free(name).filter(|_| indices.is_empty()) {
-                Some(free) => Expr::Free(free),
+                Some(free) => Expr::Free(free).into(),
                 None => {
-                    self.element(&Name { text: name.clone(), span: node.span.clone() }, indices)?
+                    let name = Name { text: name.clone(), span: node.span.clone() };
+                    let top = self.element(&name, indices)?;
+                    match self.layout.vars[self.names[&name.text]].kind {
+                        Kind::Decimal(places) => {
+                            Ratio { top, bottom: Expr::Const(Int::pow(10, places)) }
+                        }
+                        _ => top.into(),
+                    }
                 }
             },
-            Term::Binary(op, pair) => Expr::binary(*op, self.expr(&pair[0])?, self.expr(&pair[1])?),
+            Term::Fraction(pair) => self.quotient(pair)?,
+            Term::Binary(op, pair) => match (op, self.ratio(&pair[0])?, self.ratio(&pair[1])?) {
+                (Op::Divide, left, right) if !(left.is_whole() && right.is_whole()) => {
+                    self.divided(left, right, &pair[1].span)?
+                }
+                (op, left, right) => left.apply(*op, right),
+            },
             Term::Call(function, arguments) => self.call(function, arguments, &node.span)?,
+            Term::Huge(_) => return error(&node.span, "this number is too large", TOO_LARGE),
             Term::Tuple(_) => {
                 return error(
                     &node.span,
@@ -139,11 +163,31 @@ impl Resolver {
                 );
             }
         };
-        if self.weight(&expr) > LARGEST_EXPRESSION {
+        if self.weight(&ratio.top).max(self.weight(&ratio.bottom)) > LARGEST_EXPRESSION {
             let hint = "simplify it, or the counts that it uses";
             return error(&node.span, "this expression is too large", hint);
         }
-        Ok(expr)
+        Ok(ratio)
+    }
+
+    pub fn quotient(&mut self, [top, bottom]: &[Node; 2]) -> Result<Ratio> {
+        let (dividend, divisor) = (self.ratio(top)?, self.ratio(bottom)?);
+        self.divided(dividend, divisor, &bottom.span)
+    }
+
+    fn divided(&mut self, dividend: Ratio, divisor: Ratio, span: &Span) -> Result<Ratio> {
+        match divisor.top {
+            Expr::Const(..=0) => {
+                return error(
+                    span,
+                    "a denominator must be positive",
+                    "put the sign in the numerator",
+                );
+            }
+            Expr::Const(_) => {}
+            _ => self.divisors.push(divisor.top.clone()),
+        }
+        Ok(dividend.over(divisor))
     }
 
     /// Its number of nodes, with those of its folds.
@@ -192,65 +236,5 @@ impl Resolver {
         let left_out =
             (indices.len()..dimensions).map(|level| Expr::Free(FREE_NAMES.len() + level));
         Ok(Expr::At(var, written.into_iter().chain(left_out).collect()))
-    }
-
-    fn call(&mut self, function: &str, arguments: &[Node], span: &Span) -> Result<Expr> {
-        let extreme = if function == "min" { Op::Min } else { Op::Max };
-        let (op, selected) = match (function, arguments) {
-            ("abs", [inner]) => return Ok(Expr::Abs(Box::new(self.expr(inner)?))),
-            ("min" | "max", [first, rest @ ..]) if !rest.is_empty() => {
-                let first = self.expr(first)?;
-                return rest.iter().try_fold(first, |so_far, next| {
-                    Ok(Expr::binary(extreme, so_far, self.expr(next)?))
-                });
-            }
-            ("min" | "max", [values]) => (extreme, values),
-            ("sum" | "total" | "len", [values]) | ("count", [values, _]) => (Op::Add, values),
-            _ => {
-                return error(
-                    span,
-                    "there is no such function, or it takes other arguments",
-                    "there are min, max, abs(x), len(a), sum(a), total(x) and count(a, value)",
-                );
-            }
-        };
-        let Selection { mut keys, over, within } = self.selection(selected)?;
-        let body = keys.swap_remove(0);
-        if !keys.is_empty() || over == ROOT && function != "total" {
-            let hint = "give it an array, or a name from a repeat";
-            return error(&selected.span, format!("{function} needs one thing that repeats"), hint);
-        }
-        Ok(match function {
-            "len" => self.layout.axes[over].count.clone(),
-            "total" if over == ROOT => body,
-            "total" => Expr::Fold(self.total(body, over)),
-            "count" => Expr::Count(
-                self.layout.fold(op, body, over, within),
-                Box::new(self.expr(&arguments[1])?),
-            ),
-            _ if op == Op::Add
-                && self.layout.axes[over].role == AxisKind::Cases
-                && within == ROOT =>
-            {
-                Expr::Fold(self.total(body, over))
-            }
-            _ => Expr::Fold(self.layout.fold(op, body, over, within)),
-        })
-    }
-
-    /// As a sum of each case's own sum, so that the generator can share a limit out among the cases.
-    fn total(&mut self, body: Expr, over: AxisId) -> FoldId {
-        let outermost = self
-            .layout
-            .descent(ROOT, over)
-            .into_iter()
-            .find(|&axis| self.layout.axes[axis].role == AxisKind::Cases);
-        match outermost.filter(|&cases| cases != over) {
-            Some(cases) => {
-                let of_case = Expr::Fold(self.layout.fold(Op::Add, body, over, cases));
-                self.layout.fold(Op::Add, of_case, cases, ROOT)
-            }
-            None => self.layout.fold(Op::Add, body, over, ROOT),
-        }
     }
 }

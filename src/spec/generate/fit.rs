@@ -45,6 +45,7 @@ impl<'a> Sampler<'a> {
         }
         self.balance(case, axis);
         self.repair(Stage::Order(axis), case);
+        self.repair(Stage::Spelling(axis), case);
         self.memo.forget();
     }
 
@@ -120,6 +121,15 @@ impl<'a> Sampler<'a> {
                 self.fit_count(var, &rows, wanted, goal - current);
             }
             (_, Op::Add) => self.fit_sum(var, &rows, current, goal, self.domains[var]),
+            (_, Op::Gcd) => {
+                for (at, &row) in rows.iter().enumerate() {
+                    let multiple = self.document.columns[var][row] / goal.max(1) * goal;
+                    // Neighbouring multiples share nothing more.
+                    let near = if at == 1 { self.document.columns[var][rows[0]] } else { multiple };
+                    let mut steps = [0, 1, -1].into_iter().skip(usize::from(at == 1));
+                    steps.any(|step| self.try_set(var, row, near + step * goal));
+                }
+            }
             (_, op) => {
                 for &row in &rows {
                     let value = self.document.columns[var][row];

@@ -9,13 +9,17 @@ use super::columns::Column;
 use super::picker::Picker;
 use super::strategy::Local;
 use super::{Sampled, Sampler};
-use crate::document::{ABSENT, AxisId, Branches, Context, Expr, Int, Op, Place, VarId};
+use crate::document::{ABSENT, AxisId, Branches, Context, Expr, Int, Op, Place, Promise, VarId};
+use crate::shapes;
+use crate::spec::bounds::Bounds;
 use crate::spec::interval::Interval;
 use crate::spec::rule::{Comparison, Draft, Quota, Rule};
 use crate::spec::syntax::Relation;
 
 const TRIES_PER_VALUE: usize = 8;
 const TRIES_PER_ROW: usize = 400;
+/// How many multiples away a value with the wanted divisor is looked for.
+const LONGEST_DETOUR: Int = 32;
 /// Filling every slot of a `distinct` by chance takes about ln n tries a row, and far more for the last.
 const COLLISIONS_PER_ROW: usize = 40;
 
@@ -167,7 +171,11 @@ impl<'a> Sampler<'a> {
         let locals = self.locals_at(var, row);
         let mut allowed = self.domains[var];
         for (rule, comparison, mention, context) in &locals {
-            self.bounds(context).narrow(comparison, &mut |leaf, limit| {
+            // One alternative in earnest, as `x = 0` would never come up among a billion values.
+            let has_choice =
+                self.enumerator.is_none() && matches!(comparison.sides[0], Expr::Binary(Op::Or, _));
+            let choice = has_choice.then(|| self.dice.below(1 << 16));
+            Bounds { choice, ..self.bounds(context) }.narrow(comparison, &mut |leaf, limit| {
                 allowed = if leaf == *mention { allowed.and(limit) } else { allowed }
             });
             if allowed.is_empty() {
@@ -184,7 +192,14 @@ impl<'a> Sampler<'a> {
         let mentions = |it: &Comparison| it.sides.iter().any(|side| side.mentions(var));
         let is_limiting = |rule: &&Rule| !rule.implied && rule.comparison().is_some_and(mentions);
         let limiting = || self.spec.rules.iter().rfind(is_limiting);
-        let value = chosen.ok_or_else(limiting)?;
+        let is_prime = self.layout.vars[var].hints.promise == Some(Promise::Prime);
+        let value = match chosen {
+            Some(value) if is_prime && self.enumerator.is_none() => {
+                shapes::prime_near(value, (allowed.low, allowed.high))
+            }
+            chosen => chosen,
+        };
+        let value = value.ok_or_else(limiting)?;
         self.document.columns[var].push(value);
         self.broken_local(&locals).map_or(Ok(()), |rule| Err(Some(rule)))
     }
@@ -287,26 +302,29 @@ impl<'a> Sampler<'a> {
         locals.iter().find_map(|local| self.with_remainder(local, value, allowed)).or(Some(value))
     }
 
-    /// For a rule such as `x % 4 = 1`, the nearest value that keeps it.
+    /// For a rule such as `x % 4 = 1` or `gcd(x, y) = 6`, the nearest value that keeps it.
     fn with_remainder(
         &self,
         (_, comparison, mention, context): &Bound<'a>,
         value: Int,
         allowed: Interval,
     ) -> Option<Int> {
+        let known = |expr: &Expr| self.evaluator().value(expr, context).ok();
         comparison.readings().into_iter().find_map(|reading| {
-            let (Expr::Binary(Op::Remainder, pair), Relation::Equal, wanted) = reading else {
-                return None;
+            let (Expr::Binary(op, pair), Relation::Equal, wanted) = reading else { return None };
+            let own = pair.iter().position(|operand| operand == *mention)?;
+            let (wanted, other) = (known(wanted)?, known(&pair[1 - own]));
+            let (modulus, remainder) = match op {
+                Op::Remainder if own == 0 => (other?.checked_abs()?, wanted),
+                Op::Gcd => (wanted, 0),
+                _ => return None,
             };
-            let [modulus, wanted] =
-                [&pair[1], wanted].map(|expr| self.evaluator().value(expr, context).ok());
-            let below = value
-                - Op::Remainder
-                    .apply(value.checked_sub(wanted?)?, modulus?)
-                    .filter(|_| pair[0] == **mention)?;
-            [below, below.checked_add(modulus?.checked_abs()?)?]
-                .into_iter()
-                .find(|&value| allowed.contains(value))
+            let below = value - Op::Remainder.apply(value.checked_sub(remainder)?, modulus)?;
+            let steps = (0..LONGEST_DETOUR).flat_map(|step| [-step, step + 1]);
+            steps.filter_map(|step| below.checked_add(step.checked_mul(modulus)?)).find(|&value| {
+                allowed.contains(value)
+                    && other.is_none_or(|it| op.apply(value, it) == Some(wanted))
+            })
         })
     }
 

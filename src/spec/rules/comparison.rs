@@ -1,40 +1,105 @@
 //! `1 <= l <= r <= n`, `(a,b) != (c,d)` and `p[i] <= i`.
 
-use crate::document::{AxisKind, Context, Expr, Gap, Int, Kind, Layout, Place, Var};
-use crate::spec::compile::compare::free_without_array;
-use crate::spec::compile::{Compiler, Statement};
+use super::strings;
+use crate::document::{
+    AxisId, AxisKind, Context, Expr, Gap, Int, Kind, Layout, Op, Place, Var, VarId,
+};
+use crate::spec::compile::arrange::ENDLESS;
+use crate::spec::compile::compare::{free_without_array, of_tuples};
+use crate::spec::compile::{Compiler, Ratio};
 use crate::spec::error::{Doubt, Result, Span, error};
 use crate::spec::inspector::{Checked, Inspector, MOST_COMBINATIONS, Violation};
-use crate::spec::rule::{Comparison, Constraint};
+use crate::spec::rule::{Comparison, Constraint, Rule, limits};
 use crate::spec::syntax::cursor::Cursor;
 use crate::spec::syntax::{Node, Relation, Term};
 
 /// One more list of operands than there are relations.
-struct Chain(Vec<Vec<Node>>, Vec<Relation>);
+pub struct Chain(Vec<Vec<Node>>, Vec<Relation>);
 
-pub fn parse(cursor: &mut Cursor<'_>) -> Result<Box<dyn Statement>> {
-    let (mut operands, mut relations) = (vec![cursor.list(Cursor::expression)?], Vec::new());
-    while let Some(relation) = cursor.relation() {
-        relations.push(relation);
-        operands.push(cursor.list(Cursor::expression)?);
+impl Chain {
+    /// After `x = 1 or`, which is `before`, a lone `2` is `x = 2`.
+    pub fn parse(cursor: &mut Cursor<'_>, before: Option<&Self>) -> Result<Self> {
+        let (mut operands, mut relations) = (vec![cursor.list(Cursor::expression)?], Vec::new());
+        while let Some(relation) = cursor.relation() {
+            relations.push(relation);
+            operands.push(cursor.list(Cursor::expression)?);
+        }
+        match before {
+            _ if !relations.is_empty() => Ok(Self(operands, relations)),
+            Some(Self(earlier, equal)) if equal[..] == [Relation::Equal] => {
+                Ok(Self(vec![earlier[0].clone(), operands.remove(0)], equal.clone()))
+            }
+            _ => {
+                let hint = "a rule is a comparison such as 1 <= n <= 1e5, or uses in, distinct, sorted, \
+                            permutation, tree, graph or path";
+                error(&cursor.here(), "this rule compares nothing", hint)
+            }
+        }
     }
-    if relations.is_empty() {
-        let hint = "a rule is a comparison such as 1 <= n <= 1e5, or uses in, distinct, sorted, \
-                    permutation, tree, graph or path";
-        return error(&cursor.here(), "this rule compares nothing", hint);
-    }
-    Ok(Box::new(Chain(operands, relations)))
-}
 
-impl Statement for Chain {
-    /// Chains are transitive, so every operand is compared with every later one that it can be.
-    fn compile(&self, compiler: &mut Compiler, span: &Span) -> Result<()> {
-        let Self(operands, relations) = self;
-
-        let resolve = |list: &Vec<Node>| {
-            list.iter().map(|node| compiler.resolver.parts(node)).collect::<Result<Vec<_>>>()
+    /// The variables that its operands name, by themselves or between bars.
+    pub fn named(&self, compiler: &Compiler) -> Vec<VarId> {
+        let name = |node: &Node| match &node.term {
+            Term::Call(_, arguments) => strings::named(compiler, arguments.first()?),
+            _ => strings::named(compiler, node),
         };
-        let lists = operands.iter().map(resolve).collect::<Result<Vec<_>>>()?;
+        self.0.iter().flatten().filter_map(name).collect()
+    }
+
+    pub fn is_about_strings(&self, compiler: &Compiler) -> bool {
+        strings::are_whole(compiler, &self.0.concat())
+    }
+
+    fn resolved(&self, compiler: &mut Compiler) -> Result<Vec<Vec<Vec<Ratio>>>> {
+        let resolve =
+            |list: &Vec<Node>| list.iter().map(|node| compiler.resolver.parts(node)).collect();
+        let lists: Vec<Vec<Vec<Ratio>>> = self.0.iter().map(resolve).collect::<Result<_>>()?;
+        let is_exact = |part: &Ratio| !part.is_whole() && !matches!(part.top, Expr::Const(_));
+        let fraction = self
+            .0
+            .iter()
+            .flatten()
+            .find(|it| it.as_fraction().is_some_and(|[_, bottom]| bottom > 1));
+        match fraction.filter(|_| !lists.iter().flatten().flatten().any(is_exact)) {
+            Some(node) => error(
+                &node.span,
+                "this is not a whole number, but what it limits is",
+                "for fractions, add a rule such as decimal x places 2",
+            ),
+            None => Ok(lists),
+        }
+    }
+
+    /// The comparisons of neighbours, from which the rest follows.
+    pub fn links(&self, compiler: &mut Compiler, span: &Span) -> Result<Vec<Comparison>> {
+        if self.is_about_strings(compiler) {
+            return error(
+                span,
+                "whole strings cannot be compared in an alternative",
+                "add a --validator",
+            );
+        }
+        let mut links = Vec::new();
+        for (pair, &relation) in self.resolved(compiler)?.windows(2).zip(&self.1) {
+            for (left, right) in pairs(&pair[0], &pair[1]) {
+                links.extend(of_tuples(left, relation, right, span)?);
+            }
+        }
+        Ok(links)
+    }
+
+    /// Chains are transitive, so every operand is compared with every later one that it can be.
+    pub fn compile(&self, compiler: &mut Compiler, span: &Span) -> Result<()> {
+        let Self(operands, relations) = self;
+        if self.is_about_strings(compiler) {
+            for (pair, &relation) in operands.windows(2).zip(relations) {
+                for (left, right) in pairs(&pair[0], &pair[1]) {
+                    strings::compare(compiler, left, relation, right, span)?;
+                }
+            }
+            return Ok(());
+        }
+        let lists = self.resolved(compiler)?;
         let doubt = self.doubt(compiler.layout(), &lists, span);
         compiler.resolver.doubts.extend(doubt);
         for (from, lefts) in lists.iter().enumerate() {
@@ -43,12 +108,24 @@ impl Statement for Chain {
                 lists[from + 1..].iter().zip(&relations[from..]).enumerate()
             {
                 relation = relation.and_then(|so_far| so_far.then(next));
-                let Some(relation) = relation else { break };
-                for (left, right) in
-                    lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right)))
-                {
+                // In `a[i] < a[i+1] <= 9` the last element has no next one, and may be 9 itself.
+                let between = lists[from + 1..][..distance].iter().flatten().flatten();
+                let mut indices = between
+                    .flat_map(|part| part.top.nodes())
+                    .filter(|it| matches!(it, Expr::At(..)))
+                    .flat_map(Expr::operands);
+                let is_open = indices
+                    .any(|index| matches!(index.offset(), (Expr::Free(_), ahead) if ahead != 0));
+                let relation = match relation {
+                    None => break,
+                    Some(Relation::Less) if is_open => Relation::AtMost,
+                    Some(Relation::Greater) if is_open => Relation::AtLeast,
+                    Some(relation) => relation,
+                };
+                for (left, right) in pairs(lefts, rights) {
                     // A bare i says nothing without the array that it indexes, which is only in the middle.
-                    if distance == 0 || free_without_array(left.iter().chain(right)).is_none() {
+                    let parts = left.iter().chain(right).map(|part| &part.top);
+                    if distance == 0 || free_without_array(parts).is_none() {
                         compiler.compare_tuples(left, relation, right, span)?;
                     }
                 }
@@ -56,14 +133,16 @@ impl Statement for Chain {
         }
         Ok(())
     }
-}
 
-impl Chain {
     /// `lists` are its operands, resolved.
-    fn doubt(&self, layout: &Layout, lists: &[Vec<Vec<Expr>>], span: &Span) -> Option<Doubt> {
+    fn doubt(&self, layout: &Layout, lists: &[Vec<Vec<Ratio>>], span: &Span) -> Option<Doubt> {
         let Self(operands, relations) = self;
-        let bare = |parts: &Vec<Expr>| {
-            if let [Expr::Var(var)] = parts[..] { Some(&layout.vars[var]) } else { None }
+        let bare = |parts: &Vec<Ratio>| {
+            if let [Ratio { top: Expr::Var(var), .. }] = parts[..] {
+                Some(&layout.vars[var])
+            } else {
+                None
+            }
         };
         let vars: Vec<&Var> = lists.iter().flatten().filter_map(bare).collect();
         let is_string = |var: &&&Var| {
@@ -107,7 +186,36 @@ impl Chain {
     }
 }
 
+fn pairs<'a, T>(lefts: &'a [T], rights: &'a [T]) -> impl Iterator<Item = (&'a T, &'a T)> {
+    lefts.iter().flat_map(move |left| rights.iter().map(move |right| (left, right)))
+}
+
 impl Constraint for Comparison {
+    /// A limit on a sum is one on its terms, for those that have no other and are never negative.
+    fn implies(&self, layout: &mut Layout, rules: &[Rule], _: AxisId) -> Vec<Comparison> {
+        let of_terms = |(sum, relation, limit): (&Expr, Relation, &Expr)| {
+            let mut sum = sum;
+            sum.fold().filter(|_| {
+                matches!(
+                    (relation, limit),
+                    (Relation::Less | Relation::AtMost | Relation::Equal, Expr::Const(_))
+                )
+            })?;
+            while let &Expr::Fold(fold) = sum
+                && layout.folds[fold].op == Op::Add
+            {
+                sum = &layout.folds[fold].body;
+            }
+            let &Expr::Var(var) = sum else { return None };
+            let [lows, highs] =
+                [false, true].map(|upper| limits(layout, rules, var, layout.vars[var].axis, upper));
+            let is_endless = highs.iter().all(|high| *high == Expr::Const(ENDLESS));
+            (is_endless && lows.iter().any(|low| matches!(low, Expr::Const(0..))))
+                .then(|| Self::new(sum.clone(), Relation::AtMost, limit.clone()))
+        };
+        self.readings().into_iter().filter_map(of_terms).collect()
+    }
+
     fn check(&self, inspector: &Inspector<'_>, place: Place) -> Checked {
         let mut elements = Vec::new();
         for side in &self.sides {

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::reachable::Reachable;
 use crate::document::{
     AxisId, AxisKind, Evaluator, Expr, Int, Kind, Layout, Op, Place, Var, VarId,
 };
@@ -9,19 +10,19 @@ use crate::shapes::{self, GraphKind, GraphOrder};
 use crate::spec::compile::{Compiler, Parsed, Statement};
 use crate::spec::error::{Result, Span, error};
 use crate::spec::inspector::{Checked, Inspector, overall, violation};
-use crate::spec::rule::{Comparison, Constraint, Draft, Rule, readings};
+use crate::spec::rule::{Comparison, Constraint, Draft, Rule, all_of_kind, readings};
 use crate::spec::syntax::cursor::Cursor;
 use crate::spec::syntax::{Name, Node, Relation};
 
 struct Written(GraphKind, [Name; 2], [Node; 2]);
 
-struct Graph {
-    kind: GraphKind,
-    ends: [VarId; 2],
+pub struct Graph {
+    pub kind: GraphKind,
+    pub ends: [VarId; 2],
     /// The ends, and then the number beside them that may be a weight.
     columns: Vec<VarId>,
     /// The first and the last.
-    vertices: [Expr; 2],
+    pub vertices: [Expr; 2],
 }
 
 pub fn parse(cursor: &mut Cursor<'_>) -> Parsed {
@@ -46,9 +47,8 @@ pub fn parse(cursor: &mut Cursor<'_>) -> Parsed {
         }
         None => return Ok(None),
     };
-    let ends =
-        [cursor.after("(", EXAMPLE)?.name(EXAMPLE)?, cursor.after(",", EXAMPLE)?.name(EXAMPLE)?];
-    let first = cursor.after(")", EXAMPLE)?.after("on", EXAMPLE)?.expression()?;
+    let ends = cursor.pair(EXAMPLE)?;
+    let first = cursor.after("on", EXAMPLE)?.expression()?;
     Ok(Some(Box::new(Written(kind, ends, [first, cursor.after("..", EXAMPLE)?.expression()?]))))
 }
 
@@ -185,7 +185,11 @@ impl Constraint for Graph {
             self.columns.get(2).map_or((0, 0), |&weight| draft.range(weight));
         // Negative cycles are seldom allowed.
         let lightest = lightest.max(heaviest.min(1));
+        let reachable = all_of_kind::<Reachable>(rules).find(|rule| rule.ends == self.ends);
+        let source = reachable
+            .map(|rule| draft.evaluator().value(&rule.source, &owner.into()).unwrap_or(lowest));
         let order = GraphOrder {
+            is_outward: source.is_some(),
             kind: self.kind,
             vertices: used,
             edges: rows,
@@ -197,7 +201,17 @@ impl Constraint for Graph {
         let stride = if dice.one_in(2) { count / used.max(1) as Int } else { 1 };
         let (flips, flips_all) = (dice.percent(50), dice.one_in(2));
         let graph = shapes::graph(&order, &mut dice)?;
-        let labels = shapes::labels(used, graph.is_rooted, &mut dice);
+        let mut labels = shapes::labels(used, graph.is_rooted, &mut dice);
+        // Turning edges to fit an order would cut the paths.
+        if source.is_some()
+            && self.kind.directed
+            && let Some(ascending) = ascending
+        {
+            labels.sort_by_key(|&label| if ascending { label } else { used - label });
+        }
+        if let Some(at) = labels.iter().position(|&label| Some(lowest + label as Int) == source) {
+            labels.swap(0, at);
+        }
         draft.describe(self.ends[0], &graph.name);
         let mut columns = vec![Vec::new(); 3];
         for ((from, to), weight) in graph.edges {

@@ -26,8 +26,9 @@ pub fn parse(cursor: &mut Cursor<'_>) -> Parsed {
     if !cursor.has_word("in") {
         return Ok(None);
     }
-    let names = cursor.list(|cursor| cursor.name("as in s, t in [a-z]"))?;
+    let names = cursor.list(|cursor| cursor.whole_name("as in s, t in [a-z]"))?;
     let set = cursor.after("in", "s, t in [a-z]")?.set()?;
+
     let mut clause = |word| cursor.take_word(word).then(|| cursor.set()).transpose();
     let (once, border) = (clause("once")?, clause("border")?);
     let once = if once.is_none() { clause("once")? } else { once };

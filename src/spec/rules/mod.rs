@@ -1,14 +1,24 @@
 //! One file for each kind of rule: how it is read and checked, what it implies, and how it is built.
 
+mod alternatives;
+mod balanced;
 mod border;
 mod comparison;
+mod convex;
+mod decimal;
 mod distinct;
 mod graph;
 mod member;
 mod once;
+mod parents;
 mod path;
 mod permutation;
+mod prime;
+mod reachable;
 mod sorted;
+mod strings;
+mod unread;
+mod words;
 
 use super::compile::{Compiler, Parsed, Statement};
 use super::rule::Rule;
@@ -18,8 +28,18 @@ use super::syntax::cursor::Cursor;
 use crate::spec::error::Result;
 type Parse = fn(&mut Cursor<'_>) -> Parsed;
 
-/// Tried in order. Each has a word that shows, after a comma, that a new rule of its kind has begun.
-const KINDS: [(&str, Parse); 6] = [
+/// Tried in order. A word shows, after a comma, that a new rule has begun; most keywords cannot
+/// serve so, since they may be variables' names.
+const KINDS: &[(&str, Parse)] = &[
+    ("", unread::parse),
+    ("", decimal::parse),
+    ("", strings::parse),
+    ("", prime::parse),
+    ("", balanced::parse),
+    ("", parents::parse),
+    ("", reachable::parse),
+    ("", convex::parse),
+    ("", words::parse),
     ("distinct", distinct::parse),
     ("sorted", sorted::parse),
     ("permutation", permutation::parse),
@@ -29,14 +49,18 @@ const KINDS: [(&str, Parse); 6] = [
 ];
 
 pub fn parse(source: &str) -> Result<Syntax<Box<dyn Statement>>> {
-    syntax::parse::parse(source, &KINDS.map(|(word, _)| word), |cursor| {
-        let known = KINDS.iter().find_map(|(_, parse)| parse(cursor).transpose());
-        known.unwrap_or_else(|| comparison::parse(cursor))
-    })
+    syntax::parse::parse(
+        source,
+        &KINDS.iter().map(|&(word, _)| word).collect::<Vec<_>>(),
+        |cursor| {
+            let known = KINDS.iter().find_map(|(_, parse)| parse(cursor).transpose());
+            known.unwrap_or_else(|| alternatives::parse(cursor))
+        },
+    )
 }
 
 /// `a[i] < a[i+1]` and `count(x, x[i]) <= 2` are an order and a quota, which can be built directly.
-pub fn recognise(Compiler { resolver, rules }: &mut Compiler) {
+pub fn recognise(Compiler { resolver, rules, .. }: &mut Compiler) {
     let layout = &resolver.layout;
     let recognised = |rule: Rule| {
         let found = rule.comparison().and_then(|comparison| {

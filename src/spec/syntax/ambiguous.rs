@@ -8,12 +8,13 @@ use crate::spec::error::{Doubt, Result, Span, error};
 /// What a power of ten becomes when a statement is pasted without its superscripts.
 const FLATTENED: [&str; 9] = ["104", "105", "106", "107", "108", "109", "1012", "1015", "1018"];
 
-pub fn doubts(source: &str, line: TokenSlice<'_>) -> Result<Vec<Doubt>> {
+pub fn doubts(source: &str, line: TokenSlice<'_>, has_decimals: bool) -> Result<Vec<Doubt>> {
     let mut doubts = Vec::new();
     for (at, (token, span)) in line.iter().enumerate() {
         let text = &source[span.clone()];
         let doubt = match token {
             Token::Characters(set) => of_set(&text[1..text.len() - 1], set, span),
+            Token::Number(_) if has_decimals && text.contains('.') => None,
             &Token::Number(value) => {
                 refuse_joined_rules(text, span, &line[..at], &line[at + 1..])?;
                 of_number(text, value, span, line[..at].last().map(|(token, _)| token))
@@ -73,7 +74,7 @@ fn of_number(text: &str, value: Int, span: &Span, before: Option<&Token>) -> Opt
             doubt(whole, ["thousands", &write(format!("{whole}000"))])
         }
         (Some((whole, _)), _) => {
-            doubt(whole, ["a fraction", "use a --generator, since a spec's values are integers"])
+            doubt(whole, ["a fraction", "add a rule such as `decimal x places 2`"])
         }
         (_, Some(power))
             if FLATTENED.contains(&text)

@@ -1,7 +1,8 @@
 //! A position in one line or rule, and the small pieces of grammar that all of them share.
 
 use super::lex::Token;
-use super::{Name, Node, Relation, Set, Term};
+use super::notation::bracket_length;
+use super::{EACH, Name, Node, Relation, Set, Term};
 use crate::spec::error::{Result, Span, error};
 
 pub const RELATIONS: [(&str, Relation); 6] = [
@@ -82,7 +83,89 @@ impl<'a> Cursor<'a> {
     /// The list after `keyword`, if the rule starts with that.
     pub fn operands_of(&mut self, keyword: &str) -> Result<Option<Vec<Node>>> {
         let is_it = self.may_start_with_keyword() && self.take_word(keyword);
-        is_it.then(|| self.list(Self::expression)).transpose()
+        let by_row = is_it && self.take_keyword("each");
+        let operand = |cursor: &mut Self| {
+            let node = cursor.expression()?;
+            let span = node.span.clone();
+            Ok(if by_row {
+                Node { term: Term::Call(EACH.to_owned(), vec![node]), span }
+            } else {
+                node
+            })
+        };
+        is_it.then(|| self.list(operand)).transpose()
+    }
+
+    /// Moves past a word that is no variable here, because a name or a tuple follows it.
+    pub fn take_keyword(&mut self, word: &str) -> bool {
+        let is_before_an_operand = match self.tokens.get(self.at + 1) {
+            Some((Token::Name(next), _)) => !["in", "or", "and"].contains(&next.as_str()),
+            next => matches!(next, Some((Token::Symbol("("), _))),
+        };
+        is_before_an_operand && self.take_word(word)
+    }
+
+    /// The names after `keyword`, if the rule starts with that.
+    pub fn names_after(&mut self, keyword: &str) -> Result<Option<Vec<Name>>> {
+        let hint = format!("as in {keyword} a, b");
+        self.take_keyword(keyword).then(|| self.list(|cursor| cursor.whole_name(&hint))).transpose()
+    }
+
+    pub fn text_after(&mut self, keyword: &str) -> Option<String> {
+        let [(Token::Name(word), _), (Token::Text(text), _), ..] = self.tokens else { return None };
+        (word == keyword).then(|| self.at = 2).map(|()| text.clone())
+    }
+
+    /// `(u,v)`.
+    pub fn pair(&mut self, example: &str) -> Result<[Name; 2]> {
+        let pair = [
+            self.after("(", example)?.whole_name(example)?,
+            self.after(",", example)?.whole_name(example)?,
+        ];
+        self.after(")", example).map(|_| pair)
+    }
+
+    /// `a`, or `a[i]`, which says no more.
+    pub fn whole_name(&mut self, hint: &str) -> Result<Name> {
+        let name = self.name(hint)?;
+        for free in ["i", "j"] {
+            if self.take("[") {
+                self.after(free, "g[i][j]")?.after("]", "g[i][j]")?;
+            }
+        }
+        Ok(name)
+    }
+
+    /// At a bracket with a comparison in it, such as `(1 <= i <= n)`.
+    pub fn is_at_guard(&self) -> bool {
+        let rest = &self.tokens[self.at..];
+        let is_relation =
+            |it: &(Token, Span)| RELATIONS.iter().any(|&(r, _)| it.0 == Token::Symbol(r));
+        self.peek() == Some(&Token::Symbol("("))
+            && rest[..bracket_length(rest)].iter().any(is_relation)
+    }
+
+    /// Reads each rule in the bracket that stands here.
+    pub fn bracketed_rules<T>(
+        &mut self,
+        read: impl Fn(&mut Cursor<'_>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let end = self.at + bracket_length(&self.tokens[self.at..]) - 1;
+        let inside = &self.tokens[self.at + 1..end.max(self.at + 1)];
+        self.at = end;
+        self.after(")", "(1 <= i <= n)")?;
+        let rules = super::split::split(inside, &[]);
+        if self.depth > 4 || rules.is_empty() {
+            return error(
+                &span_of(inside),
+                "this is nested too deeply",
+                "split it into several rules",
+            );
+        }
+        rules
+            .into_iter()
+            .map(|rule| Cursor { depth: self.depth + 1, ..Cursor::new(rule) }.whole(&read))
+            .collect()
     }
 
     pub fn relation(&mut self) -> Option<Relation> {

@@ -1,9 +1,9 @@
 //! Arithmetic, by precedence.
 
 use super::cursor::Cursor;
-use super::lex::{self, LARGEST_NUMBER, Token};
+use super::lex::{self, LARGEST_NUMBER, TOO_LARGE, Token};
 use crate::document::{Int, Op};
-use crate::spec::error::{Result, error};
+use crate::spec::error::{Result, Span, error};
 use crate::spec::syntax::{Node, Term};
 
 const DEEPEST_EXPRESSION: usize = 24;
@@ -35,17 +35,44 @@ impl Cursor<'_> {
 
     fn combine(&self, start: usize, op: Op, left: Node, right: Node) -> Result<Node> {
         let span = self.since(start);
-        let (&Term::Number(left), &Term::Number(right)) = (&left.term, &right.term) else {
-            return Ok(Node { term: Term::Binary(op, Box::new([left, right])), span });
+        let term = match (op, &left.term, &right.term) {
+            (Op::Power, Term::Number(10), &Term::Number(power @ 31..)) => Some(Term::Huge(power)),
+            (Op::Power, &Term::Number(base @ 2..), &Term::Number(power @ ..0)) => {
+                op.apply(base, -power).and_then(|bottom| quotient(1, bottom, &span))
+            }
+            (_, &Term::Number(left), &Term::Number(right)) => {
+                op.apply(left, right).and_then(|value| quotient(value, 1, &span))
+            }
+            _ => match (op, left.as_fraction(), right.as_fraction()) {
+                (Op::Multiply, Some([a, b]), Some([c, d])) => {
+                    a.checked_mul(c).zip(b.checked_mul(d)).and_then(|(a, b)| quotient(a, b, &span))
+                }
+                (Op::Subtract, Some([0, _]), Some([top, bottom])) => quotient(-top, bottom, &span),
+                _ => Some(Term::Binary(op, Box::new([left, right]))),
+            },
         };
-        match op.apply(left, right).filter(|value| value.unsigned_abs() <= LARGEST_NUMBER as u128) {
-            Some(value) => Ok(Node { term: Term::Number(value), span }),
+        match term {
+            Some(term) => Ok(Node { term, span }),
             None => error(
                 &span,
                 "this has no value, or one that is too large",
-                "numbers go up to 1e30, and nothing divides by zero",
+                format!("nothing divides by zero, and {TOO_LARGE}"),
             ),
         }
+    }
+
+    /// `∑_{i=1}^{n} a_i`, after its sign.
+    fn sum(&mut self) -> Result<Term> {
+        const EXAMPLE: &str = "\\sum_{i=1}^{n} a_i";
+        let mut ends = Vec::new();
+        if !self.take_word("_i") && self.take_word("_") {
+            let index = self.after("{", EXAMPLE)?.expression()?;
+            let first = self.after("=", EXAMPLE)?.expression()?;
+            let last = self.after("}", EXAMPLE)?.after("^", EXAMPLE)?.atom()?;
+            ends = vec![index, first, last];
+        }
+        let body = self.operation(&[("*", Op::Multiply)], Self::factor)?;
+        Ok(Term::Call("∑".to_owned(), [vec![body], ends].concat()))
     }
 
     fn factor(&mut self) -> Result<Node> {
@@ -79,6 +106,22 @@ impl Cursor<'_> {
         self.at += 1;
         let term = match self.tokens.get(start).map(|(token, _)| token) {
             Some(&Token::Number(number)) => Term::Number(number),
+            Some(&Token::Decimal(digits, places)) => {
+                quotient(digits, Int::pow(10, places), &span).unwrap_or(Term::Number(0))
+            }
+            Some(Token::Symbol("frac")) => {
+                let mut part = || {
+                    let part = self.after("{", "\\frac{n}{2}")?.expression()?;
+                    self.after("}", "\\frac{n}{2}").map(|_| part)
+                };
+                Term::Fraction(Box::new([part()?, part()?]))
+            }
+            Some(Token::Symbol("|")) => {
+                let inner = self.expression()?;
+                self.after("|", "|x|")?;
+                Term::Call("|".to_owned(), vec![inner])
+            }
+            Some(Token::Symbol("∑")) => self.sum()?,
             Some(&Token::Character(character)) => Term::Character(character),
             Some(Token::Text(text)) => Term::Text(text.clone()),
             Some(Token::Symbol(opening @ ("(" | "{"))) => {
@@ -86,7 +129,7 @@ impl Cursor<'_> {
                 self.after(if *opening == "(" { ")" } else { "}" }, "(n+1)*2")?;
                 if parts.len() == 1 { parts.remove(0).term } else { Term::Tuple(parts) }
             }
-            Some(Token::Name(name)) if self.take("(") => {
+            Some(Token::Name(name)) if !self.is_at_guard() && self.take("(") => {
                 let arguments = self.list(Self::expression)?;
                 self.after(")", "min(n, 10)")?;
                 Term::Call(name.clone(), arguments)
@@ -107,8 +150,36 @@ impl Cursor<'_> {
     }
 }
 
+/// In its lowest terms.
+fn quotient(top: Int, bottom: Int, span: &Span) -> Option<Term> {
+    let common = Op::Gcd.apply(top, bottom)?;
+    let parts = [top / common, bottom / common];
+    parts.iter().all(|part| part.unsigned_abs() <= LARGEST_NUMBER as u128).then(|| match parts {
+        [whole, 1] => Term::Number(whole),
+        _ => Term::Fraction(Box::new(
+            parts.map(|it| Node { term: Term::Number(it), span: span.clone() }),
+        )),
+    })
+}
+
+impl Node {
+    /// Its numerator and denominator, if it is a constant.
+    pub fn as_fraction(&self) -> Option<[Int; 2]> {
+        match &self.term {
+            &Term::Number(number) => Some([number, 1]),
+            Term::Fraction(parts) => match (&parts[0].term, &parts[1].term) {
+                (&Term::Number(top), &Term::Number(bottom @ 1..)) => Some([top, bottom]),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
+
 /// A number on its own, in any spelling that a spec allows.
 pub fn constant(text: &str) -> Option<Int> {
+    // Only a rule may end like a sentence.
+    let text = Some(text).filter(|text| !text.ends_with('.'))?;
     match Cursor::new(&lex::lines(text).ok()?.first()?.tokens).whole(Cursor::expression).ok()?.term
     {
         Term::Number(number) => Some(number),

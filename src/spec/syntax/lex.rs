@@ -1,20 +1,37 @@
 //! Splits a spec into lines of tokens, accepting the symbols that statements are typeset with.
 
 use crate::document::Int;
+use crate::latex;
 use crate::spec::error::{Result, Span, error};
 
 /// Literals stay far enough below `i128::MAX` for sums of millions of them.
 pub const LARGEST_NUMBER: Int = 10i128.pow(30);
 
+pub const TOO_LARGE: &str =
+    "numbers go up to 1e30; for a longer string of digits, write number s; s < 10^100";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
     Name(String),
     Number(Int),
+    /// Its digits, and how many of them follow the point.
+    Decimal(Int, u32),
     Character(u8),
     Text(String),
     /// The characters of a `[...]` set.
     Characters(Vec<u8>),
     Symbol(&'static str),
+}
+
+impl Token {
+    /// 1 for an opening bracket, and -1 for a closing one.
+    pub fn nesting(&self) -> i32 {
+        match self {
+            Self::Symbol("(" | "[" | "{") => 1,
+            Self::Symbol(")" | "]" | "}") => -1,
+            _ => 0,
+        }
+    }
 }
 
 pub struct Line {
@@ -24,7 +41,8 @@ pub struct Line {
 
 /// Longer spellings come first.
 #[rustfmt::skip]
-const SYMBOLS: [(&str, &str); 34] = [
+const SYMBOLS: &[(&str, &str)] = &[
+    ("...", "…"), ("…", "…"), ("⋯", "…"), ("|", "|"), ("∑", "∑"), ("⅟", "frac"), ("≧", ">="), ("−", "-"),
     ("<=", "<="), ("≤", "<="), ("⩽", "<="), ("≦", "<="), (">=", ">="), ("≥", ">="), ("⩾", ">="), ("!=", "!="), ("≠", "!="),
     ("==", "="), ("=", "="), ("<", "<"), (">", ">"), ("..", ".."), ("**", "^"), ("^", "^"), ("*", "*"), ("×", "*"), ("·", "*"),
     ("⋅", "*"), ("+", "+"), ("-", "-"), ("–", "-"), ("/", "/"), ("%", "%"), ("(", "("), (")", ")"), ("[", "["), ("]", "]"),
@@ -77,11 +95,18 @@ impl<'a> Lexer<'a> {
 
     fn run(mut self) -> Result<Vec<(Token, Span)>> {
         loop {
-            self.take_while(char::is_whitespace);
+            self.take_while(|next| next.is_whitespace() || "$~".contains(next));
             let from = self.at;
             let Some(first) = self.rest().chars().next().filter(|&first| first != '#') else {
                 return Ok(self.tokens);
             };
+            if self.rest().trim_end_matches([' ', '\r', '$']) == "." {
+                return Ok(self.tokens);
+            }
+            if let Some((command, meaning)) = latex::command(self.rest()) {
+                self.command(command, meaning)?;
+                continue;
+            }
             let wants_set = matches!(self.tokens.last(), Some((Token::Name(name), _)) if BEFORE_A_SET.contains(&name.as_str()));
             let token = match first {
                 '0'..='9' => self.number()?,
@@ -107,21 +132,13 @@ impl<'a> Lexer<'a> {
                     {
                         self.tokens.push((Token::Symbol("*"), self.span_from(from)));
                     }
-                    Token::Name(
-                        self.take_while(|next| {
-                            next.is_alphabetic() || next.is_ascii_digit() || next == '_'
-                        })
-                        .to_owned(),
-                    )
+                    self.name()
                 }
                 _ => {
-                    let Some((spelling, symbol)) =
-                        SYMBOLS.into_iter().find(|(spelling, _)| self.rest().starts_with(spelling))
+                    let Some(&(spelling, symbol)) =
+                        SYMBOLS.iter().find(|(spelling, _)| self.rest().starts_with(spelling))
                     else {
                         let hint = match first {
-                            '|' => "write abs(x) for |x|, and len(s) for |s|",
-                            '…' => "write a[n] for a_1, …, a_n",
-                            '\\' | '$' => "this is not LaTeX: write <= for \\le and * for \\cdot",
                             '.' => {
                                 "a spec has no sentences; write a[n] for a list, and total(n) <= 2e5 for a sum over the cases"
                             }
@@ -131,8 +148,7 @@ impl<'a> Lexer<'a> {
                         return error(&self.span_from(from), message, hint);
                     };
                     self.at += spelling.len();
-                    self.depth +=
-                        i32::from("([{".contains(symbol)) - i32::from(")]}".contains(symbol));
+                    self.depth += Token::Symbol(symbol).nesting();
                     Token::Symbol(symbol)
                 }
             };
@@ -140,47 +156,76 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    fn command(&mut self, command: &str, meaning: Option<&str>) -> Result<()> {
+        let from = self.at;
+        self.at += command.len();
+        let span = self.span_from(from);
+        let Some(text) = meaning else {
+            let hint = "write it with comparisons, arithmetic and the functions of a spec";
+            return error(&span, format!("{command} has no meaning here"), hint);
+        };
+        for (token, _) in (Lexer { text, start: 0, at: 0, depth: 0, tokens: Vec::new() }).run()? {
+            self.depth += token.nesting();
+            self.tokens.push((token, span.clone()));
+        }
+        Ok(())
+    }
+
+    /// `x_{1}` is `x_1`.
+    fn name(&mut self) -> Token {
+        let is_part = |next: char| next.is_alphabetic() || next.is_ascii_digit() || next == '_';
+        let mut name = self.take_while(is_part).to_owned();
+        if name.ends_with('_')
+            && let Some((inside, _)) =
+                self.rest().strip_prefix('{').and_then(|it| it.split_once('}'))
+            && inside.chars().all(|next| next.is_ascii_alphanumeric())
+        {
+            name += inside;
+            self.at += inside.len() + 2;
+        }
+        Token::Name(name)
+    }
+
     fn number(&mut self) -> Result<Token> {
         let from = self.at;
         let mut digits = self.take_while(|next| next.is_ascii_digit()).to_owned();
         let may_group = digits.len() <= 3;
-        loop {
-            match self.rest().as_bytes() {
-                [separator @ (b',' | b' ' | b'_' | b'\''), group @ ..]
-                    if may_group
-                        && (*separator != b',' || self.depth == 0)
-                        && group.iter().take_while(|byte| byte.is_ascii_digit()).count() == 3 =>
-                {
-                    self.at += 1;
-                    digits += self.take_while(|next| next.is_ascii_digit());
-                }
-                _ => break,
-            }
+        let separators = [",", " ", "_", "'", "\\,", "{,}"];
+        while let Some(separator) = separators.iter().find(|&it| self.rest().starts_with(it))
+            && may_group
+            && (*separator != "," || self.depth == 0)
+            && self.rest()[separator.len()..].bytes().take_while(u8::is_ascii_digit).count() == 3
+        {
+            self.at += separator.len();
+            digits += self.take_while(|next| next.is_ascii_digit());
         }
-        let mut after = |marks: &[u8]| match self.rest().as_bytes() {
-            [mark, b'0'..=b'9', ..] if marks.contains(mark) => {
-                self.at += 1;
+        let mut after = |mark: &str| match self.rest().split_at_checked(mark.len()) {
+            Some((start, rest))
+                if start.eq_ignore_ascii_case(mark)
+                    && rest.starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                self.at += mark.len();
                 self.take_while(|next| next.is_ascii_digit())
             }
             _ => "",
         };
-        let (fraction, exponent) = (after(b".").trim_end_matches('0'), after(b"eE"));
-        let exponent: u32 =
-            if exponent.is_empty() { 0 } else { exponent.parse().unwrap_or(u32::MAX) };
-        let Some(zeros) = exponent.checked_sub(fraction.len() as u32) else {
-            let hint = "inputs with fractions are not supported; 2.5e5 is fine";
-            return error(&self.span_from(from), "this is not a whole number", hint);
-        };
+        let fraction = after(".").trim_end_matches('0');
+        let [up, down] = ["e", "e-"].map(|mark| match after(mark) {
+            "" => 0,
+            written => written.parse().unwrap_or(u32::MAX),
+        });
+        let down = down.saturating_add(fraction.len() as u32);
         let value = (digits + fraction)
             .parse::<Int>()
             .ok()
-            .and_then(|value| value.checked_mul(10i128.checked_pow(zeros)?));
-        match value.filter(|&value| value <= LARGEST_NUMBER) {
+            .and_then(|value| value.checked_mul(10i128.checked_pow(up.saturating_sub(down))?));
+        match value.filter(|&value| value <= LARGEST_NUMBER && down <= 30) {
+            Some(value) if down > up => Ok(Token::Decimal(value, down - up)),
             Some(value) => Ok(Token::Number(value)),
             None => error(
                 &self.span_from(from),
-                "this number is too large",
-                "numbers go up to 1e30; describe a longer one as a string of digits",
+                "this number is too large, or has too many places",
+                TOO_LARGE,
             ),
         }
     }
@@ -196,6 +241,9 @@ impl<'a> Lexer<'a> {
         };
         self.at += closer.len_utf8();
         let words = text.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+        if matches!(self.tokens.last(), Some((Token::Name(name), _)) if name == "unread") {
+            return Ok(Token::Text(words));
+        }
         match words.as_bytes() {
             bytes
                 if bytes.is_empty()

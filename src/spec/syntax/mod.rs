@@ -4,20 +4,27 @@ mod ambiguous;
 pub mod cursor;
 mod expression;
 mod lex;
+mod notation;
 pub mod parse;
 mod split;
 
 pub use expression::constant;
+pub use lex::TOO_LARGE;
 
 use super::error::Doubt;
 use crate::document::{AxisKind, Int, Op};
 use crate::spec::error::Span;
+
+/// `each a` is read as a call of this, which no spec can spell.
+pub const EACH: &str = "each row";
 
 /// `S` is a rule as it is written. Each kind has its own grammar, in `rules/`.
 pub struct Syntax<S> {
     pub block: Vec<Entry>,
     pub rules: Vec<(S, Span)>,
     pub doubts: Vec<Doubt>,
+    /// The names that a rule puts between bars, which as characters are strings.
+    pub measured: Vec<String>,
 }
 
 pub enum Entry {
@@ -54,6 +61,10 @@ pub struct Node {
 #[derive(Clone)]
 pub enum Term {
     Number(Int),
+    /// An exact quotient, from `\frac` or a decimal.
+    Fraction(Box<[Node; 2]>),
+    /// Ten to this power, where that is too large for a number.
+    Huge(Int),
     Character(u8),
     Text(String),
     /// With any indices.
@@ -97,6 +108,17 @@ impl Relation {
             .iter()
             .find(|&&(_, relation)| relation == self)
             .map_or("", |&(symbol, _)| symbol)
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+        }
     }
 
     pub fn mirrored(self) -> Self {

@@ -2,10 +2,11 @@
 
 use super::cursor::{Cursor, TokenSlice, span_of};
 use super::lex::{self, Line, Token};
+use super::notation::Notation;
 use super::split;
 use crate::document::AxisKind;
 use crate::spec::error::{Result, error};
-use crate::spec::syntax::{Entry, Piece, Syntax, Term, Times};
+use crate::spec::syntax::{Entry, Name, Node, Piece, Syntax, Term, Times};
 
 const LONGEST_SPEC: usize = 32 << 10;
 const DEEPEST_BLOCK: usize = 12;
@@ -28,7 +29,7 @@ pub fn parse<S>(
         let hint = "a spec describes the input in a few lines, and has at most 32 KiB";
         return error(&(0..1), "this is too long to be a spec", hint);
     }
-    let lines = lex::lines(source)?;
+    let mut lines = lex::lines(source)?;
     let is_where = |line: &Line| line.tokens[0].0 == Token::Name("where".to_owned());
     let Some(split @ 1..) = lines.iter().position(is_where) else {
         let span = lines.last().map_or(0..0, |line| span_of(&line.tokens));
@@ -36,17 +37,28 @@ pub fn parse<S>(
         let hint = "for example:\nn\na[n]\nwhere 1 <= n <= 1e5; 1 <= a <= 1e9";
         return error(&span, message, hint);
     };
-    let mut doubts = Vec::new();
+    let (mut doubts, has_decimals) =
+        (Vec::new(), lines.iter().any(|line| Cursor::new(&line.tokens).has_word("places")));
     for line in &lines {
-        doubts.extend(super::ambiguous::doubts(source, &line.tokens)?);
+        doubts.extend(super::ambiguous::doubts(source, &line.tokens, has_decimals)?);
     }
-    let mut rules = Vec::new();
+    let mut notation = Notation::default();
+    for line in &mut lines[..split] {
+        line.tokens = notation.of_layout(&line.tokens)?;
+    }
+    let (mut rules, mut measured) = (Vec::new(), Vec::new());
     for (at, line) in lines[split..].iter().enumerate() {
-        for tokens in split::split(&line.tokens[usize::from(at == 0)..], rule_words) {
-            rules.push((Cursor::new(tokens).whole(&read_rule)?, span_of(tokens)));
+        let line = notation.of_rules(&line.tokens[usize::from(at == 0)..])?;
+        for tokens in split::split(&line, rule_words) {
+            let rule = Cursor::new(&notation.reindexed(tokens)).whole(&read_rule)?;
+            rules.push((rule, span_of(tokens)));
         }
+        measured.extend(line.windows(2).filter_map(|pair| match pair {
+            [(Token::Symbol("|"), _), (Token::Name(name), _)] => Some(name.clone()),
+            _ => None,
+        }));
     }
-    Ok(Syntax { block: block(&lines[..split], 0)?, rules, doubts })
+    Ok(Syntax { block: block(&lines[..split], 0)?, rules, doubts, measured })
 }
 
 fn block(mut lines: &[Line], depth: usize) -> Result<Vec<Entry>> {
@@ -68,14 +80,14 @@ fn block(mut lines: &[Line], depth: usize) -> Result<Vec<Entry>> {
 
 fn entry(tokens: TokenSlice<'_>, nested: &[Line], depth: usize) -> Result<Entry> {
     let Some(colon) = tokens.iter().position(|(token, _)| *token == Token::Symbol(":")) else {
-        let pieces = Cursor::new(tokens).whole(Cursor::pieces)?;
+        let entry = Cursor::new(tokens).whole(Cursor::line)?;
         return match nested.first() {
             Some(line) => error(
                 &span_of(&line.tokens),
                 "this line is indented, but the one before is no repeat",
                 "a repeat ends with a colon, as in n lines:",
             ),
-            None => Ok(Entry::Line(pieces)),
+            None => Ok(entry),
         };
     };
     let (span, inline) = (span_of(&tokens[..=colon]), &tokens[colon + 1..]);
@@ -89,8 +101,13 @@ fn entry(tokens: TokenSlice<'_>, nested: &[Line], depth: usize) -> Result<Entry>
         let mut cursor = Cursor::new(tokens);
         cursor.take_word("one") && cursor.take_word("of")
     };
-    let branch =
-        |line: &Line| Ok((Cursor::new(&line.tokens).whole(Cursor::pieces)?, span_of(&line.tokens)));
+    let branch = |line: &Line| {
+        let mut tokens = line.tokens.clone();
+        if let Token::Number(number) = tokens[0].0 {
+            tokens[0].0 = Token::Text(number.to_string());
+        }
+        Ok((Cursor::new(&tokens).whole(Cursor::pieces)?, span_of(&tokens)))
+    };
     let body = match (inline, nested) {
         (_, []) if inline.is_empty() || is_one_of(inline) => {
             let hint = "write a line after the colon, or indented lines below";
@@ -136,6 +153,24 @@ impl Cursor<'_> {
             }
         };
         self.after(":", EXAMPLE).map(|_| header)
+    }
+
+    /// `g[n][m]` by itself is `n lines: g[m]`.
+    fn line(&mut self) -> Result<Entry> {
+        if let Ok(Node { term: Term::Name(text, sizes), span }) = self.expression()
+            && let (Ok([rows, columns]), None) = (<[Node; 2]>::try_from(sizes), self.peek())
+        {
+            let row = Piece::Array(Name { text, span: self.tokens[0].1.clone() }, columns, None);
+            let body = vec![Entry::Line(vec![row])];
+            return Ok(Entry::Repeat {
+                role: AxisKind::Rows,
+                times: Times::Count(rows),
+                body,
+                span,
+            });
+        }
+        *self = Self::new(self.tokens);
+        self.pieces().map(Entry::Line)
     }
 
     pub fn pieces(&mut self) -> Result<Vec<Piece>> {

@@ -10,9 +10,9 @@ const LONGEST_RULE: usize = 400;
 fn outermost(tokens: TokenSlice<'_>) -> impl Iterator<Item = (usize, &Token)> {
     let mut depth = 0;
     tokens.iter().map(|(token, _)| token).enumerate().filter(move |(_, token)| {
-        depth -= i32::from(matches!(token, Token::Symbol(")" | "]" | "}")));
+        depth += token.nesting().min(0);
         let is_outside = depth == 0;
-        depth += i32::from(matches!(token, Token::Symbol("(" | "[" | "{")));
+        depth += token.nesting().max(0);
         is_outside
     })
 }
@@ -44,10 +44,14 @@ fn ending_comma(tokens: TokenSlice<'_>, rule_words: &[&str]) -> Option<usize> {
                 || is_constant(at + 1)
                 || item(at + 1).first() == Some(&&Token::Symbol("-"))
                 || (0..=at).any(|earlier| item(earlier) == item(at + 1)));
+        // Only a rule's keyword is followed directly by a name or a text.
+        let has_keyword = matches!(item(at + 1)[..], [Token::Name(_), next @ (Token::Name(_) | Token::Text(_)), ..] if !is_word(next, "or and"));
         has(at, "in on avoiding")
             || item(at).into_iter().any(is_relation)
             || follows_a_limit
-                && (starts_another || rule_words.iter().any(|word| has(at + 1, word)))
+                && (starts_another
+                    || has_keyword
+                    || rule_words.iter().any(|word| has(at + 1, word)))
     };
     (0..joints.len()).filter(|&at| is_comma(joints[at].1)).find(ends_a_rule).map(|at| joints[at].0)
 }

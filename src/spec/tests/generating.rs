@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use super::*;
 
-fn inputs(spec: &str) -> Vec<String> {
+pub fn inputs(spec: &str) -> Vec<String> {
     let problem = problem(spec);
     let draws = [(Size::Small, 400), (Size::Large, 12), (Size::Max, 4)];
     let all = draws.into_iter().flat_map(|(size, count)| (0..count).map(move |at| (size, at)));
     all.map(|(size, index)| try_generate(&problem, size, index).unwrap()).collect()
 }
 
-fn rows(input: &str) -> Vec<Vec<i64>> {
+pub fn rows(input: &str) -> Vec<Vec<i64>> {
     let numbers = |line: &str| line.split_whitespace().map(|word| word.parse().unwrap()).collect();
     input.lines().map(numbers).collect()
 }
