@@ -43,6 +43,7 @@ mod report;
 mod session;
 mod shapes;
 mod spec;
+mod statement;
 mod text;
 mod units;
 mod warning;

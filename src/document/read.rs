@@ -26,6 +26,13 @@ pub fn read(
     Ok(reader.document)
 }
 
+/// `None` unless the layout accounts for all of the text.
+pub fn exactly(layout: &Arc<Layout>, text: &[u8]) -> Option<Document> {
+    let mut scanner = Scanner::new(str::from_utf8(text).ok()?);
+    let document = read(layout, &mut scanner, None).ok()?;
+    scanner.finish().ok().map(|()| document)
+}
+
 /// A comma separates values only where no value or literal can hold one.
 fn keep_own_punctuation(layout: &Layout, items: &[Item], scanner: &mut Scanner<'_>) {
     let keep_line = |fields: &[Field], scanner: &mut Scanner<'_>| {

@@ -11,6 +11,7 @@ mod problem;
 mod reach;
 mod rule;
 mod rules;
+mod sketch;
 mod syntax;
 
 use std::path::Path;
@@ -18,6 +19,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 pub use problem::SpecProblem;
+pub use sketch::Sketch;
+pub use syntax::character_set;
 
 use self::compile::Compiler;
 use self::error::Doubt;

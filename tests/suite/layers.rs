@@ -36,10 +36,10 @@ fn modules_use_only_the_layers_below_them() {
     assert_layered(
         "",
         "text latex units warning events interrupt input corpus engine grid shapes builtin document program \
-         helpers spec infer package session report api cli",
+         helpers spec infer statement package session report api cli",
     );
     assert_layered(
         "spec/",
-        "error syntax interval inspector rule bounds compile rules generate reach problem growth",
+        "error syntax interval inspector rule bounds compile rules generate reach problem growth sketch",
     );
 }

@@ -78,6 +78,12 @@ impl Compiler {
         Ok((self.resolver.layout, self.rules, domains))
     }
 
+    /// Without the demand that every variable has limits.
+    pub fn unsettled(mut self) -> (Layout, Vec<Rule>) {
+        implied::add(&mut self);
+        (self.resolver.layout, self.rules)
+    }
+
     pub fn layout(&self) -> &Layout {
         &self.resolver.layout
     }

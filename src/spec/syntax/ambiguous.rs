@@ -112,6 +112,15 @@ fn of_braces(source: &str, inside: TokenSlice<'_>) -> Option<Doubt> {
     })
 }
 
+/// The short spelling of a set, unless that would draw a doubt.
+pub fn character_set(set: &[u8]) -> String {
+    let short = String::from_utf8_lossy(set).into_owned();
+    let is_plain = set.len() <= 8
+        && !short.contains([']', '\\', '-'])
+        && of_set(&short, set, &(0..0)).is_none();
+    if is_plain { format!("[{short}]") } else { spelled(set) }
+}
+
 /// A spelling of the set that has no second reading.
 fn spelled(set: &[u8]) -> String {
     let quoted = |&byte: &u8| format!("'{}'", char::from(byte));

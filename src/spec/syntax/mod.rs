@@ -8,6 +8,7 @@ mod notation;
 pub mod parse;
 mod split;
 
+pub use ambiguous::character_set;
 pub use expression::constant;
 pub use lex::TOO_LARGE;
 
