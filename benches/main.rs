@@ -1,10 +1,11 @@
 //! `cargo bench` measures the release binary as users run it. Name sections to run only those:
-//! `cargo bench -- loop solvers mistakes faults`.
+//! `cargo bench -- loop solvers mistakes faults statements`.
 
 mod faults;
 mod loop_ratios;
 mod mistakes;
 mod solvers;
+mod statements;
 
 use std::process::{Command, Output};
 
@@ -22,11 +23,12 @@ fn median<T: PartialOrd + Copy>(mut values: Vec<T>) -> T {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 4] = [
+    let sections: [(&str, fn()); 5] = [
         ("loop", loop_ratios::run),
         ("solvers", solvers::run),
         ("mistakes", mistakes::run),
         ("faults", faults::run),
+        ("statements", statements::run),
     ];
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     let folder = tempfile::tempdir().expect("a scratch folder");

@@ -25,6 +25,8 @@ pub enum WarningKind {
     ValidityUnknown,
     AmbiguousSpec,
     UnreadRule,
+    GuessedRules,
+    NearMiss,
     UnrepeatableGenerator,
     NoChecker,
     InheritedLimit,

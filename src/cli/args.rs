@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use crate::events::Events;
+use anyhow::{Result, bail};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
@@ -16,7 +17,8 @@ use crate::units;
 
 const EXAMPLES: &str = "\
 Examples:
-  stress --problem frog --iters 100000                  check the built-in fast solver
+    stress sol.cpp brute.py                               use the statement or samples beside sol.cpp
+stress --problem frog --iters 100000                  check the built-in fast solver
   stress --problem vikings mine.cpp                     find the smallest input that mine.cpp fails
   stress --problem tree.spec --reference brute.py sol.cpp
   stress --generator gen.py --reference brute.cpp --validator v.cpp sol.cpp
@@ -102,6 +104,17 @@ pub enum Command {
     Init {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        /// Draft its spec, samples and limits from this statement
+        #[arg(long, value_name = "FILE")]
+        statement: Option<PathBuf>,
+    },
+    /// Print a spec drafted from a statement, from samples, or from both
+    Spec {
+        /// Text, Markdown or a saved page; - for standard input
+        statement: Option<PathBuf>,
+        /// A sample's input, or a .prob file of cph; may be repeated
+        #[arg(long, value_name = "FILE")]
+        sample: Vec<PathBuf>,
     },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
@@ -169,9 +182,9 @@ pub struct SubjectArgs {
     /// A source file or an executable [default: the built-in fast solver]
     #[arg(group = "subject")]
     pub program: Option<PathBuf>,
-    /// Taken only so that the error can say what was probably meant.
-    #[arg(hide = true)]
-    pub surplus: Vec<PathBuf>,
+    /// The same as --reference
+    #[arg(value_name = "REFERENCE", conflicts_with_all = ["reference", "no_reference"])]
+    pub brute: Option<PathBuf>,
     /// A built-in solver or mistake; see `stress list`
     #[arg(long, value_name = "S", group = "subject")]
     pub solver: Option<String>,
@@ -206,8 +219,16 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
-    pub fn package(&self) -> Result<Package> {
-        Package::open(self.problem.as_deref(), self.settings.clone())
+    pub fn package(&self, request: &Request, events: &Events) -> Result<Package> {
+        let program =
+            if let Some(Source::File(path)) = &request.program { Some(&**path) } else { None };
+        Package::open(
+            self.problem.as_deref(),
+            program,
+            self.settings.clone(),
+            request.purpose.need(),
+            events,
+        )
     }
 
     pub fn request(&self, purpose: Purpose) -> Request {
@@ -217,12 +238,7 @@ impl ProblemArgs {
 
 impl TestArgs {
     pub fn request(&self, purpose: Purpose) -> Result<Request> {
-        let SubjectArgs { program, surplus, solver, command, language, sanitize } =
-            self.subject.clone();
-        ensure!(
-            surplus.is_empty(),
-            "only one program is tested at a time; the brute force goes after --reference"
-        );
+        let SubjectArgs { program, solver, command, language, sanitize, .. } = self.subject.clone();
         let is_a_problem = |path: &&PathBuf| {
             path.is_dir() || path.extension().is_some_and(|ending| ending == "spec")
         };

@@ -18,7 +18,7 @@ const GRACE: Duration = Duration::from_secs(3);
 
 pub fn exit_code(status: Status) -> u8 {
     match status {
-        Status::Agreed => 0,
+        Status::Agreed | Status::Survived => 0,
         Status::Failed => 1,
         Status::Error => 2,
         Status::Interrupted => 130,
@@ -66,7 +66,7 @@ pub fn deliver(outcome: &Outcome, args: &TestArgs, commands: &Commands) -> Resul
         && let Err(error) = report::junit::write(outcome, commands, path)
     {
         console::complain(&format!("cannot write {}: {error:#}", path.display()));
-        status = if status == Status::Agreed { Status::Error } else { status };
+        status = if exit_code(status) == 0 { Status::Error } else { status };
     }
     Ok(status)
 }

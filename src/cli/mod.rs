@@ -16,7 +16,7 @@ use anyhow::{Result, anyhow};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command, TestArgs};
-use self::commands::{explain, inputs, list, testing};
+use self::commands::{drafting, explain, inputs, list, testing};
 use self::deliver::{as_outcome, exit_code, stop_gracefully_on_signals};
 use crate::interrupt::Interrupted;
 use crate::program::process::keeper;
@@ -97,11 +97,11 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
             explain::run(&problem, file.as_deref(), svg.as_deref(), events)?
         }
         Some(Command::List) => console::print(list::render().as_bytes())?,
-        Some(Command::Init { folder }) => {
-            crate::package::starter::write(&folder)?;
-            let command =
-                format!("{} --problem {}", again::own_name(), again::problem_path(&folder));
-            console::print(format!("Edit the files there, and run\n\n    {command}\n").as_bytes())?;
+        Some(Command::Init { folder, statement }) => {
+            drafting::init(&folder, statement.as_deref(), events)?
+        }
+        Some(Command::Spec { statement, sample }) => {
+            return drafting::spec(statement.as_deref(), &sample, events);
         }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

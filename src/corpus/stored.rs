@@ -1,6 +1,6 @@
 //! An input in a file, with the answer that may lie beside it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -15,17 +15,25 @@ pub struct StoredCase {
     answer_paths: Vec<PathBuf>,
     /// The input, when `path` is the program that printed it.
     printed: Option<Vec<u8>>,
+    /// The answer, when `path` only quotes the case.
+    quoted_answer: Option<String>,
     in_corpus: bool,
 }
 
 impl StoredCase {
     pub fn in_corpus(path: PathBuf) -> Self {
         let answer_paths = vec![path.with_extension("out"), path.with_extension("ans")];
-        Self { path, answer_paths, printed: None, in_corpus: true }
+        Self { path, answer_paths, printed: None, quoted_answer: None, in_corpus: true }
     }
 
     pub fn sample(path: PathBuf, answer_paths: Vec<PathBuf>, printed: Option<Vec<u8>>) -> Self {
-        Self { path, answer_paths, printed, in_corpus: false }
+        Self { path, answer_paths, printed, quoted_answer: None, in_corpus: false }
+    }
+
+    /// One of the samples inside a statement or another file.
+    pub fn quoted(file: &Path, number: usize, input: &str, answer: Option<String>) -> Self {
+        let path = format!("sample {number} of {}", file.display()).into();
+        Self { quoted_answer: answer, ..Self::sample(path, Vec::new(), Some(input.into())) }
     }
 
     pub fn input(&self) -> Result<Vec<u8>> {
@@ -38,7 +46,7 @@ impl StoredCase {
 
     pub fn answer(&self) -> Result<Option<Vec<u8>>> {
         let Some(path) = self.answer_paths.iter().find(|path| path.exists()) else {
-            return Ok(None);
+            return Ok(self.quoted_answer.clone().map(String::into_bytes));
         };
         let read = || {
             let bytes = read_file(path)?;

@@ -27,6 +27,11 @@ pub trait Checker<C>: Sync {
         0
     }
 
+    /// The flag that would let `actual` pass, if it is that close.
+    fn near_miss(&self, _expected: &[u8], _actual: &[u8]) -> Option<String> {
+        None
+    }
+
     /// Whether it has nothing to go by when the reference prints nothing.
     fn needs_answers(&self) -> bool {
         true
@@ -47,10 +52,13 @@ pub enum Objection {
     Message(String),
 }
 
-/// Whitespace-separated tokens must be equal, or be numbers within an absolute or relative `eps`.
+/// Whitespace-separated tokens must be equal, or be numbers within one of the tolerances.
 #[derive(Default)]
 pub struct Tokens {
-    pub eps: Option<f64>,
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+    /// The spaces inside lines, and the line breaks, must be the same too.
+    pub exact_spaces: bool,
     pub ignore_case: bool,
     /// Told once if the tolerance lets different integers pass, which is seldom meant.
     pub events: Option<(Events, Once)>,
@@ -69,12 +77,31 @@ fn integer(token: &[u8]) -> Option<i128> {
     str::from_utf8(token).ok()?.parse().ok()
 }
 
+/// The first line, from 1, whose spaces differ. Those that end a line or the output do not count.
+fn misspaced_line(expected: &[u8], actual: &[u8]) -> Option<usize> {
+    let gaps = |line: &[u8]| {
+        let mut gaps: Vec<u8> = line
+            .trim_ascii_end()
+            .iter()
+            .map(|&it| if it.is_ascii_whitespace() { it } else { b'x' })
+            .collect();
+        gaps.dedup_by(|one, other| *one == b'x' && *other == b'x');
+        gaps
+    };
+    let [expected, actual] =
+        [expected, actual].map(|text| text.trim_ascii_end().split(|&it| it == b'\n').map(gaps));
+    expected.zip(actual).position(|(one, other)| one != other).map(|at| at + 1)
+}
+
 impl Tokens {
     fn agree(&self, expected: &[u8], actual: &[u8]) -> bool {
         let close = || {
-            let (eps, expected, actual) = (self.eps?, number(expected)?, number(actual)?);
-            // The slack keeps a difference of exactly `eps` from failing on a rounding error.
-            Some((expected - actual).abs() <= eps * expected.abs().max(1.0) * (1.0 + 1e-9))
+            self.absolute.or(self.relative)?;
+            let (expected, actual) = (number(expected)?, number(actual)?);
+            let allowed =
+                self.absolute.unwrap_or(0.0).max(self.relative.unwrap_or(0.0) * expected.abs());
+            // The slack keeps a difference of exactly the tolerance from failing on a rounding error.
+            Some((expected - actual).abs() <= allowed * (1.0 + 1e-9))
         };
         if expected == actual || self.ignore_case && expected.eq_ignore_ascii_case(actual) {
             return true;
@@ -116,7 +143,38 @@ impl<C: Case> Checker<C> for Tokens {
         if expected == actual {
             return Ok(None);
         }
-        Ok(self.first_difference(&expected.bytes(), &actual.bytes()).map(Objection::Token))
+        let (expected, actual) = (&expected.bytes(), &actual.bytes());
+        let of_spaces = || {
+            let line = self.exact_spaces.then(|| misspaced_line(expected, actual))??;
+            Some(Objection::Message(format!(
+                "the tokens agree, but line {line} is spaced differently"
+            )))
+        };
+        Ok(self.first_difference(expected, actual).map(Objection::Token).or_else(of_spaces))
+    }
+
+    fn near_miss(&self, expected: &[u8], actual: &[u8]) -> Option<String> {
+        let passes = |ignore_case, eps| {
+            Self { ignore_case, absolute: eps, relative: eps, ..Self::default() }
+                .first_difference(expected, actual)
+                .is_none()
+        };
+        if self.first_difference(expected, actual).is_some() && passes(true, None) {
+            return Some(
+                "the outputs differ only in case; if the judge allows that, give --ignore-case"
+                    .to_owned(),
+            );
+        }
+        let mut differing =
+            tokens(expected).zip(tokens(actual)).filter(|(one, other)| one != other).peekable();
+        let is_rounding = differing.peek().is_some()
+            && differing.all(|(one, other)| integer(one).and(integer(other)).is_none());
+        let places = [9, 6, 4, 3, 2]
+            .into_iter()
+            .find(|&places| passes(self.ignore_case, Some(0.1f64.powi(places))))?;
+        (is_rounding && self.absolute.or(self.relative).is_none()).then(|| {
+            format!("the outputs differ only by a rounding; if the judge allows that, give its tolerance, as in --eps 1e-{places}")
+        })
     }
 }
 
@@ -125,7 +183,8 @@ mod tests {
     use super::*;
 
     fn difference(eps: Option<f64>, expected: &str, actual: &str) -> Option<usize> {
-        Tokens { eps, ..Tokens::default() }.first_difference(expected.as_bytes(), actual.as_bytes())
+        Tokens { absolute: eps, relative: eps, ..Tokens::default() }
+            .first_difference(expected.as_bytes(), actual.as_bytes())
     }
 
     #[test]

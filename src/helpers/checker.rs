@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail};
 
-use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, account, exit_code};
+use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, account, as_arguments, exit_code};
 use crate::engine::{Alone, Case, Checker, Input, Objection, Output, Run, Verdict};
 use crate::program::{Argument, Job, Program};
 use crate::text::{ending, excerpt};
@@ -81,7 +81,10 @@ impl ProgramChecker {
         }
     }
 
-    fn run(&self, arguments: &[Argument<'_>], stdin: &[u8]) -> Result<(Ruling, Run)> {
+    fn run(&self, arguments: [Argument<'_>; 3], stdin: &[u8]) -> Result<(Ruling, Run)> {
+        let arguments = &Vec::from_iter(
+            arguments.into_iter().chain(as_arguments(&self.program.argument_lists()[0])),
+        );
         let is_fine = |run: &Run| self.ruling(run) == Ruling::Accepts;
         let run =
             self.program.execute_confirmed(&Job { stdin, arguments, files: None }, is_fine)?;
@@ -91,11 +94,11 @@ impl ProgramChecker {
     fn check(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<(Ruling, Run)> {
         if self.protocol == Protocol::Kattis {
             let feedback = Argument::FolderWith("judgemessage.txt");
-            return self.run(&[Argument::File(input), Argument::File(answer), feedback], output);
+            return self.run([Argument::File(input), Argument::File(answer), feedback], output);
         }
         let ending_so = |final_line_feed| {
             let [output, answer] = &[output, answer].map(|text| trimmed(text, final_line_feed));
-            self.run(&[input, output, answer].map(Argument::File), b"")
+            self.run([input, output, answer].map(Argument::File), b"")
         };
         // Polygon's checkers may insist on a final line feed, and testcase.ac's on none.
         let usual = self.final_line_feed.load(Relaxed);

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxBuildHasher;
 
-use super::run::account;
+use super::run::{account, as_arguments};
 use crate::engine::{Dice, Draw, Verdict};
 use crate::events::Events;
 use crate::input::MAX_INPUT_BYTES;
 use crate::program::{Argument, Job, Program};
 use crate::warning::WarningKind;
 
+const SEED: &str = "{seed}";
 /// testlib takes a seed below this.
 const ARGUMENT_LIMIT: u64 = 1_000_000_000;
 /// After this long, a generator that is seeded from the time in seconds prints something else.
@@ -49,8 +50,8 @@ impl Generators {
     pub fn run(&self, draw: &Draw) -> Result<(String, Vec<u8>)> {
         ensure!(
             !self.is_empty(),
-            "nothing makes inputs: give --generator, or put in the problem's folder a *.spec, a \
-             gen* program, or a validator and samples"
+            "nothing makes inputs: give --generator, or put in the problem's folder its statement.txt, a \
+             *.spec, a gen* program, or samples"
         );
         let (program, first) = &self.programs[(draw.index % self.programs.len() as u64) as usize];
         // Consecutive arguments never repeat; each seed starts them somewhere else.
@@ -62,7 +63,7 @@ impl Generators {
             hash: FxBuildHasher.hash_one(&printed),
             at: Instant::now(),
         });
-        Ok((format!("{} {argument}", program.name()), printed))
+        Ok((format!("{} {}", program.name(), words(program, argument).join(" ")), printed))
     }
 
     /// Whether each prints again what it printed first. Any that does not is warned of.
@@ -91,9 +92,23 @@ impl Generators {
     }
 }
 
-fn output_for(generator: &Program, argument: u64) -> Result<Vec<u8>> {
-    output_of(generator, &[Argument::Text(argument.to_string())])
-        .with_context(|| format!("with the argument {argument}"))
+/// The seed also picks one of the generator's lists of arguments.
+fn words(generator: &Program, seed: u64) -> Vec<String> {
+    let lists = generator.argument_lists();
+    let list = &lists[Dice::new(seed, 0).below(lists.len())];
+    let last = list.iter().all(|word| !word.contains(SEED)).then_some(SEED);
+    list.iter()
+        .map(String::as_str)
+        .chain(last)
+        .map(|word| word.replace(SEED, &seed.to_string()))
+        .collect()
+}
+
+fn output_for(generator: &Program, seed: u64) -> Result<Vec<u8>> {
+    let words = words(generator, seed);
+    let plural = if words.len() > 1 { "s" } else { "" };
+    output_of(generator, &as_arguments(&words))
+        .with_context(|| format!("with the argument{plural} {}", words.join(" ")))
 }
 
 /// What a generator prints.

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use crate::engine::{Run, Signature};
+use crate::program::Argument;
 use crate::text::ending;
 
 pub const KATTIS_ACCEPTS: i32 = 42;
@@ -15,6 +16,10 @@ pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
+}
+
+pub fn as_arguments<'a>(words: &[String]) -> Vec<Argument<'a>> {
+    words.iter().cloned().map(Argument::Text).collect()
 }
 
 /// `None` if it did not exit by itself.

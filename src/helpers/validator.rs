@@ -1,51 +1,84 @@
-//! The user's validator, which says whether an input is valid.
+//! The user's validators, which say whether an input is valid.
 
 use anyhow::{Result, anyhow, bail};
 
-use super::run::{KATTIS_ACCEPTS, Protocol, account, exit_code};
+use super::run::{KATTIS_ACCEPTS, Protocol, account, as_arguments, exit_code};
 use crate::engine::{Call, Fault, Run, Signature};
 use crate::program::{Job, Program};
 use crate::text::excerpt;
 
+/// An input is valid if all the programs accept it with the arguments of one and the same group.
 pub struct Validator {
-    pub program: Program,
-    pub protocol: Protocol,
+    programs: Vec<(Program, Protocol)>,
+}
+
+fn accepts(protocol: Protocol, run: &Run) -> bool {
+    exit_code(run) == Some(if protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 })
+}
+
+fn complaint(name: &str, run: &Run, input: &[u8]) -> Result<String> {
+    // An abort or an exception is how validators say no. Any other signal is an accident.
+    let says_no = |fault: &Fault| {
+        matches!(fault.signature, Signature::Exit(_) | Signature::Signal(libc::SIGABRT))
+    };
+    if !run.fault.as_ref().is_none_or(says_no) {
+        bail!(
+            "the validator {name} is broken: it failed {} on this input:\n{}",
+            account(run),
+            excerpt(input)
+        );
+    }
+    Ok(format!("the validator {name} rejects it {}", account(run)))
 }
 
 impl Validator {
-    fn accepts(&self, run: &Run) -> bool {
-        exit_code(run) == Some(if self.protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 })
+    pub fn new(programs: Vec<(Program, Protocol)>) -> Option<Self> {
+        (!programs.is_empty()).then_some(Self { programs })
     }
 
-    fn judge(&self, run: &Run, input: &[u8]) -> Result<Option<String>> {
-        let name = self.program.name();
-        // An abort or an exception is how validators say no. Any other signal is an accident.
-        let says_no = |fault: &Fault| {
-            matches!(fault.signature, Signature::Exit(_) | Signature::Signal(libc::SIGABRT))
-        };
-        if !run.fault.as_ref().is_none_or(says_no) {
-            bail!(
-                "the validator {name} is broken: it failed {} on this input:\n{}",
-                account(run),
-                excerpt(input)
-            );
+    pub fn cost(&self, elements: u64) -> u64 {
+        self.programs.iter().map(|(program, _)| program.cost(elements)).sum()
+    }
+
+    fn of_group(&self, group: usize, input: &[u8], is_confirmed: bool) -> Result<Option<String>> {
+        for (program, protocol) in &self.programs {
+            let lists = program.argument_lists();
+            let job = &Job {
+                stdin: input,
+                arguments: &as_arguments(&lists[group % lists.len()]),
+                ..Job::default()
+            };
+            let is_fine = |run: &Run| accepts(*protocol, run);
+            let run = if is_confirmed {
+                program.execute_confirmed(job, is_fine)
+            } else {
+                program.execute(job, Call::QUICK)
+            }?;
+            if !is_fine(&run) {
+                return complaint(program.name(), &run, input).map(Some);
+            }
         }
-        Ok((!self.accepts(run))
-            .then(|| format!("the validator {name} rejects it {}", account(run))))
+        Ok(None)
+    }
+
+    fn judge(&self, input: &[u8], is_confirmed: bool) -> Result<Option<String>> {
+        let (groups, mut first) =
+            (self.programs.iter().map(|it| it.0.argument_lists().len()).max(), None);
+        for group in 0..groups.unwrap_or(1) {
+            let Some(objection) = self.of_group(group, input, is_confirmed)? else {
+                return Ok(None);
+            };
+            first.get_or_insert(objection);
+        }
+        Ok(first)
     }
 
     /// Why the input is invalid, if it is. For inputs that may well be: a rejection is not confirmed.
     pub fn objection(&self, input: &[u8]) -> Result<Option<String>> {
-        self.judge(
-            &self.program.execute(&Job { stdin: input, ..Job::default() }, Call::QUICK)?,
-            input,
-        )
+        self.judge(input, false)
     }
 
     pub fn require(&self, input: &[u8]) -> Result<()> {
-        let run = self
-            .program
-            .execute_confirmed(&Job { stdin: input, ..Job::default() }, |run| self.accepts(run))?;
-        self.judge(&run, input)?.map_or(Ok(()), |objection| Err(anyhow!(objection)))
+        self.judge(input, true)?.map_or(Ok(()), |objection| Err(anyhow!(objection)))
     }
 }

@@ -215,7 +215,7 @@ impl Problem for GeneratorProblem {
     }
 
     fn cost(&self, elements: u64) -> u64 {
-        let validating = self.validator.as_ref().map(|validator| validator.program.cost(elements));
+        let validating = self.validator.as_ref().map(|validator| validator.cost(elements));
         10 * elements + validating.unwrap_or_else(|| self.generators.cost(elements))
     }
 }

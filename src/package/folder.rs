@@ -12,9 +12,10 @@ use crate::input::{entries, parse_file};
 use crate::program::language;
 
 const SAMPLE_FOLDERS: [&str; 4] = ["sample", "samples", "test", "data/sample"];
+const STATEMENTS: [&str; 4] = ["statement.txt", "statement.md", "statement.html", "statement.htm"];
 const NOT_PROGRAMS: [&str; 7] = ["in", "out", "ans", "txt", "spec", "md", "h"];
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -69,7 +70,7 @@ pub fn name(folder: &Path) -> String {
     name_of(&if is_named { folder.to_owned() } else { folder.canonicalize().unwrap_or_default() })
 }
 
-pub fn open(folder: &Path, flags: Settings) -> Result<Package> {
+pub fn open(folder: &Path, program: Option<&Path>, flags: Settings) -> Result<Package> {
     let path = folder.join("problem.toml");
     let read = || parse_file(&path, |text| Ok(toml::from_str(text)?));
     let mut found = if path.exists() { read()? } else { Settings::default() };
@@ -91,13 +92,27 @@ pub fn open(folder: &Path, flags: Settings) -> Result<Package> {
     ] {
         *part = part.take().or(named.first().and_then(|path| Some(path.file_name()?.into())));
     }
+    let mut generators = programs(&files, &["gen"]);
+    // A statement that is asked for goes before the folder's spec and generators; one that is found, after them.
+    if flags.statement.is_some() {
+        (found.spec, found.generator, generators) = Default::default();
+    }
+    let has_cases = found.spec.is_some()
+        || found.generator.is_some()
+        || flags.generator.is_some()
+        || !generators.is_empty();
+    let named = STATEMENTS
+        .iter()
+        .find_map(|name| files.iter().find(|it| name_of(it).eq_ignore_ascii_case(name)));
+    found.statement =
+        found.statement.or(named.map(|path| name_of(path).into())).filter(|_| !has_cases);
     let mut package = Package {
         name: name(folder),
         folder: Some(folder.to_owned()),
         owner: Some(Owner { problem: folder.to_owned(), reference: None }),
         limits: found.limits(),
         settings: flags.over(found, folder),
-        generators: programs(&files, &["gen"]),
+        generators,
         single_generators: programs(&files, &["singlegen"]),
         ..Package::default()
     };
@@ -105,6 +120,8 @@ pub fn open(folder: &Path, flags: Settings) -> Result<Package> {
         files.extend(entries(&folder.join(nested))?);
     }
     package.samples = files.iter().filter_map(|path| sample(path)).collect();
+    let program = program.map(Path::to_owned).or(package.settings.solution.clone());
+    package.prob = super::cph::complete(&mut package, folder, program.as_deref())?;
     super::testcase_ac::complete(&mut package, folder)?;
     Ok(package)
 }

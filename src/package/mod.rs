@@ -1,5 +1,7 @@
 //! What a problem consists of, as data: flags, merged once with what its files say.
 
+pub mod cph;
+mod drafted;
 mod folder;
 mod settings;
 pub mod starter;
@@ -9,10 +11,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-pub use settings::Settings;
+pub use drafted::Need;
+pub use settings::{Settings, Words};
 
 use crate::builtin::{BuiltinId, Facts};
 use crate::corpus::{Owner, StoredCase};
+use crate::events::Events;
 use crate::program::{Language, MEGABYTE, StatedLimits};
 use crate::spec::Spec;
 use crate::text::counted;
@@ -33,6 +37,8 @@ pub struct Package {
     /// Programs that print one fixed case.
     pub single_generators: Vec<PathBuf>,
     pub samples: Vec<StoredCase>,
+    /// The editor's file that has some of them.
+    pub prob: Option<PathBuf>,
     /// The folder says that several answers can be right.
     pub needs_checker: bool,
     /// The problem has no input, and so one case.
@@ -42,8 +48,14 @@ pub struct Package {
 }
 
 impl Package {
-    /// `problem` is a built-in name, a folder or a spec.
-    pub fn open(problem: Option<&str>, flags: Settings) -> Result<Self> {
+    /// `problem` is a built-in name, a folder or a spec. Without it or a generator, it is `program`'s folder.
+    pub fn open(
+        problem: Option<&str>,
+        program: Option<&Path>,
+        flags: Settings,
+        need: Need,
+        events: &Events,
+    ) -> Result<Self> {
         if let Some(folder) = flags.include.iter().find(|folder| !folder.is_dir()) {
             bail!("--include {} is not a folder", folder.display());
         }
@@ -52,7 +64,13 @@ impl Package {
         }
 
         let mut package = match (problem.map(Path::new), flags.generator.clone()) {
-            (Some(path), _) if path.is_dir() => folder::open(path, flags)?,
+            (Some(path), _) if path.is_dir() => folder::open(path, program, flags)?,
+            (Some(path), _) if path.exists() && flags.statement.is_some() => {
+                bail!(
+                    "--statement drafts a spec, and {} is one already; give only one of them",
+                    path.display()
+                )
+            }
             (Some(path), _) if path.exists() => Self {
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
                 owner: Some(Owner { problem: path.to_owned(), reference: None }),
@@ -71,16 +89,23 @@ impl Package {
                 settings: flags,
                 ..Self::default()
             },
+            (None, None) if program.is_some() || flags.statement.is_some() => {
+                Self::beside(program, flags)?
+            }
             (None, None) => bail!(
-                "which problem? Give --problem ({}, a .spec file or a folder) or --generator",
+                "which problem? Name a program, or give --problem ({}, a .spec file or a folder), --statement or --generator",
                 BuiltinId::names()
             ),
         };
-        let Settings { name, generator, spec, max, .. } = &package.settings;
+        let Settings { name, generator, .. } = &package.settings;
         package.name = name.clone().unwrap_or(package.name);
         package.generators = generator.clone().map_or(package.generators, |only| vec![only]);
+        package.draft_if_needed(need, events)?;
+        let Settings { spec, max, .. } = &package.settings;
+        let may_draft =
+            package.spec_text.is_some() || need != Need::NewInputs && package.generators.is_empty();
         ensure!(
-            spec.is_some() || max.is_empty(),
+            spec.is_some() || may_draft || max.is_empty(),
             "--max caps a variable of a spec, and this problem has no spec"
         );
         ensure!(
@@ -90,11 +115,46 @@ impl Package {
         Ok(package)
     }
 
+    /// One folder may hold a whole contest, so a file that describes just one problem gives it its name.
+    fn beside(program: Option<&Path>, flags: Settings) -> Result<Self> {
+        let statement = flags.statement.clone();
+        let folder_of =
+            |path: &Path| path.parent().filter(|it| *it != "").unwrap_or(".".as_ref()).to_owned();
+        let mut package = match program {
+            Some(program) => {
+                ensure!(program.exists(), "there is no program {}", program.display());
+                folder::open(&folder_of(program), Some(program), flags)?
+            }
+            None => Self {
+                name: folder::name(&folder_of(statement.as_deref().unwrap_or(".".as_ref()))),
+                settings: flags,
+                ..Self::default()
+            },
+        };
+        let own_file = statement
+            .as_deref()
+            .filter(|it| it.file_stem().is_some_and(|stem| stem != "statement"));
+        let is_bare = package.settings.spec.is_none() && package.generators.is_empty();
+        if let Some(file) = own_file.or(program.filter(|_| package.prob.is_some() && is_bare)) {
+            package.name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            package.owner = Some(Owner { problem: file.to_owned(), reference: None });
+        }
+        // A folder may well be called frog.
+        if BuiltinId::named(&package.name.to_lowercase()).is_some() {
+            package.name.insert_str(0, "own-");
+        }
+        Ok(package)
+    }
+
     fn of_builtin(id: BuiltinId, settings: Settings) -> Result<Self> {
         let Facts { name, milliseconds, megabytes, .. } = id.facts();
         let own_flags = [
             ("--generator", settings.generator.is_some()),
             ("--validator", settings.validator.is_some()),
+            ("--statement", settings.statement.is_some()),
+            ("--no-reference", settings.no_reference),
+            ("--generator-args", settings.generator_args.is_some()),
+            ("--validator-args", settings.validator_args.is_some()),
             ("--max", !settings.max.is_empty()),
             ("--name", settings.name.as_ref().is_some_and(|given| given != name)),
         ];
@@ -111,7 +171,7 @@ impl Package {
     pub fn spec(&self) -> Result<Option<Spec>> {
         let caps = &self.settings.max;
         match (&self.spec_text, &self.settings.spec) {
-            (Some(text), _) => Spec::new(&self.name, text, caps).map(Some),
+            (Some(text), _) => Spec::new("the draft", text, caps).map(Some),
             (None, path) => path.as_deref().map(|path| crate::spec::load(path, caps)).transpose(),
         }
     }
@@ -129,6 +189,7 @@ impl Package {
             role("solution", settings.solution.as_slice()).filter(|_| tests_own_solution);
         let picks = [
             role("spec", settings.spec.as_slice()),
+            role("statement", settings.statement.as_slice()),
             role("generator", &self.generators),
             role("reference", settings.reference.as_slice()),
             role("validator", settings.validator.as_slice()),

@@ -24,6 +24,12 @@ pub struct Settings {
     /// A program or built-in solver that gives the right answers
     #[cfg_attr(feature = "cli", arg(long, value_name = "R"))]
     pub reference: Option<PathBuf>,
+    /// Judge only by samples, crashes, limits, and a checker that needs no answer
+    #[cfg_attr(feature = "cli", arg(long, conflicts_with = "reference"))]
+    pub no_reference: bool,
+    /// Draft the spec from this statement: text, Markdown or a saved page
+    #[cfg_attr(feature = "cli", arg(long, value_name = "FILE"))]
+    pub statement: Option<PathBuf>,
     /// A program that prints an input, given a seed as its argument
     #[cfg_attr(feature = "cli", arg(long, value_name = "G"))]
     pub generator: Option<PathBuf>,
@@ -36,6 +42,27 @@ pub struct Settings {
     /// The absolute or relative error allowed in numbers, such as 1e-6
     #[cfg_attr(feature = "cli", arg(long, value_name = "E", conflicts_with = "checker"))]
     pub eps: Option<Tolerance>,
+    /// The absolute error allowed in numbers
+    #[cfg_attr(feature = "cli", arg(long, value_name = "E", conflicts_with_all = ["checker", "eps"]))]
+    pub abs_eps: Option<Tolerance>,
+    /// The relative error allowed in numbers
+    #[cfg_attr(feature = "cli", arg(long, value_name = "E", conflicts_with_all = ["checker", "eps"]))]
+    pub rel_eps: Option<Tolerance>,
+    /// Take Yes for YES
+    #[cfg_attr(feature = "cli", arg(long, conflicts_with = "checker"))]
+    pub ignore_case: bool,
+    /// Lines must match, apart from the spaces that end them and blank lines at the end
+    #[cfg_attr(feature = "cli", arg(long, conflicts_with = "checker"))]
+    pub exact_spaces: bool,
+    /// Split as a shell would; {seed} marks the seed's place, which is otherwise last
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ARGS", allow_hyphen_values = true))]
+    pub generator_args: Option<Words>,
+    /// Split as a shell would
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ARGS", allow_hyphen_values = true))]
+    pub validator_args: Option<Words>,
+    /// Split as a shell would; they follow the protocol's own
+    #[cfg_attr(feature = "cli", arg(long, value_name = "ARGS", allow_hyphen_values = true))]
+    pub checker_args: Option<Words>,
     /// Generate no value of a spec's variable above V; may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=V"))]
     #[serde(deserialize_with = "caps")]
@@ -69,18 +96,63 @@ pub struct Settings {
     pub output_limit: Option<u64>,
 }
 
+/// A helper's arguments.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Words(pub Vec<String>);
+
+impl std::str::FromStr for Words {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        shlex::split(text).map(Self).ok_or("a quote in these arguments is never closed")
+    }
+}
+
+impl TryFrom<String> for Words {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
 impl Settings {
+    /// The absolute and the relative one.
+    pub fn tolerances(&self) -> [Option<f64>; 2] {
+        [self.abs_eps, self.rel_eps].map(|own| own.or(self.eps).map(|it| it.0))
+    }
+
+    pub fn has_tolerance(&self) -> bool {
+        self.tolerances() != [None, None]
+    }
+
     /// These, and the folder's where these are silent. Limits stay apart, since only flags are exact.
     pub fn over(self, found: Self, folder: &Path) -> Self {
         let place = |path: PathBuf| folder.join(path);
+        let has_tolerance = self.has_tolerance();
+        let compares = has_tolerance || self.ignore_case || self.exact_spaces;
+        let unless_given = |tolerance: Option<Tolerance>| tolerance.filter(|_| !has_tolerance);
         Self {
             spec: self.spec.or(found.spec.map(place)),
             solution: self.solution.or(found.solution.map(place)),
-            reference: self.reference.or(found.reference.map(place)),
+            no_reference: self.no_reference || found.no_reference && self.reference.is_none(),
+            reference: self.reference.or(found
+                .reference
+                .map(place)
+                .filter(|_| !self.no_reference && !found.no_reference)),
+            statement: self.statement.or(found.statement.map(place)),
             generator: self.generator.or(found.generator.map(place)),
             validator: self.validator.or(found.validator.map(place)),
-            checker: self.checker.or(found.checker.map(place).filter(|_| self.eps.is_none())),
-            eps: self.eps.or(found.eps),
+            checker: self.checker.or(found.checker.map(place).filter(|_| !compares)),
+            eps: self.eps.or(unless_given(found.eps)),
+            abs_eps: self.abs_eps.or(unless_given(found.abs_eps)),
+            rel_eps: self.rel_eps.or(unless_given(found.rel_eps)),
+            ignore_case: self.ignore_case || found.ignore_case,
+            exact_spaces: self.exact_spaces || found.exact_spaces,
+            generator_args: self.generator_args.or(found.generator_args),
+            validator_args: self.validator_args.or(found.validator_args),
+            checker_args: self.checker_args.or(found.checker_args),
             max: [found.max, self.max].concat(),
             protocol: self.protocol.or(found.protocol),
             name: self.name.or(found.name),

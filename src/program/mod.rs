@@ -54,6 +54,8 @@ pub struct Program {
     environment: Environment,
     /// Set if it reads and writes named files.
     files: Option<Files>,
+    /// A helper's own arguments. It may have several lists, as for each group of a package's tests.
+    argument_lists: Vec<Vec<String>>,
     events: Events,
     trust: Trust,
     /// One for each worker, made when first needed.
@@ -76,6 +78,7 @@ impl Program {
         Self {
             name: source.name(),
             files: None,
+            argument_lists: vec![Vec::new()],
             events: events.clone(),
             environment: Environment {
                 variables: sanitizers.collect(),
@@ -91,6 +94,15 @@ impl Program {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub fn with_arguments(self, lists: Vec<Vec<String>>) -> Self {
+        if lists.is_empty() { self } else { Self { argument_lists: lists, ..self } }
+    }
+
+    /// There is at least one.
+    pub fn argument_lists(&self) -> &[Vec<String>] {
+        &self.argument_lists
     }
 
     pub fn with_files(self, input: Option<String>, output: Option<String>) -> Result<Self> {

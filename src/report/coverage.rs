@@ -40,13 +40,18 @@ pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
     };
     let all = cases + outcome.guided.compared + outcome.guided.unjudged;
     let rate = grouped((all as f64 / outcome.elapsed.as_secs_f64().max(1e-6)) as u64);
+    let why_unjudged = if outcome.references.is_empty() {
+        "with no reference"
+    } else {
+        "too slow for the reference"
+    };
     let mut rows = vec![
         ("inputs", one(distinct, tally.distinct.count().min(cases))),
         ("sizes", list(&mut Class::NAMES.into_iter().zip(tally.by_class), &plain)),
         ("judged by", list(judges, &|name, count| format!("{name} {}", grouped(count)))),
         (
             "unjudged",
-            one("too slow for the reference, so only run for crashes and limits", tally.unjudged),
+            one(&format!("{why_unjudged}, so only run for crashes and limits"), tally.unjudged),
         ),
         ("discarded", one("that the reference called invalid", tally.discarded)),
         ("refused", list(&mut refused.into_iter(), &plain)),

@@ -93,6 +93,7 @@ pub fn render(outcome: &Outcome, commands: &Commands) -> String {
         format: 1,
         status: match outcome.status() {
             Status::Agreed => "agreed",
+            Status::Survived => "survived",
             Status::Failed => "failed",
             Status::Error => "error",
             Status::Interrupted => "interrupted",

@@ -254,6 +254,7 @@ fn replay_summary(outcome: &Outcome) -> String {
 fn status_word(outcome: &Outcome) -> String {
     match outcome.status() {
         Status::Agreed => format!("{GOOD}AGREED{GOOD:#}"),
+        Status::Survived => format!("{DOUBT}SURVIVED{DOUBT:#}"),
         Status::Failed => format!("{BAD}FAILED{BAD:#}"),
         Status::Error => format!("{BAD}NO VERDICT{BAD:#}"),
         Status::Interrupted => format!("{BAD}INTERRUPTED{BAD:#}"),
@@ -268,7 +269,8 @@ fn coverage(outcome: &Outcome) -> String {
         return format!("{status}{what}{warned}\n");
     };
     let (candidate, problem) = (safe(&outcome.candidate), safe(&outcome.problem));
-    let cases = counted(outcome.tally.compared, "case");
+    let unjudged = if outcome.has_survived { outcome.tally.unjudged } else { 0 };
+    let cases = counted(outcome.tally.compared + unjudged, "case");
     let rows = super::coverage::rows(outcome)
         .into_iter()
         .map(|(label, value)| row(label, 11, &safe(value)));

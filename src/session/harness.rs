@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Session;
-use super::outcome::Outcome;
+use super::outcome::{Outcome, Status};
 use crate::builtin::BuiltinId;
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
@@ -55,10 +55,14 @@ pub struct Setup<'a, P: Problem> {
 impl<'a, P: Problem> Setup<'a, P> {
     /// With no solver yet.
     pub fn new(package: &'a Package, problem: P, events: &'a Events) -> Self {
+        let [absolute, relative] = package.settings.tolerances();
         let tokens = Tokens {
-            eps: package.settings.eps.map(|eps| eps.0),
+            absolute,
+            relative,
+            exact_spaces: package.settings.exact_spaces,
             // As that judge's default comparison does.
-            ignore_case: package.settings.protocol == Some(Protocol::Kattis),
+            ignore_case: package.settings.ignore_case
+                || package.settings.protocol == Some(Protocol::Kattis),
             events: Some((events.clone(), Once::new())),
         };
         Self {
@@ -92,7 +96,8 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let (picture, is_hurried, guide) = (*picture, self.is_hurried, self.guide.as_deref());
         let session =
             Session { problem, judge, samples, corpus, jobs, events, picture, is_hurried, guide };
-        let outcome = match task {
+        let wants_answers = !matches!(task, Task::Slowest(_));
+        let mut outcome = match task {
             Task::Search { plan, fresh } if package.is_output_only => {
                 session.search(&Plan { iters: Some(plan.shard.parts), ..plan }, fresh)
             }
@@ -101,6 +106,9 @@ impl<P: Problem> Harness for Setup<'_, P> {
             Task::Replay => session.replay(&self.second_opinions),
             Task::Shrink { path, bytes } => session.shrink(path, bytes),
         };
+        if wants_answers && self.oracle.is_none() && outcome.status() == Status::Agreed {
+            outcome.end_without_reference(package.settings.no_reference);
+        }
         Ok(Outcome { variables: self.variables.clone(), ..outcome })
     }
 

@@ -24,6 +24,7 @@ use crate::engine::{Gated, Guide, Hit, Judge, Plan, Problem, Tally, replay, sear
 use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;
+use crate::warning::WarningKind;
 
 /// Solvers under test may recurse as deeply as a judge lets them.
 const WORKER_STACK: usize = 256 << 20;
@@ -106,6 +107,7 @@ impl<P: Problem> Session<'_, P> {
 
     fn require_comparisons(&self, tally: &Tally) -> Result<()> {
         let why = match tally {
+            Tally { unjudged: 1.., .. } if self.judge.oracle.is_none() => return Ok(()),
             Tally { compared: 1.., .. }
                 if tally.blank < tally.compared || !self.judge.checker.needs_answers() =>
             {
@@ -184,9 +186,17 @@ impl<P: Problem> Session<'_, P> {
         .and_then(|workers| workers.install(|| job(&mut outcome)));
         self.events.emit(Event::Finished);
         outcome.interrupted = interrupt::raised();
+        outcome
+            .warnings
+            .retain(|it| self.judge.oracle.is_some() || it.kind != WarningKind::MostlyUnjudged);
         outcome.warnings.splice(..0, self.events.take_warnings());
         if let Some(finding) = outcome.findings.first() {
-            outcome.warn(doubts::of_finding(finding, &outcome.tally));
+            let mut doubts = doubts::of_finding(finding, &outcome.tally);
+            let answer = finding.expected.as_ref().filter(|_| finding.objection.is_some());
+            let near_miss = answer
+                .and_then(|(answer, _)| self.judge.checker.near_miss(answer, &finding.actual));
+            doubts.extend(near_miss.map(|message| (WarningKind::NearMiss, message)));
+            outcome.warn(doubts);
         }
         if let Err(error) = result
             && !outcome.interrupted

@@ -12,7 +12,7 @@ use crate::engine::{Oracle, Problem};
 use crate::events::Events;
 use crate::helpers::{ProgramChecker, Validator, output_of};
 use crate::infer::GeneratorProblem;
-use crate::package::Package;
+use crate::package::{Package, Words};
 use crate::program::{Program, ProgramGuide, Role, Source};
 use crate::spec::SpecProblem;
 use crate::warning::WarningKind;
@@ -33,6 +33,10 @@ pub fn open<'a>(
 
 fn files<'a>(paths: impl IntoIterator<Item = &'a PathBuf>, needed: bool) -> Vec<Source> {
     paths.into_iter().filter(|_| needed).cloned().map(Source::File).collect()
+}
+
+fn with_arguments(program: Program, words: &Option<Words>) -> Program {
+    program.with_arguments(words.iter().map(|words| words.0.clone()).collect())
 }
 
 fn require_two(candidate: Option<&Source>, package: &Package, request: &Request) -> Result<()> {
@@ -69,7 +73,10 @@ fn with_programs<'a, P: Problem + 'a>(
     }
     if let Some(program) = checker.pop() {
         let protocol = setup.package.settings.protocol.unwrap_or_default();
-        setup.checker = Box::new(ProgramChecker::new(program, protocol));
+        setup.checker = Box::new(ProgramChecker::new(
+            with_arguments(program, &setup.package.settings.checker_args),
+            protocol,
+        ));
     }
     Box::new(setup)
 }
@@ -135,7 +142,7 @@ fn open_own<'a>(
     );
     let needs_reference = purpose.tests() || purpose == Purpose::Solve;
     ensure!(
-        !needs_reference || purpose == Purpose::Slowest || settings.reference.is_some(),
+        purpose != Purpose::Solve || settings.reference.is_some(),
         "no reference: give --reference, or put a brute*, naive* or correct* program in the problem's folder"
     );
     package.summary(purpose.tests() && request.program.is_none()).inspect(|text| events.note(text));
@@ -143,7 +150,8 @@ fn open_own<'a>(
     if purpose.tests()
         && package.needs_checker
         && settings.checker.is_none()
-        && settings.eps.is_none()
+        && !settings.has_tolerance()
+        && settings.reference.is_some()
     {
         let message = "the problem has several right answers but no checker, so a mismatch may be no \
                        fault; give --checker or --eps";
@@ -163,7 +171,7 @@ fn open_own<'a>(
         (files(&package.single_generators, purpose == Purpose::Search), Role::Helper),
     ];
     let (source, traced) = (candidate, Request { trace: true, sanitize: false, ..request.clone() });
-    let [candidate, reference, mut validator, checker, generators, single_generators] =
+    let [candidate, reference, validator, checker, generators, single_generators] =
         build(package, request, sources, events)?;
     let mut samples = package.samples.clone();
     for (program, path) in single_generators.iter().zip(&package.single_generators) {
@@ -172,7 +180,11 @@ fn open_own<'a>(
     }
     let variables = generators.iter().chain(&validator).flat_map(Program::variables).collect();
     let protocol = settings.protocol.unwrap_or_default();
-    let validator = validator.pop().map(|program| Validator { program, protocol });
+    let validator =
+        validator.into_iter().map(|it| (with_arguments(it, &settings.validator_args), protocol));
+    let validator = Validator::new(validator.collect());
+    let generators =
+        generators.into_iter().map(|it| with_arguments(it, &settings.generator_args)).collect();
     let guide = ProgramGuide::new(candidate.iter().chain(&reference), move || {
         let Some(source @ Source::File(_)) = source.clone() else { bail!("it has no source") };
         let [mut built] = build(package, &traced, [(vec![source], Role::Candidate)], events)?;

@@ -12,6 +12,8 @@ use crate::warning::{Warning, WarningKind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Agreed,
+    /// Nothing failed, but there was no reference to compare with.
+    Survived,
     Failed,
     Error,
     Interrupted,
@@ -41,8 +43,9 @@ pub struct Outcome {
     pub variables: BTreeSet<String>,
     /// The seed would not find the same cases again.
     pub is_unrepeatable: bool,
-    /// Its one error is that it has warnings.
+    /// Its one error is that it has warnings, or no reference.
     pub is_only_doubted: bool,
+    pub has_survived: bool,
     pub interrupted: bool,
 }
 
@@ -54,6 +57,8 @@ impl Outcome {
             Status::Failed
         } else if self.complaints().next().is_some() {
             Status::Error
+        } else if self.has_survived {
+            Status::Survived
         } else {
             Status::Agreed
         }
@@ -63,9 +68,18 @@ impl Outcome {
         self.warnings.extend(doubts.into_iter().map(|(kind, message)| Warning { kind, message }));
     }
 
+    /// A pass that compared nothing counts only if the user has asked for no more.
+    pub(super) fn end_without_reference(&mut self, is_wanted: bool) {
+        (self.has_survived, self.is_only_doubted) = (true, !is_wanted);
+        self.errors.extend((!is_wanted).then(|| {
+            "nothing failed, but there is no reference to find wrong answers with: name one, give --reference, or put a \
+             brute*, naive* or correct* program in the problem's folder; --no-reference accepts this run".to_owned()
+        }));
+    }
+
     /// Makes a pass with warnings no verdict.
     pub fn be_strict(&mut self) {
-        if self.status() == Status::Agreed && !self.warnings.is_empty() {
+        if matches!(self.status(), Status::Agreed | Status::Survived) && !self.warnings.is_empty() {
             self.is_only_doubted = true;
             let warnings = counted(self.warnings.len() as u64, "warning");
             self.errors.push(format!("no case failed, but the run is strict and has {warnings}"));

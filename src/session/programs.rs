@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::events::Events;
-use crate::package::{Package, Settings};
+use crate::package::{Need, Package, Settings};
 use crate::program::{Builder, Cache, Language, Program, Role, Source, allowance};
 
 /// What a command wants of a package.
@@ -39,6 +39,14 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    pub fn need(self) -> Need {
+        match self {
+            Self::Search | Self::Slowest | Self::Generate => Need::NewInputs,
+            Self::Shrink | Self::Validate => Need::Validity,
+            Self::Replay | Self::Solve => Need::Nothing,
+        }
+    }
+
     pub fn tests(self) -> bool {
         matches!(self, Self::Search | Self::Slowest | Self::Replay | Self::Shrink)
     }

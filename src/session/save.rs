@@ -59,6 +59,13 @@ impl<P: Problem> Session<'_, P> {
         if fault.verdict == Verdict::Flaky || *is_narrow {
             return original.clone();
         }
+        if self.judge.oracle.is_none()
+            && fault.verdict == Verdict::WrongAnswer
+            && original.evidence.expected.is_some()
+        {
+            let reason = "Only a reference could give the answer to a smaller input.";
+            return Shrunk { minimal: Minimal::Unshrunk(Some(reason)), ..original.clone() };
+        }
         let goal = SameFailure { judge: &self.judge, fault };
         let shrunk =
             Shrinker::new(self.problem, &goal, self.events, seed, pace, original.clone()).run();

@@ -219,6 +219,6 @@ impl Problem for SpecProblem {
 
     fn cost(&self, elements: u64) -> u64 {
         500 + 15 * elements
-            + self.validator.as_ref().map_or(0, |validator| validator.program.cost(elements))
+            + self.validator.as_ref().map_or(0, |validator| validator.cost(elements))
     }
 }

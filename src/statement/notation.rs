@@ -48,6 +48,23 @@ fn quote(text: &str) -> String {
     quotes.replace_all(text, hidden).into_owned()
 }
 
+/// Pasting loses the typeface that sets off a character, as in "either . (water) or # (land)".
+fn quote_bare(text: &str) -> String {
+    let listed = re!(
+        r"(?:haracters?|ymbols?|quare|ell|letters)(?: is| are)?(?: either)?:?(?:(?:,? or|,? and|,)? [A-Z.#*@?+<>^-](?: \([a-z ]+\))?(?:\B|\b)){2,}(?:[.,]?$|[.,]? )|exactly one [A-Z](?: and one [A-Z])?\b"
+    );
+    let marked = |list: &Captures| {
+        let marked =
+            re!(r" ([A-Z.#*@?+<>^-])(?: \([a-z ]+\)|\b|\B)").replace_all(&list[0], " `$1`");
+        if re!("`[A-Za-z]`[a-z]").is_match(&marked) {
+            list[0].to_owned()
+        } else {
+            marked.into_owned()
+        }
+    };
+    text.split('\n').map(|line| listed.replace_all(line, marked)).collect::<Vec<_>>().join("\n")
+}
+
 fn without_commands(mut text: &str) -> String {
     let mut plain = String::new();
     while let Some(at) = text.find('\\') {
@@ -237,8 +254,9 @@ pub fn plain(text: &str) -> String {
         .replace("\\not=", "≠")
         .replace("\\not =", "≠")
         .replace("\\\\", "\\");
-    let text =
-        re!(r"(\d)(?:\\,|\{,\}|\\ )(\d\d\d)").replace_all(&quote(&text), "$1 $2").into_owned();
+    let text = re!(r"(\d)(?:\\,|\{,\}|\\ )(\d\d\d)")
+        .replace_all(&quote(&quote_bare(&text)), "$1 $2")
+        .into_owned();
     let mut text = without_braces(&in_ascii(&without_commands(&text)));
     let steps = [
         (re!(r"\*\*([^*\n]+)\*\*"), "$1"),

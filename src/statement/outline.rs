@@ -164,7 +164,10 @@ impl Outline {
     }
 
     pub fn unused_name(&self, choices: &str) -> String {
-        let free = choices.chars().map(String::from).find(|name| self.field(name).is_none());
+        let free = choices
+            .chars()
+            .map(String::from)
+            .find(|name| self.fields().all(|it| !it.name.eq_ignore_ascii_case(name)));
         free.unwrap_or_else(|| format!("v{}", self.fields().count()))
     }
 

@@ -506,7 +506,9 @@ impl Phrases<'_> {
         let is_listed = re!("{Q}").is_match(&self.rest)
             || re!("(?i)letter|character").is_match(self.source) && !self.declares;
         let named = self.subjects(at, |name| {
-            is_whole(name, &self.facts.outline) && self.facts.outline.counts().all(|it| it != name)
+            is_whole(name, &self.facts.outline)
+                && (!self.facts.is_compared(element(name).0)
+                    || self.field(name).is_some_and(|it| it.is_string))
         });
         let has_string = named.iter().any(|it| self.field(it).is_some_and(|it| it.is_string));
         let subjects = if has_string || named.is_empty() {

@@ -243,7 +243,7 @@ impl Reader {
         if let Some((span, _)) = repeat.clone().filter(|(span, _)| !is_of_cases(span)) {
             let is_a_reminder =
                 re!(r"(?i)\b(these|those) ").is_match(text) && self.pending.is_none();
-            self.pending = (!is_a_reminder).then(|| Repeat {
+            self.pending = (!is_a_reminder).then_some(Repeat {
                 line: self.outline.lines.len(),
                 span,
                 is_cases: false,
@@ -254,8 +254,11 @@ impl Reader {
             r"(?i)\b(contain(s|ing)?|features|lists|consist(s|ing)? of|has|have|holds?|gives?|given( as)?|with|there (is|are)|includes?|followed by|follows?|represents|specifies|will be|describes?|describing|written|is|are)\b:?|^(?:[-*] )?Lines? [^:]*:"
         );
         let from = repeat.as_ref().map_or(0, |(_, end)| *end);
-        let after =
-            verb.find(&text[from..]).map(|it| from + it.end()).or(repeat.as_ref().map(|_| from));
+        let after = verb
+            .find(&text[from..])
+            .filter(|_| !text[from..].starts_with(" of "))
+            .map(|it| from + it.end())
+            .or(repeat.as_ref().map(|_| from));
         let is_weak = !re!(r"(?i)contain|consist|\bha(s|ve)\b|hold|give|\bwith\b|there (is|are)|follow|lines?( of (the )?input)? (is|are|will be|represents|features|specifies|lists)\b|^(?:[-*] )?Lines? [^:]*:").is_match(text);
         let is_remark = re!(r"(?i)guarantee|^(note|if|it)\b|^each (character|letter|digit|symbol|number|integer|element|string|word|of these (numbers|strings))|^each test (contains|consists of) (multiple|several|one or more)|^the input (contains|consists of) (multiple|several|one or more|\w+ lines)").is_match(text);
         let Some(after) = after.filter(|_| {
@@ -324,6 +327,17 @@ pub fn read(text: &str, all: &str) -> (Outline, Vec<Sentence>, Vec<String>) {
         });
         let is_form = form.map(|form| reader.add(form)).is_some();
         for text in sentences(line) {
+            // As in: either "1 k u" or "2 a b".
+            let quoted: Vec<Line> =
+                re!("{Q}").find_iter(text).filter_map(|it| format::form(it.as_str())).collect();
+            let lists_forms = reader.pending.is_some()
+                && quoted.len() > 1
+                && quoted.iter().any(|it| !it.fields.is_empty());
+            if lists_forms {
+                quoted.into_iter().for_each(|form| reader.add(form));
+                announcement = None;
+                continue;
+            }
             let is_in_forms = reader.outline.lines.last().is_some_and(|it| it.keyword.is_some());
             let declares = is_form || !is_in_forms && reader.read(text, all);
             if !declares {

@@ -98,7 +98,7 @@ fn bad_usage_names_what_would_do() {
         ("--problem frog --jobs 0", "--jobs"),
         ("--problem frog --max n=3", "built in"),
         ("--iters 5", "--problem"),
-        ("--problem frog brute.py sol.cpp", "after --reference"),
+        ("--problem frog brute.py sol.cpp", "neither a file nor"),
         ("examples/islands", "mean --problem examples/islands"),
     ];
     for (arguments, words) in mistakes {

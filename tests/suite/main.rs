@@ -19,5 +19,6 @@ mod released;
 mod reports;
 mod sandbox;
 mod slowest;
+mod statements;
 mod warm;
 mod warnings;

@@ -40,8 +40,8 @@ pub fn solve(
     problem: &ProblemArgs,
     events: &Events,
 ) -> Result<()> {
-    let (package, request) =
-        (problem.package()?, Request { solver, ..problem.request(Purpose::Solve) });
+    let request = Request { solver, ..problem.request(Purpose::Solve) };
+    let package = problem.package(&request, events)?;
     let harness = session::open(&package, &request, events)?;
     let (answer, time) = with_input(file, |bytes| harness.solve(bytes))?;
     if timing {
@@ -56,16 +56,15 @@ pub fn generate(
     problem: &ProblemArgs,
     events: &Events,
 ) -> Result<()> {
-    let (package, seed) = (problem.package()?, seed_or_random(cases, events));
-    console::print(
-        &session::open(&package, &problem.request(Purpose::Generate), events)?
-            .generate(seed, cases.size, index)?,
-    )
+    let request = problem.request(Purpose::Generate);
+    let (package, seed) = (problem.package(&request, events)?, seed_or_random(cases, events));
+    console::print(&session::open(&package, &request, events)?.generate(seed, cases.size, index)?)
 }
 
 pub fn validate(file: Option<&Path>, problem: &ProblemArgs, events: &Events) -> Result<()> {
-    let package = problem.package()?;
-    let harness = session::open(&package, &problem.request(Purpose::Validate), events)?;
+    let request = problem.request(Purpose::Validate);
+    let package = problem.package(&request, events)?;
+    let harness = session::open(&package, &request, events)?;
     with_input(file, |bytes| harness.validate(bytes))?;
     console::print(b"valid\n")
 }

@@ -1,5 +1,6 @@
 //! What each command does.
 
+pub mod drafting;
 pub mod explain;
 pub mod inputs;
 pub mod list;

@@ -28,7 +28,9 @@ fn test(
         Task::Replay => Purpose::Replay,
         Task::Shrink { .. } => Purpose::Shrink,
     })?;
-    let package = problem.package()?;
+    let mut problem = problem.clone();
+    problem.settings.reference = args.subject.brute.clone().or(problem.settings.reference);
+    let package = problem.package(&request, events)?;
     session::open(&package, &request, events)?.test(task, &args.corpus, request.jobs)
 }
 
@@ -57,11 +59,18 @@ pub fn shrink(path: &Path, args: &TestArgs, events: &Events) -> Result<Outcome> 
 }
 
 pub fn replay(args: &TestArgs, events: &Events) -> Result<Outcome> {
-    let mut outcome = match (&args.problem.problem, &args.problem.settings.generator) {
-        (None, None) => replay_whole_corpus(args, events)?,
-        _ => test(Task::Replay, args, &args.problem, events)?,
+    let ProblemArgs { problem, settings, .. } = &args.problem;
+    let is_named = problem.is_some()
+        || [&settings.generator, &settings.statement, &args.subject.program]
+            .iter()
+            .any(|it| it.is_some());
+    let mut outcome = if is_named {
+        test(Task::Replay, args, &args.problem, events)?
+    } else {
+        replay_whole_corpus(args, events)?
     };
-    if outcome.tally.compared == 0 && outcome.status() == Status::Agreed {
+    let is_empty = outcome.status() == Status::Survived && outcome.stored.is_empty();
+    if outcome.tally.compared == 0 && outcome.status() == Status::Agreed || is_empty {
         let why = match outcome.tally.unjudged {
             0 => format!("there are no cases in {}", args.corpus.join(&outcome.problem).display()),
             cases => format!("the reference gave no answer to {}", counted(cases, "saved case")),
@@ -73,7 +82,7 @@ pub fn replay(args: &TestArgs, events: &Events) -> Result<Outcome> {
 
 fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Outcome> {
     let subject = &args.subject;
-    if subject.program.is_some() || subject.command.is_some() || subject.solver.is_some() {
+    if subject.command.is_some() || subject.solver.is_some() {
         bail!("a program or solver is for one problem; say which with --problem");
     }
     let root = &args.corpus;

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::statement::{Draft, Statement};
+
 const FILES: [(&str, &str); 6] = [
     ("input.spec", include_str!("input.spec")),
     ("brute.py", include_str!("brute.py")),
@@ -14,12 +16,29 @@ const FILES: [(&str, &str); 6] = [
     ("sample-1.out", "4\n"),
 ];
 
-pub fn write(folder: &Path) -> Result<()> {
+fn write_files<N: AsRef<Path>, T: AsRef<[u8]>>(folder: &Path, files: &[(N, T)]) -> Result<()> {
     let name = folder.display();
     ensure!(crate::input::entries(folder)?.is_empty(), "{name} is not empty; choose a new folder");
     fs::create_dir_all(folder).with_context(|| format!("cannot create {name}"))?;
-    FILES
-        .iter()
-        .try_for_each(|(file, text)| fs::write(folder.join(file), text))
-        .with_context(|| format!("cannot write to {name}"))
+    let write = |(file, text): &(N, T)| fs::write(folder.join(file), text);
+    files.iter().try_for_each(write).with_context(|| format!("cannot write to {name}"))
+}
+
+pub fn write(folder: &Path) -> Result<()> {
+    write_files(folder, &FILES)
+}
+
+/// The draft, the samples and the limits. The programs are the user's to add.
+pub fn write_drafted(folder: &Path, statement: &Statement, draft: &Draft) -> Result<()> {
+    let settings =
+        statement.judging.settings().into_iter().map(|(key, value)| format!("{key} = {value}\n"));
+    let mut files = vec![
+        ("input.spec".to_owned(), draft.source.clone()),
+        ("problem.toml".to_owned(), settings.collect()),
+    ];
+    for (sample, number) in statement.samples().iter().zip(1..) {
+        files.push((format!("sample-{number}.in"), sample.input.clone()));
+        files.extend(sample.answer.clone().map(|answer| (format!("sample-{number}.out"), answer)));
+    }
+    write_files(folder, &files)
 }
