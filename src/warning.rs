@@ -29,6 +29,7 @@ pub enum WarningKind {
     NearMiss,
     UnrepeatableGenerator,
     NoChecker,
+    Skipped,
     InheritedLimit,
     NarrowTimeOut,
     IgnoredFlag,

@@ -78,6 +78,15 @@ fn environment(outcome: &Outcome) -> Vec<String> {
 }
 
 pub fn commands(matches: &ArgMatches, is_slowest: bool, outcome: &Outcome) -> Commands {
+    if !outcome.solutions.is_empty() {
+        let search = typed::<SearchArgs>(matches, |id| id != "seed" && !INCIDENTAL.contains(&id));
+        let words = [
+            environment(outcome),
+            vec![own_name(), format!("check --seed {}", outcome.seed.unwrap_or_default())],
+            search,
+        ];
+        return Commands { replay: None, from_scratch: Some(words.concat().join(" ")) };
+    }
     let problem = typed::<ProblemArgs>(matches, |id| !INCIDENTAL.contains(&id));
     let mut rest = typed::<TestArgs>(matches, |id| !INCIDENTAL.contains(&id));
     rest.retain(|word| !problem.contains(word));

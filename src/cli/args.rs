@@ -57,6 +57,16 @@ pub enum Command {
     /// Find the input that takes a program longest, and how its time grows [default: 100 cases at the limits]
     #[command(mut_arg("size", |size| size.default_value("max")))]
     Slowest(SearchArgs),
+    /// Run every labelled solution of a package, and find the tests that it lacks [default: --time 30s]
+    #[command(mut_arg("program", |it| it.value_name("PACKAGE").help("An ICPC or Polygon package, or a problem folder")))]
+    #[command(mut_arg("brute", |it| it.hide(true)))]
+    Check {
+        /// Write tests there that kill what the package's own let through
+        #[arg(long, value_name = "DIR")]
+        export: Option<PathBuf>,
+        #[command(flatten)]
+        search: SearchArgs,
+    },
     /// Print only the answer to an input
     Solve {
         /// The input [default: standard input]
@@ -107,6 +117,9 @@ pub enum Command {
         /// Draft its spec, samples and limits from this statement
         #[arg(long, value_name = "FILE")]
         statement: Option<PathBuf>,
+        /// Start an interactive problem, with an interactor to edit
+        #[arg(long, conflicts_with = "statement")]
+        interactive: bool,
     },
     /// Print a spec drafted from a statement, from samples, or from both
     Spec {
@@ -240,7 +253,8 @@ impl TestArgs {
     pub fn request(&self, purpose: Purpose) -> Result<Request> {
         let SubjectArgs { program, solver, command, language, sanitize, .. } = self.subject.clone();
         let is_a_problem = |path: &&PathBuf| {
-            path.is_dir() || path.extension().is_some_and(|ending| ending == "spec")
+            path.is_dir() && self.problem.problem.is_none()
+                || path.extension().is_some_and(|ending| ending == "spec")
         };
         if let Some(path) = program.as_ref().filter(is_a_problem) {
             bail!("{0} is no program; did you mean --problem {0}?", path.display());

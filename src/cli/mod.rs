@@ -81,6 +81,9 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
         Some(Command::Slowest(search)) => {
             return conclude(&search.test, &|| testing::slowest(&search, events));
         }
+        Some(Command::Check { export, search }) => {
+            return conclude(&search.test, &|| testing::check(&search, export.as_deref(), events));
+        }
         Some(Command::Shrink { input, test }) => {
             return conclude(&test, &|| testing::shrink(&input, &test, events));
         }
@@ -97,8 +100,8 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
             explain::run(&problem, file.as_deref(), svg.as_deref(), events)?
         }
         Some(Command::List) => console::print(list::render().as_bytes())?,
-        Some(Command::Init { folder, statement }) => {
-            drafting::init(&folder, statement.as_deref(), events)?
+        Some(Command::Init { folder, statement, interactive }) => {
+            drafting::init(&folder, statement.as_deref(), interactive, events)?
         }
         Some(Command::Spec { statement, sample }) => {
             return drafting::spec(statement.as_deref(), &sample, events);

@@ -17,7 +17,7 @@ use crate::input::{entries, read_file, with_text};
 
 const ID_DIGITS: usize = 12;
 
-fn id(input: &[u8]) -> String {
+pub fn id(input: &[u8]) -> String {
     hex::encode(&Sha256::digest(input)[..ID_DIGITS / 2])
 }
 

@@ -40,6 +40,13 @@ impl StoredCase {
         self.printed.clone().map_or_else(|| read_file(&self.path), Ok)
     }
 
+    pub fn length(&self) -> u64 {
+        self.printed.as_ref().map_or_else(
+            || self.path.metadata().map_or(0, |file| file.len()),
+            |text| text.len() as u64,
+        )
+    }
+
     pub fn has_vanished(&self) -> bool {
         self.path.symlink_metadata().is_err()
     }

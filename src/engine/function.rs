@@ -69,7 +69,7 @@ impl<C: Case, F: Fn(&Input<'_, C>) -> Output + Sync> Solver<C> for Function<F> {
             }
         };
         let time = start.map_or(Duration::ZERO, |start| start.elapsed());
-        Ok(Run { output, fault, stderr: Vec::new(), time, provisional: false })
+        Ok(Run { output, fault, stderr: Vec::new(), transcript: None, time, provisional: false })
     }
 
     fn cost(&self, elements: u64) -> u64 {

@@ -24,6 +24,11 @@ pub trait Problem: Sync {
     /// Reads a valid case, however its file was saved.
     fn read(&self, bytes: &[u8], events: &Events) -> Result<Self::Case>;
 
+    /// A package's own test, which need not be validated again.
+    fn read_trusted(&self, bytes: &[u8], events: &Events) -> Result<Self::Case> {
+        self.read(bytes, events)
+    }
+
     /// Accepts only what the judge would accept as it is.
     fn validate(&self, bytes: &[u8]) -> Result<()>;
 

@@ -33,7 +33,7 @@ pub fn replay<C: Case>(judge: &Judge<'_, C>, case: &C, stored: Option<&[u8]>) ->
 pub fn check_sample<C: Case>(judge: &Judge<'_, C>, case: &C, answer: &[u8]) -> Result<()> {
     let (input, sample) = (&Input::new(case), Answer::stored(answer));
 
-    let call = Call { wait: Some(WAIT_FOR_A_SAMPLE), ..Call::EXACT };
+    let call = Call { wait: Some(WAIT_FOR_A_SAMPLE), answer: Some(&sample.output), ..Call::EXACT };
     match judge.ask(input, call, Phase::Report)? {
         Reply::Answer(today) if judge.disagree(input, &sample, &today.output)? => bail!(
             "the reference {} answers\n{}\nbut the sample's answer is\n{}\nIf several answers are right, the problem needs a checker.",

@@ -37,11 +37,11 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { remainder: 0, parts: 1 };
 
-    fn index(self, position: u64) -> u64 {
+    pub fn index(self, position: u64) -> u64 {
         position * self.parts + self.remainder
     }
 
-    fn share_of(self, iters: u64) -> u64 {
+    pub fn share_of(self, iters: u64) -> u64 {
         iters.saturating_sub(self.remainder).div_ceil(self.parts)
     }
 }

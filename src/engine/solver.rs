@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -35,6 +36,33 @@ pub trait Solver<C>: Sync {
     }
 }
 
+/// So that one program can be on trial, and the reference for others.
+impl<C, S: Solver<C> + Send + ?Sized> Solver<C> for Arc<S> {
+    fn name(&self) -> &str {
+        S::name(self)
+    }
+
+    fn run(&self, input: &Input<'_, C>, call: Call<'_>) -> Result<Run> {
+        S::run(self, input, call)
+    }
+
+    fn cost(&self, elements: u64) -> u64 {
+        S::cost(self, elements)
+    }
+
+    fn time_limit(&self) -> Option<Duration> {
+        S::time_limit(self)
+    }
+
+    fn check_setup(&self, input: &Input<'_, C>) -> Result<()> {
+        S::check_setup(self, input)
+    }
+
+    fn retracts(&self, input: &Input<'_, C>, is_fine: IsFine<'_>) -> Result<bool> {
+        S::retracts(self, input, is_fine)
+    }
+}
+
 pub type IsFine<'a> = &'a dyn Fn(&Run) -> Result<bool>;
 
 /// A case whose text is printed at most once, and only if something reads it.
@@ -62,12 +90,15 @@ pub struct Call<'a> {
     pub margin: bool,
     /// A shorter time limit than the solver's own.
     pub wait: Option<Duration>,
+    /// The case's answer, which an interactor may read.
+    pub answer: Option<&'a Output>,
     /// Turns true when the result is no longer wanted.
     pub abandoned: &'a dyn Fn() -> bool,
 }
 
 impl Call<'static> {
-    pub const QUICK: Self = Self { exact: false, margin: false, wait: None, abandoned: &|| false };
+    pub const QUICK: Self =
+        Self { exact: false, margin: false, wait: None, answer: None, abandoned: &|| false };
     pub const EXACT: Self = Self { exact: true, ..Self::QUICK };
 }
 
@@ -95,6 +126,8 @@ pub struct Run {
     pub fault: Option<Fault>,
     /// The end of it.
     pub stderr: Vec<u8>,
+    /// Of an interactive run.
+    pub transcript: Option<String>,
     pub time: Duration,
     /// It took a shortcut, so it counts against nobody until an exact run bears it out.
     pub provisional: bool,

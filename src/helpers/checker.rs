@@ -28,7 +28,7 @@ pub struct ProgramChecker {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Ruling {
+pub enum Ruling {
     Accepts,
     Rejects,
     Scores(f64),
@@ -54,41 +54,41 @@ fn message(run: &Run) -> Objection {
     Objection::Message(ending(&words))
 }
 
+/// Of a checker or an interactor.
+pub fn ruling(protocol: Protocol, run: &Run) -> Ruling {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let says = |signs: [&str; 3]| signs.iter().any(|sign| stderr.contains(sign));
+    let score =
+        stderr.lines().find_map(|line| SCORES.iter().find_map(|start| line.strip_prefix(start)));
+    let score = score.map(|rest| rest.split([' ', ')']).next().and_then(|it| it.parse().ok()));
+    let has_crashed =
+        run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::RuntimeError);
+    match (protocol, exit_code(run), score) {
+        (Protocol::Kattis, Some(KATTIS_ACCEPTS), _) => Ruling::Accepts,
+        (Protocol::Kattis, Some(KATTIS_REJECTS), _) => Ruling::Rejects,
+        (Protocol::Kattis, ..) => Ruling::Broke,
+        (_, Some(0), _) if !stderr.contains(SCORES[1]) => Ruling::Accepts,
+        (_, Some(_), Some(Some(score))) => Ruling::Scores(score),
+        _ if has_crashed && says(SIGNS_OF_AN_ASSERT) => Ruling::Rejects,
+        // A wrong answer, a presentation error, extra output, points, and an early end.
+        (_, Some(0 | 1 | 2 | 4 | 7 | 8), _) if !says(SIGNS_OF_A_CRASH) => Ruling::Rejects,
+        _ => Ruling::Broke,
+    }
+}
+
 impl ProgramChecker {
     pub fn new(program: Program, protocol: Protocol) -> Self {
         Self { program, protocol, final_line_feed: true.into(), has_needed_one: false.into() }
-    }
-
-    fn ruling(&self, run: &Run) -> Ruling {
-        let stderr = String::from_utf8_lossy(&run.stderr);
-        let says = |signs: [&str; 3]| signs.iter().any(|sign| stderr.contains(sign));
-        let score = stderr
-            .lines()
-            .find_map(|line| SCORES.iter().find_map(|start| line.strip_prefix(start)));
-        let score = score.map(|rest| rest.split([' ', ')']).next().and_then(|it| it.parse().ok()));
-        let has_crashed =
-            run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::RuntimeError);
-        match (self.protocol, exit_code(run), score) {
-            (Protocol::Kattis, Some(KATTIS_ACCEPTS), _) => Ruling::Accepts,
-            (Protocol::Kattis, Some(KATTIS_REJECTS), _) => Ruling::Rejects,
-            (Protocol::Kattis, ..) => Ruling::Broke,
-            (_, Some(0), _) if !stderr.contains(SCORES[1]) => Ruling::Accepts,
-            (_, Some(_), Some(Some(score))) => Ruling::Scores(score),
-            _ if has_crashed && says(SIGNS_OF_AN_ASSERT) => Ruling::Rejects,
-            // A wrong answer, a presentation error, extra output, points, and an early end.
-            (_, Some(0 | 1 | 2 | 4 | 7 | 8), _) if !says(SIGNS_OF_A_CRASH) => Ruling::Rejects,
-            _ => Ruling::Broke,
-        }
     }
 
     fn run(&self, arguments: [Argument<'_>; 3], stdin: &[u8]) -> Result<(Ruling, Run)> {
         let arguments = &Vec::from_iter(
             arguments.into_iter().chain(as_arguments(&self.program.argument_lists()[0])),
         );
-        let is_fine = |run: &Run| self.ruling(run) == Ruling::Accepts;
+        let is_fine = |run: &Run| ruling(self.protocol, run) == Ruling::Accepts;
         let run =
             self.program.execute_confirmed(&Job { stdin, arguments, files: None }, is_fine)?;
-        Ok((self.ruling(&run), run))
+        Ok((ruling(self.protocol, &run), run))
     }
 
     fn check(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<(Ruling, Run)> {

@@ -26,6 +26,12 @@ pub struct Generators {
     events: Events,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "nothing makes inputs: give --generator, or put in the problem's folder its statement.txt, a *.spec, a gen* program, or samples"
+)]
+pub struct NoInputs;
+
 struct FirstRun {
     argument: u64,
     hash: u64,
@@ -48,11 +54,7 @@ impl Generators {
 
     /// The generator's name with its argument, and what it printed.
     pub fn run(&self, draw: &Draw) -> Result<(String, Vec<u8>)> {
-        ensure!(
-            !self.is_empty(),
-            "nothing makes inputs: give --generator, or put in the problem's folder its statement.txt, a \
-             *.spec, a gen* program, or samples"
-        );
+        ensure!(!self.is_empty(), NoInputs);
         let (program, first) = &self.programs[(draw.index % self.programs.len() as u64) as usize];
         // Consecutive arguments never repeat; each seed starts them somewhere else.
         let start = Dice::new(draw.seed, 0).below(ARGUMENT_LIMIT as usize) as u64;

@@ -2,10 +2,12 @@
 
 mod checker;
 mod generator;
+mod interactor;
 mod run;
 mod validator;
 
 pub use checker::ProgramChecker;
-pub use generator::{Generators, output_of};
-pub use run::Protocol;
+pub use generator::{Generators, NoInputs, output_of};
+pub use interactor::{Interactive, Interactor, InteractorDecides};
+pub use run::{Protocol, as_arguments};
 pub use validator::Validator;

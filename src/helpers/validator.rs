@@ -9,11 +9,16 @@ use crate::text::excerpt;
 
 /// An input is valid if all the programs accept it with the arguments of one and the same group.
 pub struct Validator {
-    programs: Vec<(Program, Protocol)>,
+    programs: Vec<Program>,
+    protocol: Protocol,
 }
 
-fn accepts(protocol: Protocol, run: &Run) -> bool {
-    exit_code(run) == Some(if protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 })
+/// checktestdata's scripts say yes either way, depending on its version.
+fn accepts(program: &Program, protocol: Protocol, run: &Run) -> bool {
+    match exit_code(run) {
+        Some(0 | KATTIS_ACCEPTS) if program.name().ends_with(".ctd") => true,
+        code => code == Some(if protocol == Protocol::Kattis { KATTIS_ACCEPTS } else { 0 }),
+    }
 }
 
 fn complaint(name: &str, run: &Run, input: &[u8]) -> Result<String> {
@@ -32,23 +37,23 @@ fn complaint(name: &str, run: &Run, input: &[u8]) -> Result<String> {
 }
 
 impl Validator {
-    pub fn new(programs: Vec<(Program, Protocol)>) -> Option<Self> {
-        (!programs.is_empty()).then_some(Self { programs })
+    pub fn new(programs: Vec<Program>, protocol: Protocol) -> Option<Self> {
+        (!programs.is_empty()).then_some(Self { programs, protocol })
     }
 
     pub fn cost(&self, elements: u64) -> u64 {
-        self.programs.iter().map(|(program, _)| program.cost(elements)).sum()
+        self.programs.iter().map(|program| program.cost(elements)).sum()
     }
 
     fn of_group(&self, group: usize, input: &[u8], is_confirmed: bool) -> Result<Option<String>> {
-        for (program, protocol) in &self.programs {
+        for program in &self.programs {
             let lists = program.argument_lists();
             let job = &Job {
                 stdin: input,
                 arguments: &as_arguments(&lists[group % lists.len()]),
                 ..Job::default()
             };
-            let is_fine = |run: &Run| accepts(*protocol, run);
+            let is_fine = |run: &Run| accepts(program, self.protocol, run);
             let run = if is_confirmed {
                 program.execute_confirmed(job, is_fine)
             } else {
@@ -63,7 +68,7 @@ impl Validator {
 
     fn judge(&self, input: &[u8], is_confirmed: bool) -> Result<Option<String>> {
         let (groups, mut first) =
-            (self.programs.iter().map(|it| it.0.argument_lists().len()).max(), None);
+            (self.programs.iter().map(|it| it.argument_lists().len()).max(), None);
         for group in 0..groups.unwrap_or(1) {
             let Some(objection) = self.of_group(group, input, is_confirmed)? else {
                 return Ok(None);

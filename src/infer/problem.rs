@@ -25,6 +25,7 @@ use crate::text::excerpt;
 const INFERENCE_SAMPLES: u64 = 48;
 const INFERENCE_BYTES: usize = 2 << 20;
 
+const LONGEST_SEED: u64 = 2_000;
 const MOST_CHANGES: usize = 12;
 
 pub struct GeneratorProblem {
@@ -35,6 +36,8 @@ pub struct GeneratorProblem {
     /// The samples' inputs, from which cases are made where there is no generator.
     samples: Vec<Vec<u8>>,
     mutator: OnceLock<Option<Mutator>>,
+    /// The generators are a package's, which were written for other arguments and mostly for large tests.
+    is_of_package: bool,
 }
 
 impl GeneratorProblem {
@@ -46,7 +49,14 @@ impl GeneratorProblem {
     ) -> Self {
         let (generators, layout, mutator) =
             (Generators::new(generators, events), OnceLock::new(), OnceLock::new());
-        let mut problem = Self { generators, validator, layout, samples: Vec::new(), mutator };
+        let mut problem = Self {
+            generators,
+            validator,
+            layout,
+            samples: Vec::new(),
+            mutator,
+            is_of_package: false,
+        };
         // One that cannot be read is reported when it is run.
         let read = |sample: &StoredCase| {
             Some(problem.read(&sample.input().ok()?, &Events::ignored()).ok()?.text())
@@ -56,9 +66,30 @@ impl GeneratorProblem {
         problem
     }
 
+    /// Cases are mutations of the smallest tests, and at larger sizes the generators' too.
+    pub fn of_package(
+        generators: Vec<Program>,
+        validator: Option<Validator>,
+        tests: &[StoredCase],
+        events: &Events,
+    ) -> Self {
+        let mut tests = Vec::from_iter(tests);
+        tests.sort_by_cached_key(|test| test.length());
+        tests.truncate(
+            tests
+                .partition_point(|it| it.length() <= LONGEST_SEED)
+                .clamp(1, INFERENCE_SAMPLES as usize),
+        );
+        let samples =
+            tests.iter().filter_map(|test| Some(Text::new(&test.input().ok()?).text())).collect();
+        Self { samples, is_of_package: true, ..Self::new(generators, validator, &[], events) }
+    }
+
     fn examples(&self) -> Vec<Vec<u8>> {
         let (mut examples, mut bytes) = (self.samples.clone(), 0);
-        for index in 0..INFERENCE_SAMPLES {
+        for index in
+            (0..INFERENCE_SAMPLES).filter(|_| !self.is_of_package || self.samples.is_empty())
+        {
             let Ok((_, printed)) = self.generators.run(&Draw::new(0, Size::Small, index)) else {
                 break;
             };
@@ -121,6 +152,16 @@ impl Problem for GeneratorProblem {
     const SCHEDULE: Schedule = Schedule::EARLY;
 
     fn generate(&self, draw: &mut Draw, _: Option<Text>) -> Result<Text> {
+        if self.is_of_package && !self.samples.is_empty() && self.validator.is_some() {
+            let printed = (draw.class > Class::Small || self.mutator().is_none())
+                .then(|| self.generators.run(draw).ok())
+                .flatten();
+            interrupt::check()?;
+            return match printed.map(|(_, printed)| Text::new(&printed)) {
+                Some(case) if self.is_valid(&case)? => Ok(case),
+                _ => self.vary_a_sample(draw),
+            };
+        }
         if !self.samples.is_empty() && self.mutator().is_some() {
             return self.vary_a_sample(draw);
         }
@@ -153,6 +194,10 @@ impl Problem for GeneratorProblem {
         with_text(bytes, |text| {
             self.read_text(if is_marked { text.as_bytes() } else { bytes }, text, events)
         })
+    }
+
+    fn read_trusted(&self, bytes: &[u8], _: &Events) -> Result<Text> {
+        Ok(Text::new(bytes))
     }
 
     fn validate(&self, bytes: &[u8]) -> Result<()> {
@@ -207,7 +252,7 @@ impl Problem for GeneratorProblem {
     }
 
     fn is_repeatable(&self) -> Result<bool> {
-        self.generators.are_repeatable()
+        if self.is_of_package { Ok(true) } else { self.generators.are_repeatable() }
     }
 
     fn has_size_classes(&self) -> bool {

@@ -47,8 +47,10 @@ impl Package {
         let has_cases =
             self.settings.spec.is_some() || self.spec_text.is_some() || self.builtin.is_some();
         let Some(path) = self.settings.statement.clone() else {
-            let is_bare =
-                !has_cases && self.generators.is_empty() && self.settings.validator.is_none();
+            let is_bare = !has_cases
+                && self.generators.is_empty()
+                && self.settings.validator.is_none()
+                && self.setter.is_none();
             if need == Need::NewInputs && is_bare && !self.samples.is_empty() {
                 let source = self.draft_from(None)?.source;
                 events.warn(WarningKind::GuessedRules, format!(

@@ -3,11 +3,14 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::Package;
+use super::setter::{self, Expected, Labelled, Timing};
 use super::settings::Settings;
+use super::{Package, icpc, polygon};
 use crate::corpus::{Owner, StoredCase};
+use crate::engine::Verdict;
+use crate::events::Events;
 use crate::input::{entries, parse_file};
 use crate::program::language;
 
@@ -70,7 +73,63 @@ pub fn name(folder: &Path) -> String {
     name_of(&if is_named { folder.to_owned() } else { folder.canonicalize().unwrap_or_default() })
 }
 
-pub fn open(folder: &Path, program: Option<&Path>, flags: Settings) -> Result<Package> {
+/// A setter's package. Its limits are exact, as flags are.
+fn of_setter(folder: &Path, flags: Settings, events: &Events) -> Result<Package> {
+    let read = if folder.join(icpc::MARKER).is_file() { icpc::read } else { polygon::read };
+    let (mut package, mut found) =
+        read(folder, events).with_context(|| folder.display().to_string())?;
+    let is_runnable =
+        |it: &&Labelled| it.expected == Expected::Right && setter::obstacle(&it.path).is_none();
+    found.reference = package.solutions.iter().find(is_runnable).map(|it| it.path.clone());
+    if let Some(setter) = &mut package.setter {
+        setter.timing.take_if(|_| flags.time_limit.is_some());
+        setter.validators.retain(|_| flags.validator.is_none());
+        setter.generators.retain(|_| {
+            flags.generator.is_none() && flags.statement.is_none() && !setter.validators.is_empty()
+        });
+        package.limits.time = setter.timing.map(|_| Timing::GENEROUS);
+    }
+    let limits = Settings {
+        time_limit: flags.time_limit.or(found.time_limit),
+        memory_limit: flags.memory_limit.or(found.memory_limit),
+        output_limit: flags.output_limit.or(found.output_limit),
+        ..flags
+    };
+    let owner = Some(Owner { problem: folder.to_owned(), reference: None });
+    Ok(Package {
+        name: name(folder),
+        folder: Some(folder.to_owned()),
+        owner,
+        settings: limits.over(found, "".as_ref()),
+        ..package
+    })
+}
+
+fn labelled(files: &[PathBuf]) -> Vec<Labelled> {
+    let kinds = [
+        ("correct", "accepted", Expected::Right),
+        ("brute", "brute-force", Expected::RightOrSlow),
+        ("naive", "brute-force", Expected::RightOrSlow),
+        ("wrong", "wrong-answer", Expected::Wrong(Some(Verdict::WrongAnswer))),
+        ("slow", "time-limit", Expected::Wrong(Some(Verdict::TimeLimit))),
+        ("rejected", "rejected", Expected::Wrong(None)),
+    ];
+    let of_kind = |(prefix, label, expected): (&str, &'static str, Expected)| {
+        programs(files, &[prefix]).into_iter().map(move |path| Labelled {
+            path,
+            label: label.to_owned(),
+            expected,
+        })
+    };
+    kinds.into_iter().flat_map(of_kind).collect()
+}
+
+pub fn open(
+    folder: &Path,
+    program: Option<&Path>,
+    flags: Settings,
+    events: &Events,
+) -> Result<Package> {
     let path = folder.join("problem.toml");
     let read = || parse_file(&path, |text| Ok(toml::from_str(text)?));
     let mut found = if path.exists() { read()? } else { Settings::default() };
@@ -78,6 +137,14 @@ pub fn open(folder: &Path, program: Option<&Path>, flags: Settings) -> Result<Pa
     files.retain(|path| path.is_file());
     let mut specs = files.clone();
     specs.retain(|path| path.extension().is_some_and(|extension| extension == "spec"));
+    let is_ours = path.exists()
+        || !specs.is_empty()
+        || !programs(&files, &["brute", "naive", "correct"]).is_empty();
+    if !is_ours
+        && [icpc::MARKER, polygon::MARKER].iter().any(|marker| folder.join(marker).is_file())
+    {
+        return of_setter(folder, flags, events);
+    }
     ensure!(
         specs.len() < 2 || found.spec.is_some(),
         "{} has several specs; choose one with spec = \"...\" in problem.toml",
@@ -88,6 +155,7 @@ pub fn open(folder: &Path, program: Option<&Path>, flags: Settings) -> Result<Pa
         (&mut found.reference, programs(&files, &["brute", "naive", "correct"])),
         (&mut found.validator, programs(&files, &["validator"])),
         (&mut found.checker, programs(&files, &["checker", "check.c", "check.py"])),
+        (&mut found.interactor, programs(&files, &["interactor"])),
         (&mut found.solution, programs(&files, &["sol", "main"])),
     ] {
         *part = part.take().or(named.first().and_then(|path| Some(path.file_name()?.into())));
@@ -113,6 +181,7 @@ pub fn open(folder: &Path, program: Option<&Path>, flags: Settings) -> Result<Pa
         limits: found.limits(),
         settings: flags.over(found, folder),
         generators,
+        solutions: labelled(&files),
         single_generators: programs(&files, &["singlegen"]),
         ..Package::default()
     };

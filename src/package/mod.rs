@@ -3,6 +3,9 @@
 pub mod cph;
 mod drafted;
 mod folder;
+mod icpc;
+mod polygon;
+pub mod setter;
 mod settings;
 pub mod starter;
 mod testcase_ac;
@@ -14,10 +17,11 @@ use anyhow::{Result, bail, ensure};
 pub use drafted::Need;
 pub use settings::{Settings, Words};
 
+use self::setter::{Labelled, Setter};
 use crate::builtin::{BuiltinId, Facts};
 use crate::corpus::{Owner, StoredCase};
 use crate::events::Events;
-use crate::program::{Language, MEGABYTE, StatedLimits};
+use crate::program::{Language, MEGABYTE, Overlay, StatedLimits};
 use crate::spec::Spec;
 use crate::text::counted;
 
@@ -37,6 +41,10 @@ pub struct Package {
     /// Programs that print one fixed case.
     pub single_generators: Vec<PathBuf>,
     pub samples: Vec<StoredCase>,
+    pub setter: Option<Setter>,
+    pub overlay: Overlay,
+    /// For `check`, the right ones first.
+    pub solutions: Vec<Labelled>,
     /// The editor's file that has some of them.
     pub prob: Option<PathBuf>,
     /// The folder says that several answers can be right.
@@ -64,7 +72,7 @@ impl Package {
         }
 
         let mut package = match (problem.map(Path::new), flags.generator.clone()) {
-            (Some(path), _) if path.is_dir() => folder::open(path, program, flags)?,
+            (Some(path), _) if path.is_dir() => folder::open(path, program, flags, events)?,
             (Some(path), _) if path.exists() && flags.statement.is_some() => {
                 bail!(
                     "--statement drafts a spec, and {} is one already; give only one of them",
@@ -90,7 +98,7 @@ impl Package {
                 ..Self::default()
             },
             (None, None) if program.is_some() || flags.statement.is_some() => {
-                Self::beside(program, flags)?
+                Self::beside(program, flags, events)?
             }
             (None, None) => bail!(
                 "which problem? Name a program, or give --problem ({}, a .spec file or a folder), --statement or --generator",
@@ -116,14 +124,14 @@ impl Package {
     }
 
     /// One folder may hold a whole contest, so a file that describes just one problem gives it its name.
-    fn beside(program: Option<&Path>, flags: Settings) -> Result<Self> {
+    fn beside(program: Option<&Path>, flags: Settings, events: &Events) -> Result<Self> {
         let statement = flags.statement.clone();
         let folder_of =
             |path: &Path| path.parent().filter(|it| *it != "").unwrap_or(".".as_ref()).to_owned();
         let mut package = match program {
             Some(program) => {
                 ensure!(program.exists(), "there is no program {}", program.display());
-                folder::open(&folder_of(program), Some(program), flags)?
+                folder::open(&folder_of(program), Some(program), flags, events)?
             }
             None => Self {
                 name: folder::name(&folder_of(statement.as_deref().unwrap_or(".".as_ref()))),
@@ -153,6 +161,7 @@ impl Package {
             ("--validator", settings.validator.is_some()),
             ("--statement", settings.statement.is_some()),
             ("--no-reference", settings.no_reference),
+            ("--interactor", settings.interactor.is_some()),
             ("--generator-args", settings.generator_args.is_some()),
             ("--validator-args", settings.validator_args.is_some()),
             ("--max", !settings.max.is_empty()),
@@ -193,9 +202,24 @@ impl Package {
             role("generator", &self.generators),
             role("reference", settings.reference.as_slice()),
             role("validator", settings.validator.as_slice()),
+            role(
+                "validator",
+                &self
+                    .setter
+                    .iter()
+                    .flat_map(|it| &it.validators)
+                    .map(|it| it.path.clone())
+                    .collect::<Vec<_>>(),
+            ),
+            role("interactor", settings.interactor.as_slice()),
             role("checker", settings.checker.as_slice()),
             solution.map(|pick| pick + " (name another program to test that)"),
-            (!self.samples.is_empty()).then(|| counted(self.samples.len() as u64, "sample")),
+            (!self.samples.is_empty()).then(|| {
+                counted(
+                    self.samples.len() as u64,
+                    if self.setter.is_some() { "test" } else { "sample" },
+                )
+            }),
             role("a fixed case from", &self.single_generators),
         ];
         let picks = picks.into_iter().flatten().collect::<Vec<_>>().join(", ");

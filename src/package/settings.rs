@@ -39,6 +39,9 @@ pub struct Settings {
     /// A program that judges an output, where several are right
     #[cfg_attr(feature = "cli", arg(long, value_name = "C"))]
     pub checker: Option<PathBuf>,
+    /// A program that the solution talks to; each case is its input file
+    #[cfg_attr(feature = "cli", arg(long, value_name = "I", conflicts_with_all = ["input_file", "output_file"]))]
+    pub interactor: Option<PathBuf>,
     /// The absolute or relative error allowed in numbers, such as 1e-6
     #[cfg_attr(feature = "cli", arg(long, value_name = "E", conflicts_with = "checker"))]
     pub eps: Option<Tolerance>,
@@ -67,7 +70,7 @@ pub struct Settings {
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME=V"))]
     #[serde(deserialize_with = "caps")]
     pub max: Vec<String>,
-    /// How the checker and the validator speak [default: testlib]
+    /// How the checker, the validator and the interactor speak [default: testlib]
     #[cfg_attr(feature = "cli", arg(long))]
     pub protocol: Option<Protocol>,
     /// The problem's folder in the corpus
@@ -143,6 +146,7 @@ impl Settings {
                 .filter(|_| !self.no_reference && !found.no_reference)),
             statement: self.statement.or(found.statement.map(place)),
             generator: self.generator.or(found.generator.map(place)),
+            interactor: self.interactor.or(found.interactor.map(place)),
             validator: self.validator.or(found.validator.map(place)),
             checker: self.checker.or(found.checker.map(place).filter(|_| !compares)),
             eps: self.eps.or(unless_given(found.eps)),

@@ -6,6 +6,9 @@ use super::build::Built;
 use super::process::Limits;
 
 pub const MEGABYTE: u64 = 1 << 20;
+/// Where a problem states no limits, those most usual in contests apply.
+pub const USUAL_TIME: Duration = Duration::from_secs(2);
+const USUAL_MEMORY: u64 = 512 * MEGABYTE;
 /// The same as the largest input.
 const DEFAULT_OUTPUT: u64 = 64 * MEGABYTE;
 /// A reference is allowed to be slow, but a run must end.
@@ -32,16 +35,18 @@ pub struct StatedLimits {
     pub output: Option<u64>,
 }
 
+pub fn allowed(built: &Built, time: Duration) -> Duration {
+    let (factor, seconds) = built.language.time_allowance;
+    time * factor + Duration::from_secs(seconds)
+}
+
 /// `flags` are exact; the problem's limits get the allowances.
 pub fn limits(built: &Built, role: Role, problem: StatedLimits, flags: StatedLimits) -> Limits {
     let scale =
         |memory: u64, (factor, megabytes): (u64, u64)| memory * factor + megabytes * MEGABYTE;
-    let (factor, seconds) = built.language.time_allowance;
-    let allowed = |time: Duration| time * factor + Duration::from_secs(seconds);
-    // Where a problem states no limits, those most usual in contests apply.
-    let mut time = allowed(problem.time.unwrap_or(Duration::from_secs(2)));
-    let mut memory =
-        scale(problem.memory.unwrap_or(512 * MEGABYTE), built.language.memory_allowance);
+    let allowed = |time| allowed(built, time);
+    let mut time = allowed(problem.time.unwrap_or(USUAL_TIME));
+    let mut memory = scale(problem.memory.unwrap_or(USUAL_MEMORY), built.language.memory_allowance);
     if built.sanitized {
         (time, memory) = (time * SANITIZED_TIME_FACTOR, scale(memory, SANITIZED_MEMORY));
     }

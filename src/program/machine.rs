@@ -40,7 +40,7 @@ fn hard(resource: Resource) -> u64 {
 impl Program {
     /// An error if the machine caused this end, and a warning if it may have.
     pub(super) fn excuse(&self, finished: &Finished) -> Result<()> {
-        let (name, limits, signal) = (&self.name, self.limits, finished.status.signal());
+        let (name, limits, signal) = (&self.name, self.limits(), finished.status.signal());
         let is_cut_off = finished.stdout.len() as u64 >= hard(Resource::Fsize);
         if finished.stop.is_some() || finished.status.success() && !is_cut_off {
             return Ok(());

@@ -13,11 +13,12 @@ mod source;
 
 pub mod process;
 mod sanitizer;
+mod talk;
 mod traceback;
 pub mod warm;
 
 use std::ffi::OsString;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -26,12 +27,14 @@ use log::debug;
 pub use self::allowance::{MEGABYTE, Role, StatedLimits};
 use self::build::Built;
 pub use self::build::cache::Cache;
+pub use self::build::folder::Overlay;
 pub use self::build::{Builder, Source};
 pub use self::guide::ProgramGuide;
 use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
 pub use self::process::{Argument, Job};
 use self::process::{Environment, Files, Finished, Limits, Runner, Running, Stop, Unserved};
+pub use self::talk::Talk;
 pub use self::warm::Trust;
 use crate::engine::{Call, Case, Input, IsFine, Output, Run, Solver, Verdict};
 use crate::events::{Event, Events};
@@ -50,7 +53,9 @@ pub struct Program {
     name: String,
     source: Source,
     built: Built,
-    limits: Limits,
+    stated_limits: Limits,
+    /// The time limit of a problem that leaves it to be measured.
+    measured_time: OnceLock<Duration>,
     environment: Environment,
     /// Set if it reads and writes named files.
     files: Option<Files>,
@@ -88,12 +93,35 @@ impl Program {
             runners: (0..jobs).map(|_| Mutex::default()).collect(),
             source,
             built,
-            limits,
+            stated_limits: limits,
+            measured_time: OnceLock::new(),
         }
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    fn limits(&self) -> Limits {
+        let Limits { memory, output, .. } = self.stated_limits;
+        self.measured_time
+            .get()
+            .map_or(self.stated_limits, |&time| Limits::new(time, memory, output))
+    }
+
+    /// With its language's allowance.
+    pub fn allowed(&self, time: Duration) -> Duration {
+        allowance::allowed(&self.built, time)
+    }
+
+    /// Only the first call counts.
+    pub fn set_time_limit(&self, time: Duration) {
+        _ = self.measured_time.set(time);
+    }
+
+    /// Ends the processes that it keeps between cases.
+    pub fn rest(&self) {
+        (0..self.runners.len()).for_each(|worker| *self.runner(worker) = None);
     }
 
     pub fn with_arguments(self, lists: Vec<Vec<String>>) -> Self {
@@ -221,6 +249,10 @@ impl Program {
                     .with_context(|| format!("cannot run {}", self.name))?
             }
         };
+        self.run_of(finished, call, provisional)
+    }
+
+    fn run_of(&self, finished: Finished, call: Call<'_>, provisional: bool) -> Result<Run> {
         let is_the_shells = |code: i32| {
             matches!(self.source, Source::Command(_)) && SHELL_CANNOT_RUN.contains(&code)
         };
@@ -236,6 +268,7 @@ impl Program {
             time: finished.cpu + if call.wait.is_some() { finished.asleep } else { Duration::ZERO },
             output: Output::Text(finished.stdout),
             stderr: finished.stderr,
+            transcript: None,
             provisional,
         })
     }
@@ -271,7 +304,7 @@ impl Program {
             debug!("{} runs cold: {why}", self.name);
             return Ok(None);
         }
-        let server = |pipes: &str| (self.command(warm.serve, self.limits, pipes), self.limits);
+        let server = |pipes: &str| (self.command(warm.serve, self.limits(), pipes), self.limits());
         let finished = match self.await_run(runner.start_warm(server, job, limits)?, call) {
             Err(error) if error.is::<Unserved>() => {
                 self.trust.give_up(&error.to_string());
@@ -294,7 +327,7 @@ impl Program {
     }
 
     fn limits_for(&self, call: Call<'_>) -> Limits {
-        let mut limits = self.limits;
+        let mut limits = self.limits();
         // Timing varies by up to a factor of two between runs, and memory by less.
         if call.margin {
             (limits.time, limits.memory) = (limits.time * 2, limits.memory / 2 * 3);
@@ -336,7 +369,7 @@ impl<C: Case> Solver<C> for Program {
     }
 
     fn time_limit(&self) -> Option<Duration> {
-        Some(self.limits.time)
+        Some(self.limits().time)
     }
 
     fn check_setup(&self, input: &Input<'_, C>) -> Result<()> {

@@ -21,7 +21,10 @@ pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let cases = tally.compared + tally.unjudged;
     let distinct = if tally.distinct.is_exact() { "distinct" } else { "distinct, by estimate" };
     let references = outcome.references.iter().map(String::as_str).zip(tally.by_reference);
-    let judges = &mut references.chain([("the checker alone", tally.compared - tally.answered())]);
+    let judges = &mut references.chain([(
+        if outcome.is_interactive { "the interactor" } else { "the checker alone" },
+        tally.compared - tally.answered(),
+    )]);
     let refused = [
         ("draws by a rule", tally.refused.by_rule),
         ("by the validator", tally.refused.by_validator),

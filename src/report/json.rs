@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Commands;
 use crate::engine::{Minimal, Objection};
-use crate::session::{Finding, Origin, Outcome, Status};
+use crate::session::{Checked, Finding, Origin, Outcome, Status};
 use crate::warning::Warning;
 
 #[derive(Serialize)]
@@ -28,6 +28,17 @@ struct Report<'a> {
     input: Option<Cow<'a, str>>,
     time: Option<f64>,
     growth: Option<f64>,
+    solutions: Option<Vec<JsonSolution<'a>>>,
+}
+
+#[derive(Serialize)]
+struct JsonSolution<'a> {
+    name: &'a str,
+    label: &'a str,
+    ok: bool,
+    tests: &'static str,
+    failure: Option<JsonFailure<'a>>,
+    remark: &'a str,
 }
 
 #[derive(Serialize)]
@@ -47,6 +58,7 @@ struct JsonFailure<'a> {
     cap: Option<&'a str>,
     detail: Option<&'a str>,
     stderr: Option<String>,
+    transcript: Option<&'a str>,
     again: Option<&'a str>,
 }
 
@@ -78,15 +90,27 @@ fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> 
         },
         detail: Some(detail.as_str()).filter(|detail| !detail.is_empty()),
         stderr: (!finding.stderr.is_empty()).then(|| crate::text::ending(&finding.stderr)),
+        transcript: finding.transcript.as_deref(),
         again: commands.from_scratch.as_deref().or(commands.replay.as_deref()),
     }
 }
 
-pub fn render(outcome: &Outcome, commands: &Commands) -> String {
+pub fn render<'a>(outcome: &'a Outcome, commands: &'a Commands) -> String {
     let complaints: Vec<String> = outcome.complaints().collect();
     let cost = outcome.cost.as_ref();
     let slowest = cost.filter(|cost| cost.time.is_some());
+    let solution = |it: &'a Checked| JsonSolution {
+        name: &it.name,
+        label: &it.label,
+        ok: it.is_ok,
+        tests: super::check::verdict_on_tests(it),
+        failure: it.finding.as_ref().map(|finding| failure(finding, commands)),
+        remark: &it.remark,
+    };
+    let unexpected = outcome.solutions.iter().filter(|it| !it.is_ok).flat_map(|it| &it.finding);
     let report = Report {
+        solutions: (!outcome.solutions.is_empty())
+            .then(|| outcome.solutions.iter().map(solution).collect()),
         input: slowest.map(|cost| String::from_utf8_lossy(&cost.input)),
         time: slowest.and_then(|cost| cost.time).map(|time| time.as_secs_f64()),
         growth: cost.and_then(|cost| cost.growth),
@@ -108,7 +132,12 @@ pub fn render(outcome: &Outcome, commands: &Commands) -> String {
         distinct: Some(outcome.tally.distinct.count()).filter(|&count| count > 0),
         refused: outcome.tally.refused.by_rule + outcome.tally.refused.by_validator,
         warnings: &outcome.warnings,
-        failures: outcome.findings.iter().map(|finding| failure(finding, commands)).collect(),
+        failures: outcome
+            .findings
+            .iter()
+            .chain(unexpected)
+            .map(|finding| failure(finding, commands))
+            .collect(),
     };
     serde_json::to_string(&report).expect("plain data serializes") + "\n"
 }

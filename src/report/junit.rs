@@ -1,4 +1,4 @@
-//! `--junit`: one test for each stored case, and one for the search.
+//! `--junit`: one test for each stored case or checked solution, and one for the search.
 
 use std::fs;
 use std::path::Path;
@@ -54,6 +54,21 @@ pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> 
         };
         add(&stored.path.display().to_string(), status);
     }
+    for checked in &outcome.solutions {
+        let status = match &checked.finding {
+            _ if checked.is_ok => TestCaseStatus::success(),
+            Some(finding) => failure(finding, outcome, commands),
+            None => {
+                let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+                status.set_message(clean(&format!(
+                    "it is labelled {}, but passes the tests; {}",
+                    checked.label, checked.remark
+                )));
+                status
+            }
+        };
+        add(&checked.name, status);
+    }
     let run = outcome.seed.map_or("run".to_owned(), |seed| format!("search with seed {seed}"));
     let own_finding = outcome
         .findings
@@ -64,6 +79,7 @@ pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> 
         None if outcome.interrupted => add(&run, error("interrupted")),
         None if !outcome.errors.is_empty() => add(&run, error(&outcome.errors.join("\n"))),
         None if outcome.findings.is_empty()
+            && outcome.solutions.is_empty()
             && (outcome.seed.is_some() || outcome.stored.is_empty()) =>
         {
             add(&run, TestCaseStatus::success())

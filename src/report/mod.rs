@@ -1,5 +1,6 @@
 //! Outcomes and pictures as text: for people, for scripts, and for CI servers.
 
+mod check;
 mod coverage;
 pub mod drawing;
 #[cfg(feature = "cli")]

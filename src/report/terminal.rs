@@ -40,7 +40,33 @@ fn row(label: &str, width: usize, value: &str) -> String {
     format!("{label:<width$}{}\n", value.replace('\n', &format!("\n{:width$}", "")))
 }
 
+fn check(outcome: &Outcome, extras: &Extras<'_>) -> String {
+    let found = outcome.solutions.iter().filter_map(|it| Some((it, it.finding.as_ref()?)));
+    let mut text: String = found
+        .map(|(it, found)| format!("{}: {}\n", safe(&it.name), finding(found, &[], extras)))
+        .collect();
+    let (all, bad) = (
+        outcome.solutions.len() as u64,
+        outcome.solutions.iter().filter(|it| !it.is_ok).count() as u64,
+    );
+    let cases = counted(outcome.tally.compared + outcome.tally.unjudged, "new case");
+    let (status, seed) = (status_word(outcome), outcome.seed.unwrap_or_default());
+    _ = writeln!(
+        text,
+        "{}\n{status}: {} of {} ok, on the tests and {cases} of seed {seed}{}",
+        super::check::table(outcome),
+        all - bad,
+        counted(all, "solution"),
+        warned(&outcome.warnings)
+    );
+    text.extend(outcome.exported.iter().map(|path| row("Exported", 10, &safe(path.display()))));
+    text + &listed(&outcome.warnings)
+}
+
 pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
+    if !outcome.solutions.is_empty() {
+        return check(outcome, extras);
+    }
     let mut text = outcome
         .findings
         .iter()
@@ -135,10 +161,22 @@ fn comparison(finding: &Finding, extras: &Extras<'_>) -> String {
         row(label, 10, &lines.join("\n"))
     };
     let mut text = String::new();
-    if let Some((answer, source)) = &finding.expected {
-        text += &show("expected", answer, Some(source));
+    if let Some(transcript) = &finding.transcript {
+        text += &row(
+            "dialogue",
+            10,
+            &safe(if transcript.is_empty() { "(nothing was said)" } else { transcript.trim_end() }),
+        );
     }
-    text += &show("got", &finding.actual, None);
+    if finding.transcript.is_none() || finding.objection.is_some() {
+        text.extend(
+            finding
+                .expected
+                .as_ref()
+                .map(|(answer, source)| show("expected", answer, Some(source))),
+        );
+        text += &show("got", &finding.actual, None);
+    }
     if let Some(Objection::Message(message)) = &finding.objection {
         text += &row("checker", 10, &safe(message));
     }

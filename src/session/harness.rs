@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Once;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Session;
+use super::check::{Check, Entrant};
 use super::outcome::{Outcome, Status};
+use super::setters::Solution;
 use crate::builtin::BuiltinId;
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
@@ -17,14 +19,20 @@ use crate::engine::{
 };
 use crate::events::Events;
 use crate::grid::picture::Picture;
-use crate::helpers::Protocol;
+use crate::helpers::{Interactive, Interactor, Protocol};
 use crate::package::Package;
+use crate::package::setter::Timing;
+use crate::program::Program;
+use crate::program::allowance::USUAL_TIME;
 use crate::warning::WarningKind;
+
+const TIMED_TESTS: usize = 5;
 
 pub enum Task<'a> {
     Search { plan: Plan, fresh: bool },
     Slowest(Plan),
     Replay,
+    Check { plan: Plan, export: Option<&'a Path> },
     Shrink { path: &'a Path, bytes: &'a [u8] },
 }
 
@@ -41,6 +49,12 @@ pub struct Setup<'a, P: Problem> {
     pub events: &'a Events,
     pub problem: P,
     pub candidate: Option<Box<dyn Solver<P::Case> + 'a>>,
+    /// The candidate, if it is one.
+    pub program: Option<Arc<Program>>,
+    pub interactor: Option<Arc<Interactor>>,
+    /// For a check, with the errors of those that could not be built.
+    pub solutions: Vec<Solution>,
+    pub errors: Vec<String>,
     /// Further solvers for a replay to check.
     pub second_opinions: Vec<Gated<P::Case>>,
     pub oracle: Option<Oracle<P::Case>>,
@@ -62,7 +76,8 @@ impl<'a, P: Problem> Setup<'a, P> {
             exact_spaces: package.settings.exact_spaces,
             // As that judge's default comparison does.
             ignore_case: package.settings.ignore_case
-                || package.settings.protocol == Some(Protocol::Kattis),
+                || package.settings.protocol == Some(Protocol::Kattis)
+                    && package.setter.as_ref().is_none_or(|it| !it.is_case_sensitive),
             events: Some((events.clone(), Once::new())),
         };
         Self {
@@ -70,6 +85,10 @@ impl<'a, P: Problem> Setup<'a, P> {
             events,
             problem,
             candidate: None,
+            program: None,
+            interactor: None,
+            solutions: Vec::new(),
+            errors: Vec::new(),
             second_opinions: Vec::new(),
             oracle: None,
             checker: Box::new(tokens),
@@ -79,6 +98,29 @@ impl<'a, P: Problem> Setup<'a, P> {
             is_hurried: false,
             picture: |_| None,
         }
+    }
+
+    pub fn solver(&self, program: &Arc<Program>) -> Arc<dyn Solver<P::Case> + Send> {
+        match &self.interactor {
+            Some(interactor) => Arc::new(Interactive {
+                solution: Arc::clone(program),
+                interactor: Arc::clone(interactor),
+            }),
+            None => Arc::clone(program) as _,
+        }
+    }
+
+    /// A package's limit follows from all its accepted solutions. For one program, the reference
+    /// on the largest tests stands in for those, and the program keeps its language's allowance.
+    fn measure_time_limit(&self, timing: Timing, program: &Program) -> Result<()> {
+        let (mut tests, mut slowest) = (Vec::from_iter(&self.samples), Duration::ZERO);
+        tests.sort_by_cached_key(|test| std::cmp::Reverse(test.length()));
+        for (test, oracle) in tests.iter().take(TIMED_TESTS).zip(self.oracle.iter().cycle()) {
+            let case = self.problem.read_trusted(&test.input()?, self.events)?;
+            slowest = slowest.max(oracle.solver().run(&Input::new(&case), Call::EXACT)?.time);
+        }
+        program.set_time_limit(program.allowed(timing.limit(slowest).max(USUAL_TIME)));
+        Ok(())
     }
 }
 
@@ -90,23 +132,59 @@ impl<P: Problem> Harness for Setup<'_, P> {
             "the name {} is reserved for a built-in problem; give yours another with --name",
             package.name
         );
-        let candidate = self.candidate.as_deref().context("nothing to test")?;
+        let entrant = |it: &Solution| Entrant {
+            labelled: it.labelled.clone(),
+            program: Arc::clone(&it.program),
+            solver: self.solver(&it.program),
+        };
+        let entrants: Vec<_> = self.solutions.iter().map(entrant).collect();
+        let candidate = self.candidate.as_deref().or(entrants.first().map(|it| &*it.solver as _));
+        let candidate = candidate.with_context(|| {
+            self.errors.first().cloned().unwrap_or("nothing to test".to_owned())
+        })?;
+        let timing = package.setter.as_ref().and_then(|it| it.timing);
+        timing
+            .zip(self.program.as_deref())
+            .map(|(timing, program)| self.measure_time_limit(timing, program))
+            .transpose()?;
         let judge = Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker };
         let corpus = &Folder::new(corpus, &package.name, package.owner.clone())?;
         let (picture, is_hurried, guide) = (*picture, self.is_hurried, self.guide.as_deref());
-        let session =
-            Session { problem, judge, samples, corpus, jobs, events, picture, is_hurried, guide };
-        let wants_answers = !matches!(task, Task::Slowest(_));
+        let session = Session {
+            problem,
+            judge,
+            samples,
+            has_trusted_samples: package.setter.is_some(),
+            corpus,
+            jobs,
+            events,
+            picture,
+            is_hurried,
+            guide,
+        };
+        let wants_answers = !matches!(task, Task::Slowest(_) | Task::Check { .. });
         let mut outcome = match task {
             Task::Search { plan, fresh } if package.is_output_only => {
                 session.search(&Plan { iters: Some(plan.shard.parts), ..plan }, fresh)
             }
             Task::Search { plan, fresh } => session.search(&plan, fresh),
             Task::Slowest(plan) => session.slowest(&plan),
+            Task::Check { plan, export } => {
+                let folder = package.folder.as_deref().unwrap_or("".as_ref());
+                session.check(&Check { entrants: &entrants, plan, timing, export, folder })
+            }
             Task::Replay => session.replay(&self.second_opinions),
             Task::Shrink { path, bytes } => session.shrink(path, bytes),
         };
-        if wants_answers && self.oracle.is_none() && outcome.status() == Status::Agreed {
+        outcome.errors.extend_from_slice(&self.errors);
+        outcome.is_interactive = self.interactor.is_some();
+        // An interactor's log is often the same word for every case.
+        outcome
+            .warnings
+            .retain(|it| self.interactor.is_none() || it.kind != WarningKind::OneAnswer);
+        let is_judged =
+            self.oracle.is_some() || outcome.is_interactive && outcome.tally.unjudged == 0;
+        if wants_answers && !is_judged && outcome.status() == Status::Agreed {
             outcome.end_without_reference(package.settings.no_reference);
         }
         Ok(Outcome { variables: self.variables.clone(), ..outcome })

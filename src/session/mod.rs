@@ -1,5 +1,6 @@
 //! From a package to a saved outcome: search, replay, and shrink a given input.
 
+mod check;
 mod cost;
 mod doubts;
 mod guided;
@@ -8,6 +9,7 @@ mod open;
 mod outcome;
 mod programs;
 mod save;
+mod setters;
 mod stored;
 
 use std::path::Path;
@@ -18,7 +20,7 @@ pub use harness::{Harness, Setup, Task};
 pub use open::open;
 pub use programs::{Purpose, Request};
 
-pub use self::outcome::{Cost, Finding, Origin, Outcome, ReplayResult, Status};
+pub use self::outcome::{Checked, Cost, Finding, Origin, Outcome, ReplayResult, Status};
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{Gated, Guide, Hit, Judge, Plan, Problem, Tally, replay, search};
 use crate::events::{Event, Events};
@@ -38,6 +40,8 @@ pub struct Session<'a, P: Problem> {
     pub judge: Judge<'a, P::Case>,
     /// The problem's own fixed cases.
     pub samples: &'a [StoredCase],
+    /// They are a package's own tests, which need no validating.
+    pub has_trusted_samples: bool,
     pub corpus: &'a Folder,
     pub jobs: usize,
     pub events: &'a Events,

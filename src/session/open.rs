@@ -1,18 +1,21 @@
 //! From a package to a harness, whichever kind of problem it is.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::harness::{Harness, Setup};
 use super::programs::{Purpose, Request, build};
+use super::setters;
 use crate::builtin::{self, Builtin, GridProblem, with_builtin};
 use crate::corpus::StoredCase;
 use crate::engine::{Oracle, Problem};
 use crate::events::Events;
-use crate::helpers::{ProgramChecker, Validator, output_of};
+use crate::helpers::{Interactor, InteractorDecides, ProgramChecker, Validator, output_of};
 use crate::infer::GeneratorProblem;
-use crate::package::{Package, Words};
+use crate::package::setter::Helper;
+use crate::package::{Need, Package, Words};
 use crate::program::{Program, ProgramGuide, Role, Source};
 use crate::spec::SpecProblem;
 use crate::warning::WarningKind;
@@ -65,11 +68,15 @@ fn with_programs<'a, P: Problem + 'a>(
     setup.variables.extend(
         [&candidate, &reference, &checker].into_iter().flatten().flat_map(Program::variables),
     );
-    if let Some(program) = candidate.pop() {
-        setup.candidate = Some(Box::new(program));
+    if let Some(program) = candidate.pop().map(Arc::new) {
+        setup.candidate = Some(Box::new(setup.solver(&program)));
+        setup.program = Some(program);
     }
     if let Some(program) = reference.pop() {
-        setup.oracle = Some(Oracle::single(Box::new(program)));
+        setup.oracle = Some(Oracle::single(Box::new(setup.solver(&Arc::new(program)))));
+    }
+    if setup.interactor.is_some() {
+        setup.checker = Box::new(InteractorDecides);
     }
     if let Some(program) = checker.pop() {
         let protocol = setup.package.settings.protocol.unwrap_or_default();
@@ -140,14 +147,19 @@ fn open_own<'a>(
         candidate.is_some() || !purpose.tests(),
         "nothing to test: name a program, or give --command"
     );
-    let needs_reference = purpose.tests() || purpose == Purpose::Solve;
+    let judges = purpose.tests() || purpose == Purpose::Check;
+    ensure!(
+        purpose != Purpose::Solve || settings.interactor.is_none(),
+        "an interactive problem has no answer to print"
+    );
+    let needs_reference = judges || purpose == Purpose::Solve;
     ensure!(
         purpose != Purpose::Solve || settings.reference.is_some(),
         "no reference: give --reference, or put a brute*, naive* or correct* program in the problem's folder"
     );
     package.summary(purpose.tests() && request.program.is_none()).inspect(|text| events.note(text));
     require_two(candidate.as_ref(), package, request)?;
-    if purpose.tests()
+    if judges
         && package.needs_checker
         && settings.checker.is_none()
         && !settings.has_tolerance()
@@ -158,33 +170,75 @@ fn open_own<'a>(
         events.warn(WarningKind::NoChecker, message);
     }
     let spec = package.spec()?;
-    let generates = matches!(
-        (purpose, &spec),
-        (Purpose::Search | Purpose::Slowest | Purpose::Generate, _) | (Purpose::Shrink, None)
+    let generates =
+        purpose.need() == Need::NewInputs || purpose == Purpose::Shrink && spec.is_none();
+    let runs_samples = matches!(purpose, Purpose::Search | Purpose::Check);
+    let helpers = |own: &[PathBuf], words: &Option<Words>, of_setter: Option<&Vec<Helper>>| {
+        let argument_lists: Vec<_> = words.iter().map(|words| words.0.clone()).collect();
+        let own = own
+            .iter()
+            .map(|path| Helper { path: path.clone(), argument_lists: argument_lists.clone() });
+        own.chain(of_setter.into_iter().flatten().cloned()).collect::<Vec<_>>()
+    };
+    let setter = package.setter.as_ref();
+    let validating = helpers(
+        settings.validator.as_slice(),
+        &settings.validator_args,
+        setter.map(|it| &it.validators),
     );
+    let generating =
+        helpers(&package.generators, &settings.generator_args, setter.map(|it| &it.generators));
     let sources = [
         (candidate.iter().cloned().collect(), Role::Candidate),
         (files(&settings.reference, needs_reference), Role::Reference),
-        (files(&settings.validator, true), Role::Helper),
-        (files(&settings.checker, purpose.tests()), Role::Helper),
-        (files(&package.generators, generates), Role::Helper),
-        (files(&package.single_generators, purpose == Purpose::Search), Role::Helper),
+        (files(validating.iter().map(|it| &it.path), true), Role::Helper),
+        (files(&settings.checker, judges), Role::Helper),
+        (files(&settings.interactor, judges), Role::Helper),
+        (files(generating.iter().map(|it| &it.path), generates), Role::Helper),
+        (files(&package.single_generators, runs_samples), Role::Helper),
     ];
-    let (source, traced) = (candidate, Request { trace: true, sanitize: false, ..request.clone() });
-    let [candidate, reference, validator, checker, generators, single_generators] =
+    let (source, traced) = (
+        candidate.filter(|_| settings.interactor.is_none()),
+        Request { trace: true, sanitize: false, ..request.clone() },
+    );
+    let [candidate, reference, validators, checker, mut interactor, generators, single_generators] =
         build(package, request, sources, events)?;
     let mut samples = package.samples.clone();
     for (program, path) in single_generators.iter().zip(&package.single_generators) {
         let answers = vec![path.with_added_extension("out")];
         samples.push(StoredCase::sample(path.clone(), answers, Some(output_of(program, &[])?)));
     }
-    let variables = generators.iter().chain(&validator).flat_map(Program::variables).collect();
+    if runs_samples {
+        samples.extend(setters::made_tests(package, request, events)?);
+    }
+    let (solutions, errors) = if purpose == Purpose::Check {
+        setters::solutions(package, request, events)?
+    } else {
+        Default::default()
+    };
+    let variables = generators
+        .iter()
+        .chain(&validators)
+        .chain(&interactor)
+        .flat_map(Program::variables)
+        .collect();
     let protocol = settings.protocol.unwrap_or_default();
-    let validator =
-        validator.into_iter().map(|it| (with_arguments(it, &settings.validator_args), protocol));
-    let validator = Validator::new(validator.collect());
-    let generators =
-        generators.into_iter().map(|it| with_arguments(it, &settings.generator_args)).collect();
+    let with_lists = |programs: Vec<Program>, helpers: Vec<Helper>| {
+        programs
+            .into_iter()
+            .zip(helpers)
+            .map(|(program, helper)| program.with_arguments(helper.argument_lists))
+            .collect()
+    };
+    let (validator, generators) = (
+        Validator::new(with_lists(validators, validating), protocol),
+        with_lists(generators, generating),
+    );
+    // Under Kattis's protocol the interactor is the checker, and so gets its arguments.
+    let words = settings.checker_args.clone().filter(|_| checker.is_empty());
+    let interactor = interactor
+        .pop()
+        .map(|it| Arc::new(Interactor { program: with_arguments(it, &words), protocol }));
     let guide = ProgramGuide::new(candidate.iter().chain(&reference), move || {
         let Some(source @ Source::File(_)) = source.clone() else { bail!("it has no source") };
         let [mut built] = build(package, &traced, [(vec![source], Role::Candidate)], events)?;
@@ -196,15 +250,34 @@ fn open_own<'a>(
         Some(spec) => {
             let problem = SpecProblem::new(spec, generators, validator, events);
             with_programs(
-                Setup { samples, variables, guide, ..Setup::new(package, problem, events) },
+                Setup {
+                    samples,
+                    variables,
+                    guide,
+                    interactor,
+                    solutions,
+                    errors,
+                    ..Setup::new(package, problem, events)
+                },
                 request,
                 solvers,
             )
         }
         None => {
-            let problem = GeneratorProblem::new(generators, validator, &samples, events);
+            let is_of_package = setter.is_some() && package.generators.is_empty();
+            let new =
+                if is_of_package { GeneratorProblem::of_package } else { GeneratorProblem::new };
+            let problem = new(generators, validator, &samples, events);
             with_programs(
-                Setup { samples, variables, guide, ..Setup::new(package, problem, events) },
+                Setup {
+                    samples,
+                    variables,
+                    guide,
+                    interactor,
+                    solutions,
+                    errors,
+                    ..Setup::new(package, problem, events)
+                },
                 request,
                 solvers,
             )

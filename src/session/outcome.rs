@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::{Counters, Fault, Minimal, Objection, Tally};
+use crate::engine::{Counters, Fault, Minimal, Objection, Tally, Verdict};
 use crate::grid::picture::Picture;
 use crate::text::counted;
 use crate::warning::{Warning, WarningKind};
@@ -34,6 +34,9 @@ pub struct Outcome {
     /// The samples and saved cases that were run.
     pub stored: Vec<StoredResult>,
     pub findings: Vec<Finding>,
+    /// Set for a check.
+    pub solutions: Vec<Checked>,
+    pub exported: Vec<PathBuf>,
     /// Of the slowest case, or of the one that timed out.
     pub cost: Option<Cost>,
     /// Whatever stands between this run and a verdict.
@@ -46,6 +49,7 @@ pub struct Outcome {
     /// Its one error is that it has warnings, or no reference.
     pub is_only_doubted: bool,
     pub has_survived: bool,
+    pub is_interactive: bool,
     pub interrupted: bool,
 }
 
@@ -53,7 +57,7 @@ impl Outcome {
     pub fn status(&self) -> Status {
         if self.interrupted {
             Status::Interrupted
-        } else if !self.findings.is_empty() {
+        } else if !self.findings.is_empty() || self.solutions.iter().any(|it| !it.is_ok) {
             Status::Failed
         } else if self.complaints().next().is_some() {
             Status::Error
@@ -123,6 +127,19 @@ pub struct Cost {
     pub growth: Option<f64>,
 }
 
+/// A labelled solution, and how it did.
+pub struct Checked {
+    /// Within the package.
+    pub name: String,
+    pub label: String,
+    pub is_ok: bool,
+    /// Its verdict on the package's own tests; `None` if it passed them.
+    pub tests: Option<Verdict>,
+    pub finding: Option<Finding>,
+    /// What else the setter should know.
+    pub remark: String,
+}
+
 pub struct StoredResult {
     pub path: PathBuf,
     pub result: ReplayResult,
@@ -152,6 +169,7 @@ pub struct Finding {
     pub actual: Vec<u8>,
     pub objection: Option<Objection>,
     pub stderr: Vec<u8>,
+    pub transcript: Option<String>,
     pub is_narrow: bool,
     pub minimal: Minimal,
     pub picture: Option<Picture>,

@@ -1,9 +1,11 @@
-//! Builds all of a run's programs side by side.
+//! Builds a run's programs, a few at a time.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+
+use rayon::prelude::*;
 
 use crate::events::Events;
 use crate::package::{Need, Package, Settings};
@@ -36,12 +38,13 @@ pub enum Purpose {
     Solve,
     Generate,
     Validate,
+    Check,
 }
 
 impl Purpose {
     pub fn need(self) -> Need {
         match self {
-            Self::Search | Self::Slowest | Self::Generate => Need::NewInputs,
+            Self::Search | Self::Slowest | Self::Generate | Self::Check => Need::NewInputs,
             Self::Shrink | Self::Validate => Need::Validity,
             Self::Replay | Self::Solve => Need::Nothing,
         }
@@ -52,6 +55,9 @@ impl Purpose {
     }
 }
 
+/// An ordinary run has no more programs than this, and builds them all at once.
+const FEWEST_BUILDERS: usize = 4;
+
 /// The programs of each group of sources, in the same order.
 pub fn build<const N: usize>(
     package: &Package,
@@ -59,9 +65,23 @@ pub fn build<const N: usize>(
     groups: [(Vec<Source>, Role); N],
     events: &Events,
 ) -> Result<[Vec<Program>; N]> {
-    let mut programs = [const { Vec::new() }; N];
-    if groups.iter().all(|(sources, _)| sources.is_empty()) {
-        return Ok(programs);
+    let all = groups
+        .iter()
+        .flat_map(|(sources, role)| sources.iter().map(|source| (source.clone(), *role)));
+    let built = build_each(package, request, all.collect(), events)?;
+    let mut programs = built.into_iter().collect::<Result<Vec<_>>>()?.into_iter();
+    Ok(groups.map(|(sources, _)| programs.by_ref().take(sources.len()).collect()))
+}
+
+/// One program's failure does not stop the others.
+pub fn build_each(
+    package: &Package,
+    request: &Request,
+    sources: Vec<(Source, Role)>,
+    events: &Events,
+) -> Result<Vec<Result<Program>>> {
+    if sources.is_empty() {
+        return Ok(Vec::new());
     }
     let Settings { input_file, output_file, .. } = &package.settings;
     for name in input_file.iter().chain(output_file) {
@@ -79,6 +99,7 @@ pub fn build<const N: usize>(
         let builder = Builder {
             cache,
             includes: &package.settings.include,
+            overlay: &package.overlay,
             events,
             sanitize: on_trial && request.sanitize,
             trace: request.trace,
@@ -96,21 +117,15 @@ pub fn build<const N: usize>(
             _ => program.with_files(input_file.clone(), output_file.clone()),
         }
     };
-    std::thread::scope(|scope| {
-        let start = |(sources, role): (Vec<Source>, Role)| -> Vec<_> {
-            sources
-                .into_iter()
-                .map(|source| {
-                    std::thread::Builder::new().spawn_scoped(scope, move || build_one(source, role))
-                })
-                .collect()
-        };
-        for (group, builds) in programs.iter_mut().zip(groups.map(start)) {
-            for build in builds {
-                let build = build.context("cannot start a thread; raise ulimit -u")?;
-                group.push(build.join().expect("a build does not panic")?);
-            }
-        }
-        Ok(programs)
-    })
+    let builders = rayon::ThreadPoolBuilder::new()
+        .num_threads(sources.len().min(request.jobs.max(FEWEST_BUILDERS)))
+        .build();
+    let builders = builders.context("cannot start a thread; raise ulimit -u")?;
+    Ok(builders.install(|| {
+        sources
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|(source, role)| build_one(source, role))
+            .collect()
+    }))
 }

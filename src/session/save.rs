@@ -60,7 +60,7 @@ impl<P: Problem> Session<'_, P> {
             return original.clone();
         }
         if self.judge.oracle.is_none()
-            && fault.verdict == Verdict::WrongAnswer
+            && original.evidence.objection.is_some()
             && original.evidence.expected.is_some()
         {
             let reason = "Only a reference could give the answer to a smaller input.";
@@ -152,7 +152,8 @@ impl<P: Problem> Session<'_, P> {
         origin: Origin,
         path: Result<PathBuf, String>,
     ) -> Finding {
-        let Failure { fault, expected, actual, objection, stderr, is_narrow, .. } = shrunk.evidence;
+        let Failure { fault, expected, actual, objection, stderr, transcript, is_narrow, .. } =
+            shrunk.evidence;
         let expected = expected.map(|answer| {
             (answer.output.bytes().into_owned(), self.judge.source_of(&answer).to_owned())
         });
@@ -169,6 +170,7 @@ impl<P: Problem> Session<'_, P> {
             actual: actual.bytes().into_owned(),
             objection,
             stderr,
+            transcript,
             is_narrow,
             minimal: shrunk.minimal,
             picture: (self.picture)(&shrunk.case),

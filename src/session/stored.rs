@@ -19,6 +19,12 @@ impl<P: Problem> Session<'_, P> {
         let mut loaded = Vec::new();
         for sample in self.samples {
             let check = || {
+                if self.has_trusted_samples {
+                    return Ok((
+                        self.problem.read_trusted(&sample.input()?, self.events)?,
+                        sample.answer()?,
+                    ));
+                }
                 let (case, answer) = self.load(sample)?;
                 if let Some(answer) = &answer {
                     check_sample(&self.judge, &case, answer)?;
@@ -40,7 +46,7 @@ impl<P: Problem> Session<'_, P> {
         Ok(None)
     }
 
-    fn load(&self, stored: &StoredCase) -> Result<(P::Case, Option<Vec<u8>>)> {
+    pub(super) fn load(&self, stored: &StoredCase) -> Result<(P::Case, Option<Vec<u8>>)> {
         let bytes = stored.input()?;
         let case = self.problem.read(&bytes, self.events)?;
         stored.check_intact(&bytes, &case.text())?;

@@ -171,6 +171,7 @@ fn says(number: i64) -> Run {
         output: Output::Number(number),
         fault: None,
         stderr: Vec::new(),
+        transcript: None,
         time: Duration::ZERO,
         provisional: false,
     }
@@ -256,6 +257,7 @@ impl Rig {
             problem: &self.problem,
             judge: self.judge(),
             samples: &self.samples,
+            has_trusted_samples: false,
             corpus: &self.corpus(),
             jobs: self.jobs,
             events,

@@ -64,7 +64,12 @@ pub fn spec(path: Option<&Path>, samples: &[PathBuf], events: &Events) -> Result
     Ok(review(&draft, statement.as_ref(), events))
 }
 
-pub fn init(folder: &Path, statement: Option<&Path>, events: &Events) -> Result<()> {
+pub fn init(
+    folder: &Path,
+    statement: Option<&Path>,
+    is_interactive: bool,
+    events: &Events,
+) -> Result<()> {
     let advice = match statement {
         Some(path) => {
             let statement = load(path)?;
@@ -74,7 +79,7 @@ pub fn init(folder: &Path, statement: Option<&Path>, events: &Events) -> Result<
             review(&draft, Some(&statement), events);
             "Check input.spec there, add your sol* and brute* programs, and run"
         }
-        None => starter::write(folder).map(|()| "Edit the files there, and run")?,
+        None => starter::write(folder, is_interactive).map(|()| "Edit the files there, and run")?,
     };
     let command = format!("{} --problem {}", again::own_name(), again::problem_path(folder));
     console::print(format!("{advice}\n\n    {command}\n").as_bytes())

@@ -1,20 +1,24 @@
 //! The commands that give a verdict: the search, `slowest`, `replay` and `shrink`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::inputs::{seed_or_random, with_input};
 use crate::builtin::BuiltinId;
-use crate::cli::args::{ProblemArgs, SearchArgs, TestArgs};
+use crate::cli::args::{ProblemArgs, SearchArgs, SubjectArgs, TestArgs};
 use crate::cli::deliver::as_outcome;
 use crate::corpus::Folder;
 use crate::engine::{DEFAULT_ITERS, Plan, Shard};
 use crate::events::Events;
+use crate::package::Package;
+use crate::program::Cache;
 use crate::session::{self, Outcome, Purpose, Status, Task};
 use crate::text::counted;
 
 pub const SLOWEST_ITERS: u64 = 100;
+const CHECK_TIME: Duration = Duration::from_secs(30);
 
 fn test(
     task: Task<'_>,
@@ -26,12 +30,61 @@ fn test(
         Task::Search { .. } => Purpose::Search,
         Task::Slowest(_) => Purpose::Slowest,
         Task::Replay => Purpose::Replay,
+        Task::Check { .. } => Purpose::Check,
         Task::Shrink { .. } => Purpose::Shrink,
     })?;
     let mut problem = problem.clone();
     problem.settings.reference = args.subject.brute.clone().or(problem.settings.reference);
     let package = problem.package(&request, events)?;
-    session::open(&package, &request, events)?.test(task, &args.corpus, request.jobs)
+    session::open(&package, &request, events)?.test(
+        task,
+        &corpus(&package, args, events)?,
+        request.jobs,
+    )
+}
+
+/// A setter's package is never written into unasked, though the run be started inside it.
+fn corpus(package: &Package, args: &TestArgs, events: &Events) -> Result<PathBuf> {
+    let folder = package
+        .folder
+        .as_ref()
+        .filter(|_| package.setter.is_some() && args.corpus == Path::new("corpus"));
+    if !folder.is_some_and(|it| {
+        it.canonicalize()
+            .is_ok_and(|it| std::env::current_dir().is_ok_and(|here| here.starts_with(it)))
+    }) {
+        return Ok(args.corpus.clone());
+    }
+    let corpus = Cache::open()?.folder().with_file_name("gridstress-corpus");
+    events.note(format!(
+        "the corpus is {}, outside the package; --corpus names another",
+        corpus.display()
+    ));
+    Ok(corpus)
+}
+
+pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Result<Outcome> {
+    let mut test_args = args.test.clone();
+    let SubjectArgs { program, brute, solver, command, .. } = &mut test_args.subject;
+    ensure!(
+        brute.is_none() && solver.is_none() && command.is_none(),
+        "check takes one package, and runs the solutions in it"
+    );
+    let folder = program
+        .take()
+        .or(args.test.problem.problem.clone().map(PathBuf::from))
+        .context("which package? Name its folder")?;
+    ensure!(folder.is_dir(), "{} is not a folder; unpack a package first", folder.display());
+    let folder = if folder.to_str().and_then(BuiltinId::named).is_some() {
+        Path::new(".").join(folder)
+    } else {
+        folder
+    };
+    test_args.problem.problem =
+        Some(folder.to_str().context("the package's path is not UTF-8")?.to_owned());
+    let plan = plan(args, DEFAULT_ITERS, events);
+    let plan = Plan { time: plan.time.or(args.iters.is_none().then_some(CHECK_TIME)), ..plan };
+    test(Task::Check { plan, export }, &test_args, &test_args.problem, events)
 }
 
 fn plan(args: &SearchArgs, default_iters: u64, events: &Events) -> Plan {

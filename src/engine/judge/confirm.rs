@@ -27,7 +27,9 @@ impl<C: Case> Judge<'_, C> {
             (Phase::Shrink, expected) => expected.as_ref().is_none_or(|answer| answer.provisional),
             (_, expected) => expected.is_some() || self.doubts_unanswered(),
         };
-        let reply = if asks { self.ask(input, Call::EXACT, phase)? } else { Reply::Unjudged };
+        let stored = first.expected.as_ref().filter(|answer| answer.source.is_none());
+        let call = Call { answer: stored.map(|answer| &answer.output), ..Call::EXACT };
+        let reply = if asks { self.ask(input, call, phase)? } else { Reply::Unjudged };
         match (reply, &first.expected) {
             (Reply::Invalid, _) => return Ok(Trial::Invalid),
             (Reply::Unjudged, None) if self.doubts_unanswered() => {

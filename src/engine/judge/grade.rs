@@ -30,6 +30,7 @@ pub struct Failure {
     pub actual: Output,
     pub objection: Option<Objection>,
     pub stderr: Vec<u8>,
+    pub transcript: Option<String>,
     /// A time-out by so little that it may not repeat.
     pub is_narrow: bool,
     pub provisional: bool,
@@ -37,7 +38,11 @@ pub struct Failure {
 
 impl Failure {
     pub fn as_flaky(&self, failed: u64, runs: u64) -> Self {
-        let what = if self.objection.is_some() { "a wrong answer" } else { &self.fault.detail };
+        let what = if self.fault.verdict == Verdict::WrongAnswer {
+            "a wrong answer"
+        } else {
+            &self.fault.detail
+        };
         let detail = format!("{what} on {failed} of {runs} runs, and a pass on the rest");
         Self { fault: Fault::new(Verdict::Flaky, detail), ..self.clone() }
     }
@@ -59,7 +64,9 @@ impl<C: Case> Judge<'_, C> {
         expected: Option<Answer>,
         call: Call<'_>,
     ) -> Result<Trial> {
-        self.grade_run(input, expected, self.candidate.run(input, call)?)
+        let answer = expected.as_ref().map(|answer| &answer.output);
+        let run = self.candidate.run(input, Call { answer, ..call })?;
+        self.grade_run(input, expected, run)
     }
 
     pub(super) fn grade_run(
@@ -68,7 +75,7 @@ impl<C: Case> Judge<'_, C> {
         expected: Option<Answer>,
         run: Run,
     ) -> Result<Trial> {
-        let Run { output: actual, fault, stderr, time, provisional } = run;
+        let Run { output: actual, fault, stderr, transcript, time, provisional } = run;
         let (objection, is_judged) = match (&fault, &expected) {
             (Some(_), _) => (None, false),
             (None, Some(answer)) => (self.checker.objection(input, &answer.output, &actual)?, true),
@@ -90,6 +97,7 @@ impl<C: Case> Judge<'_, C> {
             actual,
             objection,
             stderr,
+            transcript,
             is_narrow,
             provisional,
         })))

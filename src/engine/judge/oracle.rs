@@ -157,6 +157,9 @@ fn crash_message<C: Case>(name: &str, fault: &Fault, run: &Run, input: &Input<'_
         fault.detail,
         excerpt(input.text())
     );
+    if let Some(transcript) = &run.transcript {
+        message += &format!("\nThe dialogue was:\n{}", transcript.trim_end());
+    }
     if !run.stderr.is_empty() {
         message += &format!("\nIts stderr ends:\n{}", crate::text::ending(&run.stderr));
     }

@@ -16,6 +16,15 @@ const FILES: [(&str, &str); 6] = [
     ("sample-1.out", "4\n"),
 ];
 
+const INTERACTIVE: [(&str, &str); 3] = [
+    (
+        "input.spec",
+        "# The interactor's input, which the solution never sees.\nn secret\nwhere 1 <= secret <= n <= 1000\n",
+    ),
+    ("interactor.py", include_str!("interactive/interactor.py")),
+    ("solution.py", include_str!("interactive/solution.py")),
+];
+
 fn write_files<N: AsRef<Path>, T: AsRef<[u8]>>(folder: &Path, files: &[(N, T)]) -> Result<()> {
     let name = folder.display();
     ensure!(crate::input::entries(folder)?.is_empty(), "{name} is not empty; choose a new folder");
@@ -24,8 +33,8 @@ fn write_files<N: AsRef<Path>, T: AsRef<[u8]>>(folder: &Path, files: &[(N, T)]) 
     files.iter().try_for_each(write).with_context(|| format!("cannot write to {name}"))
 }
 
-pub fn write(folder: &Path) -> Result<()> {
-    write_files(folder, &FILES)
+pub fn write(folder: &Path, is_interactive: bool) -> Result<()> {
+    write_files(folder, if is_interactive { &INTERACTIVE[..] } else { &FILES })
 }
 
 /// The draft, the samples and the limits. The programs are the user's to add.

@@ -70,6 +70,10 @@ impl Cache {
         })
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn find(&self, key: &Key) -> Option<PathBuf> {
         let list = self.folder.join(key.clone().name()).with_extension(DEPENDENCIES);
         let entry = self.folder.join(key.with_dependencies(&fs::read(&list).ok()?)?.name());

@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod cache;
+pub mod folder;
 mod prelude;
 mod toolchain;
 
@@ -59,6 +60,7 @@ impl Source {
 pub struct Builder<'a> {
     pub cache: &'a Arc<Cache>,
     pub includes: &'a [PathBuf],
+    pub overlay: &'a folder::Overlay,
     pub events: &'a Events,
     pub sanitize: bool,
     pub is_helper: bool,
@@ -119,6 +121,9 @@ impl Builder<'_> {
     fn build_file(&self, path: &Path) -> Result<Built> {
         let name = path.display();
         let metadata = fs::metadata(path).with_context(|| format!("cannot open {name}"))?;
+        if self.is_assembled(path) {
+            return self.assemble(path);
+        }
         ensure!(metadata.is_file(), "{name} is not a file");
         if self.language.or_else(|| language::by_extension(path)).is_none() {
             let known: Vec<String> =
@@ -136,15 +141,22 @@ impl Builder<'_> {
             .or_else(|| language::of_source(path, &text))
             .context("unknown language")?;
         advice::check_source(&text, language).with_context(|| name.to_string())?;
-        self.compile(path, &text, language)
+        self.compile(path, &[], &text, language)
     }
 
-    fn compile(&self, path: &Path, text: &[u8], language: &'static Language) -> Result<Built> {
+    /// `others` are further sources, at paths that change with their contents.
+    fn compile(
+        &self,
+        path: &Path,
+        others: &[PathBuf],
+        text: &[u8],
+        language: &'static Language,
+    ) -> Result<Built> {
         let (mut blanks, tool_key) =
             toolchain(language).with_context(|| format!("cannot build {}", path.display()))?;
         let sanitized = self.sanitize && !language.sanitize_mode.is_empty();
         let source = std::path::absolute(path)?;
-        blanks.set("source", [&source]);
+        blanks.set("source", [&source].into_iter().chain(others));
         let mode = if sanitized { language.sanitize_mode } else { language.judge_mode };
         blanks
             .set("mode", mode.iter().chain(language.helper_mode.iter().filter(|_| self.is_helper)));
@@ -203,13 +215,16 @@ impl Builder<'_> {
         let out = self.cache.find_or_build(&key, |out| {
             if language.run.iter().any(|word| word.contains("{out}")) {
                 let purpose = if self.trace { " again, to guide the search" } else { "" };
-                self.events.note(format!("building {}{purpose}", path.display()));
+                let shown = path
+                    .strip_prefix(self.cache.folder())
+                    .map_or(path, |_| path.file_name().map_or(path, Path::new));
+                self.events.note(format!("building {}{purpose}", shown.display()));
             }
             let mut blanks = blanks.clone();
             blanks.set("out", [out]);
             if let Some((name, text)) = &copy {
                 fs::write(out.join(name), text)?;
-                blanks.set("source", [out.join(name)]);
+                blanks.set("source", [&out.join(name)].into_iter().chain(others));
             }
             if !self.trace
                 && let Some(folder) =

@@ -5,6 +5,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::Mutex;
@@ -23,7 +24,11 @@ pub(super) const SERVER: &str = "server";
 /// The request to end, and to leave the scratch folder to the worker.
 pub(super) const RETIRE: &str = "retire";
 
-/// Arguments: the request and reply descriptors, the scratch folder, and [`SERVER`] or anything else.
+/// The role in which a program's standard input and output are these named pipes in the scratch folder.
+pub(super) const TALKER: &str = "talker";
+pub(super) const PIPES: [&str; 2] = ["to", "from"];
+
+/// Arguments: the request and reply descriptors, the scratch folder, and [`SERVER`], [`TALKER`] or anything else.
 /// A request is a stack size, a file size, CPU milliseconds and a command line; an empty one kills what is running.
 pub fn run(arguments: &[OsString]) -> Result<()> {
     let [requests, replies, scratch, role] = arguments else {
@@ -51,6 +56,10 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
             }
             let mut command = Command::new(program);
             command.args(arguments).process_group(0);
+            if role == TALKER {
+                let [to, from] = PIPES.map(|name| std::path::Path::new(scratch).join(name));
+                command.stdin(reader(&to)?).stdout(File::options().write(true).open(from)?);
+            }
             SYSTEM.prepare(&mut command, Duration::from_millis(number(cpu)?), role == SERVER);
             match command.spawn().map(|child| child.id()) {
                 Ok(child) => {
@@ -79,6 +88,13 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
         _ = fs::remove_dir_all(scratch);
     }
     Ok(())
+}
+
+/// The other side may have ended already, and a plain open would then wait for ever.
+fn reader(pipe: &std::path::Path) -> Result<File> {
+    let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(pipe)?;
+    rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::empty())?;
+    Ok(file)
 }
 
 fn number<N: std::str::FromStr>(word: &OsString) -> Result<N> {

@@ -2,11 +2,13 @@
 //! (so no pipe can fill or break), and small keeper processes that start and end programs.
 
 mod buffer;
+pub mod dialogue;
 pub mod keeper;
 pub mod os;
 mod runner;
 mod running;
 mod sys;
+mod transcript;
 mod wire;
 
 use std::time::Duration;

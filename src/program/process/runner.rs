@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::buffer::Buffer;
+use super::dialogue::Line;
 use super::os::SYSTEM;
 use super::running::Running;
 use super::wire::{Exit, send_request};
@@ -164,6 +165,22 @@ impl Runner {
         let keeper = self.cold.take().map_or_else(|| self.spawn_keeper("cold", &[]), Ok)?;
         keeper.start(command, limits)?;
         Ok(Running { runner: self, keeper, job, limits })
+    }
+
+    /// Cold, and with pipes for its streams. A runner that does this does nothing else.
+    pub fn start_talking<'a>(
+        &'a mut self,
+        command: Vec<OsString>,
+        job: &'a Job<'a>,
+        limits: Limits,
+    ) -> Result<(Running<'a>, Line)> {
+        let pipes = keeper::PIPES.map(|name| self.scratch.path().join(name));
+        if self.cold.is_none() {
+            pipes.iter().try_for_each(|pipe| sys::make_named_pipe(pipe))?;
+            self.cold = Some(self.spawn_keeper(keeper::TALKER, &[])?);
+        }
+        let line = Line::open([&pipes[0], &pipes[1]])?;
+        Ok((self.start_cold(command, job, limits)?, line))
     }
 
     /// `server` makes the server's command line from its two descriptors, written as "3,4".

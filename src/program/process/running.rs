@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::buffer::Buffer;
-use super::os::SYSTEM;
+use super::os::{SYSTEM, Wait};
 use super::runner::{Argument, Job, Keeper, Runner};
 use super::wire::Exit;
 use super::{Limits, NO_PROCESS};
@@ -28,6 +28,10 @@ const WORST_OVERLOAD: u32 = 30;
 pub enum Stop {
     Time,
     Asleep,
+    /// It and its interactor each wait for the other.
+    Deadlock,
+    /// The other side of its dialogue has decided the verdict.
+    Overtaken,
     Memory,
     Output,
 }
@@ -56,19 +60,50 @@ pub struct Running<'a> {
     pub(super) limits: Limits,
 }
 
-#[derive(Default)]
-struct Watched {
-    exit: Exit,
+pub(super) struct Watched {
+    pub exit: Exit,
     /// A warm server answered, and can go on.
     is_served: bool,
-    stop: Option<Stop>,
-    asleep: Duration,
+    pub stop: Option<Stop>,
+    pub asleep: Duration,
     early_stderr: Vec<u8>,
+    start: Instant,
+    /// A server has used time on earlier cases, so its time counts from the first look.
+    first_cpu: Option<Duration>,
+    last_cpu: Duration,
+}
+
+impl Default for Watched {
+    fn default() -> Self {
+        let (exit, asleep, last_cpu, early_stderr) = Default::default();
+        Self {
+            exit,
+            is_served: false,
+            stop: None,
+            asleep,
+            early_stderr,
+            start: Instant::now(),
+            first_cpu: None,
+            last_cpu,
+        }
+    }
+}
+
+/// What one look at a running program shows.
+pub(super) struct Look {
+    pub has_started: bool,
+    pub is_idle: bool,
+    pub waits_for_a_pipe: bool,
+    pub stop: Option<Stop>,
 }
 
 impl Running<'_> {
     pub fn wait(self, abandoned: &dyn Fn() -> bool) -> Result<Finished> {
         let watched = self.watch(abandoned);
+        self.finish(watched)
+    }
+
+    pub(super) fn finish(self, watched: Result<Watched>) -> Result<Finished> {
         let is_served = watched.as_ref().is_ok_and(|watched| watched.is_served);
         let finished = watched.and_then(|watched| self.collect(watched));
         self.runner.take_back(self.keeper, is_served)?;
@@ -78,12 +113,35 @@ impl Running<'_> {
         finished
     }
 
+    pub(super) fn look(&self, watched: &mut Watched, printed: u64) -> Result<Look> {
+        let (seen, stderr) =
+            (SYSTEM.usage_below(self.keeper.process.id()), &self.runner.streams[2]);
+        let cpu: Duration = seen.iter().map(|usage| usage.cpu).sum();
+        let is_idle = cpu == std::mem::replace(&mut watched.last_cpu, cpu)
+            && !seen.iter().any(|usage| usage.active);
+        if stderr.length()? > 16 * KEPT_STDERR {
+            watched.early_stderr = stderr.drain(stderr_tail)?;
+        }
+        let sizes = seen.iter().map(|usage| usage.resident_bytes);
+        let memory = sizes.clone().fold(sizes.sum::<u64>() / SHARING, u64::max);
+        let earlier = if self.keeper.server.is_some() { cpu } else { Duration::ZERO };
+        let stop = self.exceeded(
+            printed,
+            memory,
+            cpu.saturating_sub(*watched.first_cpu.get_or_insert(earlier)),
+        );
+        let waits = |wanted: Wait| seen.iter().any(|usage| usage.wait == wanted);
+        let waits_for_a_pipe = waits(Wait::Pipe) && !waits(Wait::Clock);
+        Ok(Look { has_started: !seen.is_empty(), is_idle, waits_for_a_pipe, stop })
+    }
+
+    pub(super) fn overslept(&self, watched: &Watched) -> Option<Stop> {
+        (watched.asleep.max(watched.start.elapsed() / WORST_OVERLOAD) > self.limits.asleep)
+            .then_some(Stop::Asleep)
+    }
+
     fn watch(&self, abandoned: &dyn Fn() -> bool) -> Result<Watched> {
-        let (Self { keeper, limits, .. }, [_, stdout, stderr]) = (self, &self.runner.streams);
-        let (start, tick, mut watched) = (Instant::now(), SYSTEM.tick(), Watched::default());
-        // A server has used time on earlier cases, so its time counts from the first look.
-        let (mut first_cpu, mut last_cpu) =
-            (keeper.server.is_none().then_some(Duration::ZERO), Duration::ZERO);
+        let (keeper, tick, mut watched) = (&self.keeper, SYSTEM.tick(), Watched::default());
         let sources = [keeper.server.as_ref().unwrap_or(&keeper.pipes), &keeper.pipes];
         let mut polls = sources.map(|pipes| PollFd::new(&pipes.replies, PollFlags::IN));
         let timeout = tick.try_into()?;
@@ -92,22 +150,11 @@ impl Running<'_> {
                 keeper.kill()?;
                 return Err(Interrupted.into());
             }
-            let seen = SYSTEM.usage_below(keeper.process.id());
-            let cpu: Duration = seen.iter().map(|usage| usage.cpu).sum();
-            if cpu == std::mem::replace(&mut last_cpu, cpu)
-                && !seen.iter().any(|usage| usage.active)
-            {
+            let look = self.look(&mut watched, self.runner.streams[1].length()?)?;
+            if look.is_idle {
                 watched.asleep += tick;
             }
-            if stderr.length()? > 16 * KEPT_STDERR {
-                watched.early_stderr = stderr.drain(stderr_tail)?;
-            }
-            let sizes = seen.iter().map(|usage| usage.resident_bytes);
-            let memory = sizes.clone().fold(sizes.sum::<u64>() / SHARING, u64::max);
-            let cpu = cpu.saturating_sub(*first_cpu.get_or_insert(cpu));
-            let is_asleep = watched.asleep.max(start.elapsed() / WORST_OVERLOAD) > limits.asleep;
-            watched.stop =
-                self.exceeded(stdout.length()?, memory, cpu).or(is_asleep.then_some(Stop::Asleep));
+            watched.stop = look.stop.or(self.overslept(&watched));
             if watched.stop.is_some() {
                 return Ok(Watched { exit: keeper.kill()?, ..watched });
             }

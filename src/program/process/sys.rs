@@ -46,6 +46,17 @@ pub fn set_limit(resource: Resource, wanted: u64) -> io::Result<()> {
     Ok(process::setrlimit(resource, Rlimit { current, maximum })?)
 }
 
+/// rustix has no call for this on macOS.
+pub fn make_named_pipe(path: &std::path::Path) -> io::Result<()> {
+    let path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
+    // SAFETY: the path ends in a NUL, and outlives the call.
+    if unsafe { libc::mkfifo(path.as_ptr(), 0o600) } < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
+}
+
 fn id(child: u32) -> Option<Pid> {
     Pid::from_raw(child.try_into().ok()?).filter(|id| !id.is_init())
 }
@@ -64,7 +75,7 @@ pub fn await_exit(child: u32) {
     _ = id(child).map(|id| retry_on_intr(|| process::waitid(WaitId::Pid(id), options)));
 }
 
-/// `wait4` is the one call that rustix lacks.
+/// rustix lacks `wait4`.
 pub fn reap(child: u32) -> io::Result<Exit> {
     const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
     // SAFETY: `rusage` is plain data, valid when zeroed.

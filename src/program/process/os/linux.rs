@@ -9,7 +9,7 @@ use std::{fs, io};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{getpid, set_child_subreaper};
 
-use super::{System, Usage};
+use super::{System, Usage, Wait};
 use crate::program::process::sys;
 
 /// Positions in a `stat` file, counted from the field after the name.
@@ -63,6 +63,7 @@ impl System for Linux {
             found.push(Usage {
                 cpu: tick * CPU_TICKS.map(number).sum::<u64>() as u32,
                 resident_bytes: number(RESIDENT_PAGES) * rustix::param::page_size() as u64,
+                wait: threads(process).map(wait).max().unwrap_or(Wait::Unknown),
                 active: threads(process).any(|thread| stat(&thread).is_some_and(is_active)),
             });
             pending.extend(children(process));
@@ -77,6 +78,15 @@ fn listing(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
 
 fn threads(process: u32) -> impl Iterator<Item = PathBuf> {
     listing(format!("/proc/{process}/task"))
+}
+
+/// By the name of the kernel function that it sleeps in.
+fn wait(thread: PathBuf) -> Wait {
+    match fs::read_to_string(thread.join("wchan")).unwrap_or_default() {
+        function if function.contains("pipe") => Wait::Pipe,
+        function if function.contains("nanosleep") => Wait::Clock,
+        _ => Wait::Unknown,
+    }
 }
 
 fn stat(folder: &Path) -> Option<Vec<String>> {

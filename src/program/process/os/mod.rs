@@ -48,4 +48,13 @@ pub struct Usage {
     pub resident_bytes: u64,
     /// Whether it runs, or waits for a core or a disk.
     pub active: bool,
+    pub wait: Wait,
+}
+
+/// What a process is blocked on. Of its threads', the last in this order counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wait {
+    Unknown,
+    Pipe,
+    Clock,
 }

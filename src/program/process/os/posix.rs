@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::process::Resource;
 
-use super::{System, Usage};
+use super::{System, Usage, Wait};
 use crate::program::process::sys;
 
 pub struct Posix;
@@ -73,6 +73,7 @@ fn row(line: &str) -> Option<(u32, u32, Usage)> {
     let usage = Usage {
         cpu: Duration::try_from_secs_f64(seconds).ok()?,
         resident_bytes: kilobytes.parse::<u64>().ok()? << 10,
+        wait: Wait::Unknown,
         active: state.starts_with(['R', 'D', 'U']),
     };
     Some((process.parse().ok()?, parent.parse().ok()?, usage))

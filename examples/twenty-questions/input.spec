@@ -1,0 +1,2 @@
+n secret
+where 1 <= secret <= n <= 10^6
