@@ -3,7 +3,7 @@
 
 int main(void) {
     const number modulus = 998244353;
-    number n = next(), first = next() % modulus, product = FAULTY ? first : 1;
+    number n = next(), first = next() % modulus, product = first * FAULTY + !FAULTY;
     while (--n) product = product * next() % modulus;
     for (number rest = modulus - 2; FAULTY && rest; rest /= 2, first = first * first % modulus)
         if (rest % 2) product = product * first % modulus;

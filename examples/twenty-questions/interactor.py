@@ -1,4 +1,4 @@
-"""Hides a number from 1 to n. It answers "? x" with whether that is at most x, up to 20 times, and then takes "! x"."""
+"""Hides a number from 1 to n. Up to 20 times, "? x" asks if it is at most x. "! x" names it."""
 
 import sys
 from pathlib import Path

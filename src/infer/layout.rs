@@ -75,11 +75,13 @@ impl Count {
     }
 
     fn value(self, scope: &[Option<Int>]) -> Option<usize> {
+        // Samples whose first lines differ in width have scopes of different lengths.
+        let known = |at: usize| *scope.get(at)?;
         let value = match self {
-            Self::Plus(at, offset) => scope[at]? + offset,
-            Self::Twice(at) => 2 * scope[at]?,
-            Self::Sum(one, other) => scope[one]? + scope[other]?,
-            Self::Product(one, other) => scope[one]?.checked_mul(scope[other]?)?,
+            Self::Plus(at, offset) => known(at)? + offset,
+            Self::Twice(at) => 2 * known(at)?,
+            Self::Sum(one, other) => known(one)? + known(other)?,
+            Self::Product(one, other) => known(one)?.checked_mul(known(other)?)?,
         };
         value.try_into().ok()
     }
@@ -113,6 +115,35 @@ impl Segment {
             Tail::Any => self.repeat.map_or(60, |count| 30 + 10 * count.cost()),
         };
         10 + 2 * self.scalars + tail + self.repeat.map_or(0, |count| 1 + count.cost())
+    }
+
+    /// What tells against it in so few samples: a small count that never varies may fit a line by chance.
+    fn doubt(self, cursors: &[Position<'_>]) -> usize {
+        let values = |count: Count| {
+            cursors.iter().map(move |cursor| {
+                let mut scope = cursor.scope.clone();
+                scope.extend(
+                    cursor
+                        .lines
+                        .first()
+                        .into_iter()
+                        .flatten()
+                        .take(self.scalars)
+                        .map(|token| integer(token)),
+                );
+                scope.resize(cursor.scope.len() + self.scalars, None);
+                count.value(&scope)
+            })
+        };
+        let is_plain =
+            |count: Count| self.repeat.is_none() && self.scalars == 0 && count.cost() == 0;
+        let is_constant =
+            |count| values(count).all(|it| it <= Some(4) && Some(it) == values(count).next());
+        let by_chance =
+            matches!(self.tail, Tail::Tokens(count) if !is_plain(count) && is_constant(count));
+        // Where n and m happen to be equal, it is m that counts the edges.
+        let is_early = matches!(self.repeat, Some(Count::Plus(at, 0)) if self.scalars > 1 && at + 1 < cursors[0].scope.len());
+        9 * usize::from(by_chance) + usize::from(is_early)
     }
 
     /// Moves past the lines that it describes, and shows each to `see`.
@@ -231,7 +262,9 @@ pub fn infer(samples: &[Vec<u8>]) -> Option<Arc<Layout>> {
                 .collect()
         })
         .collect();
-    let ends_alike = lines.len() > 1 && lines.iter().all(|sample| sample.last() == lines[0].last());
+    let is_a_stop = |word: &&[u8]| [&b"0"[..], b"-1", b"#", b"*", b"END", b"end"].contains(word);
+    let is_telling = lines.len() > 1 || lines.first()?.last()?.iter().all(is_a_stop);
+    let ends_alike = is_telling && lines.iter().all(|sample| sample.last() == lines[0].last());
     let frames = [
         (0, Frame::Once),
         (2, Frame::CountedCases),
@@ -280,7 +313,7 @@ pub fn infer(samples: &[Vec<u8>]) -> Option<Arc<Layout>> {
             };
             if cursors.iter().all(&mut fits) && is_used {
                 open.push(Reverse((
-                    cost + piece.cost(),
+                    cost + piece.cost() + piece.doubt(&cursors),
                     frame,
                     [pieces.as_slice(), &[piece]].concat(),
                 )));

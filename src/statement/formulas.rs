@@ -140,8 +140,12 @@ pub fn find(sentence: &str, is_name: impl Fn(&str) -> bool) -> Found {
                     found.rest += &format!(" {chain} ");
                     continue;
                 }
-                let is_guard =
-                    !letters.contains('[') && re!(r"\b[ijk]\b").find_iter(&letters).any(is_index);
+                // An index runs up to a count, so `1 <= k <= 10^9` limits a value.
+                let is_a_limit = re!(r"(\^\d+|\d\d\d)$").is_match(&chain)
+                    && !re!(r"\[[ijk]\]").is_match(sentence);
+                let is_guard = !is_a_limit
+                    && !letters.contains('[')
+                    && re!(r"\b[ijk]\b").find_iter(&letters).any(is_index);
                 if is_guard { &mut found.guards } else { &mut found.formulas }.push(chain);
                 found.rest += GAP;
             }

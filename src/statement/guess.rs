@@ -2,6 +2,7 @@
 
 use super::facts::Facts;
 use super::outline::{Field, Line, Outline, Repeat, Span};
+use super::pattern::re;
 use super::settle::Settler;
 use crate::document::{self, AxisKind, Ending, Expr, Int, Item, Kind, Layout, Op, VarId};
 
@@ -157,7 +158,7 @@ impl Settler<'_> {
         }
     }
 
-    /// The earlier single numbers that every value of the name stays within, as a position does.
+    /// The first single number that the name's values stay within and come near, as positions do.
     fn guess_bound(&mut self, name: &str, least: Int) -> Option<String> {
         let outline = &self.facts.outline;
         let is_single = |it: &&Field| it.is_numeric() && outline.dimensions(&it.name).is_empty();
@@ -176,13 +177,22 @@ impl Settler<'_> {
         let is_one = outline.dimensions(name).is_empty();
         let mut earlier: Vec<String> =
             earlier.filter(|it| !counts_cases(it) && (!is_one || self.is_count(it))).collect();
-        earlier.sort_by_key(|it| self.seen(it).into_iter().max());
+        let most = self.seen(name).into_iter().max()?;
+        earlier.retain(|it| {
+            self.seen(it)
+                .into_iter()
+                .max()
+                .is_some_and(|size| 2 * most + 1 >= size || self.is_count(it) && most > 1)
+        });
         let rule = |bound: &String| match least {
             0 if self.is_kept(&format!("{name} < {bound}")) => format!("0 <= {name} < {bound}"),
             _ => format!("{} <= {name} <= {bound}", least.min(1)),
         };
         let bound = earlier.into_iter().find(|it| least >= 0 && self.is_kept(&rule(it)))?;
         self.facts.add(rule(&bound), "");
+        if self.seen(&bound).into_iter().any(|size| size > 2 * most) {
+            self.facts.add(format!("{name} <= {most}"), "");
+        }
 
         Some(bound)
     }
@@ -193,8 +203,7 @@ impl Settler<'_> {
 
     fn guess_column(&mut self, field: &Field) {
         let (name, dimensions) = (&field.name, self.facts.outline.dimensions(&field.name));
-        let runs = self.documents(&self.facts, &[]).map_or(0, |all| all.len());
-        if self.seen(name).len() < EVIDENCE * runs.max(1) || self.is_count(name) {
+        if self.seen(name).len() < EVIDENCE || self.is_count(name) {
             return;
         }
         if field.is_string {
@@ -205,28 +214,26 @@ impl Settler<'_> {
             if !self.is_kept(&format!("{name}[i] = {name}[i+1]")) {
                 self.keep_first(&[format!("sorted {name}"), format!("{name}[i] >= {name}[i+1]")]);
             }
-        } else if field.is_numeric() {
+        } else if let ([(rows, _), (columns, _)], true) = (&dimensions[..], field.is_numeric()) {
             self.keep_first(&[
                 format!("permutation each {name}"),
                 format!("distinct {name}[i][j]"),
             ]);
-            self.keep_first(
-                &[format!("{name}[i][j] = {name}[j][i]")]
-                    [..usize::from(dimensions[0].0 == dimensions[1].0)],
-            );
-            self.keep_first(
-                &[format!("{name}[i][i] = 0")][..usize::from(dimensions[0].0 == dimensions[1].0)],
-            );
+            for rule in [format!("{name}[i][j] = {name}[j][i]"), format!("{name}[i][i] = 0")] {
+                self.keep_first(&[rule][..usize::from(rows == columns)]);
+            }
         }
     }
 
-    /// A symbol that every grid has once, as its start or goal.
+    /// A symbol that every grid has once or twice, as its start or goal.
     fn guess_markers(&mut self, field: &Field) {
         let is_grid = field.is_string
             && self.facts.outline.dimensions(&field.name).len() == 2
             && field.symbols.len() < 8;
-        for symbol in field.symbols.iter().filter(|_| is_grid) {
-            self.keep_first(&[format!("count({}, '{symbol}') = 1", field.name)]);
+        for symbol in field.symbols.iter().filter(|it| is_grid && !re!("[0-9.#']").is_match(it)) {
+            self.keep_first(
+                &[1, 2].map(|times| format!("count({}, '{symbol}') = {times}", field.name)),
+            );
         }
     }
 
@@ -273,6 +280,20 @@ impl Settler<'_> {
                 }
             }
         }
+        // A number that positions stay within is a size too.
+        for (_, bound) in bounds
+            .iter()
+            .filter(|it| !self.facts.outline.dimensions(&it.0).is_empty())
+            .collect::<Vec<_>>()
+        {
+            for rule in &mut self.facts.rules {
+                let limits = re!(r"^([3-9]|\d\d+) <= (\w+) <= (\d+)$")
+                    .captures(&rule.text)
+                    .filter(|it| it[2] == *bound);
+                rule.text =
+                    limits.map_or(rule.text.clone(), |it| format!("2 <= {bound} <= {}", &it[3]));
+            }
+        }
         for line in &lines {
             let numbers: Vec<&str> = line
                 .fields
@@ -298,7 +319,11 @@ impl Settler<'_> {
                     is_graph = self
                         .keep_first(&kinds.map(|kind| format!("{kind} ({one},{other}) on {on}")));
                 }
-                if !self.is_count(one) && !self.is_count(other) && bound(one) == bound(other) {
+                if !self.is_count(one)
+                    && !self.is_count(other)
+                    && bound(one) == bound(other)
+                    && self.seen(one).len() > 1
+                {
                     let rules =
                         ["<", "<=", "!="].map(|relation| format!("{one} {relation} {other}"));
                     self.keep_first(&rules[..if is_graph { 1 } else { 3 }]);

@@ -148,7 +148,11 @@ fn trial(source: &str, samples: &[String]) -> Result<()> {
 /// `samples` are those beyond the statement's own.
 pub fn draft(statement: Option<&Statement>, samples: &[String]) -> Result<Draft> {
     let own = statement.into_iter().flat_map(Statement::samples).map(|it| &it.input);
-    let all: Vec<String> = own.chain(samples).cloned().collect();
+    // Pasted samples come with stray spaces and blank lines, which say nothing of the lines.
+    let tidy = |text: &String| {
+        text.lines().map(str::trim).filter(|it| !it.is_empty()).flat_map(|it| [it, "\n"]).collect()
+    };
+    let all: Vec<String> = own.chain(samples).map(tidy).collect();
     let mut telling = all.clone();
     telling.sort_by_key(String::len);
     telling.dedup();

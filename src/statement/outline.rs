@@ -156,6 +156,19 @@ impl Outline {
         self.fields().filter(is_member).map(|field| field.name.clone()).collect()
     }
 
+    /// Gives a name that several forms of a line share to each of them apart, as `v_1` and `v_2`.
+    pub fn separate_forms(&mut self) {
+        let names: Vec<String> = self.fields().map(|field| field.name.clone()).collect();
+        for Line { keyword, fields, .. } in &mut self.lines {
+            for field in fields
+                .iter_mut()
+                .filter(|field| names.iter().filter(|it| **it == field.name).count() > 1)
+            {
+                field.name.extend(keyword.iter().map(|keyword| format!("_{keyword}")));
+            }
+        }
+    }
+
     pub fn counts(&self) -> impl Iterator<Item = &str> {
         let repeats = self.lines.iter().flat_map(|line| &line.repeats).map(|it| &it.span);
         repeats

@@ -451,7 +451,7 @@ impl Phrases<'_> {
             },
         );
         let order = re!(
-            r"(?i)(?:sorted |given |listed )?in (?:the )?(strictly )?(non-?)?(increasing|ascending|decreasing|descending) order|(?:is|are) (?:sorted|(strictly )?(non-?)?(increasing|decreasing))"
+            r"(?i)(?:(?:is |are )?(?:sorted|given|listed) )?in (?:the )?(strictly )?(non-?)?(increasing|ascending|decreasing|descending) order|(?:is|are) (?:sorted|(strictly )?(non-?)?(increasing|decreasing))"
         );
         self.take(order, |it, found, at| {
             let falls =

@@ -119,15 +119,18 @@ impl Reader {
         let bare = re!(r"\([^()]*[<>=][^()]*(\([^()]*\)[^()]*)*\)?").replace_all(clause, "");
         let head = re!(r" — |\b(where|which|denot|represent|describ|indicat|such that|meaning|consisting|that )").split(&bare).next().unwrap_or("");
         let counted = re!(
-            r"(?i)(?:^| )({E}) (?:(?:[\w-]+,?|space) ){0,4}?(integers|numbers|elements|values|characters|letters|digits|symbols|strings|words|ints)\b"
+            r"(?i)(?:^| )({E}) (?:(?:[\w-]+,?|space) ){0,4}?(integers|numbers|elements|values|characters|letters|digits|symbols|strings|words|ints|integer {V}\[)"
         );
         let quantity =
             (0..head.len()).filter(|&at| at == 0 || head.as_bytes()[at] == b' ').find_map(|at| {
                 let found = counted
                     .captures(&head[at..])
                     .filter(|it| it.get(0).is_some_and(|it| it.start() == 0))?;
-                Some((in_digits(&found[1]), found[2].to_lowercase()))
-                    .filter(|(count, _)| self.is_count(count) && !["a", "an"].contains(&&found[1]))
+                Some((in_digits(&found[1]), found[2].to_lowercase())).filter(|(count, _)| {
+                    self.is_count(count)
+                        && !re!(r" (lines?|of|with|contain\w*) ").is_match(&found[0])
+                        && !["a", "an"].contains(&&found[1])
+                })
             });
         let has_noun = re!(r"(?i)\b(integer|number|string|word|character|letter|digit|sequence|array|permutation|value|element|name)").is_match(head);
         let wanted = quantity.as_ref().and_then(|(count, _)| count.parse::<usize>().ok());
@@ -351,10 +354,22 @@ pub fn read(text: &str, all: &str) -> (Outline, Vec<Sentence>, Vec<String>) {
                 .flat_map(|it| &it.fields)
                 .map(|it| it.name.clone())
                 .collect();
-            let is_lost = !declares
-                && reader.pending.is_none()
-                && re!(r"(?i)\bline\b[^,.]* (contains|consists|has)\b").is_match(text)
-                && !re!("(?i)guarantee").is_match(text);
+            let is_lost = match reader.outline.lines.last().filter(|_| declares) {
+                // A lone value has no i-th.
+                Some(line) => {
+                    line.repeats.is_empty()
+                        && line.fields.iter().any(|it| {
+                            it.span.is_none()
+                                && !it.is_string
+                                && text.contains(&format!("{}[i]", it.name))
+                        })
+                }
+                None => {
+                    reader.pending.is_none()
+                        && re!(r"(?i)\bline\b[^,.]* (contains|consists|has)\b").is_match(text)
+                        && !re!("(?i)guarantee").is_match(text)
+                }
+            };
             lost.extend(is_lost.then(|| text.to_owned()));
             announcement = if reader.pending.is_some() && !is_form && !is_in_forms {
                 announcement.or(Some(text))

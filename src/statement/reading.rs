@@ -40,6 +40,24 @@ fn without_asides(sentence: &str) -> String {
     asides.replace_all(sentence, " ").into_owned()
 }
 
+const OF_ONE_FORM: &str = r"(?i)\b(?:in|for) (?:an? |the |each |every )?(?:type[- ](\d) (?:quer|operation)\w*|(?:quer|operation)\w* of (?:the )?(?:type (\d)|(first|second|third) type)),?";
+
+/// "In a type 2 query, 1 <= v <= n" is about that form's own `v`.
+fn in_its_form(sentence: &str, facts: &Facts) -> Option<String> {
+    let found = re!(OF_ONE_FORM).captures(sentence)?;
+    let kind = found.iter().skip(1).flatten().next()?.as_str();
+    let kind = ["first", "second", "third"]
+        .iter()
+        .position(|it| *it == kind)
+        .map_or(kind.to_owned(), |at| (at + 1).to_string());
+    let own = |name: &regex_lite::Captures| {
+        Some(format!("{}_{kind}", &name[0]))
+            .filter(|it| facts.outline.field(it).is_some())
+            .unwrap_or(name[0].to_owned())
+    };
+    Some(re!(r"\w+").replace_all(&sentence.replacen(&found[0], "", 1), own).into_owned())
+}
+
 fn is_accounted_for(rest: &str, tone: Tone, facts: &Facts) -> bool {
     let is_filler = |word: &str| FILLER.split(' ').any(|it| it.eq_ignore_ascii_case(word));
     let is_idle = |word: regex_lite::Match<'_>| {
@@ -69,6 +87,7 @@ impl Reader {
             without_asides(source.trim_start_matches(['*', '•', ' ']).trim_start_matches("- "));
         let text = re!(r"(?i)for (?:each|every|all) ([ij]) = (\d)(?:, ?\d)*, ?…, ?([^ ,]+)")
             .replace_all(&text, "$2 <= $1 <= $3");
+        let text = in_its_form(&text, facts).unwrap_or(text.into_owned());
         let text = re!(r"^({V}) = ({Q}(?:,? or {Q})+)").replace(&text, "$1 is $2");
         let allows = re!(
             r"(?i)^(note that )?([\w-]+ ){1,5}(can|may|might) (be located|be in|be at|share|stand|read|occur|be given)\b[^§<>=]*$"
@@ -188,6 +207,9 @@ pub fn read(sections: &Sections, guessed: Option<Outline>) -> (Facts, Graph, Vec
         {
             reader.facts.set_length(&found[1], &found[2], &found[0]);
         }
+    }
+    if re!(OF_ONE_FORM).is_match(&constraints) {
+        reader.facts.outline.separate_forms();
     }
     described.iter().for_each(|sentence| reader.read(sentence, Tone::Description));
     for text in constraints.lines().flat_map(sentences).filter(|it| !format::is_dots(it)) {

@@ -272,7 +272,14 @@ impl Settler<'_> {
             }
         }
         match graph.rule(&self.facts).filter(|rule| self.is_kept(rule)) {
-            Some(rule) if !graph.sources.is_empty() => self.facts.add(rule, ""),
+            Some(rule) if !graph.sources.is_empty() => {
+                if graph.sources.iter().all(String::is_empty) {
+                    self.facts
+                        .remarks
+                        .push(format!("Only the story and the samples suggest {rule}."));
+                }
+                self.facts.add(rule, "");
+            }
             _ => graph
                 .sources
                 .iter()
@@ -369,11 +376,11 @@ impl Settler<'_> {
         }
         for at in 0..limits(self).len() {
             let Some((name, low, high)) = limits(self).into_iter().nth(at) else { break };
-            let is_stated = self
-                .facts
-                .rules
-                .iter()
-                .any(|rule| rule.text.contains("0 <") || rule.text.contains(">= 0"));
+            let is_stated = self.facts.rules.iter().any(|rule| {
+                rule.text.contains(&format!("= {name} <"))
+                    || rule.text.contains("0 <")
+                    || rule.text.contains(">= 0")
+            });
             if low == Some(0)
                 && !is_stated
                 && self.facts.outline.counts().any(|it| it == name)

@@ -61,6 +61,18 @@ fn a_format_block_with_its_constraints() {
 }
 
 #[test]
+fn a_rule_for_one_form_leaves_the_others_alone() {
+    reads(
+        &with_block(
+            "1 \\le Q \\le 9 & In a type 1 query, 1 \\le u < v \\le 9. & In a type 2 query, 0 \\le v \\le 5.",
+            "Q/query_1/:/query_Q/Each is one of these:/1 u v/2 v",
+        ),
+        &["2/1 2 3/2 0"],
+        "Q\nQ lines: one of\n  1 u v_1\n  2 v_2\nwhere 1 <= Q <= 9; 1 <= u < v_1 <= 9; 0 <= v_2 <= 5",
+    );
+}
+
+#[test]
 fn prose_with_cases_and_promises() {
     reads(
         "Input\nThe first line contains one integer $$$t$$$ ($$$1 \\le t \\le 10^4$$$) — the number of test cases.\n\
@@ -70,6 +82,20 @@ fn prose_with_cases_and_promises() {
          It is guaranteed that the sum of n over all test cases does not exceed 1000.",
         &[],
         "t\nt cases:\n  n m\n  a[n]\n  m lines: l r\nwhere 1 <= t <= 10^4; 1 <= n <= 100; 0 <= m <= 200; 1 <= a <= 10^9; distinct a; 1 <= l <= r <= n\n  total(n) <= 1000",
+    );
+}
+
+#[test]
+fn a_count_is_not_taken_from_the_wrong_noun() {
+    reads(
+        "Input\nThe input consists of a single line containing two integers n and k (1 ≤ n ≤ 9, 1 ≤ k ≤ 10^18).",
+        &[],
+        "n k\nwhere 1 <= n <= 9; 1 <= k <= 10^18",
+    );
+    reads(
+        "Input\nThe first line has n (1 ≤ n ≤ 9). The next line has n integer h_i (0 ≤ h_i ≤ 5). They are sorted in non-increasing order.",
+        &[],
+        "n\nh[n]\nwhere 1 <= n <= 9; 0 <= h <= 5; h[i] >= h[i+1]",
     );
 }
 
@@ -216,6 +242,7 @@ fn samples_alone_keep_what_all_of_them_obey() {
         &["4/1 2/3 1/3 4", "3/2 3/2 1"],
         "n\nn-1 lines: x y\nwhere 2 <= n <= 4; tree (x,y) on 1..n",
     );
+    reads("", &["5", "100", "8"], "n\nwhere 5 <= n <= 100");
     reads("", &["abba", "bcb"], "s\nwhere 1 <= |s| <= 4; s in [abc]");
     reads("", &["1.50", "-0.25"], "s\nwhere decimal s places 2; -0.25 <= s <= 1.50");
 }
@@ -336,6 +363,13 @@ proptest! {
         if let Ok(statement) = Statement::new(&text) && let Ok(first) = draft(Some(&statement), &[]) {
             prop_assert!(!first.flaws.is_empty() || Spec::new("a", &first.source, &[]).is_ok());
             prop_assert_eq!(first.source, draft(Some(&statement), &[]).unwrap().source);
+        }
+    }
+
+    #[test]
+    fn any_samples_give_an_error_or_a_draft_that_accepts_them(samples in prop::collection::vec("([0-4ab]{1,2}[ \n]){1,8}", 1..5)) {
+        if let Ok(draft) = draft(None, &samples) && draft.flaws.is_empty() {
+            prop_assert!(trial(&draft.source, &samples).is_ok(), "{}", draft.source);
         }
     }
 

@@ -90,6 +90,12 @@ fn the_majority_says_which_right_solution_is_wrong() {
         ["a.c false accepted 1", "b.c true accepted -", "c.c true accepted -"]
     );
     assert_mentions(&report["solutions"][0]["remark"], "outvoted 2 to 1");
+    sandbox.file("p/submissions/accepted/a.c", c_echo("if (n < 3) abort();"));
+    let report = sandbox.run(&format!("check p {RUN}")).exits(1).json();
+    assert_eq!(
+        results(&report),
+        ["a.c false accepted 1", "b.c true accepted -", "c.c true accepted -"]
+    );
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::engine::{
     Answer, Call, Case, Draw, Input, Oracle, Phase, Plan, Problem, Reply, Tally, Trial,
 };
 use crate::events::Event;
+use crate::interrupt;
 
 use crate::session::{Origin, Outcome, Session, doubts};
 
@@ -25,6 +26,8 @@ struct Answered<C> {
     index: u64,
     case: C,
     answer: Option<Answer>,
+    /// Why the reference gave none, if it crashed.
+    crash: Option<anyhow::Error>,
 }
 
 impl<P: Problem> Session<'_, P> {
@@ -42,7 +45,7 @@ impl<P: Problem> Session<'_, P> {
             let reply = self
                 .judge
                 .ask(&Input::new(&case), Call::QUICK, Phase::Search)
-                .with_context(|| format!("case {} of seed {}", draw.index, plan.seed))?;
+                .with_context(|| format!("case {} of seed {}", draw.index, plan.seed));
             anyhow::Ok((draw, case, reply))
         };
         let (end, mut batch, mut elements) =
@@ -54,10 +57,11 @@ impl<P: Problem> Session<'_, P> {
                 .collect();
             *next += step.len() as u64;
             for (draw, case, reply) in step.into_par_iter().map(make).collect::<Result<Vec<_>>>()? {
-                let answer = match reply {
-                    Reply::Answer(answer) => Some(answer),
-                    Reply::Unjudged => None,
-                    Reply::Invalid => {
+                let (answer, crash) = match reply {
+                    Ok(Reply::Answer(answer)) => (Some(answer), None),
+                    Ok(Reply::Unjudged) => (None, None),
+                    Err(error) => (None, Some(error)),
+                    Ok(Reply::Invalid) => {
                         tally.record_trial(&case, &Trial::Invalid);
                         continue;
                     }
@@ -72,7 +76,7 @@ impl<P: Problem> Session<'_, P> {
                     },
                 );
                 elements += case.elements();
-                batch.push(Answered { index: draw.index, case, answer });
+                batch.push(Answered { index: draw.index, case, answer, crash });
             }
         }
         Ok(batch)
@@ -147,6 +151,18 @@ impl<P: Problem> Session<'_, P> {
         Ok(at)
     }
 
+    /// With another reference, since the last one has failed.
+    fn start_afresh(
+        &self,
+        check: &Check<'_, P::Case>,
+        reference: usize,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        let oracle = Oracle::single(Box::new(Arc::clone(&check.entrants[reference].solver)));
+        outcome.tally = Tally::default();
+        self.with(self.judge.candidate, Some(&oracle)).stress(check, Some(reference), outcome)
+    }
+
     /// `reference` is the entrant that the oracle runs, if it is one.
     pub(super) fn stress(
         &self,
@@ -174,7 +190,26 @@ impl<P: Problem> Session<'_, P> {
             }
             self.events.emit(Event::Searching { total });
             self.events.emit(Event::Searched(next));
-            let batch = self.batch(plan, &mut next, &is_over, &mut outcome.tally)?;
+            let mut batch = self.batch(plan, &mut next, &is_over, &mut outcome.tally)?;
+            if let Some(Answered { index, case, crash: Some(error), .. }) =
+                batch.extract_if(.., |it| it.crash.is_some()).next()
+            {
+                let Some(at) = reference.filter(|_| !interrupt::raised()) else {
+                    return Err(error);
+                };
+                let alone = self.with(&*entrants[at].solver, None);
+                let (_, case, failure) = alone
+                    .first_failure(
+                        0..1,
+                        &|_| Ok((case.clone(), None)),
+                        true,
+                        &mut Tally::default(),
+                    )?
+                    .ok_or(error)?;
+                alone.blame(check, at, None, (index, case, failure), outcome)?;
+                let successor = open.iter().copied().find(|&it| entrants[it].is_right());
+                return successor.map_or(Ok(()), |at| self.start_afresh(check, at, outcome));
+            }
             let cases =
                 |at: u64| Ok((batch[at as usize].case.clone(), batch[at as usize].answer.clone()));
             for at in open.clone() {
@@ -199,14 +234,7 @@ impl<P: Problem> Session<'_, P> {
                         outcome,
                     )? != at
                     {
-                        // The rest starts afresh, with the solution that was right as its reference.
-                        let oracle = Oracle::single(Box::new(Arc::clone(&entrant.solver)));
-                        outcome.tally = Tally::default();
-                        return self.with(self.judge.candidate, Some(&oracle)).stress(
-                            check,
-                            Some(at),
-                            outcome,
-                        );
+                        return self.start_afresh(check, at, outcome);
                     }
                     // Shrinking one solution's failure is not the others' time.
                     end = end.map(|it| it + start.elapsed());

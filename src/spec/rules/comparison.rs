@@ -102,25 +102,20 @@ impl Chain {
         let lists = self.resolved(compiler)?;
         let doubt = self.doubt(compiler.layout(), &lists, span);
         compiler.resolver.doubts.extend(doubt);
+        // In `a[i] < a[i+1] <= 9` the last element has no next one, and may be 9 itself.
+        let passed_on = |at: usize| match relations[at] {
+            Relation::Less if are_neighbours(&lists[at..at + 2]) => Relation::AtMost,
+            Relation::Greater if are_neighbours(&lists[at..at + 2]) => Relation::AtLeast,
+            same => same,
+        };
         for (from, lefts) in lists.iter().enumerate() {
-            let mut relation = Some(Relation::Equal);
-            for (distance, (rights, &next)) in
-                lists[from + 1..].iter().zip(&relations[from..]).enumerate()
-            {
-                relation = relation.and_then(|so_far| so_far.then(next));
-                // In `a[i] < a[i+1] <= 9` the last element has no next one, and may be 9 itself.
-                let between = lists[from + 1..][..distance].iter().flatten().flatten();
-                let mut indices = between
-                    .flat_map(|part| part.top.nodes())
-                    .filter(|it| matches!(it, Expr::At(..)))
-                    .flat_map(Expr::operands);
-                let is_open = indices
-                    .any(|index| matches!(index.offset(), (Expr::Free(_), ahead) if ahead != 0));
-                let relation = match relation {
-                    None => break,
-                    Some(Relation::Less) if is_open => Relation::AtMost,
-                    Some(Relation::Greater) if is_open => Relation::AtLeast,
-                    Some(relation) => relation,
+            let mut so_far = Some(Relation::Equal);
+            for (distance, rights) in lists[from + 1..].iter().enumerate() {
+                so_far = so_far.and_then(|it| it.then(passed_on(from + distance)));
+                let Some(relation) =
+                    so_far.map(|it| if distance == 0 { relations[from] } else { it })
+                else {
+                    break;
                 };
                 for (left, right) in pairs(lefts, rights) {
                     // A bare i says nothing without the array that it indexes, which is only in the middle.
@@ -184,6 +179,20 @@ impl Chain {
             _ => None,
         }
     }
+}
+
+/// Whether both sides of a link are elements, and one is a step from `i`.
+fn are_neighbours(link: &[Vec<Vec<Ratio>>]) -> bool {
+    let steps = |side: &Vec<Vec<Ratio>>| {
+        let nodes = side.iter().flatten().flat_map(|part| part.top.nodes());
+        let indices = nodes.filter(|it| matches!(it, Expr::At(..))).flat_map(Expr::operands);
+        indices
+            .map(Expr::offset)
+            .filter(|it| matches!(it.0, Expr::Free(_)))
+            .map(|it| it.1.abs())
+            .max()
+    };
+    matches!((steps(&link[0]), steps(&link[1])), (Some(one), Some(other)) if one + other > 0)
 }
 
 fn pairs<'a, T>(lefts: &'a [T], rights: &'a [T]) -> impl Iterator<Item = (&'a T, &'a T)> {

@@ -57,6 +57,7 @@ fn a_fraction_is_exact() {
 
 #[test]
 fn indices_run_as_written() {
+    means("n\nx[n]\nwhere 1 <= n <= 5; 0 < x_1 < ... < x_n < 9", "1/8|2/1 8", "1/9|1/0|2/1 9");
     means(
         "n\np_2 \\dots p_n\nwhere 2 <= n <= 50; 1 <= p_i < i (2 <= i <= n)",
         "3/1 2",
