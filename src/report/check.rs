@@ -13,7 +13,10 @@ pub fn account(checked: &Checked) -> String {
         let bytes = counted(finding.input.len() as u64, "byte");
         match finding.origin {
             Origin::File(_) => format!("fails on {bytes}"),
-            _ => format!("{} on a new case of {bytes}", finding.fault.verdict.name()),
+            _ => format!(
+                "{} on a new case of {bytes}, which the validation allows",
+                finding.fault.verdict.name()
+            ),
         }
     });
     found
