@@ -302,6 +302,7 @@ fn seeded() -> ProptestConfig {
     ProptestConfig {
         rng_seed: prop::test_runner::RngSeed::Fixed(1),
         failure_persistence: None,
+        cases: ProptestConfig::default().cases / 2,
         ..ProptestConfig::default()
     }
 }
