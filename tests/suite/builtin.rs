@@ -84,11 +84,13 @@ fn the_number_of_jobs_changes_nothing() {
 #[test]
 fn the_projects_corpus_passes_and_has_a_case_for_every_mistake() {
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("replay --corpus '{PROJECT}/corpus'")).exits(0);
+
     // Confirming a failure on the one huge case takes seconds, so it is the last resort.
     sandbox
         .shell(&format!("cp -r '{PROJECT}/corpus' . && find corpus -size +99k -delete"))
         .exits(0);
+    // .ci/run replays that one too.
+    sandbox.run("replay").exits(0);
     let list = sandbox.run("list").exits(0).stdout;
     for section in list.split("\n\n") {
         let problem = section.split(' ').next().unwrap();

@@ -28,6 +28,10 @@ fn every_command_runs() {
     for page in blocks("sh") {
         let sandbox = Sandbox::new();
         for line in page.concat().replace("cargo run --release --", "stress").lines() {
+            // .ci/run itself makes the long runs.
+            let line = &line
+                .replace("--iters 100000", "--iters 100")
+                .replace("--iters 1000", "--iters 100");
             // .ci/run itself runs the tests and installs the package.
             if !line.starts_with("cargo test") && !line.starts_with("cargo install") {
                 sandbox.shell(line).exits(line.contains("# exits 1").into());

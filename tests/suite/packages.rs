@@ -99,6 +99,15 @@ fn the_majority_says_which_right_solution_is_wrong() {
 }
 
 #[test]
+fn a_reference_that_is_only_slow_still_gives_the_answers() {
+    let sandbox = icpc("limits: {time_limit: 0.1}");
+    sandbox.file("p/submissions/accepted/a.c", c_echo("while (n == 900) {}"));
+    sandbox.file("p/submissions/wrong_answer/b.c", c_echo("n += n > 1;"));
+    let report = sandbox.run("check p --seed 1 --iters 1 --json").exits(1).json();
+    assert_eq!(results(&report), ["a.c false time-limit 900", "b.c true wrong-answer 2"]);
+}
+
+#[test]
 fn a_package_of_2025_has_constants_includes_and_scripts() {
     let sandbox = icpc("problem_format_version: 2025-09\nconstants: {most: 1000, off: 0}");
     sandbox.file(

@@ -202,13 +202,14 @@ impl<P: Problem> Session<'_, P> {
                 entrants.iter().for_each(|it| it.program.set_time_limit(2 * limit));
             }
 
-            // A reference that fails the tests gives way to a solution that does not.
+            // A reference that is wrong on the tests, and not just slow here, gives way to a solution that does not.
             let is_reference = |at: &usize| self.judge.oracle.is_some_and(|it| it.solver().name() == entrants[*at].solver.name());
             let sound = (0..entrants.len()).filter(|&at| entrants[at].is_right() && caught[at].is_none());
             let designated = (0..entrants.len()).find(is_reference);
-            let stand_in = sound.clone().next().filter(|_| designated.is_some_and(|at| caught[at].is_some()));
+            let is_wrong = |it: &Caught<P::Case>| !matches!(it.2.fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+            let is_discredited = designated.is_some_and(|at| caught[at].as_ref().is_some_and(is_wrong));
+            let stand_in = sound.clone().next().filter(|_| is_discredited);
             let replacement = stand_in.map(|at| Oracle::single(Box::new(Arc::clone(&entrants[at].solver))));
-            let is_discredited = designated.is_some_and(|at| caught[at].is_some());
             let oracle = replacement.as_ref().or(self.judge.oracle.filter(|_| !is_discredited));
             for (at, caught) in caught.into_iter().enumerate() {
                 let Some((number, case, failure)) = caught else { continue };
