@@ -172,6 +172,10 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn is_too_costly(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::WrongAnswer => "wrong-answer",

@@ -67,8 +67,7 @@ impl<C: Case> Judge<'_, C> {
     /// Runs a confirmed failure some more times, as far as that is quick. Returns how often it
     /// failed, and of how many runs.
     pub fn failure_rate(&self, input: &Input<'_, C>, failure: &Failure) -> Result<(u64, u64)> {
-        let is_at_a_limit =
-            matches!(failure.fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let is_at_a_limit = failure.fault.verdict.is_too_costly();
         let affordable = REPEAT_BUDGET / self.cost(input.case.elements()).max(1);
         let (start, mut failed, mut runs) = (Instant::now(), 0, 0);
         while !is_at_a_limit && runs < affordable.min(MOST_REPEATS) && start.elapsed() < REPEAT_TIME

@@ -5,9 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, bail};
 
 use super::slow_cases::{READING_ONE_ELEMENT, SlowCases};
-use crate::engine::{
-    BoxedSolver, Call, Case, Fault, Input, Output, Run, Signature, Solver, Verdict,
-};
+use crate::engine::{BoxedSolver, Call, Case, Fault, Input, Output, Run, Signature, Solver};
 use crate::text::excerpt;
 
 /// A reference exits with this to say that the input breaks one of the statement's promises.
@@ -117,7 +115,7 @@ impl<C: Case> Oracle<C> {
                     magnitudes,
                     input.case.elements(),
                     run.time,
-                    run.fault.as_ref().is_some_and(is_too_costly),
+                    run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly()),
                 );
                 run
             }
@@ -129,7 +127,7 @@ impl<C: Case> Oracle<C> {
                 source: Some(source),
                 provisional: run.provisional,
             })),
-            Some(fault) if is_too_costly(fault) => Ok(Reply::Unjudged),
+            Some(fault) if fault.verdict.is_too_costly() => Ok(Reply::Unjudged),
             Some(fault) if fault.signature == NOT_A_VALID_INPUT => {
                 self.has_rejected.store(true, Ordering::Relaxed);
                 Ok(Reply::Invalid)
@@ -145,10 +143,6 @@ impl<C: Case> Oracle<C> {
             }
         }
     }
-}
-
-fn is_too_costly(fault: &Fault) -> bool {
-    matches!(fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
 }
 
 fn crash_message<C: Case>(name: &str, fault: &Fault, run: &Run, input: &Input<'_, C>) -> String {

@@ -33,7 +33,7 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         slow_calls: &mut u64,
     ) -> Result<Tested<Failure>> {
         let (judge, verdict, input) = (self.judge, self.fault.verdict, &Input::new(case));
-        let margin = matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let margin = verdict.is_too_costly();
         let call = Call { margin, abandoned, ..Call::QUICK };
         let mut expected = None;
         if verdict == Verdict::WrongAnswer || judge.doubts_unanswered() {

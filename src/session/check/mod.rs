@@ -14,8 +14,8 @@ use super::Session;
 use super::outcome::{Checked, Finding, Origin, Outcome};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Answer, Call, Failure, Input, Judge, Oracle, ParallelScan, Phase, Plan, Probe, Problem, Reply,
-    Solver, Tally, Verdict,
+    Answer, Call, Case, Failure, Input, Judge, Oracle, ParallelScan, Phase, Plan, Probe, Problem,
+    Reply, Solver, Tally,
 };
 use crate::events::Event;
 use crate::interrupt;
@@ -47,14 +47,17 @@ pub struct Entrant<C> {
 type Caught<C> = (u64, C, Failure);
 type Cases<'a, C> = &'a (dyn Fn(u64) -> Result<(C, Option<Answer>)> + Sync);
 
-impl<C> Entrant<C> {
+impl<C: Case + 'static> Entrant<C> {
+    fn as_oracle(&self) -> Oracle<C> {
+        Oracle::single(Box::new(Arc::clone(&self.solver)))
+    }
+
     fn is_right(&self) -> bool {
         !matches!(self.labelled.expected, Expected::Wrong(_))
     }
 
     fn is_excused(&self, failure: &Failure) -> bool {
-        self.labelled.expected == Expected::RightOrSlow
-            && matches!(failure.fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+        self.labelled.expected == Expected::RightOrSlow && failure.fault.verdict.is_too_costly()
     }
 }
 
@@ -204,12 +207,12 @@ impl<P: Problem> Session<'_, P> {
 
             // A reference that is wrong on the tests, and not just slow here, gives way to a solution that does not.
             let is_reference = |at: &usize| self.judge.oracle.is_some_and(|it| it.solver().name() == entrants[*at].solver.name());
-            let sound = (0..entrants.len()).filter(|&at| entrants[at].is_right() && caught[at].is_none());
+            let mut sound = (0..entrants.len()).filter(|&at| entrants[at].is_right() && caught[at].is_none());
             let designated = (0..entrants.len()).find(is_reference);
-            let is_wrong = |it: &Caught<P::Case>| !matches!(it.2.fault.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+            let is_wrong = |it: &Caught<P::Case>| !it.2.fault.verdict.is_too_costly();
             let is_discredited = designated.is_some_and(|at| caught[at].as_ref().is_some_and(is_wrong));
-            let stand_in = sound.clone().next().filter(|_| is_discredited);
-            let replacement = stand_in.map(|at| Oracle::single(Box::new(Arc::clone(&entrants[at].solver))));
+            let stand_in = sound.next().filter(|_| is_discredited);
+            let replacement = stand_in.map(|at| entrants[at].as_oracle());
             let oracle = replacement.as_ref().or(self.judge.oracle.filter(|_| !is_discredited));
             for (at, caught) in caught.into_iter().enumerate() {
                 let Some((number, case, failure)) = caught else { continue };
@@ -223,9 +226,9 @@ impl<P: Problem> Session<'_, P> {
             let stressed = self.with(self.judge.candidate, oracle).stress(check, stand_in.or(designated), outcome);
             outcome.elapsed = start.elapsed();
                         // The answers that are exported come from a solution that nothing has spoken against.
-            let trusted = (0..entrants.len()).filter(|&at| entrants[at].is_right() && outcome.solutions[at].is_ok);
-            let successor = trusted.clone().next().filter(|_| designated.is_some_and(|at| !outcome.solutions[at].is_ok));
-            let successor = successor.map(|at| Oracle::single(Box::new(Arc::clone(&entrants[at].solver))));
+            let mut trusted = (0..entrants.len()).filter(|&at| entrants[at].is_right() && outcome.solutions[at].is_ok);
+            let successor = trusted.next().filter(|_| designated.is_some_and(|at| !outcome.solutions[at].is_ok));
+            let successor = successor.map(|at| entrants[at].as_oracle());
             let exporter = self.with(self.judge.candidate, successor.as_ref().or(oracle));
 match stressed {
                 Err(error) if outcome.tally.compared == 0 && error.is::<crate::helpers::NoInputs>() => {

@@ -1,15 +1,12 @@
 //! The solutions that pass the tests, on new cases. Each batch is made and answered once for them all.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::{Caught, Check, Entrant};
-use crate::engine::{
-    Answer, Call, Case, Draw, Input, Oracle, Phase, Plan, Problem, Reply, Tally, Trial,
-};
+use crate::engine::{Answer, Call, Case, Draw, Input, Phase, Plan, Problem, Reply, Tally, Trial};
 use crate::events::Event;
 use crate::interrupt;
 
@@ -125,7 +122,7 @@ impl<P: Problem> Session<'_, P> {
             // A checker may refuse to take a wrong output for an answer.
             let with = self.votes(&voters, &case, Some(own.clone())).unwrap_or(1);
             if let Some(reference) = reference.filter(|_| with > against) {
-                let oracle = Oracle::single(Box::new(Arc::clone(&entrant.solver)));
+                let oracle = entrant.as_oracle();
                 let session = self.with(&*check.entrants[reference].solver, Some(&oracle));
                 if let Some(failure) =
                     session.judge.grade(&Input::new(&case), Some(own), Call::EXACT)?.failure()
@@ -158,7 +155,7 @@ impl<P: Problem> Session<'_, P> {
         reference: usize,
         outcome: &mut Outcome,
     ) -> Result<()> {
-        let oracle = Oracle::single(Box::new(Arc::clone(&check.entrants[reference].solver)));
+        let oracle = check.entrants[reference].as_oracle();
         outcome.tally = Tally::default();
         self.with(self.judge.candidate, Some(&oracle)).stress(check, Some(reference), outcome)
     }

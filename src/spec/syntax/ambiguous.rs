@@ -1,6 +1,6 @@
 //! Sets and numbers that are likely to mean something other than what they say.
 
-use super::cursor::{RELATIONS, TokenSlice};
+use super::cursor::{TokenSlice, is_relation};
 use super::lex::Token;
 use crate::document::Int;
 use crate::spec::error::{Doubt, Result, Span, error};
@@ -37,7 +37,7 @@ fn refuse_joined_rules(
     fn meets_relation<'a>(tokens: impl Iterator<Item = &'a (Token, Span)>) -> bool {
         let mut own =
             tokens.map(|(token, _)| token).take_while(|it| !matches!(it, Token::Symbol("," | ";")));
-        own.any(|token| RELATIONS.iter().any(|&(symbol, _)| *token == Token::Symbol(symbol)))
+        own.any(is_relation)
     }
     match text.rsplit_once([',', ' ']) {
         Some((first, last))

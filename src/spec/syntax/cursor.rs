@@ -16,6 +16,10 @@ pub const RELATIONS: [(&str, Relation); 6] = [
 
 pub type TokenSlice<'a> = &'a [(Token, Span)];
 
+pub fn is_relation(token: &Token) -> bool {
+    RELATIONS.iter().any(|&(symbol, _)| *token == Token::Symbol(symbol))
+}
+
 pub fn span_of(tokens: TokenSlice<'_>) -> Span {
     tokens.first().map_or(0, |(_, span)| span.start)..tokens.last().map_or(0, |(_, span)| span.end)
 }
@@ -139,10 +143,8 @@ impl<'a> Cursor<'a> {
     /// At a bracket with a comparison in it, such as `(1 <= i <= n)`.
     pub fn is_at_guard(&self) -> bool {
         let rest = &self.tokens[self.at..];
-        let is_relation =
-            |it: &(Token, Span)| RELATIONS.iter().any(|&(r, _)| it.0 == Token::Symbol(r));
         self.peek() == Some(&Token::Symbol("("))
-            && rest[..bracket_length(rest)].iter().any(is_relation)
+            && rest[..bracket_length(rest)].iter().any(|(token, _)| is_relation(token))
     }
 
     /// Reads each rule in the bracket that stands here.

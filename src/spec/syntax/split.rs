@@ -1,6 +1,6 @@
 //! Where one rule ends and the next begins, however a statement punctuates them.
 
-use super::cursor::{RELATIONS, TokenSlice};
+use super::cursor::{TokenSlice, is_relation};
 use super::lex::Token;
 
 /// In tokens. It bounds the search for a comma, which is quadratic.
@@ -15,10 +15,6 @@ fn outermost(tokens: TokenSlice<'_>) -> impl Iterator<Item = (usize, &Token)> {
         depth += token.nesting().max(0);
         is_outside
     })
-}
-
-fn is_relation(token: &Token) -> bool {
-    RELATIONS.iter().any(|&(symbol, _)| *token == Token::Symbol(symbol))
 }
 
 fn is_word(token: &Token, words: &str) -> bool {
