@@ -143,10 +143,11 @@ impl Test {
             ..Package::default()
         };
         let (events, spec) = (&Events::ignored(), package.spec()?.expect("it has a spec's text"));
+        let problem = SpecProblem::new(spec, Vec::new(), None, events);
         let setup = Setup {
             candidate: Some(Box::new(on_text("the candidate", candidate))),
             oracle: Some(Oracle::single(Box::new(on_text("function", reference)))),
-            ..Setup::new(&package, SpecProblem::new(spec, Vec::new(), None, events), events)
+            ..Setup::new(&package, problem, Default::default(), events)
         };
         let plan = Plan {
             seed,

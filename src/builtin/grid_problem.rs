@@ -48,7 +48,7 @@ impl<B: Builtin> GridProblem<B> {
 impl<B: Builtin> Problem for GridProblem<B> {
     type Case = B;
 
-    const COUNTS_DISTINCT: bool = false;
+    const IS_BUILT_IN: bool = true;
 
     fn generate(&self, draw: &mut Draw, spare: Option<B>) -> Result<B> {
         let first_round = draw.turn < Self::SHAPE_COUNT as u64;

@@ -10,8 +10,9 @@ use crate::events::Events;
 pub trait Problem: Sync {
     type Case: Case;
 
-    /// Whether inputs might repeat so much that it is worth hashing each.
-    const COUNTS_DISTINCT: bool = true;
+    /// Its cases are too quick and varied to be worth hashing or guiding. As a constant, it also
+    /// keeps what only users' problems need from being compiled for each built-in one.
+    const IS_BUILT_IN: bool = false;
 
     const SCHEDULE: Schedule = Schedule::BUILT_IN;
 

@@ -1,6 +1,5 @@
 //! Probes numbered items on all workers, with the result that one worker would have got.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
@@ -8,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use crate::interrupt;
 
@@ -41,7 +41,7 @@ struct Merge<L, H> {
     result: Scan<L, H>,
     merged_to: u64,
     /// Finished claims that wait for an earlier one, by their start, with their end.
-    waiting: BTreeMap<u64, (u64, Scan<L, H>)>,
+    waiting: FxHashMap<u64, (u64, Scan<L, H>)>,
 }
 
 impl<L: Counters, H> Merge<L, H> {
@@ -77,7 +77,7 @@ impl ParallelScan<'_> {
         let merge = Mutex::new(Merge {
             result: Scan { counters: L::default(), hit: None },
             merged_to: items.start,
-            waiting: BTreeMap::new(),
+            waiting: FxHashMap::default(),
         });
         let work = || {
             let mut scratch = S::default();
@@ -105,11 +105,16 @@ impl ParallelScan<'_> {
                 size = size.clamp(1, LARGEST_CLAIM);
             }
         };
+        self.run(&work);
+        merge.into_inner().expect("no holder panics").result
+    }
+
+    /// Not generic, so that the thread pool's code is compiled once.
+    fn run(&self, work: &(dyn Fn() + Sync)) {
         if self.alone {
             work();
         } else {
             rayon::broadcast(|_| work());
         }
-        merge.into_inner().expect("no holder panics").result
     }
 }

@@ -50,7 +50,7 @@ impl Tally {
         }
         self.asked_at_limits += u64::from(draw.class == Class::Max);
         self.add_refused(draw.refused);
-        if P::COUNTS_DISTINCT {
+        if !P::IS_BUILT_IN {
             // The second hash spreads the first evenly, which the estimate needs.
             let hash = FxBuildHasher.hash_one(case);
             self.distinct.add(BuildHasherDefault::<DefaultHasher>::default().hash_one(hash));

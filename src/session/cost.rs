@@ -23,7 +23,7 @@ const FITTED: usize = 3;
 impl<P: Problem> Session<'_, P> {
     /// A search that reports its costliest case. A failure on the way is shrunk and saved as ever.
     pub fn slowest(&self, plan: &Plan) -> Outcome {
-        self.run(|outcome| {
+        self.run(&|outcome| {
             outcome.seed = Some(plan.seed);
             let start = Instant::now();
             self.corpus.check_owner()?;

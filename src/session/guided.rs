@@ -39,6 +39,9 @@ impl<P: Problem> Session<'_, P> {
         end: Option<Instant>,
         outcome: &mut Outcome,
     ) -> Result<()> {
+        if P::IS_BUILT_IN {
+            return Ok(());
+        }
         let has_time = end.is_none_or(|end| Instant::now() < end);
         let Some(guide) = self.guide_for(plan).filter(|_| has_time) else { return Ok(()) };
         let saved = if fresh { Vec::new() } else { self.corpus.cases()? };

@@ -44,6 +44,18 @@ pub trait Harness {
     fn validate(&self, input: &[u8]) -> Result<()>;
 }
 
+/// What does not depend on the type of the cases.
+#[derive(Default)]
+pub struct Parts<'a> {
+    pub samples: Vec<StoredCase>,
+    pub variables: BTreeSet<String>,
+    pub guide: Option<Box<dyn Guide + 'a>>,
+    pub interactor: Option<Arc<Interactor>>,
+    /// For a check, with the errors of those that could not be built.
+    pub solutions: Vec<Solution>,
+    pub errors: Vec<String>,
+}
+
 pub struct Setup<'a, P: Problem> {
     pub package: &'a Package,
     pub events: &'a Events,
@@ -51,24 +63,18 @@ pub struct Setup<'a, P: Problem> {
     pub candidate: Option<Box<dyn Solver<P::Case> + 'a>>,
     /// The candidate, if it is one.
     pub program: Option<Arc<Program>>,
-    pub interactor: Option<Arc<Interactor>>,
-    /// For a check, with the errors of those that could not be built.
-    pub solutions: Vec<Solution>,
-    pub errors: Vec<String>,
+    pub parts: Parts<'a>,
     /// Further solvers for a replay to check.
     pub second_opinions: Vec<Gated<P::Case>>,
     pub oracle: Option<Oracle<P::Case>>,
     pub checker: Box<dyn Checker<P::Case>>,
-    pub samples: Vec<StoredCase>,
-    pub variables: BTreeSet<String>,
-    pub guide: Option<Box<dyn Guide + 'a>>,
     pub is_hurried: bool,
     pub picture: fn(&P::Case) -> Option<Picture>,
 }
 
 impl<'a, P: Problem> Setup<'a, P> {
     /// With no solver yet.
-    pub fn new(package: &'a Package, problem: P, events: &'a Events) -> Self {
+    pub fn new(package: &'a Package, problem: P, parts: Parts<'a>, events: &'a Events) -> Self {
         let [absolute, relative] = package.settings.tolerances();
         let tokens = Tokens {
             absolute,
@@ -86,22 +92,17 @@ impl<'a, P: Problem> Setup<'a, P> {
             problem,
             candidate: None,
             program: None,
-            interactor: None,
-            solutions: Vec::new(),
-            errors: Vec::new(),
+            parts,
             second_opinions: Vec::new(),
             oracle: None,
             checker: Box::new(tokens),
-            samples: package.samples.clone(),
-            variables: BTreeSet::new(),
-            guide: None,
             is_hurried: false,
             picture: |_| None,
         }
     }
 
     pub fn solver(&self, program: &Arc<Program>) -> Arc<dyn Solver<P::Case> + Send> {
-        match &self.interactor {
+        match &self.parts.interactor {
             Some(interactor) => Arc::new(Interactive {
                 solution: Arc::clone(program),
                 interactor: Arc::clone(interactor),
@@ -113,7 +114,7 @@ impl<'a, P: Problem> Setup<'a, P> {
     /// A package's limit follows from all its accepted solutions. For one program, the reference
     /// on the largest tests stands in for those, and the program keeps its language's allowance.
     fn measure_time_limit(&self, timing: Timing, program: &Program) -> Result<()> {
-        let (mut tests, mut slowest) = (Vec::from_iter(&self.samples), Duration::ZERO);
+        let (mut tests, mut slowest) = (Vec::from_iter(&self.parts.samples), Duration::ZERO);
         tests.sort_by_cached_key(|test| std::cmp::Reverse(test.length()));
         for (test, oracle) in tests.iter().take(TIMED_TESTS).zip(self.oracle.iter().cycle()) {
             let case = self.problem.read_trusted(&test.input()?, self.events)?;
@@ -126,7 +127,7 @@ impl<'a, P: Problem> Setup<'a, P> {
 
 impl<P: Problem> Harness for Setup<'_, P> {
     fn test(&self, task: Task<'_>, corpus: &Path, jobs: usize) -> Result<Outcome> {
-        let Self { package, events, problem, samples, picture, .. } = self;
+        let Self { package, events, problem, parts, picture, .. } = self;
         ensure!(
             package.builtin.is_some() || BuiltinId::named(&package.name.to_lowercase()).is_none(),
             "the name {} is reserved for a built-in problem; give yours another with --name",
@@ -137,10 +138,10 @@ impl<P: Problem> Harness for Setup<'_, P> {
             program: Arc::clone(&it.program),
             solver: self.solver(&it.program),
         };
-        let entrants: Vec<_> = self.solutions.iter().map(entrant).collect();
+        let entrants: Vec<_> = parts.solutions.iter().map(entrant).collect();
         let candidate = self.candidate.as_deref().or(entrants.first().map(|it| &*it.solver as _));
         let candidate = candidate.with_context(|| {
-            self.errors.first().cloned().unwrap_or("nothing to test".to_owned())
+            parts.errors.first().cloned().unwrap_or("nothing to test".to_owned())
         })?;
         let timing = package.setter.as_ref().and_then(|it| it.timing);
         timing
@@ -149,11 +150,11 @@ impl<P: Problem> Harness for Setup<'_, P> {
             .transpose()?;
         let judge = Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker };
         let corpus = &Folder::new(corpus, &package.name, package.owner.clone())?;
-        let (picture, is_hurried, guide) = (*picture, self.is_hurried, self.guide.as_deref());
+        let (picture, is_hurried, guide) = (*picture, self.is_hurried, parts.guide.as_deref());
         let session = Session {
             problem,
             judge,
-            samples,
+            samples: &parts.samples,
             has_trusted_samples: package.setter.is_some(),
             corpus,
             jobs,
@@ -169,6 +170,9 @@ impl<P: Problem> Harness for Setup<'_, P> {
             }
             Task::Search { plan, fresh } => session.search(&plan, fresh),
             Task::Slowest(plan) => session.slowest(&plan),
+            Task::Check { .. } if P::IS_BUILT_IN => {
+                bail!("{} is built in, and has no labelled solutions to check", package.name)
+            }
             Task::Check { plan, export } => {
                 let folder = package.folder.as_deref().unwrap_or("".as_ref());
                 session.check(&Check { entrants: &entrants, plan, timing, export, folder })
@@ -176,18 +180,18 @@ impl<P: Problem> Harness for Setup<'_, P> {
             Task::Replay => session.replay(&self.second_opinions),
             Task::Shrink { path, bytes } => session.shrink(path, bytes),
         };
-        outcome.errors.extend_from_slice(&self.errors);
-        outcome.is_interactive = self.interactor.is_some();
+        outcome.errors.extend_from_slice(&parts.errors);
+        outcome.is_interactive = parts.interactor.is_some();
         // An interactor's log is often the same word for every case.
         outcome
             .warnings
-            .retain(|it| self.interactor.is_none() || it.kind != WarningKind::OneAnswer);
+            .retain(|it| parts.interactor.is_none() || it.kind != WarningKind::OneAnswer);
         let is_judged =
             self.oracle.is_some() || outcome.is_interactive && outcome.tally.unjudged == 0;
         if wants_answers && !is_judged && outcome.status() == Status::Agreed {
             outcome.end_without_reference(package.settings.no_reference);
         }
-        Ok(Outcome { variables: self.variables.clone(), ..outcome })
+        Ok(Outcome { variables: parts.variables.clone(), ..outcome })
     }
 
     fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)> {

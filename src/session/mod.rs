@@ -35,6 +35,14 @@ pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+type Job<'a> = &'a (dyn Fn(&mut Outcome) -> Result<()> + Sync);
+
+fn on_workers(count: usize, job: Job<'_>, outcome: &mut Outcome) -> Result<()> {
+    let workers = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(WORKER_STACK);
+    let advice = "cannot start the worker threads; lower --jobs, or raise ulimit -u and -v";
+    workers.build().context(advice)?.install(|| job(outcome))
+}
+
 pub struct Session<'a, P: Problem> {
     pub problem: &'a P,
     pub judge: Judge<'a, P::Case>,
@@ -54,7 +62,7 @@ pub struct Session<'a, P: Problem> {
 impl<P: Problem> Session<'_, P> {
     /// Samples, then the saved cases unless `fresh`, then generated ones, up to the first failure.
     pub fn search(&self, plan: &Plan, fresh: bool) -> Outcome {
-        self.run(|outcome| {
+        self.run(&|outcome| {
             outcome.seed = Some(plan.seed);
             let end = plan.time.and_then(|time| Instant::now().checked_add(time));
             self.corpus.check_owner()?;
@@ -134,7 +142,7 @@ impl<P: Problem> Session<'_, P> {
 
     /// Every saved case, whatever fails on the way, on the candidate and then on `others`.
     pub fn replay(&self, others: &[Gated<P::Case>]) -> Outcome {
-        self.run(|outcome| {
+        self.run(&|outcome| {
             self.corpus.check_owner()?;
             let mut tally = Tally::default();
             let result = self.run_saved(others, false, &mut tally, outcome);
@@ -149,7 +157,7 @@ impl<P: Problem> Session<'_, P> {
     }
 
     pub fn shrink(&self, path: &Path, bytes: &[u8]) -> Outcome {
-        self.run(|outcome| {
+        self.run(&|outcome| {
             self.corpus.check_owner()?;
             let name = || path.display().to_string();
             let case = self.problem.read(bytes, self.events).with_context(name)?;
@@ -168,7 +176,7 @@ impl<P: Problem> Session<'_, P> {
         })
     }
 
-    fn run(&self, job: impl FnOnce(&mut Outcome) -> Result<()> + Send) -> Outcome {
+    fn run(&self, job: Job<'_>) -> Outcome {
         let mut outcome = Outcome {
             problem: self.corpus.name().to_owned(),
             candidate: self.judge.candidate.name().to_owned(),
@@ -182,12 +190,7 @@ impl<P: Problem> Session<'_, P> {
             time_limit: self.judge.candidate.time_limit(),
             ..Outcome::default()
         };
-        let workers =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs).stack_size(WORKER_STACK);
-        let result = (workers
-            .build()
-            .context("cannot start the worker threads; lower --jobs, or raise ulimit -u and -v"))
-        .and_then(|workers| workers.install(|| job(&mut outcome)));
+        let result = on_workers(self.jobs, job, &mut outcome);
         self.events.emit(Event::Finished);
         outcome.interrupted = interrupt::raised();
         outcome

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::harness::{Harness, Setup};
+use super::harness::{Harness, Parts, Setup};
 use super::programs::{Purpose, Request, build};
 use super::setters;
 use crate::builtin::{self, Builtin, GridProblem, with_builtin};
@@ -65,7 +65,7 @@ fn with_programs<'a, P: Problem + 'a>(
 ) -> Box<dyn Harness + 'a> {
     // Functions are quick enough to get the whole budget, and so the same result on every machine.
     setup.is_hurried = !request.thorough && candidate.len() + reference.len() > 0;
-    setup.variables.extend(
+    setup.parts.variables.extend(
         [&candidate, &reference, &checker].into_iter().flatten().flat_map(Program::variables),
     );
     if let Some(program) = candidate.pop().map(Arc::new) {
@@ -75,7 +75,7 @@ fn with_programs<'a, P: Problem + 'a>(
     if let Some(program) = reference.pop() {
         setup.oracle = Some(Oracle::single(Box::new(setup.solver(&Arc::new(program)))));
     }
-    if setup.interactor.is_some() {
+    if setup.parts.interactor.is_some() {
         setup.checker = Box::new(InteractorDecides);
     }
     if let Some(program) = checker.pop() {
@@ -119,6 +119,7 @@ fn open_builtin<'a, B: Builtin>(
         (files(&settings.checker, true), Role::Helper),
     ];
     let is_default = request.program.is_none() && request.solver.is_none();
+    let parts = Parts { samples: package.samples.clone(), ..Parts::default() };
     let setup = Setup {
         candidate: Some(solver),
         second_opinions: if is_default { builtin::slower_solvers() } else { Vec::new() },
@@ -126,7 +127,7 @@ fn open_builtin<'a, B: Builtin>(
         picture: |case: &B| {
             (case.grid().rows.max(case.grid().columns) <= DRAWN_SIDE).then(|| case.explain())
         },
-        ..Setup::new(package, GridProblem::<B>::default(), events)
+        ..Setup::new(package, GridProblem::<B>::default(), parts, events)
     };
     Ok(with_programs(setup, request, build(package, request, sources, events)?))
 }
@@ -246,41 +247,18 @@ fn open_own<'a>(
     });
     let guide = Some(Box::new(guide) as _);
     let solvers = [candidate, reference, checker];
+    let parts = Parts { samples, variables, guide, interactor, solutions, errors };
     Ok(match spec {
         Some(spec) => {
             let problem = SpecProblem::new(spec, generators, validator, events);
-            with_programs(
-                Setup {
-                    samples,
-                    variables,
-                    guide,
-                    interactor,
-                    solutions,
-                    errors,
-                    ..Setup::new(package, problem, events)
-                },
-                request,
-                solvers,
-            )
+            with_programs(Setup::new(package, problem, parts, events), request, solvers)
         }
         None => {
             let is_of_package = setter.is_some() && package.generators.is_empty();
             let new =
                 if is_of_package { GeneratorProblem::of_package } else { GeneratorProblem::new };
-            let problem = new(generators, validator, &samples, events);
-            with_programs(
-                Setup {
-                    samples,
-                    variables,
-                    guide,
-                    interactor,
-                    solutions,
-                    errors,
-                    ..Setup::new(package, problem, events)
-                },
-                request,
-                solvers,
-            )
+            let problem = new(generators, validator, &parts.samples, events);
+            with_programs(Setup::new(package, problem, parts, events), request, solvers)
         }
     })
 }

@@ -19,14 +19,8 @@ impl<P: Problem> Session<'_, P> {
         let mut loaded = Vec::new();
         for sample in self.samples {
             let check = || {
-                if self.has_trusted_samples {
-                    return Ok((
-                        self.problem.read_trusted(&sample.input()?, self.events)?,
-                        sample.answer()?,
-                    ));
-                }
-                let (case, answer) = self.load(sample)?;
-                if let Some(answer) = &answer {
+                let (case, answer) = (self.read_sample(sample)?, sample.answer()?);
+                if let Some(answer) = answer.as_ref().filter(|_| !self.has_trusted_samples) {
                     check_sample(&self.judge, &case, answer)?;
                 }
                 anyhow::Ok((case, answer))
@@ -46,11 +40,18 @@ impl<P: Problem> Session<'_, P> {
         Ok(None)
     }
 
-    pub(super) fn load(&self, stored: &StoredCase) -> Result<(P::Case, Option<Vec<u8>>)> {
+    pub(super) fn read_sample(&self, sample: &StoredCase) -> Result<P::Case> {
+        match self.has_trusted_samples {
+            true => self.problem.read_trusted(&sample.input()?, self.events),
+            false => self.load(sample),
+        }
+    }
+
+    fn load(&self, stored: &StoredCase) -> Result<P::Case> {
         let bytes = stored.input()?;
         let case = self.problem.read(&bytes, self.events)?;
         stored.check_intact(&bytes, &case.text())?;
-        Ok((case, stored.answer()?))
+        Ok(case)
     }
 
     pub fn run_saved(
@@ -63,7 +64,7 @@ impl<P: Problem> Session<'_, P> {
         for stored in &self.corpus.cases()? {
             interrupt::check()?;
             let mut judge_one = || {
-                let (case, answer) = self.load(stored)?;
+                let (case, answer) = (self.load(stored)?, stored.answer()?);
                 if one_finding && !outcome.findings.is_empty() {
                     return Ok(None);
                 }

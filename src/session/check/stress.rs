@@ -9,7 +9,6 @@ use super::{Caught, Check, Entrant};
 use crate::engine::{Answer, Call, Case, Draw, Input, Phase, Plan, Problem, Reply, Tally, Trial};
 use crate::events::Event;
 use crate::interrupt;
-
 use crate::session::{Origin, Outcome, Session, doubts};
 
 const FIRST_BATCH: u64 = 32;
@@ -18,6 +17,11 @@ const LARGEST_BATCH: u64 = 512;
 const MOST_ELEMENTS: u64 = 4_000_000;
 /// With more solutions than this, each ends its processes after its turn.
 const MOST_KEPT_WARM: usize = 4;
+
+pub(super) enum Ending {
+    Done,
+    ReferenceFell,
+}
 
 struct Answered<C> {
     index: u64,
@@ -124,8 +128,9 @@ impl<P: Problem> Session<'_, P> {
             if let Some(reference) = reference.filter(|_| with > against) {
                 let oracle = entrant.as_oracle();
                 let session = self.with(&*check.entrants[reference].solver, Some(&oracle));
+                let trial = session.judge.grade(&Input::new(&case), Some(own), Call::EXACT)?;
                 if let Some(failure) =
-                    session.judge.grade(&Input::new(&case), Some(own), Call::EXACT)?.failure()
+                    trial.failure().filter(|it| !it.fault.verdict.is_too_costly())
                 {
                     let checked = &mut outcome.solutions[reference];
                     (checked.is_ok, checked.remark) =
@@ -148,16 +153,22 @@ impl<P: Problem> Session<'_, P> {
         Ok(at)
     }
 
-    /// With another reference, since the last one has failed.
-    fn start_afresh(
+    /// Blames the reference for crashing on this case, unless that does not repeat.
+    fn blame_for_crash(
         &self,
         check: &Check<'_, P::Case>,
-        reference: usize,
+        at: usize,
+        (index, case): (u64, P::Case),
         outcome: &mut Outcome,
-    ) -> Result<()> {
-        let oracle = check.entrants[reference].as_oracle();
-        outcome.tally = Tally::default();
-        self.with(self.judge.candidate, Some(&oracle)).stress(check, Some(reference), outcome)
+    ) -> Result<bool> {
+        let alone = self.with(&*check.entrants[at].solver, None);
+        let only = |_| Ok((case.clone(), None));
+        let caught = alone.first_failure(0..1, &only, true, &mut Tally::default())?;
+        let Some((_, case, failure)) = caught.filter(|it| !it.2.fault.verdict.is_too_costly())
+        else {
+            return Ok(false);
+        };
+        alone.blame(check, at, None, (index, case, failure), outcome).map(|_| true)
     }
 
     /// `reference` is the entrant that the oracle runs, if it is one.
@@ -166,7 +177,7 @@ impl<P: Problem> Session<'_, P> {
         check: &Check<'_, P::Case>,
         reference: Option<usize>,
         outcome: &mut Outcome,
-    ) -> Result<()> {
+    ) -> Result<Ending> {
         let (plan, entrants) = (&check.plan, check.entrants);
         let mut open: Vec<usize> = (0..entrants.len())
             .filter(|&at| outcome.solutions[at].finding.is_none() && Some(at) != reference)
@@ -191,21 +202,13 @@ impl<P: Problem> Session<'_, P> {
             if let Some(Answered { index, case, crash: Some(error), .. }) =
                 batch.extract_if(.., |it| it.crash.is_some()).next()
             {
-                let Some(at) = reference.filter(|_| !interrupt::raised()) else {
-                    return Err(error);
+                interrupt::check()?;
+                return match reference {
+                    Some(at) if self.blame_for_crash(check, at, (index, case), outcome)? => {
+                        Ok(Ending::ReferenceFell)
+                    }
+                    _ => Err(error),
                 };
-                let alone = self.with(&*entrants[at].solver, None);
-                let (_, case, failure) = alone
-                    .first_failure(
-                        0..1,
-                        &|_| Ok((case.clone(), None)),
-                        true,
-                        &mut Tally::default(),
-                    )?
-                    .ok_or(error)?;
-                alone.blame(check, at, None, (index, case, failure), outcome)?;
-                let successor = open.iter().copied().find(|&it| entrants[it].is_right());
-                return successor.map_or(Ok(()), |at| self.start_afresh(check, at, outcome));
             }
             let cases =
                 |at: u64| Ok((batch[at as usize].case.clone(), batch[at as usize].answer.clone()));
@@ -231,7 +234,7 @@ impl<P: Problem> Session<'_, P> {
                         outcome,
                     )? != at
                     {
-                        return self.start_afresh(check, at, outcome);
+                        return Ok(Ending::ReferenceFell);
                     }
                     // Shrinking one solution's failure is not the others' time.
                     end = end.map(|it| it + start.elapsed());
@@ -248,6 +251,6 @@ impl<P: Problem> Session<'_, P> {
         if !open.is_empty() && self.judge.oracle.is_some() {
             outcome.warn(doubts::of_search(self.problem, plan, &outcome.tally));
         }
-        Ok(())
+        Ok(Ending::Done)
     }
 }
