@@ -155,10 +155,21 @@ pub fn open(
         (&mut found.reference, programs(&files, &["brute", "naive", "correct"])),
         (&mut found.validator, programs(&files, &["validator"])),
         (&mut found.checker, programs(&files, &["checker", "check.c", "check.py"])),
-        (&mut found.interactor, programs(&files, &["interactor"])),
         (&mut found.solution, programs(&files, &["sol", "main"])),
     ] {
         *part = part.take().or(named.first().and_then(|path| Some(path.file_name()?.into())));
+    }
+    if let Some(name) = programs(&files, &["interactor"]).first().map(|path| name_of(path))
+        && found.interactor.is_none()
+        && flags.interactor.is_none()
+    {
+        // Solutions are often compared offline, on the interactor's input, with the interactor left beside them.
+        match found.reference.is_some() || flags.reference.is_some() {
+            true => events.note(format!(
+                "{name} is not used, since there is a reference; to use both, put interactor = {name:?} in problem.toml"
+            )),
+            false => found.interactor = Some(name.into()),
+        }
     }
     let mut generators = programs(&files, &["gen"]);
     // A statement that is asked for goes before the folder's spec and generators; one that is found, after them.
