@@ -42,7 +42,7 @@ fn the_standard_header_is_precompiled_from_the_second_run_on() {
     if has("g++") {
         let sandbox = Sandbox::with_echo_problem();
         let run = |name: &str, fault: &str| {
-            let source = format!("#include <bits/stdc++.h>\n{}", c_echo(fault));
+            let source = format!("#include \"bits/stdc++.h\"\n{}", c_echo(fault));
             let ran = sandbox.file(name, source).echo(name);
             (ran, sandbox.shell("ls .cache/gridstress/*/bits").stdout)
         };

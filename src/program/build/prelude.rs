@@ -36,7 +36,9 @@ pub fn precompiled(
     blanks.set("dialect", language.dialects.first());
     ["source", "out"].into_iter().for_each(|name| blanks.set(name, [""]));
     let key = tool_key.with_words(blanks.fill(compile));
-    let is_first = first.iter().filter(|&&byte| byte != b' ').eq(include.as_bytes());
+    let essence =
+        |line: &[u8]| Vec::from_iter(line.iter().copied().filter(|it| !b" <>\"".contains(it)));
+    let is_first = essence(first) == essence(include.as_bytes());
     if !is_first || !cache.was_wanted_before(&key) {
         return None;
     }
