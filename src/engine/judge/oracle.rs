@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
+use log::debug;
 
 use super::slow_cases::{READING_ONE_ELEMENT, SlowCases};
 use crate::engine::{BoxedSolver, Call, Case, Fault, Input, Output, Run, Signature, Solver};
@@ -109,14 +110,23 @@ impl<C: Case> Oracle<C> {
                 let Some(limit) = slow_cases.for_case(&magnitudes) else {
                     return Ok(Reply::Unjudged);
                 };
-                let reading = READING_ONE_ELEMENT * input.case.elements() as u32;
-                let run = solver.run(input, Call { wait: Some(limit + reading), ..call })?;
-                slow_cases.learn(
-                    magnitudes,
-                    input.case.elements(),
-                    run.time,
-                    run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly()),
-                );
+                let elements = input.case.elements();
+                let call =
+                    Call { wait: Some(limit + READING_ONE_ELEMENT * elements as u32), ..call };
+                let gave_up =
+                    |run: &Run| run.fault.as_ref().is_some_and(|it| it.verdict.is_too_costly());
+                let mut run = solver.run(input, call)?;
+                if run.fault.is_some() == gave_up(&run)
+                    && slow_cases.doubts(&magnitudes, elements, run.time, gave_up(&run))
+                {
+                    debug!(
+                        "the reference is timed again: {:.0?} on {}",
+                        run.time,
+                        input.case.size_label()
+                    );
+                    run = solver.run(input, call)?;
+                }
+                slow_cases.learn(magnitudes, elements, run.time, gave_up(&run));
                 run
             }
             _ => solver.run(input, call)?,

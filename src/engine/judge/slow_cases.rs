@@ -20,6 +20,9 @@ const SHARE: u32 = 3;
 /// the reference may yet be quick where the values are huge.
 const PROBING: Duration = Duration::from_secs(3);
 
+/// A slow run this brief may be the machine's hiccup, and is cheap to repeat.
+const DOUBTFUL: Duration = Duration::from_millis(250);
+
 pub struct SlowCases {
     limit: Duration,
     start: Instant,
@@ -41,6 +44,14 @@ impl Experience {
         case[at] > self.largest_quick.get(at).copied().unwrap_or(0)
     }
 
+    fn has_new(&self, case: &[u8]) -> bool {
+        (0..case.len()).any(|at| self.is_new(case, at))
+    }
+
+    fn is_slow(&self, elements: u64, time: Duration) -> bool {
+        time > SLOW + 5 * self.quickest.unwrap_or(time) + READING_ONE_ELEMENT * elements as u32
+    }
+
     fn resembles(&self, slow: &[u8], case: &[u8]) -> bool {
         let all = || 0..slow.len().min(case.len());
         let has_suspects = all().any(|at| self.is_new(slow, at));
@@ -58,7 +69,7 @@ impl SlowCases {
         let known = self.experience.read().expect("no holder panics");
         let is_like =
             |cases: &[Vec<u8>]| cases.iter().any(|slow| known.resembles(slow, magnitudes));
-        let is_new = || (0..magnitudes.len()).any(|at| known.is_new(magnitudes, at));
+
         let share = SLOW_ALLOWANCE + self.start.elapsed() / SHARE;
         if is_like(&known.too_slow) {
             return None;
@@ -66,7 +77,7 @@ impl SlowCases {
         if let Some(quickest) = known.quickest.filter(|_| known.spent > share) {
             if is_like(&known.slow) {
                 return None;
-            } else if is_new() {
+            } else if known.has_new(magnitudes) {
                 let probe = self.limit.min(SHORTEST_WAIT + 2 * quickest);
                 return (known.spent < share + PROBING).then_some(probe);
             }
@@ -81,15 +92,20 @@ impl SlowCases {
         Some(wait.max(least).min(self.limit))
     }
 
+    /// Whether to run it again before learning: one fluke on a tiny case would rule out all larger ones.
+    pub fn doubts(&self, magnitudes: &[u8], elements: u64, time: Duration, gave_up: bool) -> bool {
+        let known = self.experience.read().expect("no holder panics");
+        time < DOUBTFUL && known.is_slow(elements, time) && !(gave_up && known.has_new(magnitudes))
+    }
+
     pub fn learn(&self, magnitudes: Vec<u8>, elements: u64, time: Duration, gave_up: bool) {
         let mut known = self.experience.write().expect("no holder panics");
         if gave_up {
             known.spent += time;
             return known.too_slow.push(magnitudes);
         }
-        let quickest = known.quickest.map_or(time, |quickest| quickest.min(time));
-        known.quickest = Some(quickest);
-        if time > SLOW + 5 * quickest + READING_ONE_ELEMENT * elements as u32 {
+        known.quickest = Some(known.quickest.map_or(time, |quickest| quickest.min(time)));
+        if known.is_slow(elements, time) {
             known.spent += time;
             if !known.slow.iter().any(|slow| known.resembles(slow, &magnitudes)) {
                 known.slow.push(magnitudes);
@@ -98,9 +114,12 @@ impl SlowCases {
         }
         let length = known.largest_quick.len().max(magnitudes.len());
         known.largest_quick.resize(length, 0);
-        for (largest, magnitude) in known.largest_quick.iter_mut().zip(magnitudes) {
-            *largest = magnitude.max(*largest);
+        for (largest, magnitude) in known.largest_quick.iter_mut().zip(&magnitudes) {
+            *largest = *magnitude.max(largest);
         }
+        let mut slow = std::mem::take(&mut known.slow);
+        slow.retain(|slow| !known.resembles(slow, &magnitudes));
+        known.slow = slow;
     }
 }
 
@@ -142,6 +161,18 @@ mod tests {
         });
         assert_eq!(asked.count(), 2);
         assert!(cases.for_case(&[1]).is_some());
+    }
+
+    #[test]
+    fn a_hiccup_on_a_tiny_case_is_doubted_and_later_forgotten() {
+        let (cases, hiccup) = (SlowCases::new(LIMIT), Duration::from_millis(90));
+        cases.learn(vec![20], 1, QUICK, false);
+        assert!(cases.doubts(&[2], 1, hiccup, false) && cases.doubts(&[2], 1, hiccup, true));
+        assert!(!cases.doubts(&[2], 1, QUICK, false) && !cases.doubts(&[30], 1, hiccup, true));
+        cases.learn(vec![2], 1, hiccup, false);
+        cases.learn(vec![3], 1, QUICK, false);
+        (90..100).for_each(|magnitude| cases.learn(vec![magnitude], 1, LIMIT, true));
+        assert!(cases.for_case(&[10]).is_some());
     }
 
     #[test]

@@ -7,6 +7,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -22,6 +23,8 @@ use super::{Limits, keeper, sys};
 const STACK_SLACK: u64 = 16 << 20;
 /// What a program could write between two looks, beyond the output limit.
 const FILE_SLACK: u64 = 1 << 30;
+/// A server's first case also pays for its start. Without this, a brief wait would end each new server in turn.
+const SERVER_START: Duration = Duration::from_secs(1);
 
 pub enum Argument<'a> {
     Text(String),
@@ -188,9 +191,13 @@ impl Runner {
         &'a mut self,
         server: impl FnOnce(&str) -> (Vec<OsString>, Limits),
         job: &'a Job<'a>,
-        limits: Limits,
+        mut limits: Limits,
     ) -> Result<Running<'a>> {
         let arguments = self.lay_out(job)?;
+        if self.warm.is_none() {
+            (limits.time, limits.asleep) =
+                (limits.time + SERVER_START, limits.asleep + SERVER_START);
+        }
         let keeper = match self.warm.take() {
             Some(keeper) => keeper,
             None => {
