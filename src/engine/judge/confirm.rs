@@ -47,13 +47,11 @@ impl<C: Case> Judge<'_, C> {
         }
         match (first.fault.verdict, phase) {
             // A step is far beyond the limit already, and the last one is confirmed again.
-            (Verdict::TimeLimit, Phase::Shrink) => Ok(Trial::Failed(Box::new(first))),
+            (Verdict::TimeLimit | Verdict::MemoryLimit, Phase::Shrink) => {
+                Ok(Trial::Failed(Box::new(first)))
+            }
             (Verdict::TimeLimit, _) => self.confirm_time_out(input, first),
-            (verdict, Phase::Shrink) => self.grade(
-                input,
-                first.expected,
-                Call { margin: verdict == Verdict::MemoryLimit, ..Call::EXACT },
-            ),
+            (_, Phase::Shrink) => self.grade(input, first.expected, Call::EXACT),
             _ => match self.grade(input, first.expected.clone(), Call::EXACT)? {
                 Trial::Passed { .. } if !self.is_retracted(input, &first)? => {
                     let (failed, runs) = self.failure_rate(input, &first)?;

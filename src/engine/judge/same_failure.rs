@@ -26,6 +26,10 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         self.fault.verdict == Verdict::TimeLimit
     }
 
+    fn is_costly(&self) -> bool {
+        self.fault.verdict.is_too_costly()
+    }
+
     fn test(
         &self,
         case: &C,

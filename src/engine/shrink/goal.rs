@@ -12,6 +12,11 @@ pub trait Goal<C>: Sync {
     /// Whether tests time something, and so are slow and must run alone.
     fn is_timed(&self) -> bool;
 
+    /// Whether a test that holds is slow, however small its input.
+    fn is_costly(&self) -> bool {
+        self.is_timed()
+    }
+
     /// `slow_calls` counts runs that took about a whole time limit.
     fn test(
         &self,

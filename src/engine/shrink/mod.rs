@@ -112,8 +112,8 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
             }
             return Ok(Minimal::Unshrunk(Some(reason)));
         }
-        // Each step down costs a whole time limit, so first try to get there in one.
-        if self.goal.is_timed()
+        // Each step down uses up a whole limit, so first try to get there in one.
+        if self.goal.is_costly()
             && let Some(exhaustive) = self.enumerate(self.smaller_inputs())?
         {
             return self.tidy(Some(exhaustive));
@@ -169,7 +169,17 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
                         Sweep::Accepted(number) => {
                             // The same edit often works twice. After a big bite, start big again.
                             let big_bite = self.best.case.elements() * 4 <= case.elements() * 3;
-                            from = if big_bite { 0 } else { number };
+                            // Blocks that go one after another might have gone as wider ones.
+                            let is_streak = self.pace.is_hurried
+                                && number == from
+                                && self.best.case.elements() < case.elements();
+                            from = if big_bite {
+                                0
+                            } else if is_streak {
+                                number / 2
+                            } else {
+                                number
+                            };
                             progressed = true;
                             continue 'cases;
                         }

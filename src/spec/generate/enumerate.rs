@@ -12,6 +12,8 @@ use crate::spec::interval::Interval;
 const WIDTHS: [usize; 3] = [8, 4, 2];
 /// Bounds the work, in the sampler's units, of each try at a list.
 const WORK_PER_TRY: u64 = 12_000_000;
+/// Where only a few inputs can be tested, a long hunt for them would take longer than the tests.
+const WORK_PER_INPUT: u64 = 200;
 const HOPELESS_ELEMENTS: u64 = 40;
 
 /// A sequence of choices that advances like the digits of a counter.
@@ -180,6 +182,8 @@ impl Generator {
             is_partial: false,
         };
         let (mut inputs, mut work, mut dice) = (Vec::new(), 0, Dice::new(0, 0));
+        let most_work =
+            (WORK_PER_INPUT * most_inputs as u64).clamp(WORK_PER_TRY / 50, WORK_PER_TRY);
         loop {
             let scale =
                 Scale { class: Class::Small, reach: 0, turn: 0, bytes: None, fraction: None };
@@ -190,7 +194,7 @@ impl Generator {
             if is_valid && sampler.document.elements() <= most_elements as u64 {
                 inputs.push(sampler.document);
             }
-            if inputs.len() > most_inputs || work > WORK_PER_TRY {
+            if inputs.len() > most_inputs || work > most_work {
                 return None;
             }
             if !enumerator.advance() {
