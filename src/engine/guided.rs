@@ -156,8 +156,10 @@ impl<P: Problem> GuidedSearch<'_, P> {
                         Trial::Invalid => return Ok(None),
                         trial => probe.counters.1.record_trial(&case, &trial),
                     }
-                    let trace = self.guide.trace(input.text())?;
-                    probe.counters.0.push((case, trace));
+                    if case.elements() <= MOST_ELEMENTS {
+                        let trace = self.guide.trace(input.text())?;
+                        probe.counters.0.push((case, trace));
+                    }
                     Ok(None)
                 });
             tally.absorb(counted);
@@ -227,7 +229,7 @@ impl<P: Problem> GuidedSearch<'_, P> {
                     pool.costliest.as_ref().filter(|_| dice.one_in(2)).map_or(parent, |it| &it.1);
                 return self.problem.mutate(
                     parent,
-                    dice.pick(&[Class::Large, Class::Max]),
+                    [Class::Large, Class::Max, Class::Large][(index / GROWN_EVERY % 3) as usize],
                     dictionary,
                     dice,
                 );

@@ -75,11 +75,12 @@ impl Schedule {
         max: Rhythm(&[(2_000, 251), (DEFAULT_ITERS, 16_381)]),
     };
 
-    /// For programs, of which only some hundred cases a second may run.
+    /// For programs, of which only some hundred cases a second may run. A case at the limits costs
+    /// as much as hundreds of small ones, so after the first few they must not crowd those out.
     pub const EARLY: Self = Self {
         first_medium: 100,
         large: Rhythm(&[(120, 13), (900, 53), (DEFAULT_ITERS, 503)]),
-        max: Rhythm(&[(200, 17), (900, 211), (DEFAULT_ITERS, 2_003)]),
+        max: Rhythm(&[(200, 17), (300, 101), (4_000, 503), (DEFAULT_ITERS, 2_003)]),
     };
 }
 
