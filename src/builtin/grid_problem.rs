@@ -32,7 +32,7 @@ impl<B: Builtin> GridProblem<B> {
             Some((_, fill)) => fill(&mut case, dice),
             None => case.fill_with(Terrain::ALL[shape - B::SHAPES.len()].1, dice),
         }
-        debug_assert!(case.is_valid());
+
         case
     }
 

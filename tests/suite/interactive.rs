@@ -119,7 +119,9 @@ fn no_points_are_a_rejection_and_a_long_dialogue_is_cut() {
 #[test]
 fn an_interactor_beside_a_reference_is_used_only_if_it_is_named() {
     let sandbox = Sandbox::new();
-    sandbox.file("p/input.spec", "n\nwhere 1 <= n <= 9").file("p/interactor.c", "int main(void) { return 1; }");
+    sandbox
+        .file("p/input.spec", "n\nwhere 1 <= n <= 9")
+        .file("p/interactor.c", "int main(void) { return 1; }");
     sandbox.file("p/brute.c", c_echo("")).file("p/sol.c", c_echo(""));
     let run = || sandbox.run("--problem p --iters 5 --json");
     run().notes("interactor.c is not used").passes();

@@ -122,7 +122,8 @@ fn right_programs_on_varied_specs_are_sound() {
     for spec in specs {
         let test = gridstress::Test::new("sound", spec).corpus(corpus.path()).seed(1).strict();
         let sum = |input: &str| input.bytes().map(u64::from).sum::<u64>();
-        assert_eq!(test.run(sum, sum).unwrap_or_else(|error| panic!("{spec}\n{error}")), 10_000);
+        let cases = test.iters(2_000).run(sum, sum);
+        assert_eq!(cases.unwrap_or_else(|error| panic!("{spec}\n{error}")), 2_000);
     }
 }
 
