@@ -15,8 +15,8 @@ const FIRST_BATCH: u64 = 32;
 const LARGEST_BATCH: u64 = 512;
 /// A batch is held in memory whole.
 const MOST_ELEMENTS: u64 = 4_000_000;
-/// With more solutions than this, each ends its processes after its turn.
-const MOST_KEPT_WARM: usize = 4;
+/// Solutions beyond this many servers, one for each worker, end their processes after their turn.
+const MOST_SERVERS: usize = 24;
 
 pub(super) enum Ending {
     Done,
@@ -239,7 +239,7 @@ impl<P: Problem> Session<'_, P> {
                     // Shrinking one solution's failure is not the others' time.
                     end = end.map(|it| it + start.elapsed());
                 }
-                if open.len() > MOST_KEPT_WARM || !open.contains(&at) {
+                if !open.iter().take(MOST_SERVERS / self.jobs).any(|&it| it == at) {
                     entrant.program.rest();
                 }
             }
