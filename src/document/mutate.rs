@@ -25,7 +25,14 @@ pub fn mutated(document: &Document, dictionary: &Dictionary, dice: &mut Dice) ->
     let (column, hints) = (&mut edited.columns[var], &document.layout.vars[var].hints);
     let [at, other] = [(); 2].map(|()| dice.below(column.len()));
     let old = *column.get(at).filter(|&&value| value != ABSENT && column[other] != ABSENT)?;
-    match dice.below(12) {
+    match dice.below(13) {
+        // Multiples of a table's size all fall into one of its buckets.
+        12 if hints.symbols.is_empty() && !dictionary.numbers.is_empty() => {
+            let step = dice.pick(&dictionary.numbers);
+            for (value, times) in column.iter_mut().filter(|it| **it != ABSENT).zip(1..) {
+                *value = step.checked_mul(times).filter(|it| *it <= hints.ceiling)?;
+            }
+        }
         0 => column.swap(at, other),
         1 => column[at.min(other)..=at.max(other)]
             .iter_mut()

@@ -253,6 +253,11 @@ impl Frame {
 }
 
 pub fn infer(samples: &[Vec<u8>]) -> Option<Arc<Layout>> {
+    Some(with_spec(samples)?.0)
+}
+
+/// With the spec that it was compiled from, which has no limits and ends among its rules.
+pub fn with_spec(samples: &[Vec<u8>]) -> Option<(Arc<Layout>, String)> {
     let lines: Vec<Vec<Row<'_>>> = samples
         .iter()
         .map(|sample| {
@@ -287,7 +292,7 @@ pub fn infer(samples: &[Vec<u8>]) -> Option<Arc<Layout>> {
             frame.explains(&pieces, cursor.clone(), &mut |at, line| seen[at].push(line)).is_some()
         }) && let Some(layout) = Writer::default()
             .spec(frame, &pieces, &seen, &lines)
-            .and_then(|spec| hints::layout_with_hints(&spec, samples))
+            .and_then(|spec| Some((hints::layout_with_hints(&spec, samples)?, spec)))
         {
             return Some(layout);
         }

@@ -2,6 +2,7 @@
 
 mod hints;
 mod layout;
+mod limits;
 mod mutation;
 mod problem;
 mod writer;

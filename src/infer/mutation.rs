@@ -1,76 +1,64 @@
-//! Mutates inputs that only a validator describes.
+//! Makes new inputs where only examples and a validator describe them.
 
+use std::fmt::Write;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::parse;
+use super::limits::{self, LONGEST, Limits};
+use super::{layout, parse};
 use crate::document::text::Text;
-use crate::document::{ABSENT, Document, Int, Kind, Layout, VarId, grown, mutated};
-use crate::engine::{Case, Class, Dice, Dictionary};
-
-/// Past the limits of any problem.
-const ABSURD_VALUE: Int = 10i128.pow(25);
-const ABSURD_ELEMENTS: u64 = 6_000_000;
-/// Stands for a count's limit, which only the validator knows.
-const LONGEST: Int = 10_000_000;
+use crate::document::{ABSENT, Document, Int, Kind, Layout, grown, mutated};
+use crate::engine::{Case, Class, Dice, Dictionary, Draw, Problem};
+use crate::events::Events;
+use crate::spec::{Spec, SpecProblem};
 
 pub struct Mutator {
     layout: Arc<Layout>,
-    /// The least and greatest value that each variable may be given.
-    ranges: Vec<(Int, Int)>,
+    limits: Vec<Limits>,
+    /// The layout within its likely limits. It knows none of the problem's other promises.
+    guess: Option<SpecProblem>,
+}
+
+fn with_limits(mut spec: String, layout: &Layout, limits: &[Limits]) -> Option<SpecProblem> {
+    for (var, &Limits { allowed, likely: (low, high), index_into }) in
+        layout.vars.iter().zip(limits)
+    {
+        if matches!(var.kind, Kind::Integer | Kind::Length) && var.hints.symbols.is_empty() {
+            let (name, count) = (&var.name, index_into.map(|count| &layout.vars[count].name));
+            _ = match count {
+                Some(count) => {
+                    writeln!(spec, "{low} <= {name} <= {}; {name} <= {count}", allowed.1)
+                }
+                None => writeln!(spec, "{low} <= {name} <= {high}"),
+            };
+        }
+    }
+    log::debug!("the examples and the validator suggest this spec:\n{spec}");
+    Some(SpecProblem::new(Spec::new("", &spec, &[]).ok()?, Vec::new(), None, &Events::ignored()))
 }
 
 impl Mutator {
-    /// Many validators check only the format. Values and counts go beyond those of the examples
-    /// only where the validator refuses absurd ones, and so is seen to know the limits.
-    pub fn new(
-        mut layout: Layout,
-        examples: &[Vec<u8>],
-        is_valid: impl Fn(&Document) -> bool,
-    ) -> Option<Self> {
+    pub fn new(examples: &[Vec<u8>], is_valid: &dyn Fn(&Document) -> bool) -> Option<Self> {
+        let (mut layout, spec) = layout::with_spec(Some(examples).filter(|all| !all.is_empty())?)?;
         let counts: Vec<bool> = (0..layout.vars.len()).map(|var| layout.is_count(var)).collect();
-        layout
-            .vars
-            .iter_mut()
-            .zip(&counts)
-            .filter(|(_, is_count)| **is_count)
-            .for_each(|(var, _)| var.hints.ceiling = LONGEST);
-        let layout = Arc::new(layout);
-        let documents: Vec<Document> =
-            examples.iter().filter_map(|text| parse(&layout, text)).collect();
-        let largest = documents.iter().max_by_key(|document| document.elements())?;
-        let refuses = |var: VarId, value: Int| {
-            let mut absurd = largest.clone();
-            absurd.columns[var]
-                .iter_mut()
-                .rfind(|it| **it != ABSENT)
-                .map(|it| *it = value)
-                .is_some()
-                && !is_valid(&absurd)
-        };
-        let pumped = (0..4).filter_map(|seed| {
-            grown(largest, ABSURD_ELEMENTS, &mut Dice::new(seed, 0), |it| Ok(is_valid(it))).ok()?
-        });
-        let knows_sizes =
-            pumped.into_iter().all(|document| document.elements() < ABSURD_ELEMENTS / 2);
-        let range = |var: VarId| {
-            let seen = documents
-                .iter()
-                .flat_map(|document| &document.columns[var])
-                .copied()
-                .filter(|&it| it != ABSENT);
-            let (least, greatest) = (seen.clone().min().unwrap_or(0), seen.max().unwrap_or(0));
-            match (counts[var], &layout.vars[var].kind) {
-                (true, _) => (least.min(1), if knows_sizes { LONGEST } else { greatest }),
-                (_, Kind::Integer) => (
-                    if refuses(var, -ABSURD_VALUE) { -ABSURD_VALUE } else { least },
-                    if refuses(var, ABSURD_VALUE) { ABSURD_VALUE } else { greatest },
-                ),
-                _ => (least, greatest),
-            }
-        };
-        Some(Self { ranges: (0..layout.vars.len()).map(range).collect(), layout })
+        for (var, _) in Arc::get_mut(&mut layout)?.vars.iter_mut().zip(&counts).filter(|it| *it.1) {
+            var.hints.ceiling = LONGEST;
+        }
+        let documents: Vec<_> = examples.iter().filter_map(|text| parse(&layout, text)).collect();
+        let limits = limits::learn(&documents, is_valid)?;
+        drop(documents);
+        for (var, limits) in Arc::get_mut(&mut layout)?.vars.iter_mut().zip(&limits) {
+            var.hints.ceiling = var.hints.ceiling.max(limits.likely.1);
+        }
+        Some(Self { guess: with_limits(spec, &layout, &limits), layout, limits })
+    }
+
+    /// An input that owes only its layout to the examples. It may well be invalid.
+    pub fn guess(&self, draw: &mut Draw) -> Option<Text> {
+        let dice = Dice::new(draw.dice.seed(), 0);
+        let draw = &mut Draw { dice, ..*draw };
+        Some(Text::new(&self.guess.as_ref()?.generate(draw, None).ok()?.text()))
     }
 
     pub fn mutate(
@@ -82,11 +70,11 @@ impl Mutator {
         is_valid: impl Fn(&Text) -> Result<bool>,
     ) -> Result<Option<Text>> {
         let Some(document) = parse(&self.layout, case.bytes()) else { return Ok(None) };
-        let is_within = |(column, &(least, most)): (&Vec<Int>, &(Int, Int))| {
+        let is_within = |(column, &Limits { allowed: (least, most), .. }): (&Vec<Int>, &Limits)| {
             column.iter().all(|&it| it == ABSENT || (least..=most).contains(&it))
         };
         let is_valid = |it: &Document| {
-            Ok(it.columns.iter().zip(&self.ranges).all(is_within)
+            Ok(it.columns.iter().zip(&self.limits).all(is_within)
                 && is_valid(&Text::new(&it.text()))?)
         };
         let edited = match class {

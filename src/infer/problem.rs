@@ -8,15 +8,13 @@ use self::text::Text;
 use super::mutation::Mutator;
 use super::{layout, parse};
 use crate::corpus::StoredCase;
-use crate::document::{Layout, edits, text};
+use crate::document::{Document, Layout, edits, text};
 use crate::engine::{
     Case, Class, Dice, Dictionary, Draw, Enumeration, Pass, Problem, Schedule, Size,
 };
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
-use crate::input::{
-    NOT_UTF8, with_text, {self},
-};
+use crate::input::{self, NOT_UTF8, with_text};
 use crate::interrupt;
 use crate::program::Program;
 use crate::text::excerpt;
@@ -27,6 +25,7 @@ const INFERENCE_BYTES: usize = 2 << 20;
 
 const LONGEST_SEED: u64 = 2_000;
 const MOST_CHANGES: usize = 12;
+const GUESSES: usize = 3;
 
 pub struct GeneratorProblem {
     generators: Generators,
@@ -108,19 +107,30 @@ impl GeneratorProblem {
     }
 
     fn mutator(&self) -> Option<&Mutator> {
-        let make = || {
-            let examples = self.examples();
-            let layout =
-                Arc::into_inner(layout::infer(Some(&examples).filter(|all| !all.is_empty())?)?)?;
-            Mutator::new(layout, &examples, |it| {
-                self.is_valid(&Text::new(&it.text())).unwrap_or(false)
-            })
-        };
+        let is_valid = |it: &Document| self.is_valid(&Text::new(&it.text())).unwrap_or(false);
+        let make = || Mutator::new(&self.examples(), &is_valid);
         self.validator.as_ref().and_then(|_| self.mutator.get_or_init(make).as_ref())
     }
 
-    /// A sample after some changes, and grown to the draw's class.
+    /// A validator that breaks on a strange input has not accepted it.
+    fn accepts(&self, case: &Text) -> Result<bool> {
+        self.is_valid(case).or_else(|_| interrupt::check().map(|()| false))
+    }
+
+    /// A lucky guess, which is the more varied; or else a sample after some changes, grown to the draw's class.
     fn vary_a_sample(&self, draw: &mut Draw) -> Result<Text> {
+        for _ in 0..if draw.dice.one_in(4) {
+            0
+        } else if draw.class == Class::Small {
+            GUESSES
+        } else {
+            1
+        } {
+            match self.mutator().and_then(|mutator| mutator.guess(draw)) {
+                Some(case) if self.accepts(&case)? => return Ok(case),
+                _ => {}
+            }
+        }
         let dice = &mut draw.dice;
         let mut case = Text::new(&self.samples[dice.below(self.samples.len())]);
         let changes = std::iter::repeat_n(Class::Small, dice.any_magnitude(2, MOST_CHANGES));
@@ -244,9 +254,7 @@ impl Problem for GeneratorProblem {
         dictionary: &Dictionary,
         dice: &mut Dice,
     ) -> Result<Option<Text>> {
-        // A validator that breaks on a strange input has not accepted it.
-        let is_valid =
-            |case: &Text| self.is_valid(case).or_else(|_| interrupt::check().map(|()| false));
+        let is_valid = |case: &Text| self.accepts(case);
         self.mutator()
             .map_or(Ok(None), |mutator| mutator.mutate(case, class, dictionary, dice, is_valid))
     }

@@ -89,3 +89,29 @@ fn a_brief_search_makes_no_second_build() {
         .exits(0);
     assert!(ran.json()["guided"] == 0 && !ran.stderr.contains("again"));
 }
+
+#[test]
+fn an_array_is_filled_with_the_multiples_of_a_number_in_the_source() {
+    let sandbox = Sandbox::new();
+    let counts = "int hits = 0, x, last = 0; while (scanf(\"%d\", &x) == 1) hits += x > last && x % 7919 == 0, last = x;";
+    sandbox.file("p.spec", "n\na[n]\nwhere 9 <= n <= 99; 1 <= a <= 1e9").file("same.c", c_echo(""));
+    sandbox.file("a.c", c_echo(&format!("{counts} n += hits == n;")));
+    let failure = sandbox.run(&format!("{SEARCH} a.c --json")).failure("wrong-answer");
+    assert_mentions(&failure["input"], "9\n7919 15838 ");
+}
+
+#[test]
+fn a_validators_limits_are_learnt_and_reached_from_one_small_sample() {
+    let sandbox = Sandbox::new();
+    let reads = |each: &str| {
+        c_echo(&format!(
+            "int last = 0, rises = 0; long long x; for (int i = 0; i < n; last = x, i++) \
+             {{ if (scanf(\"%lld\", &x) != 1) return 1; rises += x > last; {each} }}"
+        ))
+    };
+    sandbox.file("p/validator.c", reads("if (n > 500 || x < 1 || x > 300000) return 1;"));
+    sandbox.file("p/1.in", "1\n7\n").file("p/brute.c", reads(""));
+    sandbox.file("p/sol.c", reads("if (rises == 20 && x > 290000) return 0;"));
+    let failure = sandbox.run("--problem p --seed 1 --iters 400 --json").failure("wrong-answer");
+    assert!(failure["input"].as_str().unwrap().split_whitespace().count() > 20);
+}

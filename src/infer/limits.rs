@@ -1,0 +1,116 @@
+//! Learns a problem's limits by showing its validator examples that have been stretched.
+//!
+//! Many validators check only the format. Values and counts go beyond those of the examples only
+//! where the validator refuses absurd ones, and so is seen to know the limits.
+
+use crate::document::{ABSENT, Document, Int, Kind, VarId, grown};
+use crate::engine::{Case, Dice};
+
+/// Past the limits of any problem.
+const ABSURD_VALUE: Int = 10i128.pow(25);
+const ABSURD_ELEMENTS: u64 = 6_000_000;
+/// Stands for a count's limit, which only the validator knows.
+pub const LONGEST: Int = 10_000_000;
+/// Where no copy of an example is valid, as with a permutation, counts are still tried up to this.
+const SHORTEST_GUESS: Int = 60;
+const GUESSED_ELEMENTS: u64 = 3_000;
+const PUMPS: u64 = 4;
+
+type Range = (Int, Int);
+type IsValid<'a> = &'a dyn Fn(&Document) -> bool;
+
+pub struct Limits {
+    /// No value outside this is ever tried.
+    pub allowed: Range,
+    /// What the validator is likely to accept.
+    pub likely: Range,
+    /// The count whose positions it seems to name, unless a value past the last one was accepted.
+    pub index_into: Option<VarId>,
+}
+
+/// Long valid copies of an example. `None` if an absurdly long one is valid too.
+fn long_copies(example: &Document, is_valid: IsValid<'_>) -> Option<Vec<Document>> {
+    // Validators are slow on large inputs, so the sizes in between are not put to them.
+    let is_fine = |it: &Document| {
+        Ok((2 * GUESSED_ELEMENTS..ABSURD_ELEMENTS / 2).contains(&it.elements()) || is_valid(it))
+    };
+    let (mut copies, mut tried) = (Vec::new(), Vec::new());
+    for seed in 0..PUMPS {
+        let pump = |elements| grown(example, elements, &mut Dice::new(seed, 0), is_fine).ok()?;
+        let Some(copy) = pump(GUESSED_ELEMENTS) else { continue };
+        let has_grown = |axis| copy.instances(axis) > example.instances(axis);
+        let axes: Vec<bool> = (0..example.layout.axes.len()).map(has_grown).collect();
+        if copy.elements() >= GUESSED_ELEMENTS / 2 && !tried.contains(&axes) {
+            if pump(ABSURD_ELEMENTS).is_some_and(|it| it.elements() >= ABSURD_ELEMENTS / 2) {
+                return None;
+            }
+            tried.push(axes);
+        }
+        copies.push(copy);
+    }
+    Some(copies)
+}
+
+fn span(documents: &[Document], var: VarId) -> Range {
+    let seen = documents.iter().flat_map(|it| &it.columns[var]).filter(|&&it| it != ABSENT);
+    (seen.clone().min().copied().unwrap_or(0), seen.max().copied().unwrap_or(0))
+}
+
+/// The furthest small or round number from `seen`, in the direction of `sign`, that is accepted.
+fn furthest(seen: Int, sign: Int, accepts: impl Fn(Int) -> bool) -> Int {
+    let round = (2..=18).flat_map(|power| [1, 2, 3, 5].map(|digit| digit * 10i128.pow(power)));
+    let beyond = (-1..100).chain(round).filter(|it| *it > seen * sign);
+    let beyond: Vec<Int> = beyond.map(|it| it * sign).collect();
+    beyond[..beyond.partition_point(|&it| accepts(it))].last().copied().unwrap_or(seen)
+}
+
+/// For each variable. `None` if there is no example.
+pub fn learn(examples: &[Document], is_valid: IsValid<'_>) -> Option<Vec<Limits>> {
+    let largest = examples.iter().max_by_key(|document| document.elements())?;
+    let smallest = examples.iter().min_by_key(|document| document.elements())?;
+    let copies = long_copies(largest, is_valid);
+    let limits = |var: VarId| {
+        let (seen @ (least, greatest), layout) = (span(examples, var), &largest.layout);
+        let accepts = |value: Int| {
+            [smallest, largest].into_iter().any(|example| {
+                let mut stretched = example.clone();
+                let last = stretched.columns[var].iter_mut().rfind(|it| **it != ABSENT);
+                last.map(|it| *it = value).is_some() && is_valid(&stretched)
+            })
+        };
+        let (allowed, likely) = match (layout.is_count(var), &layout.vars[var].kind) {
+            (true, _) => {
+                let most = copies.as_ref().map(|it| span(it, var).1.max(SHORTEST_GUESS));
+                let [allowed, likely] = [most.and(Some(LONGEST)), most].map(|it| it.unwrap_or(0));
+                ((least.min(1), greatest.max(allowed)), (least.min(1), greatest.max(likely)))
+            }
+            (_, Kind::Integer) => {
+                let [low, high] = [(least, -1), (greatest, 1)].map(|(seen, sign)| {
+                    match accepts(sign * ABSURD_VALUE) {
+                        true => (seen, seen),
+                        false => (sign * ABSURD_VALUE, furthest(seen, sign, accepts)),
+                    }
+                });
+                ((low.0, high.0), (low.1, high.1))
+            }
+            _ => (seen, seen),
+        };
+        let position = layout.vars[var].hints.index_into;
+        let position = position.filter(|&(count, _)| likely.1 <= span(examples, count).1);
+        // An edge's second end may be refused only for being its first.
+        let likely = (position.map_or(likely.0, |(_, first)| first.max(allowed.0)), likely.1);
+        let index_into = position.map(|(count, _)| count);
+        Limits { allowed, likely, index_into }
+    };
+    Some((0..largest.columns.len()).map(limits).collect())
+}
+
+#[test]
+fn a_limit_is_the_last_round_number_that_is_accepted() {
+    let within = |low: Int, high: Int| move |it| (low..=high).contains(&it);
+    assert_eq!(furthest(7, 1, within(1, 200_000)), 200_000);
+    assert_eq!(furthest(7, -1, within(1, 200_000)), 1);
+    assert_eq!(furthest(7, -1, within(0, 9)), 0);
+    assert_eq!(furthest(7, -1, within(-1_000, 9)), -1_000);
+    assert_eq!(furthest(7, 1, within(1, 16)), 16);
+}
