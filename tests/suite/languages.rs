@@ -179,12 +179,14 @@ fn the_right_examples_pass_and_the_wrong_ones_are_caught() {
 }
 
 #[test]
-fn cpp14_builds_where_later_standards_refuse_it_and_any_name_takes_a_language() {
+fn names_that_newer_headers_have_taken_still_build_and_any_name_takes_a_language() {
     if has("g++") {
         let sandbox = Sandbox::with_echo_problem();
         let source =
             format!("#include <vector>\nusing namespace std;\nint data;\n{}", c_echo("n += data;"));
         sandbox.file("a.txt", source).echo("a.txt --language c++").passes();
+        let from_windows = "#include <csignal>\n#include <cstdio>\nint link;\nint main() { scanf(\"%d\", &link); printf(\"%d\", link); }";
+        sandbox.file("b.cpp", from_windows).echo("b.cpp").passes();
     }
 }
 

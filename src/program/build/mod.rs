@@ -334,7 +334,7 @@ fn try_dialects(
 ) -> Result<()> {
     let mut messages = Vec::new();
     for dialect in dialects {
-        blanks.set("dialect", [dialect]);
+        blanks.set("dialect", dialect.split(' '));
         let mut finished = run_tool(blanks.fill(language.compile))?;
         let says =
             |stderr: &[u8], words: &str| memchr::memmem::find(stderr, words.as_bytes()).is_some();
