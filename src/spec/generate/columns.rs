@@ -2,7 +2,7 @@
 
 use super::Sampler;
 use super::picker::{Picker, ValueStyle};
-use crate::document::{Int, Place, VarId};
+use crate::document::{Int, Place, Var, VarId};
 use crate::engine::Class;
 use crate::shapes::SEQUENCES;
 use crate::spec::interval::Interval;
@@ -75,6 +75,14 @@ impl Sampler<'_> {
                 || !has_own_style && dice.one_in(2))
         {
             column.pickers = vec![Picker::GREATEST];
+        }
+        let is_named = |other: &Var| other.hints.index_into.is_some_and(|it| it.0 == var);
+        if self.scale.class > Class::Small
+            && self.failures == 0
+            && vars.iter().any(is_named)
+            && (self.style == ValueStyle::Uniform || !is_lone && dice.one_in(2))
+        {
+            column.preferred = self.positions_range(var, &mut dice);
         }
         if self.failures > 0
             && strategy.locals.iter().any(|local| local.is_neighbourly)

@@ -8,6 +8,7 @@ use crate::spec::interval::Interval;
 
 /// Finding a prime takes a while, so a long column repeats this many notable values.
 const NOTABLE_PALETTE: usize = 64;
+const LONG_COLUMN: usize = 100;
 
 /// What the variables of one input have in common. Within that, each has its own style.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +47,8 @@ impl ValueStyle {
             (_, round) => {
                 let notable =
                     Self::Notable(Notable::ALL[(round / 4 % Notable::ALL.len() as u64) as usize]);
-                [Top, Spread, Extremes, notable, Uniform, Mixed, Extremes, notable]
+                let spare = if scale.class == Class::Max { Extremes } else { Uniform };
+                [Top, Uniform, Extremes, notable, Spread, Mixed, spare, notable]
                     [(round % 8) as usize]
             }
         }
@@ -110,6 +112,8 @@ impl Picker {
             (dice.below(if style == ValueStyle::Uniform { 40 } else { 20 }), dice.one_in(2));
         let window = match (style, dice.below(20)) {
             (Tiny | Mixed, 0..12) if width <= 12 => Window::Uniform,
+            // Positions must be spread out, for unions and queries to meet in many ways.
+            (Mixed, 0..10) if width <= length as Int => Window::Uniform,
             (Tiny, _) | (Mixed, 0..3) => Window::Simple(near),
             // Positions that are all the last one would say nothing.
             (Top, 0..10) if width <= length as Int + 1 => Window::Uniform,
@@ -137,6 +141,8 @@ impl Picker {
         };
         let pattern = match (pattern, window) {
             (_, Window::Echo(_)) => Pattern::Independent,
+            // A run has few long inputs, and some must be plainly random in every variable at once.
+            _ if style == ValueStyle::Uniform && length > LONG_COLUMN => Pattern::Independent,
             (0, _) => Pattern::Palette(1),
             (1, _) => Pattern::Palette(dice.between(2, 4)),
             (_, Window::Notable(..)) => Pattern::Palette(NOTABLE_PALETTE),

@@ -191,6 +191,23 @@ impl Sampler<'_> {
         Interval::point(self.scale.part(low, chosen.clamp(low, top)))
     }
 
+    /// For a number that repeats nothing, but whose positions the rows name, as they do a graph's
+    /// vertices. Rows only meet if there are about as many positions as rows, or fewer.
+    pub(super) fn positions_range(&self, var: VarId, dice: &mut Dice) -> Interval {
+        const BYTES_PER_ROW: Int = 12;
+        let Interval { low, high } = self.domains[var];
+        let rows = match self.scale.class {
+            Class::Small | Class::Medium => self.scale.reach as Int,
+            Class::Large => self.bytes_allowed / BYTES_PER_ROW,
+            Class::Max => high,
+        };
+        let wanted = match self.scale.class {
+            Class::Max if self.scale.turn < 16 => rows,
+            _ => rows >> dice.pick(&[0, 1, 2, 3, rows.max(1).ilog2() / 2]),
+        };
+        Interval::point(self.scale.part(low, wanted.clamp(low, high)))
+    }
+
     /// Whether it is the length of a string that comes after another.
     fn follows_a_size(&self, var: VarId) -> bool {
         let mut strings = self.layout.vars.iter().filter(|other| other.kind == Kind::Character);

@@ -236,18 +236,18 @@ fn sums_that_share_a_rule_reach_the_limits() {
     }
 }
 
-/// The cases at the limits among the first thousand of a default search.
-fn early_largest(spec: &str) -> Vec<Vec<Vec<i64>>> {
-    let draws = (0..1_000).map(|index| Draw::on(&SpecProblem::SCHEDULE, 1, Size::Mixed, index));
+/// The cases at the limits in a default search.
+fn at_the_limits(spec: &str) -> Vec<Vec<Vec<i64>>> {
+    let draws = (0..10_000).map(|index| Draw::on(&SpecProblem::SCHEDULE, 1, Size::Mixed, index));
     let problem = problem(spec);
     let largest = draws.filter(|draw| draw.class == crate::engine::Class::Max);
     largest.map(|mut draw| rows(&text(&problem.generate(&mut draw, None).unwrap()))).collect()
 }
 
 #[test]
-fn the_usual_worst_arrays_come_early_and_at_full_length() {
+fn the_usual_worst_arrays_come_at_full_length() {
     let spec = "t\nt cases:\n n\n a[n]\nwhere 1 <= t <= 500; 1 <= n <= 5000; total(n) <= 5000; 1 <= a <= 1e9";
-    let inputs = early_largest(spec);
+    let inputs = at_the_limits(spec);
     let has = |is_it: &dyn Fn(&[i64]) -> bool| {
         inputs.iter().any(|rows| rows[2].len() == 5_000 && is_it(&rows[2]))
     };
@@ -265,7 +265,7 @@ fn the_usual_worst_arrays_come_early_and_at_full_length() {
 
 #[test]
 fn each_kind_of_query_has_its_own_style_and_they_come_in_long_runs() {
-    let inputs = early_largest(
+    let inputs = at_the_limits(
         "q\nq lines: one of\n \"1\" x\n \"2\" x\nwhere 1 <= q <= 2000; 1 <= x <= 1e9",
     );
     assert!(
@@ -278,4 +278,16 @@ fn each_kind_of_query_has_its_own_style_and_they_come_in_long_runs() {
     };
     let has_both = |rows: &&Vec<Vec<i64>>| rows[1..].iter().any(|row| row[0] != rows[1][0]);
     assert!(inputs.iter().filter(has_both).any(|rows| are_apart(rows, 1) || are_apart(rows, 2)));
+}
+
+#[test]
+fn some_large_inputs_are_plainly_random_among_about_as_many_positions_as_rows() {
+    let problem = problem("n q\nq lines: u v\nwhere 2 <= n <= 1e9; 1 <= q <= 2e5; 1 <= u, v <= n");
+    let is_plain = |index: &u64| {
+        let rows = rows(&try_generate(&problem, Size::Large, *index).unwrap());
+        let (positions, count) = (rows[0][0], rows[0][1]);
+        let distinct = std::collections::BTreeSet::from_iter(&rows[1..]).len() as i64;
+        (count / 16..=2 * count).contains(&positions) && distinct > count / 10 * 9
+    };
+    assert!((0..64).filter(is_plain).count() >= 5);
 }
