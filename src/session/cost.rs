@@ -17,6 +17,8 @@ const READABLE: usize = 160;
 const MEASURABLE: Duration = Duration::from_millis(4);
 /// A member that takes this long ends the measuring, as the next might take many times more.
 const ENOUGH: Duration = Duration::from_millis(200);
+/// So does this much in all, for a program that is slow on every input.
+const LONGEST: Duration = Duration::from_secs(4);
 /// Only the largest members are fitted, where the leading term rules.
 const FITTED: usize = 3;
 
@@ -45,11 +47,12 @@ impl<P: Problem> Session<'_, P> {
         })
     }
 
-    /// Adds the growth to a time-out that a numbered case found.
+    /// Adds the growth to a time-out that a numbered case found, and that is too long to read.
     pub(super) fn explain_time_out(&self, plan: &Plan, outcome: &mut Outcome) {
         if let Some(finding) = outcome.findings.first()
             && let (Verdict::TimeLimit, &Origin::Generated { index, .. }) =
                 (finding.fault.verdict, &finding.origin)
+            && finding.input.len() > READABLE
         {
             // The counterexample stands even if its family cannot be measured.
             outcome.cost = self.cost_of(plan, index, None).ok();
@@ -79,7 +82,8 @@ impl<P: Problem> Session<'_, P> {
         cost: &mut Cost,
     ) -> Result<()> {
         let (mut start_up, mut points, mut last) = (Duration::MAX, Vec::new(), 0);
-        for (case, shape) in members {
+        let end = Instant::now() + LONGEST;
+        for (case, shape) in members.take_while(|_| Instant::now() < end) {
             if case.elements() <= last {
                 continue;
             }

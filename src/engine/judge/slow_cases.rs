@@ -13,9 +13,9 @@ const SHORTEST_WAIT: Duration = Duration::from_millis(60);
 /// A run is slow if it takes this much longer than five of the quickest and a script's reading of the input.
 const SLOW: Duration = Duration::from_millis(20);
 pub const READING_ONE_ELEMENT: Duration = Duration::from_nanos(1_500);
-/// Slow runs may use this much, and a third of a core from then on.
+/// Slow runs may use this much, and a fifth of a core from then on.
 const SLOW_ALLOWANCE: Duration = Duration::from_secs(4);
-const SHARE: u32 = 3;
+const SHARE: u32 = 5;
 /// Beyond the share, for brief tries of new magnitudes: the first few time-outs use it all up, and
 /// the reference may yet be quick where the values are huge.
 const PROBING: Duration = Duration::from_secs(3);
