@@ -57,9 +57,9 @@ fn each_mistake_with_a_small_counterexample_is_caught_and_shrunk_to_it() {
 
 #[test]
 fn a_failure_at_the_limits_is_shrunk_too() {
-    let search = "--problem frog --solver shared-visited --size max --seed 0 --json";
+    let search = "--problem bombs --solver walks-down-right --size max --seed 0 --json";
     let failure = Sandbox::new().run(search).failure("wrong-answer");
-    assert_eq!(failure["original_size"], "1000×1000");
+    assert_eq!(failure["original_size"], "500×500");
     assert!(cells(&failure["input"]) <= 12);
 }
 
