@@ -56,23 +56,31 @@ fn span(documents: &[Document], var: VarId) -> Range {
     (seen.clone().min().copied().unwrap_or(0), seen.max().copied().unwrap_or(0))
 }
 
-/// The furthest small or round number from `seen`, in the direction of `sign`, that is accepted.
-fn furthest(seen: Int, sign: Int, accepts: impl Fn(Int) -> bool) -> Int {
-    let round = (2..=18).flat_map(|power| [1, 2, 3, 5].map(|digit| digit * 10i128.pow(power)));
-    let beyond = (-1..100).chain(round).filter(|it| *it > seen * sign);
-    let beyond: Vec<Int> = beyond.map(|it| it * sign).collect();
-    beyond[..beyond.partition_point(|&it| accepts(it))].last().copied().unwrap_or(seen)
+/// The furthest small or round number from `seen`, in the direction of `sign`, before one is refused.
+/// `None` if the validator shows no limit but that of a number type.
+fn limit(seen: Int, sign: Int, accepts: impl Fn(Int) -> bool) -> Option<Int> {
+    let accepts = |size: Int| accepts(size * sign);
+    let int = Int::from(i32::MAX);
+    if accepts(ABSURD_VALUE) || accepts(i64::MAX.into()) || accepts(int) && !accepts(int + 2) {
+        return None;
+    }
+    // In order, since a validator whose integers wrap accepts some values beyond its limit.
+    let round = (1..=18).flat_map(|power| [2, 3, 5, 10].map(|digit| digit * 10i128.pow(power)));
+    let beyond = (-1..20).chain(round).filter(|&size| size > seen * sign);
+    Some(beyond.take_while(|&size| accepts(size)).last().map_or(seen, |size| size * sign))
 }
 
 /// For each variable. `None` if there is no example.
 pub fn learn(examples: &[Document], is_valid: IsValid<'_>) -> Option<Vec<Limits>> {
     let largest = examples.iter().max_by_key(|document| document.elements())?;
-    let smallest = examples.iter().min_by_key(|document| document.elements())?;
     let copies = long_copies(largest, is_valid);
     let limits = |var: VarId| {
         let (seen @ (least, greatest), layout) = (span(examples, var), &largest.layout);
+        let holders = examples.iter().filter(|it| it.columns[var].iter().any(|&it| it != ABSENT));
+        let size = |it: &&Document| it.elements();
+        let ends = [holders.clone().min_by_key(size), holders.max_by_key(size)];
         let accepts = |value: Int| {
-            [smallest, largest].into_iter().any(|example| {
+            ends.iter().flatten().any(|&example| {
                 let mut stretched = example.clone();
                 let last = stretched.columns[var].iter_mut().rfind(|it| **it != ABSENT);
                 last.map(|it| *it = value).is_some() && is_valid(&stretched)
@@ -86,10 +94,7 @@ pub fn learn(examples: &[Document], is_valid: IsValid<'_>) -> Option<Vec<Limits>
             }
             (_, Kind::Integer) => {
                 let [low, high] = [(least, -1), (greatest, 1)].map(|(seen, sign)| {
-                    match accepts(sign * ABSURD_VALUE) {
-                        true => (seen, seen),
-                        false => (sign * ABSURD_VALUE, furthest(seen, sign, accepts)),
-                    }
+                    limit(seen, sign, accepts).map_or((seen, seen), |it| (sign * ABSURD_VALUE, it))
                 });
                 ((low.0, high.0), (low.1, high.1))
             }
@@ -105,12 +110,30 @@ pub fn learn(examples: &[Document], is_valid: IsValid<'_>) -> Option<Vec<Limits>
     Some((0..largest.columns.len()).map(limits).collect())
 }
 
-#[test]
-fn a_limit_is_the_last_round_number_that_is_accepted() {
-    let within = |low: Int, high: Int| move |it| (low..=high).contains(&it);
-    assert_eq!(furthest(7, 1, within(1, 200_000)), 200_000);
-    assert_eq!(furthest(7, -1, within(1, 200_000)), 1);
-    assert_eq!(furthest(7, -1, within(0, 9)), 0);
-    assert_eq!(furthest(7, -1, within(-1_000, 9)), -1_000);
-    assert_eq!(furthest(7, 1, within(1, 16)), 16);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn within(low: Int, high: Int) -> impl Fn(Int) -> bool {
+        move |it| (low..=high).contains(&it)
+    }
+
+    #[test]
+    fn a_limit_is_the_last_small_or_round_number_that_is_accepted() {
+        assert_eq!(limit(7, 1, within(1, 200_000)), Some(200_000));
+        assert_eq!(limit(7, 1, within(1, 16)), Some(16));
+        assert_eq!(limit(7, -1, within(1, 9)), Some(1));
+        assert_eq!(limit(7, -1, within(0, 9)), Some(0));
+        assert_eq!(limit(7, -1, within(-1_000, 9)), Some(-1_000));
+        let wraps = |it: Int| within(1, 1_000_000_000)((it as i32).into());
+        assert_eq!(limit(7, 1, wraps), Some(1_000_000_000));
+    }
+
+    #[test]
+    fn the_range_of_a_type_is_no_limit() {
+        for sign in [1, -1] {
+            assert_eq!(limit(7, sign, within(i32::MIN.into(), i32::MAX.into())), None);
+            assert_eq!(limit(7, sign, within(i64::MIN.into(), i64::MAX.into())), None);
+        }
+    }
 }

@@ -17,6 +17,7 @@ const LARGEST_BATCH: u64 = 512;
 const MOST_ELEMENTS: u64 = 4_000_000;
 /// Solutions beyond this many servers, one for each worker, end their processes after their turn.
 const MOST_SERVERS: usize = 24;
+const FEWEST_KEPT_WARM: usize = 4;
 
 pub(super) enum Ending {
     Done,
@@ -239,7 +240,11 @@ impl<P: Problem> Session<'_, P> {
                     // Shrinking one solution's failure is not the others' time.
                     end = end.map(|it| it + start.elapsed());
                 }
-                if !open.iter().take(MOST_SERVERS / self.jobs).any(|&it| it == at) {
+                if !open
+                    .iter()
+                    .take((MOST_SERVERS / self.jobs).max(FEWEST_KEPT_WARM))
+                    .any(|&it| it == at)
+                {
                     entrant.program.rest();
                 }
             }
