@@ -116,9 +116,10 @@ impl Constraint for DistinctWords {
             let (counter, is_repeat) =
                 (counters.entry(word.len()).or_default(), seen.contains(&word));
             let room = alphabet.len().saturating_pow(word.len().min(64) as u32);
-            while seen.contains(&word) && *counter < room {
+            while seen.contains(&word) && *counter < room.saturating_mul(2) {
+                // In bijective numeration, so that every ending of every length comes up.
                 let digits = std::iter::successors(Some(*counter), |&left| {
-                    Some(left / alphabet.len()).filter(|&it| it > 0)
+                    (left / alphabet.len()).checked_sub(1)
                 });
                 word.iter_mut()
                     .rev()
