@@ -2,7 +2,7 @@
 
 use super::Sampler;
 use super::picker::{Picker, ValueStyle};
-use crate::document::{Int, Place, Var, VarId};
+use crate::document::{Int, Place, VarId};
 use crate::engine::Class;
 use crate::shapes::SEQUENCES;
 use crate::spec::interval::Interval;
@@ -76,10 +76,11 @@ impl Sampler<'_> {
         {
             column.pickers = vec![Picker::GREATEST];
         }
-        let is_named = |other: &Var| other.hints.index_into.is_some_and(|it| it.0 == var);
+
         if self.scale.class > Class::Small
             && self.failures == 0
-            && vars.iter().any(is_named)
+            && strategy.limits_rows
+            && rows == 1
             && (self.style == ValueStyle::Uniform || !is_lone && dice.one_in(2))
         {
             column.preferred = self.positions_range(var, &mut dice);

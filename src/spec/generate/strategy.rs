@@ -20,6 +20,8 @@ pub struct VarStrategy {
     pub is_size: bool,
     /// A count can be no larger than it allows, as in `m <= r*c`.
     pub limits_a_size: bool,
+    /// It is the upper limit of something that repeats, as in `u <= n`.
+    pub limits_rows: bool,
     /// It counts rows whose own sizes share a limited sum.
     pub shares_a_sum: bool,
     /// It is compared with a sum or a count, and is easiest chosen after that is known.
@@ -54,6 +56,7 @@ impl Strategy {
         let var_plan = |var: VarId| VarStrategy {
             is_size: spec.is_size(var),
             limits_a_size: limits_a_size(spec, var),
+            limits_rows: limits_rows(spec, var),
             shares_a_sum: shares_a_sum(spec, var),
             is_late: late[var],
             locals: locals(spec, var, &late),
@@ -79,6 +82,15 @@ fn limits_a_size(spec: &Spec, var: VarId) -> bool {
         matches!(relation, Relation::Less | Relation::AtMost | Relation::Equal)
             && greater.mentions(var)
             && lesser.all_vars().into_iter().any(|count| spec.is_size(count))
+    })
+}
+
+fn limits_rows(spec: &Spec, var: VarId) -> bool {
+    let vars = &spec.layout.vars;
+    readings(&spec.rules).any(|(lesser, relation, greater)| {
+        matches!(relation, Relation::Less | Relation::AtMost)
+            && *greater.offset().0 == Expr::Var(var)
+            && lesser.var().is_some_and(|other| vars[other].axis > vars[var].axis)
     })
 }
 

@@ -223,7 +223,7 @@ fn a_seed_keeps_its_cases() {
     let digests = SPECS.map(|spec| hex::encode(&Sha256::digest(inputs(spec).concat())[..4]));
     assert_eq!(
         digests.join(" "),
-        "0a634724 5dd857fe 5ec4a24d 890bcc4f 0d2d920f 666b1002 79efbf7c 3b19f6f9 3cf80340 edf387a5 f145855e ef51dba4"
+        "0a634724 4dc2389d bcbe0032 890bcc4f 0d2d920f e8743f48 ab4b3438 daf212e3 41564809 d548c25b d408bc0d 27a782ff"
     );
 }
 
