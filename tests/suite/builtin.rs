@@ -7,12 +7,14 @@ fn cells(input: &serde_json::Value) -> u64 {
 }
 
 #[test]
-fn a_default_run_agrees_on_each_problem_and_says_what_it_covered() {
-    for (problem, largest) in [("pirates", "700×700"), ("25189", "1000×1000"), ("bombs", "500×500")]
-    {
-        let ran = Sandbox::new().run(&format!("--problem {problem} --seed 3")).exits(0);
-        let ran = ran.prints("10,000 cases").prints("32 max").prints("naive 9,").prints(largest);
-        assert_eq!(ran.stderr, "", "no progress bar in a pipe");
+fn a_run_agrees_on_each_problem_and_says_what_it_covered() {
+    let ran = Sandbox::new().run("--problem bombs --seed 3").exits(0);
+    let ran = ran.prints("10,000 cases").prints("32 max").prints("naive 9,").prints("500×500");
+    assert_eq!(ran.stderr, "", "no progress bar in a pipe");
+    // .ci/run makes long runs of all three.
+    for (alias, largest) in [("pirates", "700×700"), ("25189", "1000×1000")] {
+        let ran = Sandbox::new().run(&format!("--problem {alias} --seed 3 --iters 2001")).exits(0);
+        ran.prints("1 max").prints(largest);
     }
 }
 
@@ -99,7 +101,8 @@ fn the_projects_corpus_passes_and_has_a_case_for_every_mistake() {
             mistakes.filter_map(|line| line.strip_prefix("    ")?.split(' ').next()).collect();
         assert!(names.len() >= 8);
         for name in names {
-            let replay = format!("stress replay --problem {problem} --solver {name}");
+            let replay =
+                format!("stress replay --problem {problem} --solver {name} --reference textbook");
             sandbox.shell(&format!("{replay} && {replay} --corpus '{PROJECT}/corpus'")).exits(1);
         }
     }
