@@ -1,7 +1,7 @@
 // Sums the least missing value of every prefix, searching from 0 each time.
 #include "shared.h"
 
-static char seen[MOST];
+static int seen[MOST];
 
 int main(void) {
     number sum = 0, mex = 0;
