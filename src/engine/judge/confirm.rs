@@ -47,7 +47,7 @@ impl<C: Case> Judge<'_, C> {
         }
         match (first.fault.verdict, phase) {
             // A step is far beyond the limit already, and the last one is confirmed again.
-            (Verdict::TimeLimit | Verdict::MemoryLimit, Phase::Shrink) => {
+            (verdict, Phase::Shrink) if verdict.is_too_costly() => {
                 Ok(Trial::Failed(Box::new(first)))
             }
             (Verdict::TimeLimit, _) => self.confirm_time_out(input, first),

@@ -124,6 +124,7 @@ impl<C: Case> Oracle<C> {
                         run.time,
                         input.case.size_label()
                     );
+                    slow_cases.charge(run.time);
                     run = solver.run(input, call)?;
                 }
                 slow_cases.learn(magnitudes, elements, run.time, gave_up(&run));

@@ -98,6 +98,11 @@ impl SlowCases {
         time < DOUBTFUL && known.is_slow(elements, time) && !(gave_up && known.has_new(magnitudes))
     }
 
+    /// For a run that teaches nothing.
+    pub fn charge(&self, time: Duration) {
+        self.experience.write().expect("no holder panics").spent += time;
+    }
+
     pub fn learn(&self, magnitudes: Vec<u8>, elements: u64, time: Duration, gave_up: bool) {
         let mut known = self.experience.write().expect("no holder panics");
         if gave_up {
@@ -173,6 +178,16 @@ mod tests {
         cases.learn(vec![3], 1, QUICK, false);
         (90..100).for_each(|magnitude| cases.learn(vec![magnitude], 1, LIMIT, true));
         assert!(cases.for_case(&[10]).is_some());
+    }
+
+    #[test]
+    fn doubted_runs_use_up_the_share_too() {
+        let cases = SlowCases::new(LIMIT);
+        cases.learn(vec![1], 1, QUICK, false);
+        cases.learn(vec![30], 1, DOUBTFUL, false);
+        assert!(cases.for_case(&[30]).is_some());
+        cases.charge(100 * SLOW_ALLOWANCE);
+        assert_eq!(cases.for_case(&[30]), None);
     }
 
     #[test]

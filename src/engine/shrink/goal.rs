@@ -13,9 +13,7 @@ pub trait Goal<C>: Sync {
     fn is_timed(&self) -> bool;
 
     /// Whether a test that holds is slow, however small its input.
-    fn is_costly(&self) -> bool {
-        self.is_timed()
-    }
+    fn is_costly(&self) -> bool;
 
     /// `slow_calls` counts runs that took about a whole time limit.
     fn test(
