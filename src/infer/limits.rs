@@ -78,7 +78,8 @@ pub fn learn(examples: &[Document], is_valid: IsValid<'_>) -> Option<Vec<Limits>
         let (seen @ (least, greatest), layout) = (span(examples, var), &largest.layout);
         let holders = examples.iter().filter(|it| it.columns[var].iter().any(|&it| it != ABSENT));
         let size = |it: &&Document| it.elements();
-        let ends = [holders.clone().min_by_key(size), holders.max_by_key(size)];
+        let mut ends = vec![holders.clone().min_by_key(size), holders.max_by_key(size)];
+        ends.dedup_by_key(|it| it.map(std::ptr::from_ref));
         let accepts = |value: Int| {
             ends.iter().flatten().any(|&example| {
                 let mut stretched = example.clone();

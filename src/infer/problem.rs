@@ -107,7 +107,7 @@ impl GeneratorProblem {
     }
 
     fn mutator(&self) -> Option<&Mutator> {
-        let is_valid = |it: &Document| self.is_valid(&Text::new(&it.text())).unwrap_or(false);
+        let is_valid = |it: &Document| self.accepts(&Text::new(&it.text())).unwrap_or(false);
         let make = || Mutator::new(&self.examples(), &is_valid);
         self.validator.as_ref().and_then(|_| self.mutator.get_or_init(make).as_ref())
     }
@@ -119,13 +119,12 @@ impl GeneratorProblem {
 
     /// A lucky guess, which is the more varied; or else a sample after some changes, grown to the draw's class.
     fn vary_a_sample(&self, draw: &mut Draw) -> Result<Text> {
-        for _ in 0..if draw.dice.one_in(4) {
-            0
-        } else if draw.class == Class::Small {
-            GUESSES
-        } else {
-            1
-        } {
+        let guesses = match draw.class {
+            _ if draw.dice.one_in(4) => 0,
+            Class::Small => GUESSES,
+            _ => 1,
+        };
+        for _ in 0..guesses {
             match self.mutator().and_then(|mutator| mutator.guess(draw)) {
                 Some(case) if self.accepts(&case)? => return Ok(case),
                 _ => {}
