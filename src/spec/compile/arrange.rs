@@ -329,7 +329,7 @@ impl Arranger<'_> {
 
     /// Statements write `a[1..n]` for an array of `n` values.
     fn doubt_indices(&mut self, name: &str, span: &Span, least: &Expr, most: &Expr) {
-        if let (&Expr::Const(first @ 0..=1), Some((count, offset))) = (least, most.var_offset()) {
+        if let (&Expr::Const(first @ 0..=2), Some((count, offset))) = (least, most.var_offset()) {
             let count = &self.resolver.layout.vars[count].name;
             let plus = |offset: Int| {
                 if offset == 0 { count.clone() } else { format!("{count}{offset:+}") }

@@ -53,6 +53,7 @@ fn a_likelier_reading_is_named_and_the_spelling_that_is_offered_is_not_doubted()
     for (spec, other) in [
         ("n\na[1..n]\nwhere 1 <= n, a <= 9", "a.spec:2: `a[1..n]` is read as any length"),
         ("n\na[0..n-1]\nwhere 1 <= n, a <= 9", "write `a[n]`"),
+        ("n\np[2..n]\nwhere 2 <= n, p <= 9", "write `p[n-1]`"),
         ("x\nwhere x in {1-5}", "1 <= x <= 5"),
         ("x\nwhere x in {1,000}", "thousands"),
     ] {
