@@ -12,6 +12,9 @@ const LEAST: Duration = Duration::from_secs(1);
 /// In a hurry: edits end this long after their last real gain, and one pass gives way after the second.
 const STALL: Duration = Duration::from_millis(2_500);
 const ONE_PASS: Duration = Duration::from_millis(700);
+/// The same two in tests, which a case too large to read gets however slow they are.
+const STALL_TESTS: u64 = 48;
+const ONE_PASS_TESTS: u64 = 24;
 /// In a hurry: for a round of fresh cases, and for an enumeration.
 const ESCAPE: Duration = Duration::from_millis(700);
 const PROOF: Duration = Duration::from_millis(1_500);
@@ -24,13 +27,14 @@ pub struct Pace {
     last_gain: Instant,
     /// The rank at that time.
     gained_to: (u64, u128),
+    tests_since_gain: u64,
 }
 
 impl Pace {
     pub fn new(is_hurried: bool, end: Option<Instant>) -> Self {
         let now = Instant::now();
         let end = end.map_or(now + BACKSTOP, |end| end.clamp(now + LEAST, now + BACKSTOP));
-        Self { is_hurried, end, last_gain: now, gained_to: (u64::MAX, 0) }
+        Self { is_hurried, end, last_gain: now, gained_to: (u64::MAX, 0), tests_since_gain: 0 }
     }
 
     pub fn is_over(&self) -> bool {
@@ -42,6 +46,7 @@ impl Pace {
         let (had, weighed) = self.gained_to;
         if elements < had - had / 50 || complexity.total() < weighed - weighed / 16 {
             (self.last_gain, self.gained_to) = (Instant::now(), (elements, complexity.total()));
+            self.tests_since_gain = 0;
         }
     }
 
@@ -55,8 +60,21 @@ impl Pace {
         })
     }
 
+    /// How many tests a pass of edits that starts now may make, whatever its deadline.
+    pub(super) fn tests_owed(&self) -> u64 {
+        STALL_TESTS.saturating_sub(self.tests_since_gain).min(ONE_PASS_TESTS)
+    }
+
+    pub(super) fn count(&mut self, tests: u64) {
+        self.tests_since_gain += tests;
+    }
+
+    pub(super) fn end(&self) -> Instant {
+        self.end
+    }
+
     /// Time spent on other stages does not count against the edits.
     pub(super) fn resume(&mut self) {
-        self.last_gain = Instant::now();
+        (self.last_gain, self.tests_since_gain) = (Instant::now(), 0);
     }
 }

@@ -7,9 +7,9 @@ use anyhow::Result;
 use log::debug;
 use rustc_hash::FxBuildHasher;
 
-use super::Shrinker;
 use super::budget::{Candidates, Spending};
 use super::goal::{Goal, Tested};
+use super::{LARGE, Shrinker};
 use crate::engine::scan::{ParallelScan, Probe, Scan};
 use crate::engine::{Case, Pass, Problem};
 use crate::events::Event;
@@ -60,12 +60,9 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
         tried: &mut u64,
     ) -> Result<Sweep> {
         let deadline = self.pace.deadline(source);
-        let scan = ParallelScan {
-            deadline: Some(deadline),
-            alone: self.goal.is_timed(),
-            progress: &|_| {},
-        };
         let rank = self.best.case.rank();
+        let is_patient = source == Candidates::Edits && rank.0 > LARGE && !self.goal.is_costly();
+        let owed = if is_patient { self.pace.tests_owed() } else { 0 };
         let price = self.price(rank.0);
         let making = if source == Candidates::Fresh {
             self.problem.cost(rank.0)
@@ -75,7 +72,17 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
         let (mut missed, mut undecided) = (0, 0);
         self.budget.start_pass(source);
         while from < pass.count {
-            let items = from..pass.count.min(from.saturating_add(self.budget.batch(source, price)));
+            let batch = self.budget.batch(source, price);
+            let (batch, deadline) = match owed.saturating_sub(*tried) {
+                0 => (batch, deadline),
+                owed => (batch.min(owed), self.pace.end()),
+            };
+            let scan = ParallelScan {
+                deadline: Some(deadline),
+                alone: self.goal.is_timed(),
+                progress: &|_| {},
+            };
+            let items = from..pass.count.min(from.saturating_add(batch));
             if items.is_empty() {
                 return Ok(Sweep::OutOfBudget);
             }
@@ -90,6 +97,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
             self.budget.charge(source, &spending);
             (missed, undecided) = (missed + spending.missed, undecided + spending.undecided);
             *tried += spending.missed + spending.undecided + u64::from(hit.is_some());
+            self.pace.count(spending.missed + spending.undecided);
             self.rejected.extend(spending.rejected);
             if let Some(error) = spending.first_error.filter(|_| !self.reported_error) {
                 self.events.note(format!("while shrinking, an input was passed over: {error:#}"));

@@ -31,6 +31,21 @@ fn a_later_pass_can_reopen_an_earlier_one() {
 }
 
 #[test]
+fn a_hurry_does_not_leave_a_long_input_barely_tried() {
+    // Only the fifteenth edit works, and those before it outlast a pass's time.
+    let (long, shorter) = ([[9; 100].as_slice(), &[0; 700]].concat(), [0; 700]);
+    let text: String = long.iter().map(u8::to_string).collect();
+    let candidate = wrong_if(move |digits| {
+        std::thread::sleep(Duration::from_millis(if digits[0] == 9 { 200 } else { 0 }));
+        digits == long || digits == shorter
+    });
+    let outcome = Rig { problem: ONLY_EDITS, ..Rig::new(candidate) }.session(|session| {
+        Session { is_hurried: true, ..session }.shrink("given".as_ref(), text.as_bytes())
+    });
+    assert_eq!(counterexample(&outcome).len(), 700);
+}
+
+#[test]
 fn an_invalid_input_is_never_accepted() {
     let problem = Toy { shortest: 3, ..TOY };
     assert_eq!(shrunk(problem, wrong_if(|_| true), "98765"), ("000".into(), exhaustive(0)));
