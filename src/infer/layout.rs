@@ -2,7 +2,7 @@
 //! the lines, tokens, characters or cases after them. The result is written as a spec without rules.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashSet};
 use std::sync::Arc;
 
 use super::hints;
@@ -16,7 +16,7 @@ pub const MOST_SCALARS_IN_A_LINE: usize = 10;
 /// Only this many of the latest numbers are tried as counts.
 const COUNT_CANDIDATES: usize = 8;
 
-/// Bounds the search, in lines compared.
+/// Bounds the search, in lines compared: once for a single case, and once for the frames of several.
 const MOST_STEPS: usize = 30_000_000;
 
 pub type Row<'a> = Vec<&'a [u8]>;
@@ -280,8 +280,12 @@ pub fn with_spec(samples: &[Vec<u8>]) -> Option<(Arc<Layout>, String)> {
         frames.into_iter().filter(|&(_, frame)| ends_alike || frame != Frame::UntilLastLine);
     let mut open: BinaryHeap<_> =
         frames.map(|(cost, frame)| Reverse((cost, frame, Vec::new()))).collect();
-    let mut steps = 0;
-    while let Some(Reverse((cost, frame, pieces))) = open.pop().filter(|_| steps < MOST_STEPS) {
+    let (mut steps, mut reached) = ([0; 2], HashSet::new());
+    while let Some(Reverse((cost, frame, pieces))) = open.pop() {
+        let steps = &mut steps[usize::from(frame == Frame::Once)];
+        if *steps >= MOST_STEPS {
+            continue;
+        }
         let Some(mut cursors) =
             lines.iter().map(|sample| frame.open(sample)).collect::<Option<Vec<_>>>()
         else {
@@ -296,15 +300,20 @@ pub fn with_spec(samples: &[Vec<u8>]) -> Option<(Arc<Layout>, String)> {
         {
             return Some(layout);
         }
-        steps += 2_000 + seen.iter().map(Vec::len).sum::<usize>();
+        *steps += 2_000 + seen.iter().map(Vec::len).sum::<usize>();
         let mut advance = |piece: Segment, cursor: &mut Position<'_>| {
-            steps += 4;
-            piece.advance(cursor, &mut |_| steps += 1).is_some()
+            *steps += 4;
+            piece.advance(cursor, &mut |_| *steps += 1).is_some()
         };
         cursors.retain_mut(|cursor| {
             !cursor.lines.is_empty() && pieces.iter().all(|&piece| advance(piece, cursor))
         });
         if pieces.len() == MOST_PIECES || cursors.is_empty() {
+            continue;
+        }
+        // In a single case, what can follow depends only on where the pieces end, so the simplest way there is enough.
+        let ends = || Vec::from_iter(cursors.iter().map(|it| (it.lines.len(), it.scope.clone())));
+        if frame == Frame::Once && !reached.insert(ends()) {
             continue;
         }
         for piece in Segment::candidates(&cursors) {

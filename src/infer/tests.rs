@@ -95,3 +95,12 @@ fn whole_cases_are_dropped_whether_counted_or_closed_by_a_line() {
     assert_offers(&edits(counted, "2\n1\n9\n2\n7 8\n"), "1\n2\n7 8\n");
     assert_offers(&edits(closed, "1\n9\n2\n7 8\n0\n"), "2\n7 8\n0\n");
 }
+
+#[test]
+fn two_samples_of_small_numbers_are_enough_for_lists_and_then_queries() {
+    // So many counts fit by chance that trying every arrangement of them would not end.
+    let samples =
+        ["5\n0\n1 1\n1 2\n2 1 3\n1 3\n7\n2\n1\n1\n3\n2\n4\n5\n", "3\n0\n1 1\n1 1\n4\n2\n1\n1\n3\n"];
+    let layout = infer(&samples.map(Vec::from)).expect("a layout");
+    assert!(parse(&layout, b"4\n0\n0\n0\n3 1 2 3\n2\n4\n1\n").is_some());
+}
