@@ -107,6 +107,9 @@ impl Document {
 
     /// The instance of `axis` that `place` lies under, if `axis` is its own or an ancestor.
     pub fn above(&self, mut place: Place, axis: AxisId) -> Option<Place> {
+        if axis == ROOT {
+            return Some(TOP);
+        }
         // A parent's number is always lower than its child's.
         while place.axis > axis {
             let instance =
@@ -130,6 +133,7 @@ impl Document {
     }
 
     /// The variable's value as seen from `place`, if it has one yet.
+    #[inline]
     pub fn value(&self, var: VarId, place: Place) -> Option<Int> {
         self.columns[var].get(self.above(place, self.layout.vars[var].axis)?.instance).copied()
     }
