@@ -13,7 +13,7 @@ use crate::engine::{
     Case, Class, Dice, Dictionary, Draw, Enumeration, Pass, Problem, Schedule, Size,
 };
 use crate::events::Events;
-use crate::helpers::{Generators, Validator};
+use crate::helpers::{Generators, NoInputs, Validator};
 use crate::input::{self, NOT_UTF8, with_text};
 use crate::interrupt;
 use crate::program::Program;
@@ -26,6 +26,8 @@ const INFERENCE_BYTES: usize = 2 << 20;
 const LONGEST_SEED: u64 = 2_000;
 const MOST_CHANGES: usize = 12;
 const GUESSES: usize = 3;
+
+const NO_LAYOUT: &str = "the samples show no layout by which to vary them";
 
 pub struct GeneratorProblem {
     generators: Generators,
@@ -161,7 +163,8 @@ impl Problem for GeneratorProblem {
     const SCHEDULE: Schedule = Schedule::EARLY;
 
     fn generate(&self, draw: &mut Draw, _: Option<Text>) -> Result<Text> {
-        if self.is_of_package && !self.samples.is_empty() && self.validator.is_some() {
+        let has_seeds = self.is_of_package && !self.samples.is_empty() && self.validator.is_some();
+        if has_seeds && !self.generators.is_empty() {
             let printed = (draw.class > Class::Small || self.mutator().is_none())
                 .then(|| self.generators.run(draw).ok())
                 .flatten();
@@ -171,7 +174,8 @@ impl Problem for GeneratorProblem {
                 _ => self.vary_a_sample(draw),
             };
         }
-        if !self.samples.is_empty() && self.mutator().is_some() {
+        if !self.samples.is_empty() && self.validator.is_some() {
+            self.mutator().ok_or(NoInputs).context(NO_LAYOUT)?;
             return self.vary_a_sample(draw);
         }
         let (name, printed) = self.generators.run(draw)?;

@@ -99,6 +99,34 @@ fn the_majority_says_which_right_solution_is_wrong() {
 }
 
 #[test]
+fn a_case_that_crashes_every_right_solution_is_doubted_in_their_place() {
+    let sandbox = icpc("limits: {time_limit: 1}");
+    for name in ["a", "b"] {
+        sandbox.file(&format!("p/submissions/accepted/{name}.c"), c_echo("if (n == 1) abort();"));
+    }
+    sandbox.file("p/submissions/wrong_answer/c.c", c_echo("n += n < 3;"));
+    let report = sandbox.run(&format!("check p {RUN}")).exits(1).json();
+    assert_eq!(
+        results(&report),
+        ["a.c true accepted -", "b.c true accepted -", "c.c false accepted 2"]
+    );
+    assert_mentions(&report["warnings"][0]["message"], "all 2 right solutions fail");
+}
+
+#[test]
+fn tests_that_cannot_be_varied_are_not_counted_again_as_new_cases() {
+    let sandbox = icpc("limits: {time_limit: 1}");
+    sandbox.shell("cd p && rm -r data/secret data/testdata.yaml input_validators/*").exits(0);
+    // Blank lines that follow no pattern leave no layout to infer.
+    let test: String = (1..6).map(|run| "\n".repeat(run) + &"x\n".repeat(run)).collect();
+    sandbox
+        .file("p/data/sample/1.in", test)
+        .file("p/input_validators/v.py", "raise SystemExit(42)")
+        .file("p/submissions/accepted/a.c", "#include <stdio.h>\nint main(void) { puts(\"3\"); }");
+    sandbox.run("check p").exits(0).prints("only the tests were run");
+}
+
+#[test]
 fn a_reference_that_is_only_slow_still_gives_the_answers() {
     let sandbox = icpc("limits: {time_limit: 0.1}");
     sandbox.file("p/submissions/accepted/a.c", c_echo("while (n == 900) {}"));

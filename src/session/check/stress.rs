@@ -10,6 +10,8 @@ use crate::engine::{Answer, Call, Case, Draw, Input, Phase, Plan, Problem, Reply
 use crate::events::Event;
 use crate::interrupt;
 use crate::session::{Origin, Outcome, Session, doubts};
+use crate::text::excerpt;
+use crate::warning::WarningKind;
 
 const FIRST_BATCH: u64 = 32;
 const LARGEST_BATCH: u64 = 512;
@@ -30,6 +32,12 @@ struct Answered<C> {
     answer: Option<Answer>,
     /// Why the reference gave none, if it crashed.
     crash: Option<anyhow::Error>,
+}
+
+/// The right solutions that nothing speaks against.
+fn voters<'a, C: Case + 'static>(check: &Check<'a, C>, outcome: &Outcome) -> Vec<&'a Entrant<C>> {
+    let all = check.entrants.iter().zip(&outcome.solutions);
+    all.filter(|(it, checked)| it.is_right() && checked.is_ok).map(|(it, _)| it).collect()
 }
 
 impl<P: Problem> Session<'_, P> {
@@ -115,12 +123,7 @@ impl<P: Problem> Session<'_, P> {
         let origin = Origin::Generated { seed: check.plan.seed, index };
         let (entrant, mut remark) = (&check.entrants[at], String::new());
         if entrant.is_right() && failure.objection.is_some() && failure.expected.is_some() {
-            let voters = check
-                .entrants
-                .iter()
-                .zip(&outcome.solutions)
-                .filter(|(it, checked)| it.is_right() && checked.is_ok);
-            let voters: Vec<_> = voters.map(|(it, _)| it).collect();
+            let voters = voters(check, outcome);
             let own =
                 Answer { output: failure.actual.clone(), source: Some(0), provisional: false };
             let against = self.votes(&voters, &case, failure.expected.clone())?;
@@ -152,6 +155,27 @@ impl<P: Problem> Session<'_, P> {
         let checked = &mut outcome.solutions[at];
         (checked.is_ok, checked.finding, checked.remark) = (false, Some(finding), remark);
         Ok(at)
+    }
+
+    /// Whether every one of several right solutions fails on this case, which is then more likely at fault than they are.
+    fn is_beyond_them_all(
+        &self,
+        check: &Check<'_, P::Case>,
+        case: &P::Case,
+        outcome: &Outcome,
+    ) -> Result<bool> {
+        let voters = voters(check, outcome);
+        let is_beyond = voters.len() > 1 && self.votes(&voters, case, None)? == 0;
+        if is_beyond {
+            let message = format!(
+                "new cases on which the reference crashes are left out: all {} right solutions fail on this one, \
+                 so the validators may miss a promise of the statement\n{}",
+                voters.len(),
+                excerpt(&case.text())
+            );
+            self.events.warn(WarningKind::Skipped, message);
+        }
+        Ok(is_beyond)
     }
 
     /// Blames the reference for crashing on this case, unless that does not repeat.
@@ -187,7 +211,7 @@ impl<P: Problem> Session<'_, P> {
             plan.iters.map(|it| plan.shard.share_of(it)),
             plan.time.and_then(|it| Instant::now().checked_add(it)),
         );
-        let mut next = 0;
+        let (mut next, mut is_validator_lax) = (0, false);
         // The reference alone is still worth some cases, on which it may crash.
         while !open.is_empty() || next == 0 {
             let is_over = |position: u64| {
@@ -200,16 +224,20 @@ impl<P: Problem> Session<'_, P> {
             self.events.emit(Event::Searching { total });
             self.events.emit(Event::Searched(next));
             let mut batch = self.batch(plan, &mut next, &is_over, &mut outcome.tally)?;
+            let crashed: Vec<_> = batch.extract_if(.., |it| it.crash.is_some()).collect();
             if let Some(Answered { index, case, crash: Some(error), .. }) =
-                batch.extract_if(.., |it| it.crash.is_some()).next()
+                crashed.into_iter().next()
             {
                 interrupt::check()?;
-                return match reference {
+                is_validator_lax =
+                    is_validator_lax || self.is_beyond_them_all(check, &case, outcome)?;
+                match reference {
+                    _ if is_validator_lax => {}
                     Some(at) if self.blame_for_crash(check, at, (index, case), outcome)? => {
-                        Ok(Ending::ReferenceFell)
+                        return Ok(Ending::ReferenceFell);
                     }
-                    _ => Err(error),
-                };
+                    _ => return Err(error),
+                }
             }
             let cases =
                 |at: u64| Ok((batch[at as usize].case.clone(), batch[at as usize].answer.clone()));
