@@ -99,7 +99,7 @@ fn the_majority_says_which_right_solution_is_wrong() {
 }
 
 #[test]
-fn a_case_that_crashes_every_right_solution_is_doubted_in_their_place() {
+fn a_case_that_fails_every_right_solution_is_doubted_in_their_place() {
     let sandbox = icpc("limits: {time_limit: 1}");
     for name in ["a", "b"] {
         sandbox.file(&format!("p/submissions/accepted/{name}.c"), c_echo("if (n == 1) abort();"));
@@ -111,6 +111,15 @@ fn a_case_that_crashes_every_right_solution_is_doubted_in_their_place() {
         ["a.c true accepted -", "b.c true accepted -", "c.c false accepted 2"]
     );
     assert_mentions(&report["warnings"][0]["message"], "all 2 right solutions fail");
+
+    // The same where it is the checker that takes none of their answers.
+    sandbox.shell("sed -i s/abort/rand/ p/submissions/accepted/*").exits(0);
+    sandbox.file("p/problem.yaml", "limits: {time_limit: 1}\nvalidation: custom").file(
+        "p/output_validators/check/run",
+        "#!/bin/sh\nread got; read n <\"$1\"; [ $got = $n ] && [ $n != 1 ] && exit 42; exit 43",
+    );
+    let again = sandbox.run(&format!("check p --fresh {RUN}")).exits(1).json();
+    assert_eq!((results(&again), kinds(&again)), (results(&report), vec!["skipped"]));
 }
 
 #[test]

@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::{Caught, Check, Entrant};
-use crate::engine::{Answer, Call, Case, Draw, Input, Phase, Plan, Problem, Reply, Tally, Trial};
+use crate::engine::{
+    Answer, Call, Case, Draw, Failure, Input, Phase, Plan, Problem, Reply, Tally, Trial,
+};
 use crate::events::Event;
 use crate::interrupt;
 use crate::session::{Origin, Outcome, Session, doubts};
@@ -30,7 +32,7 @@ struct Answered<C> {
     index: u64,
     case: C,
     answer: Option<Answer>,
-    /// Why the reference gave none, if it crashed.
+    /// Why the reference gave none, if it crashed or the checker would not take its answer.
     crash: Option<anyhow::Error>,
 }
 
@@ -41,6 +43,14 @@ fn voters<'a, C: Case + 'static>(check: &Check<'a, C>, outcome: &Outcome) -> Vec
 }
 
 impl<P: Problem> Session<'_, P> {
+    fn checked_answer(&self, input: &Input<'_, P::Case>) -> Result<Reply> {
+        let reply = self.judge.ask(input, Call::QUICK, Phase::Search)?;
+        if let Reply::Answer(Answer { output, .. }) = &reply {
+            self.judge.checker.objection(input, output, output)?;
+        }
+        Ok(reply)
+    }
+
     /// From `next` on, which it moves past the batch.
     fn batch(
         &self,
@@ -53,8 +63,7 @@ impl<P: Problem> Session<'_, P> {
             let mut draw = Draw::on(&P::SCHEDULE, plan.seed, plan.size, plan.shard.index(position));
             let case = self.problem.generate(&mut draw, None)?;
             let reply = self
-                .judge
-                .ask(&Input::new(&case), Call::QUICK, Phase::Search)
+                .checked_answer(&Input::new(&case))
                 .with_context(|| format!("case {} of seed {}", draw.index, plan.seed));
             anyhow::Ok((draw, case, reply))
         };
@@ -168,7 +177,7 @@ impl<P: Problem> Session<'_, P> {
         let is_beyond = voters.len() > 1 && self.votes(&voters, case, None)? == 0;
         if is_beyond {
             let message = format!(
-                "new cases on which the reference crashes are left out: all {} right solutions fail on this one, \
+                "new cases that the reference fails are left out: all {} right solutions fail on this one, \
                  so the validators may miss a promise of the statement\n{}",
                 voters.len(),
                 excerpt(&case.text())
@@ -189,8 +198,9 @@ impl<P: Problem> Session<'_, P> {
         let alone = self.with(&*check.entrants[at].solver, None);
         let only = |_| Ok((case.clone(), None));
         let caught = alone.first_failure(0..1, &only, true, &mut Tally::default())?;
-        let Some((_, case, failure)) = caught.filter(|it| !it.2.fault.verdict.is_too_costly())
-        else {
+        // An objection here may as well be a broken checker's.
+        let is_crash = |it: &Failure| it.objection.is_none() && !it.fault.verdict.is_too_costly();
+        let Some((_, case, failure)) = caught.filter(|it| is_crash(&it.2)) else {
             return Ok(false);
         };
         alone.blame(check, at, None, (index, case, failure), outcome).map(|_| true)
@@ -229,8 +239,9 @@ impl<P: Problem> Session<'_, P> {
                 crashed.into_iter().next()
             {
                 interrupt::check()?;
-                is_validator_lax =
-                    is_validator_lax || self.is_beyond_them_all(check, &case, outcome)?;
+                // If no case at all is answered, something is broken.
+                is_validator_lax = is_validator_lax
+                    || !batch.is_empty() && self.is_beyond_them_all(check, &case, outcome)?;
                 match reference {
                     _ if is_validator_lax => {}
                     Some(at) if self.blame_for_crash(check, at, (index, case), outcome)? => {
