@@ -16,6 +16,7 @@ const TREE: &str = "n\nn-1 lines: u v\nwhere 2 <= n <= 2e5; tree (u,v) on 1..n";
 const QUEUE: &str = "q\nq lines: one of\n  \"1\" x\n  \"2\"\nwhere 1 <= q <= 4e5; 1 <= x <= 1e9";
 const CASES: &str =
     "t\nt cases:\n  n\n  a[n]\nwhere 1 <= t, n <= 2e5; total(n) <= 2e5; 1 <= a <= 1e5";
+const POINTS: &str = "n\nn lines: x y\nwhere 1 <= n <= 2e5; 1 <= x, y <= 1e9";
 const N: u64 = 200_000;
 
 /// The name of its source, its spec, and an input that proves it real.
@@ -26,8 +27,18 @@ fn array(values: impl Iterator<Item = u64>) -> String {
     format!("{}\n{}", words.len(), words.join(" "))
 }
 
+fn pairs(count: u64, pair: fn(u64) -> [u64; 2]) -> String {
+    (1..=count).map(pair).fold(N.to_string(), |text, [u, v]| text + &format!("\n{u} {v}"))
+}
+
 fn tree(edge: fn(u64) -> [u64; 2]) -> String {
-    (1..N).map(edge).fold(N.to_string(), |text, [u, v]| text + &format!("\n{u} {v}"))
+    pairs(N - 1, edge)
+}
+
+/// A cheap path, and dear edges from its start that are queued from the far end.
+fn path_with_detours() -> String {
+    let edges = |v: u64| format!("\n{} {v} 1\n1 {v} {}", v - 1, 3 * v);
+    format!("{} {}\n1 2 1", N / 2, N - 3) + &(3..=N / 2).map(edges).collect::<String>()
 }
 
 fn filled_and_emptied() -> String {
@@ -92,6 +103,26 @@ const FAULTS: &[Fault] = &[
     ("every-start", ARRAY, || array(1..=N)),
     ("even-steps", ARRAY, || array(1..=N)),
     ("relabelled-sets", TREE, || tree(|at| [at, at + 1])),
+    ("equal-offsets", ARRAY, || array(1..=N)),
+    ("xored-points", POINTS, || pairs(N, |at| [at, at])),
+    (
+        "one-column",
+        "n\nn lines: x y\nwhere 1 <= n <= 2e5; 1 <= x, y <= 1e9; distinct (x,y)",
+        || pairs(N, |at| [1, at]),
+    ),
+    (
+        "relaxing-queue",
+        "n m\nm lines: u v w\nwhere 2 <= n <= 1e5; 1 <= m <= 2e5; 1 <= w <= 1e8; simple connected graph (u,v) on 1..n",
+        path_with_detours,
+    ),
+    ("climbing-leaves", "n\np[n-1]\nwhere 2 <= n <= 2e5; 1 <= p[i] <= i", || {
+        (1..N).fold(format!("{N}\n"), |text, at| text + &format!("{} ", at.min(N / 2)))
+    }),
+    ("zigzag-starts", ARRAY, || array((0..N).map(|at| at % 2))),
+    ("cached-minimum", QUEUE, filled_and_emptied),
+    ("thrashing-stack", QUEUE, || {
+        format!("400000{}{}", "\n1 1".repeat(1 << 17), "\n1 1\n2".repeat(200_000 - (1 << 16)))
+    }),
 ];
 
 /// The verdict, if there is one. `STRESS` names another build to compare with.
