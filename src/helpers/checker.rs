@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail};
 
-use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, account, as_arguments, exit_code};
+use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, as_arguments, exit_code};
 use crate::engine::{Alone, Case, Checker, Input, Objection, Output, Run, Verdict};
 use crate::program::{Argument, Job, Program};
 use crate::text::{ending, excerpt};
@@ -128,7 +128,7 @@ impl<C: Case> Checker<C> for ProgramChecker {
             Ruling::Broke => bail!(
                 "the checker {name} failed {}\ninput:\n{}\nthe reference's answer:\n{}\n\
                  the output that was checked:\n{}\n{}",
-                account(&run),
+                self.protocol.account(&run),
                 excerpt(input),
                 excerpt(answer),
                 excerpt(&actual.bytes()),
@@ -153,7 +153,7 @@ impl<C: Case> Checker<C> for ProgramChecker {
             }
             (_, (_, own)) => bail!(
                 "the checker {name} rejects the reference's own answer {}\ninput:\n{}",
-                account(&own),
+                self.protocol.account(&own),
                 excerpt(input)
             ),
         }

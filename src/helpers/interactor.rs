@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::checker::{Ruling, ruling};
-use super::run::{KATTIS_ACCEPTS, Protocol, account, as_arguments};
+use super::run::{KATTIS_ACCEPTS, Protocol, as_arguments};
 use crate::engine::{
     Alone, Call, Case, Checker, Fault, Input, Objection, Output, Run, Solver, Verdict,
 };
@@ -85,12 +85,12 @@ impl<C: Case> Solver<C> for Interactive {
             Ruling::Scores(_) => bail!(
                 "the interactor {} gives points, and scoring is not supported {}",
                 program.name(),
-                account(&interactor)
+                protocol.account(&interactor)
             ),
             Ruling::Broke => bail!(
                 "the interactor {} failed {}\ninput:\n{}\ndialogue:\n{}To reject a solution, even one that stops early, exit with {}.",
                 program.name(),
-                account(&interactor),
+                protocol.account(&interactor),
                 excerpt(input.text()),
                 solution.transcript.unwrap_or_default(),
                 if *protocol == Protocol::Kattis { 43 } else { 1 },

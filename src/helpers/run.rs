@@ -31,18 +31,29 @@ pub fn exit_code(run: &Run) -> Option<i32> {
     }
 }
 
-/// How a run ended, in its own words too.
-pub fn account(run: &Run) -> String {
+fn account_with(run: &Run, hint: &str) -> String {
     let how = run.fault.as_ref().map_or("exit code 0", |fault| &fault.detail);
-    let hint = if matches!(exit_code(run), Some(KATTIS_ACCEPTS | KATTIS_REJECTS)) {
-        "; for a Kattis program, give --protocol kattis"
-    } else {
-        ""
-    };
     let words = if run.stderr.trim_ascii().is_empty() {
         String::new()
     } else {
         format!(": {}", ending(&run.stderr))
     };
     format!("({how}{hint}){words}")
+}
+
+/// How a run ended, in its own words too.
+pub fn account(run: &Run) -> String {
+    account_with(run, "")
+}
+
+impl Protocol {
+    /// The same for a helper that follows a protocol, and may have been given the wrong one.
+    pub fn account(self, run: &Run) -> String {
+        match (self, exit_code(run)) {
+            (Self::Testlib, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)) => {
+                account_with(run, "; for a Kattis program, give --protocol kattis")
+            }
+            _ => account(run),
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::run::{KATTIS_ACCEPTS, Protocol, account, as_arguments, exit_code};
+use super::run::{KATTIS_ACCEPTS, Protocol, as_arguments, exit_code};
 use crate::engine::{Call, Fault, Run, Signature};
 use crate::program::{Job, Program};
 use crate::text::excerpt;
@@ -21,7 +21,7 @@ fn accepts(program: &Program, protocol: Protocol, run: &Run) -> bool {
     }
 }
 
-fn complaint(name: &str, run: &Run, input: &[u8]) -> Result<String> {
+fn complaint(name: &str, protocol: Protocol, run: &Run, input: &[u8]) -> Result<String> {
     // An abort or an exception is how validators say no. Any other signal is an accident.
     let says_no = |fault: &Fault| {
         matches!(fault.signature, Signature::Exit(_) | Signature::Signal(libc::SIGABRT))
@@ -29,11 +29,11 @@ fn complaint(name: &str, run: &Run, input: &[u8]) -> Result<String> {
     if !run.fault.as_ref().is_none_or(says_no) {
         bail!(
             "the validator {name} is broken: it failed {} on this input:\n{}",
-            account(run),
+            protocol.account(run),
             excerpt(input)
         );
     }
-    Ok(format!("the validator {name} rejects it {}", account(run)))
+    Ok(format!("the validator {name} rejects it {}", protocol.account(run)))
 }
 
 impl Validator {
@@ -60,7 +60,7 @@ impl Validator {
                 program.execute(job, Call::QUICK)
             }?;
             if !is_fine(&run) {
-                return complaint(program.name(), &run, input).map(Some);
+                return complaint(program.name(), self.protocol, &run, input).map(Some);
             }
         }
         Ok(None)

@@ -230,7 +230,7 @@ pub const LANGUAGES: &[Language] = &[
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         tool: Tool { variable: "CXX", names: &["g++", "c++", "clang++"], package: "g++" },
         flags_variable: "CXXFLAGS",
-                // Code from a Windows judge may have a `link` or a `pipe`, which glibc's headers declare unasked.
+        // Code from a Windows judge may have a `link` or a `pipe`, which glibc's headers declare unasked.
         dialects: &["-std=gnu++17", "-std=gnu++20", "-std=gnu++2b", "-std=gnu++14", "-std=gnu++17 -D_UNISTD_H"],
         prelude: Some(("#include<bits/stdc++.h>", &[
             "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "-x", "c++-header", "{source}",
