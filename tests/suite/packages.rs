@@ -99,6 +99,21 @@ fn the_majority_says_which_right_solution_is_wrong() {
 }
 
 #[test]
+fn a_reference_whose_answer_the_checker_rejects_is_blamed_if_anothers_is_taken() {
+    let sandbox = icpc("limits: {time_limit: 1}\nvalidation: custom");
+    sandbox.file("p/submissions/accepted/a.c", c_echo("n += n < 3;")).file(
+        "p/output_validators/check/run",
+        "#!/bin/sh\nread got; read n <\"$1\"; [ $got = $n ] && exit 42; exit 43",
+    );
+    let alone = sandbox.run(&format!("check p {RUN}")).exits(2).json();
+    assert_mentions(&alone["message"], "rejects the reference's own answer (exit code 43)");
+
+    sandbox.file("p/submissions/accepted/b.c", c_echo(""));
+    let report = sandbox.run(&format!("check p {RUN}")).exits(1).json();
+    assert_eq!(results(&report), ["a.c false accepted 1", "b.c true accepted -"]);
+}
+
+#[test]
 fn a_case_that_fails_every_right_solution_is_doubted_in_their_place() {
     let sandbox = icpc("limits: {time_limit: 1}");
     for name in ["a", "b"] {

@@ -187,23 +187,36 @@ impl<P: Problem> Session<'_, P> {
         Ok(is_beyond)
     }
 
-    /// Blames the reference for crashing on this case, unless that does not repeat.
-    fn blame_for_crash(
+    /// Blames the reference, at `at`, for a crash or a rejected answer on this case, unless that does not repeat.
+    fn blame_reference(
         &self,
         check: &Check<'_, P::Case>,
         at: usize,
         (index, case): (u64, P::Case),
         outcome: &mut Outcome,
     ) -> Result<bool> {
-        let alone = self.with(&*check.entrants[at].solver, None);
-        let only = |_| Ok((case.clone(), None));
-        let caught = alone.first_failure(0..1, &only, true, &mut Tally::default())?;
-        // An objection here may as well be a broken checker's.
-        let is_crash = |it: &Failure| it.objection.is_none() && !it.fault.verdict.is_too_costly();
-        let Some((_, case, failure)) = caught.filter(|it| is_crash(&it.2)) else {
+        let reference = &*check.entrants[at].solver;
+        let (oracle, answer) = voters(check, outcome)
+            .into_iter()
+            .map(Entrant::as_oracle)
+            .find_map(|oracle| {
+                match self.with(reference, Some(&oracle)).checked_answer(&Input::new(&case)) {
+                    Ok(Reply::Answer(answer)) => Some((oracle, answer)),
+                    _ => None,
+                }
+            })
+            .unzip();
+        let session = self.with(reference, oracle.as_ref());
+        let only = |_| Ok((case.clone(), answer.clone()));
+        let caught = session.first_failure(0..1, &only, true, &mut Tally::default())?;
+        // Unless the checker takes another's answer, an objection may as well be a broken checker's.
+        let is_its_own = |it: &Failure| {
+            (it.objection.is_none() || answer.is_some()) && !it.fault.verdict.is_too_costly()
+        };
+        let Some((_, case, failure)) = caught.filter(|it| is_its_own(&it.2)) else {
             return Ok(false);
         };
-        alone.blame(check, at, None, (index, case, failure), outcome).map(|_| true)
+        session.blame(check, at, None, (index, case, failure), outcome).map(|_| true)
     }
 
     /// `reference` is the entrant that the oracle runs, if it is one.
@@ -244,7 +257,7 @@ impl<P: Problem> Session<'_, P> {
                     || !batch.is_empty() && self.is_beyond_them_all(check, &case, outcome)?;
                 match reference {
                     _ if is_validator_lax => {}
-                    Some(at) if self.blame_for_crash(check, at, (index, case), outcome)? => {
+                    Some(at) if self.blame_reference(check, at, (index, case), outcome)? => {
                         return Ok(Ending::ReferenceFell);
                     }
                     _ => return Err(error),
