@@ -11,8 +11,11 @@ int main(void) {
     }
     for (int leaf = 2; leaf <= n; leaf++) {
         if (has_child[leaf]) continue;
-        for (int v = leaf; FAULTY && v > 1; v = parent[v]) sum++;
-        if (!FAULTY) sum += depth[leaf];
+        if (FAULTY) {
+            for (int v = leaf; v > 1; v = parent[v]) sum++;
+        } else {
+            sum += depth[leaf];
+        }
     }
     return answer(sum);
 }

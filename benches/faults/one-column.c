@@ -13,11 +13,13 @@ int main(void) {
     qsort(points, n, sizeof(number), ascending);
     for (int i = 0; i < n; i++) {
         number above = points[i] + 1, beside = points[i] + column;
-        for (int j = i + 1; FAULTY && j < n && points[j] <= beside; j++)
-            pairs += points[j] == above || points[j] == beside;
-        if (FAULTY) continue;
-        pairs += bsearch(&above, points, n, sizeof(number), ascending) != NULL;
-        pairs += bsearch(&beside, points, n, sizeof(number), ascending) != NULL;
+        if (FAULTY) {
+            for (int j = i + 1; j < n && points[j] <= beside; j++)
+                pairs += points[j] == above || points[j] == beside;
+        } else {
+            pairs += bsearch(&above, points, n, sizeof(number), ascending) != NULL;
+            pairs += bsearch(&beside, points, n, sizeof(number), ascending) != NULL;
+        }
     }
     return answer(pairs);
 }
