@@ -75,8 +75,9 @@ fn a_checker_that_needs_no_answer_judges_what_the_reference_cannot() {
     sandbox.file("same.c", c_echo("for (volatile int spin = n > 1; spin;) {}"));
     let search = "--checker c.c --time-limit 50ms";
     sandbox.file("c.c", checker("return got != n;")).echo(&format!("{search} right.c")).passes();
-    let failure = sandbox.echo(&format!("{search} wrong.c")).failure("wrong-answer");
-    assert!(failure["input"] == "3\n" && failure["expected"].is_null());
+    // Each edit waits for the reference to time out, so a hurried shrink can end by the clock.
+    let failure = sandbox.echo(&format!("{search} wrong.c --thorough")).failure("wrong-answer");
+    assert!(failure["input"] == "3\n" && failure["expected"].is_null(), "{failure}");
 
     sandbox.file("c.c", checker("n = 0; fscanf(fopen(v[3], \"r\"), \"%d\", &n); return got != n;"));
     let report = sandbox.echo(&format!("{search} right.c")).exits(0).json();
