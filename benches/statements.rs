@@ -1,54 +1,99 @@
-//! How many real statements become a complete spec. `STATEMENTS` names a JSON Lines file of them.
+//! How real statements are read, in each form in which people get them, against a key.
+//!
+//! `PAGES` names a folder with the files `ID.html`, `ID.clip.html`, `ID.txt`, `ID.doubled.txt` or `ID.md`.
+//! `KEYS` names a file with each one's exact spec, under a line `== ID`. `READER` may name another build.
 
-use std::fs;
-use std::process::Command;
-
-use serde_json::Value;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{env, fs};
 
 use crate::STRESS;
 
-/// A row has `input` and `samples`, and perhaps `statement` and `constraints`.
-fn is_complete(row: &Value) -> std::io::Result<bool> {
-    let part = |key: &str| row[key].as_str().unwrap_or("");
-    let text = match row.get("constraints") {
-        Some(_) => format!(
-            "{}\n\nConstraints\n{}\n\nInput\n{}\n",
-            part("statement"),
-            part("constraints"),
-            part("input")
-        ),
-        None => part("input").to_owned(),
+const FORMS: [(&str, &str); 5] = [
+    ("html", "Saved page"),
+    ("clip.html", "Clipboard's HTML"),
+    ("txt", "Copied text"),
+    ("doubled.txt", "Copied text, with each formula twice"),
+    ("md", "Markdown"),
+];
+/// How many cases of each size one spec must accept from the other.
+const CASES: [(&str, u64); 3] = [("small", 30), ("large", 3), ("max", 3)];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Score {
+    Right,
+    /// It claims to be complete, and is not.
+    SilentlyWrong,
+    Incomplete,
+}
+
+fn run_with(program: &str, arguments: &[&str]) -> Output {
+    Command::new(program).args(arguments).output().expect("stress starts")
+}
+
+fn accepts_cases_of(judge: &str, maker: &str) -> bool {
+    let accepts = |size: &str, index: u64| {
+        let index = index.to_string();
+        let arguments =
+            ["gen", "--problem", maker, "--seed", "1", "--size", size, "--index", &index];
+        let case = run_with(STRESS, &arguments);
+        fs::write("case.in", case.stdout).expect("the scratch folder can be written");
+        case.status.success()
+            && run_with(STRESS, &["validate", "--problem", judge, "case.in"]).status.success()
     };
-    fs::write("statement.txt", text)?;
-    let mut command = Command::new(STRESS);
-    command.args(["spec", "statement.txt"]);
-    for (sample, number) in row["samples"].as_array().into_iter().flatten().zip(1..) {
-        fs::write(format!("{number}.in"), sample.as_str().unwrap_or(""))?;
-        command.arg(format!("--sample={number}.in"));
-    }
-    let output = command.output()?;
-    fs::write("draft.spec", output.stdout)?;
-    let generates = |size: &str| {
-        let arguments = ["gen", "--problem", "draft.spec", "--seed", "1", "--size", size];
-        Command::new(STRESS).args(arguments).output().is_ok_and(|it| it.status.success())
-    };
-    Ok(output.status.success() && generates("small") && generates("max"))
+    CASES.iter().all(|&(size, count)| (0..count).all(|index| accepts(size, index)))
+}
+
+/// Of a draft that claims to be complete.
+fn score(draft: &str, key: &str) -> Score {
+    fs::write("draft.spec", draft).expect("the scratch folder can be written");
+    fs::write("key.spec", key).expect("the scratch folder can be written");
+    let is_right = !key.contains("unread \"")
+        && accepts_cases_of("draft.spec", "key.spec")
+        && accepts_cases_of("key.spec", "draft.spec");
+    if is_right { Score::Right } else { Score::SilentlyWrong }
+}
+
+/// Without its comments. `None` unless it claims to be complete.
+fn complete_draft(reader: &str, page: &Path) -> Option<String> {
+    let output = run_with(reader, &["spec", page.to_str().expect("a UTF-8 path")]);
+    let text = String::from_utf8_lossy(&output.stdout);
+    let lines = text.split_inclusive('\n').filter(|line| !line.starts_with('#'));
+    output.status.success().then(|| lines.collect())
 }
 
 pub fn run() {
-    let Ok(path) = std::env::var("STATEMENTS") else {
-        return println!("Set STATEMENTS to the absolute path of a JSON Lines file.");
+    let (Some(pages), Some(keys)) = (env::var_os("PAGES"), env::var_os("KEYS")) else {
+        return println!("Set PAGES and KEYS to absolute paths, as docs/statements.md describes.");
     };
-    let text = fs::read_to_string(path).expect("the file can be read");
-    println!("| lines | complete | of |\n|---|--:|--:|");
-    for (skipped, name) in ["1, 3, 5, …", "2, 4, 6, …"].into_iter().enumerate() {
-        let rows = text
-            .lines()
-            .skip(skipped)
-            .step_by(2)
-            .map(|line| serde_json::from_str(line).expect("JSON"));
-        let results: Vec<bool> =
-            rows.map(|row| is_complete(&row).expect("the scratch folder can be written")).collect();
-        println!("| {name} | {} | {} |", results.iter().filter(|&&it| it).count(), results.len());
+    let reader = env::var("READER").unwrap_or(STRESS.to_owned());
+    let keys = format!("\n{}", fs::read_to_string(keys).expect("the keys can be read"));
+    let keys: Vec<_> = keys.split("\n== ").filter_map(|entry| entry.split_once('\n')).collect();
+    // The forms of one statement mostly give one draft, which is then scored once.
+    let mut scored = HashMap::new();
+    let mut misses = Vec::new();
+    println!("| form | right | silently wrong | incomplete |\n|---|--:|--:|--:|");
+    for (ending, form) in FORMS {
+        let mut counts = [0; 3];
+        for &(id, key) in &keys {
+            let page = PathBuf::from(&pages).join(format!("{id}.{ending}"));
+            if !page.exists() {
+                continue;
+            }
+            let result = match complete_draft(&reader, &page) {
+                Some(draft) => {
+                    *scored.entry((id, draft)).or_insert_with_key(|(_, draft)| score(draft, key))
+                }
+                None => Score::Incomplete,
+            };
+            counts[result as usize] += 1;
+            if result != Score::Right {
+                misses.push(format!("{result:?}: {id}.{ending}"));
+            }
+        }
+        let [right, wrong, incomplete] = counts;
+        println!("| {form} | {right} | {wrong} | {incomplete} |");
     }
+    println!("\n{}", misses.join("\n"));
 }
