@@ -87,8 +87,20 @@ pub enum Promise {
 
 pub enum Item {
     Line(Vec<Field>),
-    Repeat { axis: AxisId, body: Vec<Item>, ending: Ending },
-    OneOf { tag: VarId, branches: Vec<Vec<Field>> },
+    Repeat {
+        axis: AxisId,
+        body: Vec<Item>,
+        ending: Ending,
+    },
+    OneOf {
+        tag: VarId,
+        branches: Vec<Vec<Field>>,
+    },
+    /// A repeat whose rows share one line.
+    Words {
+        axis: AxisId,
+        fields: Vec<Field>,
+    },
 }
 
 pub enum Field {

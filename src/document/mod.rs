@@ -161,6 +161,12 @@ impl Document {
                     let taken = self.columns[*tag][place.instance] as usize;
                     self.write_line(&branches[taken], place, text);
                 }
+                Item::Words { axis, fields } => {
+                    for row in self.places(place, *axis) {
+                        self.write_fields(fields, row, text);
+                    }
+                    self.write_line(&[], place, text);
+                }
                 Item::Repeat { axis, body, ending } => {
                     self.places(place, *axis).for_each(|row| self.write_items(body, row, text));
                     if let Ending::Sentinel(line) = ending {
@@ -172,6 +178,13 @@ impl Document {
     }
 
     fn write_line(&self, fields: &[Field], place: Place, text: &mut Vec<u8>) {
+        self.write_fields(fields, place, text);
+        text.pop_if(|last| *last == b' ');
+        text.push(b'\n');
+    }
+
+    /// Each value is followed by a space.
+    fn write_fields(&self, fields: &[Field], place: Place, text: &mut Vec<u8>) {
         for field in fields {
             let var = match field {
                 Field::Literal(word) => {
@@ -202,8 +215,6 @@ impl Document {
                 }),
             }
         }
-        text.pop_if(|last| *last == b' ');
-        text.push(b'\n');
     }
 }
 

@@ -52,7 +52,7 @@ fn keep_own_punctuation(layout: &Layout, items: &[Item], scanner: &mut Scanner<'
     };
     for item in items {
         match item {
-            Item::Line(fields) => keep_line(fields, scanner),
+            Item::Line(fields) | Item::Words { fields, .. } => keep_line(fields, scanner),
             Item::OneOf { branches, .. } => {
                 branches.iter().for_each(|fields| keep_line(fields, scanner))
             }
@@ -92,7 +92,29 @@ impl Reader<'_, '_> {
             Item::Line(fields) => self.line(fields, place),
             Item::OneOf { tag, branches } => self.branch(*tag, branches, place),
             Item::Repeat { axis, body, ending } => self.repeat(*axis, body, ending, place),
+            Item::Words { axis, fields } => self.words(*axis, fields, place),
         })
+    }
+
+    fn words(&mut self, axis: AxisId, fields: &[Field], parent: Place) -> Result<(), InputError> {
+        let length = self.length(axis, parent)?;
+        let name = self.name(&fields[0]).to_owned();
+        self.document.open(axis, 0);
+        if length > 0 {
+            self.scanner.begin_line(&name)?;
+            for position in 1..=length {
+                if self.scanner.peek().is_none() {
+                    return Err(self
+                        .scanner
+                        .missing(format!("word {position} of {length} in {name}")));
+                }
+                let row = self.document.grow(axis);
+                self.fields(fields, row)?;
+            }
+            self.scanner.end_line(&name)?;
+        }
+        self.scanner.leave_line();
+        Ok(())
     }
 
     fn length(&mut self, axis: AxisId, parent: Place) -> Result<usize, InputError> {
@@ -214,6 +236,18 @@ impl Reader<'_, '_> {
             let name = self.name(&fields[0]).to_owned();
             return self.scanner.begin_line(name);
         }
+        self.fields(fields, place)?;
+        if let Some(last) =
+            fields.last().filter(|_| !must_be_empty && self.scanner.peek().is_some())
+        {
+            let name = self.name(last).to_owned();
+            self.scanner.end_line(name)?;
+        }
+        self.scanner.leave_line();
+        Ok(())
+    }
+
+    fn fields(&mut self, fields: &[Field], place: Place) -> Result<(), InputError> {
         for field in fields {
             match field {
                 Field::Literal(text) => {
@@ -227,13 +261,6 @@ impl Reader<'_, '_> {
                 Field::Array(var) => self.array(*var, place)?,
             }
         }
-        if let Some(last) =
-            fields.last().filter(|_| !must_be_empty && self.scanner.peek().is_some())
-        {
-            let name = self.name(last).to_owned();
-            self.scanner.end_line(name)?;
-        }
-        self.scanner.leave_line();
         Ok(())
     }
 

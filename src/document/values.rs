@@ -29,7 +29,7 @@ pub fn descend(value: Int, floor: Int, step: usize, steps: usize) -> Option<Int>
 
 fn is_tag(items: &[Item], var: VarId) -> bool {
     items.iter().any(|item| match item {
-        Item::Line(_) => false,
+        Item::Line(_) | Item::Words { .. } => false,
         Item::Repeat { body, .. } => is_tag(body, var),
         Item::OneOf { tag, .. } => *tag == var,
     })

@@ -13,6 +13,8 @@ pub struct GraphKind {
     pub tree: bool,
     pub simple: bool,
     pub connected: bool,
+    /// A path leads from every vertex to every other.
+    pub strong: bool,
     pub directed: bool,
     pub acyclic: bool,
 }
@@ -52,6 +54,25 @@ pub struct Graph {
     pub is_rooted: bool,
 }
 
+/// A cycle, and then paths that leave it and come back: every strongly connected graph is built so.
+fn ears(vertices: usize, most_edges: usize, dice: &mut Dice) -> Vec<Edge> {
+    let inner = vertices.saturating_sub(1);
+    let ears = dice.any_magnitude(1, most_edges.saturating_sub(inner).clamp(1, inner.max(1)));
+    let mut starts: Vec<usize> = (2..vertices).collect();
+    dice.shuffle(&mut starts);
+    starts.truncate(ears - 1);
+    starts.extend([1, vertices]);
+    starts.sort_unstable();
+    let mut edges = Vec::new();
+    for ear in starts.windows(2).filter(|ear| ear[0] > 0 && ear[0] < ear[1]) {
+        let (first, last) = (ear[0], ear[1] - 1);
+        edges.push((dice.below(first), first));
+        edges.extend((first..last).map(|vertex| (vertex, vertex + 1)));
+        edges.push((last, dice.below(first)));
+    }
+    edges
+}
+
 /// `None` if there is no such graph.
 pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
     let &GraphOrder {
@@ -71,7 +92,7 @@ pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
     if count > 0 && (vertices == 0 || pairs == 0 && !loops) || kind.simple && count > pairs {
         return None;
     }
-    let has_room = !kind.tree && vertices > 2 && count >= vertices - 1;
+    let has_room = !kind.tree && !kind.strong && vertices > 2 && count >= vertices - 1;
     let is_trap = has_room && turn.map_or_else(|| dice.one_in(6), |turn| turn % 2 == 0);
     let (mut weights, turn) =
         (Vec::new(), turn.map(|turn| if kind.tree { turn } else { turn / 2 }));
@@ -80,6 +101,8 @@ pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
         let weighted = make(vertices, count, heaviest, dice);
         weights = weighted.iter().map(|edge| edge.2.min(heaviest)).collect();
         (name, weighted.iter().map(|&(from, to, _)| (from, to)).collect())
+    } else if kind.strong {
+        ("ears", ears(vertices, count, dice))
     } else if kind.connected || is_outward || turn.is_some() || dice.one_in(3) {
         tree(vertices, turn, dice)
     } else {
@@ -88,7 +111,7 @@ pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
     edges.truncate(count);
     let more = if edges.len() < count && !edges.is_empty() { " and further edges" } else { "" };
     match dice.below(4) {
-        _ if is_trap || !both_ways => {}
+        _ if is_trap || !both_ways || kind.strong => {}
         0 if !is_outward => {
             edges.iter_mut().filter(|_| dice.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0))
         }

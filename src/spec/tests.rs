@@ -3,6 +3,7 @@ mod generating;
 mod notation;
 mod promises;
 mod reading;
+mod witnesses;
 
 use anyhow::Result;
 

@@ -69,7 +69,7 @@ impl Namer<'_> {
     fn items(&mut self, items: &[Item], repeats: &[Repeat]) {
         for item in items {
             match item {
-                Item::Line(fields) => self.line(fields, repeats),
+                Item::Line(fields) | Item::Words { fields, .. } => self.line(fields, repeats),
                 Item::OneOf { branches, .. } => {
                     branches.iter().for_each(|it| self.line(it, repeats))
                 }

@@ -77,6 +77,11 @@ impl Arranger<'_> {
                 self.repeat(*role, times, body, span, axis)
             }
             Entry::OneOf(branches) => self.one_of(branches, axis),
+            Entry::Words(count, pieces) => {
+                let count = self.count(count, axis)?;
+                let axis = self.new_axis(axis, AxisKind::Rows, count);
+                Ok(Item::Words { axis, fields: self.fields(pieces, axis)? })
+            }
         };
         entries.iter().map(item).collect()
     }
@@ -146,6 +151,29 @@ impl Arranger<'_> {
             return error(&node.span, "this is not one number at this point of the input", hint);
         }
         Ok(count)
+    }
+
+    /// In `n lines: a[i]`, as in a triangle, `i` is the number of the row.
+    fn array_length(&mut self, name: &Name, node: &Node, rows: AxisId) -> Result<Expr> {
+        let (length, row) = (self.resolver.expr(node)?, Expr::Free(0));
+        let layout = &self.resolver.layout;
+        let case = layout.case_of(rows);
+        let is_plain = |part: &&Expr| match part {
+            Expr::Free(_) | Expr::At(..) => **part == row,
+            _ => true,
+        };
+        let is_by_row = length.nodes().contains(&&row)
+            && length.nodes().iter().all(is_plain)
+            && layout.descent(case, rows).len() == 1
+            && layout.axis_of([&length]).is_some_and(|axis| layout.is_under(case, axis));
+        if !is_by_row {
+            return self.count(node, rows);
+        }
+        let name = format!("len({})", name.text);
+        let var = self.new_var(&name, &node.span, rows, Kind::Length, Hints::default())?;
+        let comparison = Comparison::new(Expr::At(var, vec![row]), Relation::Equal, length);
+        self.rules.push(Rule::new(&self.resolver.layout, comparison, case, &node.span));
+        Ok(Expr::Var(var))
     }
 
     /// A variable for a length that only the text's shape shows.
@@ -276,7 +304,10 @@ impl Arranger<'_> {
                     None => Field::Scalar(self.declare(name, axis)?),
                 },
                 Piece::Array(name, least, most) => {
-                    let least = self.count(least, axis)?;
+                    let least = match most {
+                        None => self.array_length(name, least, axis)?,
+                        Some(_) => self.count(least, axis)?,
+                    };
                     if let Some(var) = self.shared_with_branch(name)? {
                         let own = self.layout().vars[var].axis;
                         if own == axis || most.is_some() || self.layout().axes[own].count != least {

@@ -45,6 +45,11 @@ impl Resolver {
         self.names.get(name).is_some_and(|&var| self.layout.vars[var].kind == Kind::Character)
     }
 
+    fn is_of_some_forms(&self, body: &Expr, over: AxisId) -> bool {
+        self.layout.axes[over].role == AxisKind::Rows
+            && body.var().is_some_and(|var| self.layout.vars[var].branches.is_some())
+    }
+
     /// Its ends must be those of what repeats.
     fn sum_between(&mut self, body: &Node, ends: [&Node; 2], span: &Span) -> Result<Ratio> {
         let Selection { over, .. } = self.selection(body)?;
@@ -55,7 +60,7 @@ impl Resolver {
             return error(
                 span,
                 "this sums only a part",
-                "sums run over all of an array or a repeat",
+                "for a part, write a rule such as sum(a[l..r]) <= 100",
             );
         }
         self.fold("sum", Op::Add, std::slice::from_ref(body))
@@ -82,6 +87,11 @@ impl Resolver {
         }
         let is_over_cases = self.layout.axes[over].role == AxisKind::Cases && within == ROOT;
         let top = match function {
+            // A row of another form has no value, and so adds nothing.
+            "len" if self.is_of_some_forms(&body, over) => {
+                let one = Expr::binary(Op::Multiply, Expr::Const(0), body).plus(1);
+                Expr::Fold(self.layout.fold(Op::Add, one, over, within))
+            }
             "len" => return Ok(self.layout.axes[over].count.clone().into()),
             "count" => {
                 let ([body, wanted], _) =

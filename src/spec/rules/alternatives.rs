@@ -33,7 +33,7 @@ pub fn parse(cursor: &mut Cursor<'_>) -> Result<Box<dyn Statement>> {
     Ok(Box::new(Written { alternatives, guards }))
 }
 
-fn conjunction(cursor: &mut Cursor<'_>, before: Option<&Chain>) -> Result<Vec<Chain>> {
+pub fn conjunction(cursor: &mut Cursor<'_>, before: Option<&Chain>) -> Result<Vec<Chain>> {
     let mut chains = Vec::new();
     while chains.is_empty() || cursor.take_word("and") {
         if cursor.is_at_guard() {
@@ -48,7 +48,7 @@ fn conjunction(cursor: &mut Cursor<'_>, before: Option<&Chain>) -> Result<Vec<Ch
 }
 
 /// Negative just where the comparison fails.
-fn margin(Comparison { sides: [left, right], relation }: Comparison) -> Expr {
+pub fn margin(Comparison { sides: [left, right], relation }: Comparison) -> Expr {
     let minus = |left, right| Expr::binary(Op::Subtract, left, right);
     match relation {
         Relation::Less => minus(right, left).plus(-1),
@@ -65,14 +65,14 @@ fn margin(Comparison { sides: [left, right], relation }: Comparison) -> Expr {
 }
 
 /// As a balanced tree, so that the generator takes each alternative about equally often.
-fn joined(op: Op, margins: &[Expr]) -> Expr {
+pub fn joined(op: Op, margins: &[Expr]) -> Expr {
     match margins.split_at(margins.len() / 2) {
         ([], rest) => rest.first().cloned().unwrap_or(Expr::Const(0)),
         (first, rest) => Expr::binary(op, joined(op, first), joined(op, rest)),
     }
 }
 
-fn links(compiler: &mut Compiler, chains: &[Chain], span: &Span) -> Result<Vec<Comparison>> {
+pub fn links(compiler: &mut Compiler, chains: &[Chain], span: &Span) -> Result<Vec<Comparison>> {
     let each = chains.iter().map(|chain| chain.links(compiler, span));
     Ok(each.collect::<Result<Vec<_>>>()?.concat())
 }

@@ -1,8 +1,8 @@
-//! `tree (u,v) on 1..n`, and `graph`, `digraph` and `dag`, each perhaps `simple` or `connected`.
+//! `tree (u,v) on 1..n`, and `graph`, `digraph` and `dag`, each perhaps `simple` or `[strongly] connected`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::reachable::Reachable;
+use super::reachable::{Reachable, search_from};
 use crate::document::{
     AxisId, AxisKind, Evaluator, Expr, Int, Kind, Layout, Op, Place, Var, VarId,
 };
@@ -30,9 +30,11 @@ pub fn parse(cursor: &mut Cursor<'_>) -> Parsed {
     if !cursor.may_start_with_keyword() {
         return Ok(None);
     }
-    let (simple, connected) = (cursor.take_word("simple"), cursor.take_word("connected"));
+    let simple = cursor.take_word("simple");
+    let strong = cursor.take_keyword("strongly");
+    let connected = cursor.take_word("connected");
     let simple = simple || cursor.take_word("simple");
-    let kind = GraphKind { simple, connected, ..GraphKind::default() };
+    let kind = GraphKind { simple, connected, strong, ..GraphKind::default() };
     let kinds = [
         ("tree", GraphKind { tree: true, simple: true, connected: true, ..kind }),
         ("graph", kind),
@@ -40,8 +42,12 @@ pub fn parse(cursor: &mut Cursor<'_>) -> Parsed {
         ("dag", GraphKind { directed: true, acyclic: true, ..kind }),
     ];
     let kind = match kinds.into_iter().find(|(word, _)| cursor.take_word(word)) {
+        Some((word, _)) if strong && (word != "digraph" || !connected) => {
+            let hint = "as in strongly connected digraph (u,v) on 1..n";
+            return error(&cursor.since(0), "only a digraph can be strongly connected", hint);
+        }
         Some((_, kind)) => kind,
-        None if simple || connected => {
+        None if simple || connected || strong => {
             let hint = "as in simple connected graph (u,v) on 1..n";
             return error(&cursor.here(), "graph, digraph or dag should stand here", hint);
         }
@@ -139,6 +145,9 @@ impl Constraint for Graph {
         if kind.connected && count > 1 && unions(numbers.len(), &edges) as Int != count - 1 {
             return overall("it is not connected");
         }
+        if kind.strong && !is_strong(numbers.len(), &edges) {
+            return overall("it is not strongly connected");
+        }
         if kind.acyclic && has_cycle(numbers.len(), edges) {
             return overall("it has a cycle");
         }
@@ -154,6 +163,11 @@ impl Constraint for Graph {
         if kind.connected {
             let relation = if kind.tree { Relation::Equal } else { Relation::AtLeast };
             facts.push(Comparison::new(edges.clone(), relation, others.clone()));
+        }
+        if kind.strong {
+            let way_back = Expr::binary(Op::Min, others.clone(), Expr::Const(1));
+            let cycle = Expr::binary(Op::Add, others.clone(), way_back);
+            facts.push(Comparison::new(edges.clone(), Relation::AtLeast, cycle));
         }
         if kind.simple && !kind.tree {
             let ordered_pairs = Expr::binary(Op::Multiply, others.clone().plus(1), others);
@@ -185,7 +199,8 @@ impl Constraint for Graph {
             self.columns.get(2).map_or((0, 0), |&weight| draft.range(weight));
         // Negative cycles are seldom allowed.
         let lightest = lightest.max(heaviest.min(1));
-        let reachable = all_of_kind::<Reachable>(rules).find(|rule| rule.ends == self.ends);
+        let reachable = all_of_kind::<Reachable>(rules)
+            .find(|rule| rule.ends == self.ends && rule.target.is_none());
         let source = reachable
             .map(|rule| draft.evaluator().value(&rule.source, &owner.into()).unwrap_or(lowest));
         let order = GraphOrder {
@@ -247,6 +262,18 @@ fn unions(vertices: usize, edges: &[(usize, usize)]) -> usize {
         one != other
     };
     edges.iter().filter(joins).count()
+}
+
+/// Whether vertex 0 reaches all the others, and is reached from them.
+fn is_strong(vertices: usize, edges: &[(usize, usize)]) -> bool {
+    let reaches_all = |is_reversed: bool| {
+        let oriented = |&(from, to): &(usize, usize)| match is_reversed {
+            true => (to as Int, from as Int),
+            false => (from as Int, to as Int),
+        };
+        search_from(0, edges.iter().map(oriented)).len() + 1 >= vertices
+    };
+    reaches_all(false) && reaches_all(true)
 }
 
 fn has_cycle(vertices: usize, mut edges: Vec<(usize, usize)>) -> bool {

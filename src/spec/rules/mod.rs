@@ -14,7 +14,11 @@ mod parents;
 mod path;
 mod permutation;
 mod prime;
+mod product;
 mod reachable;
+mod slice;
+mod some;
+mod some_line;
 mod sorted;
 mod strings;
 mod unread;
@@ -40,6 +44,10 @@ const KINDS: &[(&str, Parse)] = &[
     ("", reachable::parse),
     ("", convex::parse),
     ("", words::parse),
+    ("", some_line::parse),
+    ("", some::parse),
+    ("", slice::parse),
+    ("", product::parse),
     ("distinct", distinct::parse),
     ("sorted", sorted::parse),
     ("permutation", permutation::parse),

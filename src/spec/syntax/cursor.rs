@@ -170,6 +170,16 @@ impl<'a> Cursor<'a> {
             .collect()
     }
 
+    /// A relation, and what stands to its right.
+    pub fn limit(&mut self, example: &str) -> Result<(Relation, Node)> {
+        match self.relation() {
+            Some(relation) => Ok((relation, self.expression()?)),
+            None => {
+                error(&self.here(), "a comparison should stand here", format!("as in {example}"))
+            }
+        }
+    }
+
     pub fn relation(&mut self) -> Option<Relation> {
         RELATIONS.into_iter().find(|(symbol, _)| self.take(symbol)).map(|(_, relation)| relation)
     }

@@ -10,7 +10,7 @@ mod split;
 
 pub use ambiguous::character_set;
 pub use expression::constant;
-pub use lex::TOO_LARGE;
+pub use lex::{TOO_LARGE, Token};
 
 use super::error::Doubt;
 use crate::document::{AxisKind, Int, Op};
@@ -30,8 +30,15 @@ pub struct Syntax<S> {
 
 pub enum Entry {
     Line(Vec<Piece>),
-    Repeat { role: AxisKind, times: Times, body: Vec<Entry>, span: Span },
+    Repeat {
+        role: AxisKind,
+        times: Times,
+        body: Vec<Entry>,
+        span: Span,
+    },
     OneOf(Vec<(Vec<Piece>, Span)>),
+    /// The pieces, this many times on one line.
+    Words(Node, Vec<Piece>),
 }
 
 pub enum Times {

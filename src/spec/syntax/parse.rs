@@ -95,6 +95,16 @@ fn entry(tokens: TokenSlice<'_>, nested: &[Line], depth: usize) -> Result<Entry>
         let hint = format!("at most {DEEPEST_BLOCK} may be nested");
         return error(&span, "repeats are nested too deeply", hint);
     }
+    if let [count @ .., (Token::Name(kind), _)] = &tokens[..colon]
+        && kind == "words"
+    {
+        let count = Cursor::new(count).whole(Cursor::expression)?;
+        let pieces = Cursor::new(inline).whole(Cursor::pieces)?;
+        if pieces.is_empty() || !nested.is_empty() {
+            return error(&span, "words stand after their colon", "as in n words: s[1..10]");
+        }
+        return Ok(Entry::Words(count, pieces));
+    }
     let mut header = Cursor::new(&tokens[..=colon]);
     let (role, times) = header.repeat_header()?;
     let is_one_of = |tokens: TokenSlice<'_>| {

@@ -6,7 +6,7 @@ use super::generating::{inputs, rows};
 use super::*;
 
 /// The input that the edits lead to, from a large one on which `fails` holds.
-fn shrunk(spec: &str, fails: impl Fn(&str) -> bool) -> String {
+pub fn shrunk(spec: &str, fails: impl Fn(&str) -> bool) -> String {
     let problem = problem(spec);
     let mut drawn =
         (0..200).map(|at| problem.generate(&mut Draw::new(1, Size::Large, at), None).unwrap());
@@ -27,7 +27,7 @@ fn shrunk(spec: &str, fails: impl Fn(&str) -> bool) -> String {
     }
 }
 
-fn largest(inputs: &[String]) -> i64 {
+pub fn largest(inputs: &[String]) -> i64 {
     inputs.iter().map(|it| it.split_whitespace().next().unwrap().parse().unwrap()).max().unwrap()
 }
 
