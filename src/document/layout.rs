@@ -8,6 +8,7 @@ pub type AxisId = usize;
 /// The whole input, which has one instance and is its own parent.
 pub const ROOT: AxisId = 0;
 
+#[derive(Clone)]
 pub struct Layout {
     pub vars: Vec<Var>,
     /// Parents come before their children.
@@ -19,6 +20,7 @@ pub struct Layout {
 }
 
 /// Something that repeats. Arrays of the same length in the same place share one.
+#[derive(Clone)]
 pub struct Axis {
     pub parent: AxisId,
     pub role: AxisKind,
@@ -42,6 +44,7 @@ pub struct Branches {
     pub among: Vec<Int>,
 }
 
+#[derive(Clone)]
 pub struct Var {
     pub name: String,
     pub axis: AxisId,
@@ -85,6 +88,7 @@ pub enum Promise {
     Numeral,
 }
 
+#[derive(Clone)]
 pub enum Item {
     Line(Vec<Field>),
     Repeat {
@@ -103,6 +107,7 @@ pub enum Item {
     },
 }
 
+#[derive(Clone)]
 pub enum Field {
     Literal(String),
     Scalar(VarId),

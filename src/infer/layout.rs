@@ -1,15 +1,15 @@
-//! Finds the simplest arrangement that explains all of a generator's outputs: which numbers count
-//! the lines, tokens, characters or cases after them. The result is written as a spec without rules.
+//! Finds the simplest arrangement that explains all examples: which numbers count the lines, tokens,
+//! characters or cases after them.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
-use std::sync::Arc;
 
-use super::hints;
+use super::Guess;
 use super::writer::Writer;
 use crate::document::text::integer;
-use crate::document::{Int, Layout};
+use crate::document::{Int, Op};
 use crate::engine::tokens;
+use crate::spec::Node;
 
 const MOST_PIECES: usize = 14;
 pub const MOST_SCALARS_IN_A_LINE: usize = 10;
@@ -18,6 +18,21 @@ const COUNT_CANDIDATES: usize = 8;
 
 /// Bounds the search, in lines compared: once for a single case, and once for the frames of several.
 const MOST_STEPS: usize = 30_000_000;
+const STEPS_PER_ARRANGEMENT: usize = 2_000;
+
+/// The arrangement of least cost wins. Each line costs more than any count in it, so fewer lines come first.
+const LINE_COST: usize = 10;
+const SCALAR_COST: usize = 2;
+/// Of a count such as `n-1`; one such as `n*m` costs twice this.
+const OFFSET_COST: usize = 3;
+/// "Any number of values" explains nothing, so it loses to several lines that have a shape.
+const SHAPELESS_COST: usize = 30;
+/// Of a count that may fit by chance. It is less than a line, which keeps it ahead of no reading at all.
+const CHANCE_COST: usize = 9;
+/// Counts up to this are small enough to fit by chance.
+const SMALL_COUNT: usize = 4;
+const FRAME_COSTS: [(usize, Frame); 4] =
+    [(0, Frame::Once), (2, Frame::CountedCases), (20, Frame::UntilLastLine), (25, Frame::UntilEof)];
 
 pub type Row<'a> = Vec<&'a [u8]>;
 
@@ -89,17 +104,18 @@ impl Count {
     fn cost(self) -> usize {
         match self {
             Self::Plus(_, 0) => 0,
-            Self::Plus(..) => 3,
-            _ => 6,
+            Self::Plus(..) => OFFSET_COST,
+            _ => 2 * OFFSET_COST,
         }
     }
 
-    pub fn text(self, names: &[String]) -> String {
+    pub fn node(self, names: &[String]) -> Node {
+        let name = |at: usize| Node::name(&names[at]);
         match self {
-            Self::Plus(at, offset) => format!("{}{offset:+}", names[at]),
-            Self::Twice(at) => format!("2*{}", names[at]),
-            Self::Sum(one, other) => format!("{}+{}", names[one], names[other]),
-            Self::Product(one, other) => format!("{}*{}", names[one], names[other]),
+            Self::Plus(at, offset) => name(at).plus(offset),
+            Self::Twice(at) => Node::binary(Op::Multiply, Node::number(2), name(at)),
+            Self::Sum(one, other) => Node::binary(Op::Add, name(one), name(other)),
+            Self::Product(one, other) => Node::binary(Op::Multiply, name(one), name(other)),
         }
     }
 }
@@ -112,13 +128,18 @@ impl Segment {
             Tail::Tokens(count) => count.cost(),
             Tail::Characters(count) => count.cost() + 1,
             // An odd count of shapeless lines is likely to have swallowed some that have a shape.
-            Tail::Any => self.repeat.map_or(60, |count| 30 + 10 * count.cost()),
+            Tail::Any => self
+                .repeat
+                .map_or(2 * SHAPELESS_COST, |count| SHAPELESS_COST + LINE_COST * count.cost()),
         };
-        10 + 2 * self.scalars + tail + self.repeat.map_or(0, |count| 1 + count.cost())
+        LINE_COST
+            + SCALAR_COST * self.scalars
+            + tail
+            + self.repeat.map_or(0, |count| 1 + count.cost())
     }
 
     /// What tells against it in so few samples: a small count that never varies may fit a line by chance.
-    fn doubt(self, cursors: &[Position<'_>]) -> usize {
+    fn chance_cost(self, cursors: &[Position<'_>]) -> usize {
         let values = |count: Count| {
             cursors.iter().map(move |cursor| {
                 let mut scope = cursor.scope.clone();
@@ -137,13 +158,28 @@ impl Segment {
         };
         let is_plain =
             |count: Count| self.repeat.is_none() && self.scalars == 0 && count.cost() == 0;
-        let is_constant =
-            |count| values(count).all(|it| it <= Some(4) && Some(it) == values(count).next());
-        let by_chance =
-            matches!(self.tail, Tail::Tokens(count) if !is_plain(count) && is_constant(count));
+        let is_constant = |count| {
+            values(count)
+                .all(|value| value <= Some(SMALL_COUNT) && Some(value) == values(count).next())
+        };
+        let is_number = |cursor: &Position<'_>| {
+            let word = cursor.lines.first().and_then(|line| line.get(self.scalars));
+            word.is_some_and(|word| {
+                integer(word).is_some() && word.iter().any(|&digit| digit > b'1')
+            })
+        };
+        let by_chance = match self.tail {
+            Tail::Tokens(count) => !is_plain(count) && is_constant(count),
+            // A number such as 10 has as many digits as some count says.
+            Tail::Characters(count) => {
+                let are_digits = cursors.iter().any(is_number) || self.scalars > 0;
+                are_digits && values(count).all(|value| value <= Some(SMALL_COUNT))
+            }
+            _ => false,
+        };
         // Where n and m happen to be equal, it is m that counts the edges.
         let is_early = matches!(self.repeat, Some(Count::Plus(at, 0)) if self.scalars > 1 && at + 1 < cursors[0].scope.len());
-        9 * usize::from(by_chance) + usize::from(is_early)
+        CHANCE_COST * usize::from(by_chance) + usize::from(is_early)
     }
 
     /// Moves past the lines that it describes, and shows each to `see`.
@@ -252,12 +288,8 @@ impl Frame {
     }
 }
 
-pub fn infer(samples: &[Vec<u8>]) -> Option<Arc<Layout>> {
-    Some(with_spec(samples)?.0)
-}
-
-/// With the spec that it was compiled from, which has no limits and ends among its rules.
-pub fn with_spec(samples: &[Vec<u8>]) -> Option<(Arc<Layout>, String)> {
+/// The values get the `stated` names, in order.
+pub fn search(samples: &[Vec<u8>], stated: &[String]) -> Option<Guess> {
     let lines: Vec<Vec<Row<'_>>> = samples
         .iter()
         .map(|sample| {
@@ -270,14 +302,8 @@ pub fn with_spec(samples: &[Vec<u8>]) -> Option<(Arc<Layout>, String)> {
     let is_a_stop = |word: &&[u8]| [&b"0"[..], b"-1", b"#", b"*", b"END", b"end"].contains(word);
     let is_telling = lines.len() > 1 || lines.first()?.last()?.iter().all(is_a_stop);
     let ends_alike = is_telling && lines.iter().all(|sample| sample.last() == lines[0].last());
-    let frames = [
-        (0, Frame::Once),
-        (2, Frame::CountedCases),
-        (20, Frame::UntilLastLine),
-        (25, Frame::UntilEof),
-    ];
     let frames =
-        frames.into_iter().filter(|&(_, frame)| ends_alike || frame != Frame::UntilLastLine);
+        FRAME_COSTS.into_iter().filter(|&(_, frame)| ends_alike || frame != Frame::UntilLastLine);
     let mut open: BinaryHeap<_> =
         frames.map(|(cost, frame)| Reverse((cost, frame, Vec::new()))).collect();
     let (mut steps, mut reached) = ([0; 2], HashSet::new());
@@ -294,13 +320,13 @@ pub fn with_spec(samples: &[Vec<u8>]) -> Option<(Arc<Layout>, String)> {
         let mut seen = vec![Vec::new(); pieces.len()];
         if cursors.iter().all(|cursor| {
             frame.explains(&pieces, cursor.clone(), &mut |at, line| seen[at].push(line)).is_some()
-        }) && let Some(layout) = Writer::default()
-            .spec(frame, &pieces, &seen, &lines)
-            .and_then(|spec| Some((hints::layout_with_hints(&spec, samples)?, spec)))
+        }) && let Some((outline, types)) =
+            Writer::new(stated).write(frame, &pieces, &seen, &lines)
+            && let Some(guess) = Guess::of_outline(outline, types, samples)
         {
-            return Some(layout);
+            return Some(guess);
         }
-        *steps += 2_000 + seen.iter().map(Vec::len).sum::<usize>();
+        *steps += STEPS_PER_ARRANGEMENT + seen.iter().map(Vec::len).sum::<usize>();
         let mut advance = |piece: Segment, cursor: &mut Position<'_>| {
             *steps += 4;
             piece.advance(cursor, &mut |_| *steps += 1).is_some()
@@ -312,7 +338,8 @@ pub fn with_spec(samples: &[Vec<u8>]) -> Option<(Arc<Layout>, String)> {
             continue;
         }
         // In a single case, what can follow depends only on where the pieces end, so the simplest way there is enough.
-        let ends = || Vec::from_iter(cursors.iter().map(|it| (it.lines.len(), it.scope.clone())));
+        let ends =
+            || Vec::from_iter(cursors.iter().map(|end| (end.lines.len(), end.scope.clone())));
         if frame == Frame::Once && !reached.insert(ends()) {
             continue;
         }
@@ -327,7 +354,7 @@ pub fn with_spec(samples: &[Vec<u8>]) -> Option<(Arc<Layout>, String)> {
             };
             if cursors.iter().all(&mut fits) && is_used {
                 open.push(Reverse((
-                    cost + piece.cost() + piece.doubt(&cursors),
+                    cost + piece.cost() + piece.chance_cost(&cursors),
                     frame,
                     [pieces.as_slice(), &[piece]].concat(),
                 )));

@@ -1,9 +1,9 @@
-//! Learns a problem's limits by showing its validator examples that have been stretched.
+//! A problem's limits: those of its examples, or what its validator allows when they are stretched.
 //!
 //! Many validators check only the format. Values and counts go beyond those of the examples only
 //! where the validator refuses absurd ones, and so is seen to know the limits.
 
-use crate::document::{ABSENT, Document, Int, Kind, VarId, grown};
+use crate::document::{ABSENT, Axis, Document, Int, Kind, Var, VarId, grown};
 use crate::engine::{Case, Dice};
 
 /// Past the limits of any problem.
@@ -17,7 +17,7 @@ const GUESSED_ELEMENTS: u64 = 3_000;
 const PUMPS: u64 = 4;
 
 type Range = (Int, Int);
-type IsValid<'a> = &'a dyn Fn(&Document) -> bool;
+pub type IsValid<'a> = &'a dyn Fn(&Document) -> bool;
 
 pub struct Limits {
     /// No value outside this is ever tried.
@@ -51,7 +51,7 @@ fn long_copies(example: &Document, is_valid: IsValid<'_>) -> Option<Vec<Document
     Some(copies)
 }
 
-fn span(documents: &[Document], var: VarId) -> Range {
+pub fn span(documents: &[Document], var: VarId) -> Range {
     let seen = documents.iter().flat_map(|it| &it.columns[var]).filter(|&&it| it != ABSENT);
     (seen.clone().min().copied().unwrap_or(0), seen.max().copied().unwrap_or(0))
 }
@@ -68,6 +68,25 @@ fn limit(seen: Int, sign: Int, accepts: impl Fn(Int) -> bool) -> Option<Int> {
     let round = (1..=18).flat_map(|power| [2, 3, 5, 10].map(|digit| digit * 10i128.pow(power)));
     let beyond = (-1..20).chain(round).filter(|&size| size > seen * sign);
     Some(beyond.take_while(|&size| accepts(size)).last().map_or(seen, |size| size * sign))
+}
+
+/// With no validator to ask, values stay within those seen, and only sizes go lower.
+pub fn seen(examples: &[Document], var: VarId) -> Limits {
+    let ((least, greatest), layout) = (span(examples, var), &examples[0].layout);
+    let is_indexed = |other: &Var| other.hints.index_into.is_some_and(|(count, _)| count == var);
+    let counts_edges = |axis: &Axis| axis.count.var_offset() == Some((var, -1));
+    let index_into = layout.vars[var].hints.index_into;
+    let is_fixed_length =
+        layout.vars[var].kind == Kind::Length && least == greatest && examples.len() > 1;
+    let smallest = match index_into {
+        Some((_, first)) => first,
+        None if is_fixed_length => least,
+        None if layout.is_count(var) => 1 + Int::from(layout.axes.iter().any(counts_edges)),
+        None if layout.vars.iter().any(is_indexed) => 2,
+        None => least,
+    };
+    let range = (least.min(smallest), greatest);
+    Limits { allowed: range, likely: range, index_into: index_into.map(|(count, _)| count) }
 }
 
 /// For each variable. `None` if there is no example.

@@ -1,13 +1,16 @@
-//! The structure of inputs that no spec describes, inferred from examples of them.
+//! The layout and rules of inputs that no spec describes, inferred from examples of them.
 
-mod hints;
+mod guess;
 mod layout;
 mod limits;
 mod mutation;
+pub mod outline;
 mod problem;
+mod structures;
 mod writer;
 
-pub use layout::infer as layout;
+pub use guess::Guess;
+pub use limits::span;
 pub use problem::GeneratorProblem;
 
 use crate::document::read::exactly as parse;

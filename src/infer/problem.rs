@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use self::text::Text;
 use super::mutation::Mutator;
-use super::{layout, parse};
+use super::{Guess, parse};
 use crate::corpus::StoredCase;
 use crate::document::{Document, Layout, edits, text};
 use crate::engine::{
@@ -105,7 +105,8 @@ impl GeneratorProblem {
 
     fn infer_layout(&self, failing: &Text) -> Option<Arc<Layout>> {
         let examples = [vec![failing.text()], self.examples()].concat();
-        layout::infer(&examples).or_else(|| layout::infer(&examples[..1]))
+        let guess = Guess::new(&examples, &[]).or_else(|| Guess::new(&examples[..1], &[]))?;
+        Some(guess.layout)
     }
 
     fn mutator(&self) -> Option<&Mutator> {

@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use super::layout::infer;
+use super::Guess;
 use crate::document::edits::passes;
 use crate::engine::{Case, Dice};
 use crate::infer::parse;
@@ -13,7 +13,8 @@ fn numbers(count: usize, most: usize, dice: &mut Dice) -> String {
 /// Every edit of `input`, given the structure that the generator's outputs show.
 fn edits(generator: impl Fn(&mut Dice) -> String, input: &str) -> Vec<String> {
     let samples: Vec<_> = (0..40).map(|seed| generator(&mut Dice::new(seed, 0)).into()).collect();
-    let document = parse(&infer(&samples).expect("a layout"), input.as_bytes()).expect("a fit");
+    let document = parse(&Guess::new(&samples, &[]).expect("a layout").layout, input.as_bytes())
+        .expect("a fit");
     let passes = passes(&document);
     let all = passes.iter().flat_map(|pass| (0..pass.count).filter_map(|number| pass.get(number)));
     all.map(|edit| String::from_utf8(edit.text()).unwrap()).collect()
@@ -101,6 +102,44 @@ fn two_samples_of_small_numbers_are_enough_for_lists_and_then_queries() {
     // So many counts fit by chance that trying every arrangement of them would not end.
     let samples =
         ["5\n0\n1 1\n1 2\n2 1 3\n1 3\n7\n2\n1\n1\n3\n2\n4\n5\n", "3\n0\n1 1\n1 1\n4\n2\n1\n1\n3\n"];
-    let layout = infer(&samples.map(Vec::from)).expect("a layout");
+    let layout = Guess::new(&samples.map(Vec::from), &[]).expect("a layout").layout;
     assert!(parse(&layout, b"4\n0\n0\n0\n3 1 2 3\n2\n4\n1\n").is_some());
+}
+
+type OfColumns = fn(&[Vec<i128>]) -> bool;
+
+fn guessed(examples: &[&str], is_valid: Option<OfColumns>) -> String {
+    let examples: Vec<Vec<u8>> =
+        examples.iter().map(|text| text.replace('/', "\n").into()).collect();
+    let ask = |document: &crate::document::Document| is_valid.unwrap()(&document.columns);
+    let guess = Guess::new(&examples, &[]).unwrap();
+    guess.spec(is_valid.map(|_| &ask as _)).0.trim_end().replace('\n', "/")
+}
+
+#[test]
+fn examples_alone_keep_what_all_of_them_obey() {
+    for (examples, spec) in [
+        (&["4/3 1 4 2", "5/2 5 1 3 4"][..], "n/a[n]/where 1 <= n <= 5; 1 <= a <= n; permutation a"),
+        (&["4/10 20 20 70", "3/15 15 40"], "n/a[n]/where 1 <= n <= 4; 10 <= a <= 70; sorted a"),
+        (&["5", "100", "8"], "n/where 5 <= n <= 100"),
+        (&["abba", "bcb"], "s/where s in [abc]; 1 <= len(s) <= 4"),
+        (&["1.50", "-0.25"], "n/where decimal n places 2; -0.25 <= n <= 1.50"),
+    ] {
+        assert_eq!(guessed(examples, None).replace("1 <= |s|; ", ""), spec);
+    }
+    assert!(guessed(&["4/1 2/3 1/3 4", "3/2 3/2 1"], None).ends_with("tree (x,y) on 1..n"));
+}
+
+#[test]
+fn a_validator_keeps_the_guesses_that_it_enforces_and_refutes_the_rest() {
+    fn is_permutation(columns: &[Vec<i128>]) -> bool {
+        let n = columns[0][0];
+        n <= 50 && (1..=n).all(|value| columns[1].contains(&value))
+    }
+    fn is_within(columns: &[Vec<i128>]) -> bool {
+        columns[0][0] <= 50 && columns[1].iter().all(|value| (1..=columns[0][0]).contains(value))
+    }
+    let examples = ["4/3 1 4 2", "5/2 5 1 3 4"];
+    assert!(guessed(&examples, Some(is_permutation)).ends_with("permutation a"));
+    assert!(guessed(&examples, Some(is_within)).ends_with("1 <= a <= n"));
 }

@@ -78,10 +78,6 @@ impl Package {
                 path.display(),
                 draft.source.trim_end()
             ));
-            draft
-                .remarks
-                .into_iter()
-                .for_each(|remark| events.warn(WarningKind::AmbiguousSpec, remark));
             self.spec_text = Some(draft.source);
         }
         let quoted = statement

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 pub use problem::SpecProblem;
 pub use sketch::Sketch;
-pub use syntax::character_set;
+pub use syntax::{Node, Relation, Term, Times, character_set, expression};
 
 use self::compile::Compiler;
 use self::error::Doubt;
@@ -136,11 +136,5 @@ impl Spec {
     }
 }
 
-/// The layout alone, for a spec whose variables need have no bounds.
-pub fn layout_of(source: &str) -> Option<Layout> {
-    let syntax = rules::parse(source).ok()?;
-    Some(compile::arrange::arrange(&syntax).ok()?.0.layout)
-}
-
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -6,7 +6,7 @@ use super::bounds::{SETTLING_ROUNDS, propagate};
 use super::compile::Compiler;
 use super::interval::Interval;
 use super::{Spec, rules};
-use crate::document::{Document, Int, TOP, read};
+use crate::document::{Document, Int, Layout, TOP, read};
 use crate::engine::{Case, tokens};
 
 pub struct Sketch(Spec);
@@ -34,20 +34,25 @@ impl Sketch {
         }))
     }
 
-    /// `None` unless the text keeps the rules, and has the very words that the spec would print.
-    pub fn read(&self, text: &str) -> Option<Document> {
-        let document = read::exactly(&self.0.layout, text.as_bytes())?;
-        let plain = |word: &[u8]| {
-            let word = String::from_utf8_lossy(word);
-            let is_decimal = word.contains('.') && word.contains(|it: char| it.is_ascii_digit());
-            if is_decimal {
-                word.trim_end_matches('0').trim_end_matches('.').to_owned()
-            } else {
-                word.into_owned()
-            }
-        };
-        let is_same = tokens(&document.text()).map(plain).eq(tokens(text.as_bytes()).map(plain));
-        (is_same && self.0.check(&document, TOP, |_| true).is_ok()).then_some(document)
+    pub fn layout(&self) -> &Arc<Layout> {
+        &self.0.layout
+    }
+
+    /// `None` unless the text has the very words that the spec would print. Its rules are not checked.
+    pub fn read(&self, text: &[u8]) -> Option<Document> {
+        let document = read::exactly(&self.0.layout, text)?;
+        let is_same = tokens(&document.text())
+            .map(without_last_zeros)
+            .eq(tokens(text).map(without_last_zeros));
+        is_same.then_some(document)
+    }
+
+    /// The document may be of another sketch with the same lines.
+    pub fn holds_in(&self, document: &Document) -> bool {
+        let kinds =
+            |layout: &Layout| Vec::from_iter(layout.vars.iter().map(|var| var.kind.clone()));
+        let own = Document { layout: Arc::clone(&self.0.layout), ..document.clone() };
+        kinds(&own.layout) == kinds(&document.layout) && self.0.check(&own, TOP, |_| true).is_ok()
     }
 
     /// Each variable's name, and the limits that it has.
@@ -62,4 +67,15 @@ impl Sketch {
             .map(|(var, it)| (var.name.clone(), finite(it.low), finite(it.high)))
             .collect()
     }
+}
+
+/// `1.50` and `1.5` are one decimal.
+fn without_last_zeros(mut word: &[u8]) -> &[u8] {
+    while word.contains(&b'.')
+        && let [start @ .., b'0' | b'.'] = word
+        && !start.is_empty()
+    {
+        word = start;
+    }
+    word
 }

@@ -3,6 +3,7 @@ mod generating;
 mod notation;
 mod promises;
 mod reading;
+pub mod soup;
 mod witnesses;
 
 use anyhow::Result;

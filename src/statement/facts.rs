@@ -1,227 +1,177 @@
-//! What has been understood so far, and the spec that says it.
+//! What a statement says, before it is known which lines and names it speaks of.
 
-use super::formulas;
-use super::notation::shown;
-use super::outline::{Field, Outline, Span};
-use super::pattern::re;
-use crate::spec::Sketch;
+use super::chain::Chain;
+use crate::document::Int;
+use crate::spec::{Node, Relation};
 
-const WIDEST_LINE: usize = 100;
+/// What one phrase adds to its sentence.
+#[derive(Clone, PartialEq)]
+pub enum Meaning {
+    Step(Step),
+    Subject(Subject),
+    Claim(Claim),
+    Mood(Mood),
+    Scope(Scope),
+    Gloss(Gloss),
+    /// A new clause starts.
+    Break,
+    /// The sentence says again what the one before it said.
+    Restatement,
+}
+
+/// How the description moves through the input.
+#[derive(Clone, PartialEq)]
+pub enum Step {
+    /// What follows is in each test case.
+    Case,
+    /// The value that is being described is the number of test cases.
+    CaseCount,
+    Line(Place),
+    Rows(Node),
+    Blank,
+    /// All lines repeat up to this closing line, or to the end.
+    Until(Option<String>),
+    /// Another value, or this many.
+    Item(Option<Node>),
+    Noun(Noun),
+    Names(Vec<Node>),
+    /// A form of query, by its first word.
+    Form(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    First,
+    Next,
+    /// In each of the rows that were announced.
+    Row,
+    /// One of several lines that each of them has.
+    InBlock,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Noun {
+    Number,
+    Array,
+    Character,
+    String,
+    /// The two values of a row together.
+    Pair,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Subject {
+    Terms(Vec<Node>),
+    /// Values that a sentence introduces, by their place among all such.
+    Item(usize),
+    /// "They", or "it".
+    Latest,
+    /// "The numbers", or "the string".
+    The(Noun),
+    /// "Both arrays", or "all strings".
+    Every(Noun),
+    /// "All numbers in the input".
+    Everything,
+    Characters(Box<Subject>, Vec<Position>),
+    Both(Box<[Subject; 2]>),
+    /// "The sum of the numbers", by the spec's function.
+    Measure(&'static str, Box<Subject>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Position {
+    At(Int),
+    Last,
+    Any,
+}
+
+#[derive(Clone, PartialEq, Default)]
+pub enum Claim {
+    /// At least one of these holds.
+    Formula(Vec<Chain>),
+    /// It holds for some indices.
+    Witness(Chain),
+    Compare(Vec<(Relation, Node)>),
+    Length(Vec<(Relation, Node)>),
+    Count(String, Vec<(Relation, Node)>),
+    Among(Vec<String>),
+    Remainder(Node, Int),
+    #[default]
+    Distinct,
+    /// Apart from those with this value.
+    DistinctBut(Node),
+    Same,
+    Coprime,
+    Order(Relation),
+    /// Of which numbers, if that is said.
+    Permutation(Option<Node>),
+    Places(Int),
+    /// A rule of the spec that takes only a name.
+    Is(&'static str),
+    Kind(Noun),
+    Graph(Property),
+    Reaches(Node, Node),
+    HasForm(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Property {
+    Tree,
+    Connected,
+    StronglyConnected,
+    Directed,
+    Loops,
+    RepeatedEdges,
+    Cycles,
+}
+
+#[derive(Clone, Copy, PartialEq, Default)]
+pub enum Mood {
+    #[default]
+    Promised,
+    /// Promised in so many words, so that nothing after it is a mere description.
+    Guaranteed,
+    Denied,
+    Allowed,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Scope {
+    AllCases,
+    EachRow,
+    Absolute,
+    Forms(Vec<String>),
+    Subtask,
+    /// The formulas that follow are a condition.
+    Condition,
+    /// The condition has ended.
+    Consequence,
+}
+
+/// Words that describe a value, and promise nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gloss {
+    /// "The heights in increasing order" holds a promise after all.
+    Plain,
+    /// "The number of distinct colours" does not.
+    Mute,
+    /// "The heights" describes only what stands before it on its line.
+    Apposition,
+    /// Unknown words after a value, which describe it only if nothing in them might limit it.
+    Wary,
+}
 
 #[derive(Clone, Default)]
-pub struct Facts {
-    pub outline: Outline,
-    pub rules: Vec<Rule>,
-    pub unread: Vec<String>,
-    /// Readings that the user should look at.
-    pub remarks: Vec<String>,
-    /// Names that the input does not have, such as a string's length, with what they stand for.
-    pub aliases: Vec<(String, String)>,
-    /// From "positive" and "non-negative", for names that get no other lower limit.
-    pub floors: Vec<(String, u8)>,
-}
-
-#[derive(Clone)]
-pub struct Rule {
-    pub text: String,
-    /// The sentence that it comes from.
-    pub source: String,
-}
-
-/// `x[i] != x[j] or y[i] != y[j] (i != j)` is `distinct (x,y)`.
-fn as_distinct(rule: &str) -> Option<String> {
-    let pairs = re!(r"^(.*) \((?:i != j|i < j|\d <= i < j <= \S+)\)$").captures(rule)?[1]
-        .replace(", ", ",");
-    let names: Vec<&str> = re!(r"(\w+)\[i\]")
-        .captures_iter(&pairs)
-        .filter_map(|it| Some(it.get(1)?.as_str()))
-        .collect();
-    let all = |form: &str, joint: &str| {
-        names.iter().map(|name| form.replace('_', name)).collect::<Vec<_>>().join(joint)
-    };
-    let spellings =
-        [all("_[i] != _[j]", " or "), format!("({}) != ({})", all("_[i]", ","), all("_[j]", ","))];
-    spellings.contains(&pairs).then(|| {
-        format!(
-            "distinct {}",
-            if names.len() == 1 { all("_", "") } else { format!("({})", all("_", ",")) }
-        )
-    })
-}
-
-impl Facts {
-    pub fn is_name(&self, name: &str) -> bool {
-        let is_field = |name: &str| self.outline.field(name).is_some();
-        is_field(name)
-            || !self.outline.family(name).is_empty()
-            || self.aliases.iter().any(|(alias, _)| alias == name)
-            || name.len() == 2
-                && ![
-                    "an", "as", "at", "be", "by", "if", "in", "is", "it", "no", "of", "on", "or",
-                    "to",
-                ]
-                .contains(&name)
-                && name.split_inclusive(|_| true).all(is_field)
-            || re!(r"^[A-Za-z]\d$").is_match(name)
-    }
-
-    pub fn add(&mut self, text: String, source: &str) {
-        if self.rules.iter().all(|rule| rule.text != text) {
-            self.rules.push(Rule { text, source: source.to_owned() });
-        }
-    }
-
-    pub fn leave_unread(&mut self, sentence: &str) {
-        let sentence = shown(sentence.trim_start_matches(['-', '*', '•', ' ']));
-        if !self.unread.contains(&sentence) {
-            self.unread.push(sentence);
-        }
-    }
-
-    pub fn change(&mut self, name: &str, change: impl Fn(&mut Field)) {
-        self.outline.fields_mut(name).for_each(change);
-    }
-
-    /// Gives a string its exact length, which the layout can say only if the count comes before it.
-    pub fn set_length(&mut self, name: &str, length: &str, source: &str) {
-        let position = |name: &str| self.outline.fields().position(|it| it.name == name);
-        let length = re!(r"\[[ij]\]").replace_all(length, "").into_owned();
-        let is_earlier = re!(r"[A-Za-z]\w*")
-            .find_iter(&length)
-            .all(|it| position(it.as_str()).is_some_and(|at| Some(at) < position(name)));
-        let has_other = self
-            .outline
-            .field(name)
-            .is_some_and(|it| it.span.as_ref().is_some_and(|it| it.count != length));
-        if re!("^[A-Za-z]$").is_match(&length) && position(&length).is_none() {
-            if let Some((_, other)) = self.aliases.iter().find(|it| it.0 == length) {
-                self.add(format!("|{name}| = {other}"), source);
-            }
-            self.aliases.push((length, format!("|{name}|")));
-        } else if is_earlier && !has_other && !length.contains('|') {
-            self.change(name, |field| field.span = Some(Span::of(&length)));
-        } else {
-            self.add(format!("|{name}| = {length}"), source);
-        }
-        self.change(name, |field| field.is_string = true);
-    }
-
-    /// Whether it could be said as rules.
-    pub fn add_formula(&mut self, formula: &str, guards: &[String], source: &str) -> bool {
-        let Some(rules) = formulas::rules(formula, guards, &self.outline) else { return false };
-        for rule in rules.into_iter().map(|rule| as_distinct(&rule).unwrap_or(rule)) {
-            match re!(
-                r"^((?:\|\w+\| = |\|\w+\|, )*\|\w+\|) = ([^|=<> ]+)$|^([^|=<> ]+) = (\|\w+\|)$"
-            )
-            .captures(&rule)
-            {
-                Some(it) if !self.has_only_numbers(&rule) => {
-                    let [strings, length] =
-                        if it.get(1).is_some() { [1, 2] } else { [4, 3] }.map(|group| &it[group]);
-                    re!(r"\w+")
-                        .find_iter(strings)
-                        .for_each(|name| self.set_length(name.as_str(), length, source));
-                }
-                _ => self.add(rule, source),
-            }
-        }
-        true
-    }
-
-    /// Whether the bars in a rule mean absolute values, as far as is known yet.
-    fn has_only_numbers(&self, rule: &str) -> bool {
-        re!(r"\|(\w+)\|").captures_iter(rule).all(|it| {
-            self.outline
-                .field(&it[1])
-                .is_none_or(|field| !field.is_string && !re!("(?i)^[st]").is_match(&field.name))
-        })
-    }
-
-    /// The `in` rules, with names that share a set together.
-    fn sets(&self) -> Vec<String> {
-        let mut sets: Vec<(Vec<&str>, String)> = Vec::new();
-        for (name, set) in
-            self.outline.fields().filter_map(|it| Some((it.name.as_str(), it.set()?)))
-        {
-            match sets.iter_mut().find(|known| known.1 == set) {
-                Some((names, _)) => names.extend((!names.contains(&name)).then_some(name)),
-                None => sets.push((vec![name], set)),
-            }
-        }
-        sets.into_iter().map(|(names, set)| format!("{} in {set}", names.join(", "))).collect()
-    }
-
-    /// A spec with these rules only, and those that give names their types.
-    pub fn spec_with(&self, rules: &[&str]) -> String {
-        let typing = self
-            .rules
-            .iter()
-            .map(|it| it.text.as_str())
-            .filter(|it| re!("^(decimal|number) ").is_match(it));
-        let strings = self
-            .outline
-            .fields()
-            .filter(|it| it.is_string && it.span.is_none() && !it.symbols.is_empty());
-        let all = self.sets().into_iter().chain(strings.map(|it| format!("|{}| >= 1", it.name)));
-        let all: Vec<String> =
-            all.chain(typing.chain(rules.iter().copied()).map(str::to_owned)).collect();
-        format!("{}where {}", self.outline.written(), all.join("\n"))
-    }
-
-    /// Whether a rule treats the name as a number.
-    pub fn is_compared(&self, name: &str) -> bool {
-        let is_bare = |rule: &Rule| {
-            re!(r"\|?\w+").find_iter(&rule.text).any(|it| it.as_str() == name)
-                && rule.text.contains('<')
-        };
-        self.outline.counts().any(|it| it == name) || self.rules.iter().any(is_bare)
-    }
-
-    /// Drops what a permutation or a graph says already.
-    pub fn shorten(&mut self) {
-        let mut implied = Vec::new();
-        for rule in &self.rules {
-            if let Some(name) = rule.text.strip_prefix("permutation ") {
-                let counts = self
-                    .outline
-                    .dimensions(name)
-                    .into_iter()
-                    .map(|it| format!("1 <= {name} <= {}", it.0.count));
-                implied.extend(counts.chain([format!("distinct {name}")]));
-            }
-            if let Some(it) =
-                re!(r"^(tree|simple)?.*\((\w+),(\w+)\) on (\d)\.\.(.*)").captures(&rule.text)
-            {
-                let (from, to) = (&it[2], &it[3]);
-                implied.extend(
-                    [from, to, &format!("{from}, {to}")]
-                        .map(|names| format!("{} <= {names} <= {}", &it[4], &it[5])),
-                );
-                implied.extend(it.get(1).map(|_| format!("{from} != {to}")));
-            }
-        }
-        self.rules.retain(|rule| !implied.contains(&rule.text));
-    }
-
-    pub fn is_sayable(&self, rule: &str) -> bool {
-        Sketch::new(&self.spec_with(&[rule])).is_some()
-    }
-
-    pub fn written(&self) -> String {
-        let mut lines = vec!["where".to_owned()];
-        for rule in self.rules.iter().map(|it| it.text.clone()).chain(self.sets()) {
-            match lines
-                .last_mut()
-                .filter(|line| line.len() + rule.len() + 2 <= WIDEST_LINE || *line == "where")
-            {
-                Some(line) => {
-                    *line += &format!("{} {rule}", if line == "where" { "" } else { ";" })
-                }
-                None => lines.push(format!("  {rule}")),
-            }
-        }
-        lines.extend(self.unread.iter().map(|sentence| format!("  unread \"{sentence}\"")));
-        let remarks = self.remarks.iter().map(|remark| format!("# {remark}\n"));
-        remarks.collect::<String>() + &self.outline.written() + &lines.join("\n") + "\n"
-    }
+pub struct Fact {
+    pub subject: Option<Subject>,
+    pub claim: Claim,
+    pub is_denied: bool,
+    pub scopes: Vec<Scope>,
+    pub conditions: Vec<Chain>,
+    /// Only a description or the story says it, so it counts if the samples keep it.
+    pub is_suggested: bool,
+    /// The place of its sentence among all.
+    pub sentence: usize,
+    /// How many items stand before the end of that sentence, unless it is outside the input section.
+    pub items_before: Option<usize>,
 }

@@ -1,175 +1,176 @@
-//! A format block as AtCoder prints it: the input's lines with names for values, and dots for more.
+//! Format blocks, which show the input's lines with names in place of the values.
 
-use super::notation::unquoted;
-use super::outline::{Field, Line, Outline, Repeat, Span, element, range};
-use super::pattern::re;
+use super::description::Description;
+use super::facts::Step;
+use super::terms::{Run, element, operands};
+use super::tokens::Token;
+use crate::document::Op;
+use crate::spec::{Node, Term};
 
-type Items<'a> = Vec<(&'a str, Vec<&'a str>)>;
+const CASES: [&str; 3] = ["case", "test", "testcase"];
+const QUERIES: [&str; 6] = ["query", "operation", "event", "op", "command", "action"];
+/// No statement repeats a longer group of lines.
+const LONGEST_GROUP: usize = 4;
 
-pub fn is_dots(line: &str) -> bool {
-    re!(r"^[ :⋮….|]+$").is_match(line)
+/// A line of a block. One with nothing on it stands for the dots between rows.
+#[derive(Clone, Default)]
+pub struct FormatLine {
+    keyword: Option<String>,
+    cells: Vec<Node>,
 }
 
-/// The names and numbers of a line that has nothing else.
-fn items(line: &str) -> Option<Items<'_>> {
-    let items: Items<'_> =
-        re!(r"{V}|\d+|[^ ]").find_iter(line).map(|it| element(it.as_str())).collect();
-    let is_word = |(name, indices): &&(&str, Vec<&str>)| {
-        indices.is_empty() && re!("^[A-Z]?[a-z]{3,}$").is_match(name)
-    };
-    let is_plain =
-        items.iter().all(|(name, _)| name.starts_with(|it: char| it.is_ascii_alphanumeric()));
-    (is_plain && !items.is_empty() && items.iter().filter(is_word).count() < 3).then_some(items)
-}
-
-/// `in_rows` says that each first index is the row's.
-fn fields(items: &Items<'_>, in_rows: bool) -> Option<Vec<Field>> {
-    let own = |indices: &[&str]| indices.len() - usize::from(in_rows && !indices.is_empty());
-    let field = |run: &[(&str, Vec<&str>)]| {
-        let ((name, first), (_, last)) = (&run[0], &run[run.len() - 1]);
-        let index = first.last().filter(|_| own(first) > 0 || run.len() > 1);
-        Some(match (index, index.and_then(|it| range(it))) {
-            (_, Some((span, is_string))) => {
-                Field { span: Some(span.without_indices()), is_string, ..Field::named(name) }
-            }
-            (Some(_), _) if run.len() > 1 => {
-                Field { span: Some(Span::of(&run.len().to_string())), ..Field::named(name) }
-            }
-            (Some(index), _)
-                if re!(r"^\w+$").is_match(index) && last.len() <= 1 + usize::from(in_rows) =>
-            {
-                Field::named(&format!("{name}_{index}"))
-            }
-            (Some(_), _) => return None,
-            (None, _) => Field::named(name),
-        })
-    };
-    let is_counted = |indices: &[&str]| indices.last().is_some_and(|it| it.parse::<u8>().is_ok());
-    items
-        .chunk_by(|one, next| {
-            one.0 == next.0
-                && !one.1.is_empty()
-                && (in_rows || is_counted(&next.1) && items.len() > 6)
-        })
-        .map(field)
-        .collect()
-}
-
-/// A form of a query, such as `1 l r`.
-pub fn form(line: &str) -> Option<Line> {
-    let line = unquoted(line);
-    let parts = re!(r"^(?:[-*•] )?(\d|[-+?!]|[A-Z]+|[a-z]{3,8})((?: [A-Za-z]\d?(?:\[\w+\]|_\w)?)*)\.?(?:$|:| —| -| \()").captures(line.trim())?;
-    let name = |word: &str| {
-        Field::named(re!(r"\[[ij]\]|_[ij]$|\]").replace_all(word, "").replace('[', "_").as_str())
-    };
-    Some(Line {
-        keyword: Some(parts[1].to_owned()),
-        fields: parts[2].split_whitespace().map(name).collect(),
-        repeats: Vec::new(),
-    })
-}
-
-fn stands_for_a_block(name: &str) -> Option<bool> {
-    re!("(?i)^(?:(case|test|testcase|dataset)|query|operation|event)$")
-        .captures(name)
-        .map(|it| it.get(1).is_some())
-}
-
-/// Lines that have the same names are one repeat, together with those between them.
-fn add_block(
-    outline: &mut Outline,
-    lines: &[Items<'_>],
-    around: &[Repeat],
-) -> Option<Option<Repeat>> {
-    let names = |line: &Items<'_>| {
-        line.iter().map(|(name, indices)| ((*name).to_owned(), indices.len())).collect::<Vec<_>>()
-    };
-    let alike = |one: &Items<'_>, other: &Items<'_>| {
-        let [mut one, mut other] = [one, other].map(names);
-        [&mut one, &mut other].into_iter().for_each(Vec::dedup);
-        one == other && one[0].1 > 0
-    };
-    let (mut start, mut placeholder) = (0, None);
-    while start < lines.len() {
-        let (mut end, mut at) = (start, start);
-        while at <= end {
-            end = end.max(lines.iter().rposition(|it| alike(it, &lines[at])).unwrap_or(at));
-            at += 1;
+impl FormatLine {
+    /// `None` if the line is prose.
+    pub fn new(tokens: &[Token]) -> Option<Self> {
+        if !tokens.is_empty()
+            && tokens.iter().all(|token| ["⋮", ":", "…", "."].contains(&token.word.as_str()))
+        {
+            return Some(Self::default());
         }
-        let group = &lines[start..=end];
-        let lasts =
-            (0..group.len()).filter(|&at| !group[at + 1..].iter().any(|it| alike(it, &group[at])));
-        let mut repeats = around.to_vec();
-        if group.len() > 1 {
-            let last = group.iter().rfind(|it| alike(it, &group[0]))?;
-            let [first, last] = [&group[0], last].map(|line| line[0].1[0]);
-            // Two digits are a row and a column, as in A_{11}.
-            let [first, last] =
-                [first, last].map(|it| if first == "11" { it.get(..1).unwrap_or(it) } else { it });
-            let is_cases = stands_for_a_block(group[0][0].0);
-            let repeat = Repeat {
-                line: outline.lines.len(),
-                span: Span::between(first, last)?.without_indices(),
-                is_cases: is_cases == Some(true),
-            };
-            if is_cases.is_some() && group[0].len() == 1 {
-                (placeholder, start) = (Some(repeat), end + 1);
-                continue;
-            }
-            repeats.push(repeat);
+        let first = tokens.first()?;
+        let has_keyword = first.term.as_ref().is_none_or(|term| term.as_number().is_some());
+        if has_keyword && first.is_word() && !first.text.starts_with(char::is_uppercase) {
+            return None;
         }
-        for at in lasts {
-            let [first, last] =
-                [group.iter().find(|it| alike(it, &group[at])).unwrap_or(&group[at]), &group[at]]
-                    .map(|it| fields(it, group.len() > 1));
-            let spans =
-                |fields: &[Field]| fields.iter().map(|it| it.span.clone()).collect::<Vec<_>>();
-            // A triangle's rows have no one length.
-            let fields =
-                last.filter(|last| first.is_some_and(|first| spans(&first) == spans(last)))?;
-            outline.lines.push(Line { repeats: repeats.clone(), keyword: None, fields });
-        }
-        start = end + 1;
+        let terms: Option<Vec<Node>> =
+            tokens[usize::from(has_keyword)..].iter().map(|token| token.term.clone()).collect();
+        let cells: Vec<Node> =
+            terms?.iter().flat_map(|term| operands(term, Op::Multiply)).collect();
+        let is_plain = cells.iter().all(|cell| element(cell).is_some())
+            && !(first.is_word() && cells.is_empty());
+        is_plain.then(|| Self { keyword: has_keyword.then(|| first.text.clone()), cells })
     }
-    Some(placeholder)
+
+    fn names(&self) -> Vec<&str> {
+        let mut names: Vec<&str> =
+            self.cells.iter().filter_map(|cell| Some(element(cell)?.0)).collect();
+        names.dedup();
+        names
+    }
+
+    fn row_number(&self) -> Option<Node> {
+        element(self.cells.first()?)?.1.first().cloned()
+    }
 }
 
-/// The outline, and the sentences that stand around the block. `None` if there is no such block.
-pub fn read(text: &str) -> Option<(Outline, Vec<&str>)> {
-    let (mut outline, mut prose, mut around) =
-        (Outline::default(), Vec::new(), Vec::<Repeat>::new());
-    let lines: Vec<&str> =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_dots(line)).collect();
-    for block in lines.chunk_by(|one, next| items(one).is_some() == items(next).is_some()) {
-        let wants_forms = around.last().is_some_and(|it| !it.is_cases);
-        let forms: Vec<Line> =
-            block.iter().filter_map(|line| form(line)).filter(|_| wants_forms).collect();
-        let parsed = block.iter().map(|line| items(line)).collect::<Option<Vec<_>>>();
-        if parsed.is_none()
-            || !forms.is_empty() && block[0].starts_with(|it: char| !it.is_ascii_alphabetic())
-        {
-            outline
-                .lines
-                .extend(forms.into_iter().map(|form| Line { repeats: around.clone(), ..form }));
-            prose.extend(block.iter().filter(|line| items(line).is_none()));
-            continue;
+/// The cell of any row `i`, from those of the first and the last row.
+fn in_any_row(first: &Node, last: &Node, last_row: &Node) -> Node {
+    let (row, one) = (Node::name("i"), Node::number(1));
+    let renumbered = |cell: &Node| match cell.as_element() {
+        Some((name, [_, rest @ ..])) => {
+            Term::Name(name.to_owned(), [std::slice::from_ref(&row), rest].concat()).into()
         }
-        let announces_cases = prose
-            .last()
-            .is_some_and(|it: &&str| re!("(?i)each (test ?)?case|テストケース").is_match(it));
-        if let ([Line { fields, .. }], [], true) =
-            (&outline.lines[..], &around[..], announces_cases)
-        {
-            around.push(Repeat { line: 1, span: Span::of(&fields[0].name), is_cases: true });
+        _ => cell.clone(),
+    };
+    let last_index = |cell: &Node| cell.parts().last().cloned().unwrap_or(one.clone());
+    let run = |run: &Run, from: Node, to: Node| {
+        let end = |index| {
+            Term::Name(
+                element(first).map_or("", |(name, _)| name).to_owned(),
+                vec![row.clone(), index],
+            )
+            .into()
+        };
+        Node::call(&format!("…{}", run.sign), vec![end(from), end(to)])
+    };
+    match (Run::of(first), Run::of(last)) {
+        // The rows of a triangle grow or shrink.
+        (None, Some(long)) => run(&long, one.clone(), row.clone()),
+        (Some(long), None) => {
+            run(&long, one.clone(), Node::binary(Op::Subtract, last_row.plus(1), row.clone()))
         }
-        if outline.lines.is_empty() || !around.is_empty() {
-            around.extend(add_block(&mut outline, &parsed?, &around.clone())?);
+        (Some(_), Some(own)) if own.last.parts().len() > 2 => {
+            let [rows, columns] = [1, 2].map(|at| own.last.parts()[at].clone());
+            run(&own, one.clone(), Node::binary(Op::Multiply, rows, columns))
+        }
+        (Some(_), Some(own)) => {
+            let length = last_index(&own.last);
+            let is_of_the_row =
+                length.parts().first() == Some(last_row) && length.as_element().is_some();
+            run(
+                &own,
+                last_index(&own.first),
+                if is_of_the_row { renumbered(&length) } else { length },
+            )
+        }
+        (None, None) => renumbered(last),
+    }
+}
+
+fn push(description: &mut Description, line: &FormatLine, sentence: usize) -> bool {
+    match &line.keyword {
+        Some(keyword) if !description.take(Step::Form(keyword.clone()), sentence) => return false,
+        Some(_) => {}
+        None => {
+            description.forget_announcement();
+            description.push_line(None);
         }
     }
-    let is_named =
-        outline.fields().all(|it| it.name.starts_with(|first: char| first.is_ascii_alphabetic()));
-    let is_filled = around
-        .last()
-        .is_none_or(|last| outline.lines.iter().any(|line| line.repeats.contains(last)));
-    (!outline.lines.is_empty() && is_named && is_filled).then_some((outline, prose))
+    for cell in &line.cells {
+        let item = description.open_item(sentence);
+        description.items[item].names.push(cell.clone());
+    }
+    true
+}
+
+/// The length of the group of lines that the dots repeat, and where its first turn starts.
+fn group_around(lines: &[FormatLine], dots: usize) -> Option<(usize, usize)> {
+    let names = |start: usize, length: usize| {
+        Some(Vec::from_iter(lines.get(start..start + length)?.iter().map(FormatLine::names)))
+    };
+    let length = (1..=LONGEST_GROUP.min(dots))
+        .find(|&length| names(dots - length, length) == names(dots + 1, length))?;
+    let earlier = (1..=dots / length)
+        .take_while(|turns| names(dots - turns * length, length) == names(dots + 1, length));
+    Some((length, dots - earlier.count() * length))
+}
+
+fn repeat(
+    description: &mut Description,
+    first: &[FormatLine],
+    last: &[FormatLine],
+    sentence: usize,
+) -> Option<()> {
+    let (start, end) = (first[0].row_number()?.as_number()?, last[0].row_number()?);
+    let name = first[0].names().concat().to_lowercase();
+    if CASES.contains(&name.as_str()) {
+        description.open_cases_of(end);
+        return Some(());
+    }
+    description.open_rows(end.plus(1 - start), start, sentence);
+    if QUERIES.contains(&name.as_str()) {
+        return Some(());
+    }
+    for (first, last) in first.iter().zip(last) {
+        let cells =
+            first.cells.iter().zip(&last.cells).map(|(first, last)| in_any_row(first, last, &end));
+        push(description, &FormatLine { keyword: None, cells: cells.collect() }, sentence);
+    }
+    description.close_rows();
+    Some(())
+}
+
+/// `None` if the block cannot be read to its end.
+pub fn read(
+    mut lines: &[FormatLine],
+    description: &mut Description,
+    sentence: usize,
+) -> Option<()> {
+    while !lines.is_empty() {
+        let dots = lines.iter().position(|line| line.cells.is_empty() && line.keyword.is_none());
+        let (length, start) = match dots {
+            Some(dots) => group_around(lines, dots)?,
+            None => (0, lines.len()),
+        };
+        lines[..start].iter().all(|line| push(description, line, sentence)).then_some(())?;
+        let Some(dots) = dots else { break };
+        repeat(
+            description,
+            &lines[start..start + length],
+            &lines[dots + 1..=dots + length],
+            sentence,
+        )?;
+        lines = &lines[dots + 1 + length..];
+    }
+    Some(())
 }

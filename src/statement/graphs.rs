@@ -1,108 +1,148 @@
-//! What a statement says about its graph, gathered into one rule.
+//! What is said of a graph, in however many sentences, becomes one rule on its edges.
 
-use super::facts::Facts;
-use super::formulas::operands;
-use super::outline::{Line, shifted};
-use super::pattern::re;
+use super::facts::{Claim, Fact, Property};
+use super::names::Names;
+use super::rules::Lowering;
+use crate::infer::outline::{FieldKind, Line};
+use crate::spec::{Node, Relation, Times};
 
-#[derive(Clone, Default)]
-pub struct Graph {
-    pub tree: bool,
-    pub simple: bool,
-    pub connected: bool,
-    pub acyclic: bool,
-    pub directed: bool,
-    pub sources: Vec<String>,
+/// A larger constant is a limit on values, and no number of vertices.
+const FEW_VERTICES: i128 = 30;
+
+/// Two fields of a row that name vertices.
+pub struct Edges {
+    ends: [String; 2],
+    first: i128,
+    last: Node,
+    /// There is one fewer of them than of vertices.
+    pub may_be_tree: bool,
+    has_no_loops: bool,
 }
 
-impl Graph {
-    /// Notes what the sentence promises, and returns it without those words.
-    pub fn read(&mut self, sentence: &str, source: &str) -> String {
-        let promises = [
-            (
-                &mut self.tree,
-                re!(
-                    r"(?i)\b(is|forms?|represents?|describes?|specif\w+|defines?|makes?|given|be|constitutes?) (an? |the )?(valid |correct |undirected |unrooted )*tree\b|(exactly one|a unique) (simple )?(path|way) between (any|every|each) (two|pair of) \w+|木である|트리"
-                ),
-            ),
-            (
-                &mut self.simple,
-                re!(
-                    r"(?i)\bsimple( graph|,| and| undirected| connected| directed|\.?$| \()|\b(no|neither|not (contain|have)( any)?|without) (self[- ]?loops?|loops|(multiple|multi|parallel|duplicate|double)[- ]?edges)(,? (and|or|nor) (no )?(self[- ]?loops?|loops|(multiple|multi|parallel|duplicate|double)[- ]?edges))?|(at most|no more than) one \w+( \w+)? (between|connect\w*) (any|each|every|a) (pair of|two) \w+|no two \w+ connect the same (pair of|two) \w+|no (edge|road|pair) (appears|is listed|is given)( in the input)? (more than once|twice)|no \w+ connects an? \w+ (to|with) itself|単純"
-                ),
-            ),
-            (
-                &mut self.connected,
-                re!(
-                    r"(?i)\b(is|are|and|simple,?) connected\b( graph)?($|[.,(]| and| \()|\bconnected (undirected |simple |weighted )*graph|(can|possible to) (travel|get|go|move) (between any (two|pair of) \w+|(from|to) (any|every|each) \w+ (to|from) (any|every|each)( other)?( \w+)?)( (by|using|via|along|through)( [a-z]+){1,4})?|(any|every|each) \w+ (can be reached|is reachable) from (any|every|each)( other)?( \w+)?( (by|using|via|along|through)( [a-z]+){1,4})?|連結"
-                ),
-            ),
-            (
-                &mut self.acyclic,
-                re!(
-                    r"(?i)\bacyclic\b|\bDAG\b|\b(no|not (contain|have)( any)?) (directed )?cycles?"
-                ),
-            ),
-        ];
-        let mut rest = sentence.to_owned();
-        for (is_promised, words) in promises {
-            *is_promised |= words.is_match(sentence);
-            rest = words.replace_all(&rest, " ").into_owned();
-        }
-        self.sources.extend((rest != sentence).then(|| source.to_owned()));
-        rest
-    }
+pub fn is_of_graph(fact: &Fact) -> bool {
+    matches!(fact.claim, Claim::Graph(_) | Claim::Reaches(..))
+}
 
-    /// The ends of an edge and the range of the vertices.
-    fn edges(&self, facts: &Facts, line: &Line) -> Option<String> {
-        let count =
-            &line.repeats.last().filter(|it| !it.is_cases && line.keyword.is_none())?.span.count;
-        let mut ends = line.fields.iter().filter(|it| it.is_numeric() && it.span.is_none());
-        let [from, to] = [&ends.next()?.name, &ends.next()?.name];
-        let limits = facts.rules.iter().find_map(|rule| {
-            let chain = operands(&rule.text);
-            let (first, last) =
-                (chain[0].parse::<u8>().ok()?, *chain.last().filter(|_| chain.len() > 2)?);
-            let is_about_it = re!(r"\w+").find_iter(&rule.text).any(|it| it.as_str() == to)
-                && last.contains(char::is_alphabetic);
-            is_about_it.then(|| {
-                (first, shifted(last, -i64::from(rule.text.ends_with(&format!("< {last}")))))
-            })
-        });
-        let (first, last) = limits.or(count.strip_suffix("-1").map(|it| (1, it.to_owned())))?;
-        let is_tree_sized = shifted(&last, -i64::from(first)) == *count;
-        (!self.tree || is_tree_sized).then(|| format!("({from},{to}) on {first}..{last}"))
+/// The rows that may be edges, in order.
+pub fn edge_lists(names: &Names, facts: &[Fact]) -> Vec<Edges> {
+    let mut links = Vec::new();
+    for lowering in facts.iter().flat_map(|fact| Lowering::all(names, fact, facts)) {
+        let Claim::Formula(chains) = &lowering.fact.claim else { continue };
+        let chain = chains[0].map(|node| Some(super::indices::bare(&lowering.resolve(node)?)));
+        links.extend(chain.filter(|_| chains.len() == 1).iter().flat_map(|chain| chain.links()));
     }
-
-    /// `None` if no lines look like its edges.
-    pub fn rule(&self, facts: &Facts) -> Option<String> {
-        let Some(edges) = facts.outline.lines.iter().find_map(|line| self.edges(facts, line))
+    let of_line = |line: &Line| {
+        let [Times::Count(count)] = &Vec::from_iter(line.rows().iter().map(|rows| &rows.times))[..]
         else {
-            let is_parents = |name: &&str| matches!(&facts.outline.dimensions(name)[..], [(span, _)] if span.count.ends_with("-1"));
-            let name = facts
-                .outline
-                .fields()
-                .map(|it| it.name.as_str())
-                .find(is_parents)
-                .filter(|_| self.tree)?;
-            return Some(format!(
-                "parents {name} on 2..{}",
-                shifted(&facts.outline.dimensions(name)[0].0.count, 1)
-            ));
+            return None;
         };
-        let kind = match (self.tree, self.acyclic, self.directed) {
-            (true, ..) => return Some(format!("tree {edges}")),
-            // No rule says "a forest", or that every vertex of a digraph reaches every other.
-            (_, true, false) => return None,
-            (_, false, true) if self.connected => return None,
-            (_, true, true) => "dag",
-            (_, false, true) => "digraph",
-            (_, false, false) => "graph",
+        let singles = line
+            .fields
+            .iter()
+            .filter(|field| field.run.is_none() && field.kind == FieldKind::Token);
+        let [from, to] =
+            Vec::from_iter(singles.take(2).map(|field| Node::name(&field.name))).try_into().ok()?;
+        let is_limit = |(left, _, right): &&(Node, Relation, Node)| *left == to && *right != from;
+        let limit = links
+            .iter()
+            .find(is_limit)
+            .map(|(_, relation, limit)| limit.plus(-i128::from(*relation == Relation::Less)));
+        let first = links
+            .iter()
+            .find_map(|(left, _, right)| left.as_number().filter(|_| *right == from))
+            .unwrap_or(1);
+        let of_tree = count.plus(1).as_name().map(|vertices| Node::name(vertices).plus(first - 1));
+        let last = limit
+            .clone()
+            .filter(|limit| limit.as_number().is_none_or(|few| few < FEW_VERTICES))
+            .or(of_tree)?;
+        let is_apart = |(left, relation, right): &(Node, Relation, Node)| {
+            (left, right) == (&from, &to) && matches!(relation, Relation::Less | Relation::Unequal)
         };
-        Some(format!(
-            "{}{}{kind} {edges}",
-            if self.simple { "simple " } else { "" },
-            if self.connected { "connected " } else { "" }
-        ))
+        let (may_be_tree, has_no_loops) = (last.plus(-first) == *count, links.iter().any(is_apart));
+        Some(Edges {
+            ends: [from.to_string(), to.to_string()],
+            first,
+            last,
+            may_be_tree,
+            has_no_loops,
+        })
+    };
+    names.outline.lines.iter().filter(|line| line.keyword.is_none()).filter_map(of_line).collect()
+}
+
+impl Edges {
+    /// `None` if a spec cannot state one of the facts.
+    pub fn rules(&self, facts: &[&Fact]) -> Option<Vec<String>> {
+        let says = |property, is_denied| {
+            facts
+                .iter()
+                .any(|fact| fact.claim == Claim::Graph(property) && fact.is_denied == is_denied)
+        };
+        let [from, to] = &self.ends;
+        let on = format!("({from},{to}) on {}..{}", self.first, self.last);
+        if [Property::Loops, Property::RepeatedEdges, Property::Cycles]
+            .iter()
+            .any(|&property| says(property, false))
+            || [Property::Tree, Property::Connected, Property::StronglyConnected]
+                .iter()
+                .any(|&property| says(property, true))
+        {
+            return None;
+        }
+        let (is_directed, is_acyclic) =
+            (says(Property::Directed, false), says(Property::Cycles, true));
+        let is_connected =
+            says(Property::Connected, false) || says(Property::StronglyConnected, false);
+        if says(Property::Tree, false) || self.may_be_tree && is_connected && !is_directed {
+            return self.may_be_tree.then(|| vec![format!("tree {on}")]);
+        }
+        let (has_no_loops, has_no_repeats) =
+            (self.has_no_loops || says(Property::Loops, true), says(Property::RepeatedEdges, true));
+        let is_simple = has_no_repeats && (has_no_loops || is_acyclic);
+        let mut rules = Vec::new();
+        match (has_no_repeats, is_simple) {
+            (true, false) if is_directed => rules.push(format!("distinct ({from},{to})")),
+            (true, false) => return None,
+            (false, _) if has_no_loops && !self.has_no_loops => {
+                rules.push(format!("{from} != {to}"))
+            }
+            _ => {}
+        }
+        let kind = match (is_directed, is_acyclic) {
+            (true, true) => "dag",
+            (true, false) => "digraph",
+            (false, true) => return None,
+            (false, false) => "graph",
+        };
+        let connected = if is_directed && says(Property::StronglyConnected, false) {
+            "strongly connected "
+        } else if is_connected {
+            "connected "
+        } else {
+            ""
+        };
+        let paths = facts.iter().filter_map(|fact| match &fact.claim {
+            Claim::Reaches(start, end) => {
+                Some(format!("reachable ({from},{to}) from {start} to {end}"))
+            }
+            _ => None,
+        });
+        let paths: Vec<String> = paths.collect();
+        if is_simple || is_connected || is_acyclic || !paths.is_empty() {
+            rules.push(format!("{}{connected}{kind} {on}", if is_simple { "simple " } else { "" }));
+        }
+        Some([rules, paths].concat())
     }
+}
+
+/// The rule for a tree that is given by the parents of its vertices from the second on.
+pub fn parents(names: &Names) -> Option<String> {
+    let of_field = |name: &String| match &names.outline.dimensions(name)[..] {
+        [extent] if extent.count.plus(1).as_name().is_some() => {
+            Some(format!("parents {name} on 2..{}", extent.count.plus(1)))
+        }
+        _ => None,
+    };
+    names.outline.fields().find_map(|field| of_field(&field.name))
 }

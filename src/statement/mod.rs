@@ -1,68 +1,78 @@
 //! Drafts a spec from a problem's statement, from its samples, or from both. It reads by rule alone.
 
-mod alphabets;
+mod chain;
+mod description;
+mod draft;
 mod facts;
+mod fields;
 mod format;
-mod formulas;
 mod graphs;
-mod guess;
-mod html;
+mod indices;
 mod judging;
-mod notation;
-mod outline;
+mod names;
+mod page;
 mod pattern;
 mod phrases;
-mod prose;
-mod reading;
-mod sections;
+mod reader;
+mod rules;
 mod settle;
+mod shapes;
+mod story;
+mod terms;
+mod tokens;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+pub use draft::{Draft, INTERACTIVE, draft};
 pub use judging::Judging;
-pub use sections::Sample;
+pub use page::{Form, Sample};
 
-use self::facts::Facts;
-use self::pattern::re;
-use self::sections::Sections;
-use self::settle::Settler;
-use crate::engine::{Draw, Problem, Size};
-use crate::events::Events;
+use self::format::FormatLine;
+use self::page::{LONGEST_PAGE, Line, Sections, TOO_LONG};
+use self::reader::Reading;
+use self::tokens::{Sentence, Token, sentences, tokens};
 use crate::input::{read_file, with_text};
-use crate::spec::{Spec, SpecProblem};
 
-const LONGEST_STATEMENT: u64 = 1 << 20;
-/// Of the input section and the constraints together, which are read word by word.
-const LONGEST_DESCRIPTION: usize = 16 << 10;
-/// Every reading is tried on the samples, so only those this small choose among them.
-const LONGEST_TELLING_SAMPLE: usize = 20_000;
+/// A sample whose input and answer are copied as one is cut at one of its first lines.
+const MOST_CUTS: usize = 200;
 
+#[derive(Default)]
 pub struct Statement {
-    sections: Sections,
-    has_superscripts: bool,
     pub judging: Judging,
-}
-
-pub struct Draft {
-    pub source: String,
-    /// Readings that the user should look at; the source has them as comments.
-    pub remarks: Vec<String>,
-    /// Why it is not complete.
-    pub flaws: Vec<String>,
+    samples: Vec<Sample>,
+    reading: Reading,
+    /// The formulas that have a second reading.
+    guesses: Vec<String>,
+    /// The names in the input section, in order.
+    mentioned: Vec<String>,
+    /// The characters that the input section quotes, and those that the whole statement does.
+    quoted: [Vec<u8>; 2],
 }
 
 pub fn load(path: &Path) -> Result<Statement> {
     let read = || {
-        ensure!(path.metadata()?.len() <= LONGEST_STATEMENT, "a statement has at most 1 MiB");
+        ensure!(path.metadata()?.len() <= LONGEST_PAGE as u64, TOO_LONG);
         Statement::of_bytes(&read_file(path)?)
     };
     read().with_context(|| path.display().to_string())
 }
 
+fn all_tokens(lines: &[Line]) -> Vec<Token> {
+    lines.iter().flat_map(|line| tokens(line).1).collect()
+}
+
+fn quoted_characters(tokens: &[Token]) -> Vec<u8> {
+    tokens
+        .iter()
+        .filter(|token| token.is_quoted && token.text.len() == 1)
+        .flat_map(|token| token.text.bytes())
+        .collect()
+}
+
 impl Statement {
     pub fn of_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.len() as u64 <= LONGEST_STATEMENT, "a statement has at most 1 MiB");
+        ensure!(bytes.len() <= LONGEST_PAGE, TOO_LONG);
         ensure!(!bytes.starts_with(b"%PDF"), "this is a PDF; paste its text into a file");
         with_text(bytes, Self::new)
     }
@@ -70,115 +80,95 @@ impl Statement {
     pub fn new(text: &str) -> Result<Self> {
         ensure!(!text.contains('\0'), "this is a binary file, not a statement");
         ensure!(!text.trim().is_empty(), "the statement is empty");
-        let text = if html::is_page(text) {
-            html::to_text(text)
-        } else {
-            text.replace("\r\n", "\n").replace('\r', "\n")
-        };
-        let sections = sections::split(&text);
+        let sections = page::read(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
+        let judging = Judging::new(&sections);
         ensure!(
-            !sections.input.trim().is_empty(),
+            !sections.input.is_empty() || judging.is_interactive,
             "the statement has no input section; it needs a line that says only \"Input\""
         );
-        ensure!(
-            sections.input.len() + sections.constraints.len() <= LONGEST_DESCRIPTION,
-            "its input section and constraints are over 16 KiB; is the heading after them missing?"
-        );
-        let has_superscripts = re!(r"\\le|\^\{|[⁴-⁹]").is_match(&text)
-            && !re!(r"\b[a-z]i\b ?(≤|<=)").is_match(&sections.input);
-        Ok(Self { judging: judging::read(&text, &sections), sections, has_superscripts })
+        let (input, story) = (all_tokens(&sections.input), all_tokens(&sections.story));
+        let names = input
+            .iter()
+            .filter_map(|token| terms::element(token.term.as_ref()?))
+            .map(|(name, _)| name.to_owned());
+        let described = sections.input.iter().chain(&sections.constraints);
+        let mut statement = Self {
+            judging,
+            reading: read(&sections),
+            guesses: described.filter_map(|line| line.guess.clone()).collect(),
+            mentioned: names.filter(|name| !["i", "j"].contains(&name.as_str())).collect(),
+            quoted: [
+                quoted_characters(&input),
+                [quoted_characters(&input), quoted_characters(&story)].concat(),
+            ],
+            samples: Vec::new(),
+        };
+        statement.samples =
+            sections.samples.into_iter().filter_map(|sample| statement.separated(sample)).collect();
+        Ok(statement)
     }
 
     pub fn samples(&self) -> &[Sample] {
-        &self.sections.samples
+        &self.samples
     }
 
-    fn facts(&self, samples: &[String]) -> Result<Facts> {
-        let settled = |outline| {
-            let (facts, graph, legend) = reading::read(&self.sections, outline);
-            let mut settler = Settler { facts, samples, legend: &legend };
-            settler.restore_powers(self.has_superscripts);
-            let fits = !settler.facts.outline.lines.is_empty() && settler.choose_layout();
-            if !settler.facts.outline.lines.is_empty() {
-                settler.complete_alphabets();
-                settler.test_rules();
-                settler.add_structures(graph);
-                settler.complete_limits();
-            }
-            (settler.facts, fits)
-        };
-        let (facts, fits) = settled(None);
-        if !fits
-            && !samples.is_empty()
-            && let Some(outline) = guess::outline(samples, &reading::names(&self.sections))
-        {
-            let (mut facts, _) = settled(Some(outline));
-            facts.unread.insert(
-                0,
-                "the input section; the lines above are guessed from the samples".to_owned(),
-            );
-            return Ok(facts);
+    /// A table's two columns are copied as one text, whose input ends where the described lines do.
+    fn separated(&self, sample: Sample) -> Option<Sample> {
+        if !sample.is_joined {
+            return Some(sample);
         }
-        ensure!(
-            !facts.outline.lines.is_empty(),
-            "the input section could not be read; give samples, or write a spec"
-        );
-        Ok(facts)
+        let mut cuts = sample
+            .input
+            .match_indices('\n')
+            .take(MOST_CUTS)
+            .map(|(at, _)| sample.input.split_at(at + 1));
+        let (input, answer) =
+            cuts.find(|(input, _)| self.settler(&[draft::tidy(input)]).choose_layout())?;
+        Some(Sample {
+            input: input.to_owned(),
+            answer: Some(answer.trim_start().to_owned()),
+            is_open_ended: true,
+            is_joined: false,
+        })
     }
 }
 
-/// Why the spec cannot be used as it is.
-fn trial(source: &str, samples: &[String]) -> Result<()> {
-    let problem = SpecProblem::new(
-        Spec::new("the draft", source, &[])?,
-        Vec::new(),
-        None,
-        &Events::ignored(),
-    );
-    for (sample, number) in samples.iter().zip(1..) {
-        problem
-            .read(sample.as_bytes(), &Events::ignored())
-            .with_context(|| format!("it refuses sample {number}"))?;
+/// The input section first, since the other parts speak of its names.
+fn read(sections: &Sections) -> Reading {
+    let lines: Vec<(&Line, Option<FormatLine>)> =
+        sections.input.iter().map(|line| (line, FormatLine::new(&tokens(line).1))).collect();
+    let mut reading = Reading {
+        has_format: lines.iter().any(|(line, format)| format.is_some() && line.text().len() > 1),
+        ..Reading::default()
+    };
+    for block in lines.chunk_by(|(_, one), (_, next)| one.is_some() && next.is_some()) {
+        let format: Vec<FormatLine> =
+            block.iter().filter_map(|(_, format)| format.clone()).collect();
+        if format.is_empty() {
+            sentences(block[0].0).iter().for_each(|sentence| reading.read(sentence, true));
+            continue;
+        }
+        let place = reading.sentences.len();
+        reading
+            .sentences
+            .push(block.iter().map(|(line, _)| line.text()).collect::<Vec<_>>().join(" / "));
+        if format::read(&format, &mut reading.description, place).is_none() {
+            reading.unread.push(place);
+        }
     }
-    (0..20).try_for_each(|index| {
-        problem.generate(&mut Draw::new(1, Size::Small, index), None).map(drop)
-    })
-}
-
-/// `samples` are those beyond the statement's own.
-pub fn draft(statement: Option<&Statement>, samples: &[String]) -> Result<Draft> {
-    let own = statement.into_iter().flat_map(Statement::samples).map(|it| &it.input);
-    // Pasted samples come with stray spaces and blank lines, which say nothing of the lines.
-    let tidy = |text: &String| {
-        text.lines().map(str::trim).filter(|it| !it.is_empty()).flat_map(|it| [it, "\n"]).collect()
-    };
-    let all: Vec<String> = own.chain(samples).map(tidy).collect();
-    let mut telling = all.clone();
-    telling.sort_by_key(String::len);
-    telling.dedup();
-    telling.truncate(telling.partition_point(|it| it.len() <= LONGEST_TELLING_SAMPLE).clamp(1, 20));
-    let mut facts = match statement {
-        Some(statement) => statement.facts(&telling)?,
-        None => match guess::facts(&all) {
-            Some(facts) => facts,
-            None => bail!(
-                "no arrangement of lines and counts explains the samples; give the statement, or write a spec"
-            ),
-        },
-    };
-    // Guessed rules may hold in every sample, and still be too rare together for the generator.
-    while statement.is_none()
-        && trial(&facts.written(), &[]).is_err()
-        && facts
-            .rules
-            .pop_if(|it| !it.text.starts_with(|it: char| it.is_ascii_digit() || it == '-'))
-            .is_some()
-    {}
-    facts.shorten();
-    let source = facts.written();
-    let mut flaws: Vec<String> = facts.unread.iter().map(|it| format!("unread: {it}")).collect();
-    flaws.extend(trial(&source, &all).err().map(|error| format!("{error:#}")));
-    Ok(Draft { source, remarks: facts.remarks, flaws })
+    reading.description.close_rows();
+    for sentence in sections.constraints.iter().flat_map(sentences) {
+        reading.read(&sentence, false);
+    }
+    let story: Vec<Sentence> = sections.story.iter().flat_map(sentences).collect();
+    reading.look_up_cells(&story);
+    story.iter().for_each(|sentence| reading.read_story(sentence, false));
+    sections
+        .output
+        .iter()
+        .flat_map(sentences)
+        .for_each(|sentence| reading.read_story(&sentence, true));
+    reading
 }
 
 #[cfg(test)]

@@ -1,422 +1,497 @@
-//! From facts to a spec that works: the samples choose among readings, and fill what is missing.
+//! From a reading to a spec that works: the samples choose among layouts, test each rule, and fill what is missing.
 
-use super::facts::{Facts, Rule};
-use super::graphs::Graph;
-use super::outline::{Field, Line, Repeat, Span};
-use super::pattern::re;
-use super::reading::suggested;
-use crate::document::{Document, Int};
-use crate::spec::Sketch;
+use super::facts::{Claim, Fact, Property};
+use super::graphs::{self, is_of_graph};
+use super::names::Names;
+use super::page::re;
+use super::reader::Reading;
+use super::rules::{Lowering, Promise, alphabet};
+use super::shapes;
+use crate::document::{ABSENT, Document, Int};
+use crate::infer::outline::{Extent, FieldKind, Outline};
+use crate::infer::span;
+use crate::spec::{Node, Sketch};
+
+/// How many layouts that differ in one thing are varied in a second.
+const VARIED_TWICE: usize = 12;
 
 pub struct Settler<'a> {
-    pub facts: Facts,
+    pub reading: &'a Reading,
     pub samples: &'a [String],
-    pub legend: &'a [String],
+    /// The characters that the input section quotes, and those that the whole statement does.
+    pub quoted: &'a [Vec<u8>; 2],
+    pub names: Names,
+    pub promises: Vec<Promise>,
+    pub unread: Vec<usize>,
+    /// The sentences whose rules, as they are read, a sample does not keep.
+    pub broken: Vec<usize>,
+    /// What had to be made up, which counts as unread.
+    pub guesses: Vec<String>,
+    pub remarks: Vec<String>,
 }
 
-fn printable() -> Vec<String> {
-    ('!'..='~').map(String::from).collect()
-}
-
-/// With every string free to hold anything, so that only the arrangement is tested.
-fn loosened(facts: &Facts) -> Facts {
-    let mut loose = facts.clone();
-    let fields = loose.outline.lines.iter_mut().flat_map(|line| &mut line.fields);
-    fields.filter(|it| it.is_string).for_each(|field| field.symbols = printable());
-    loose
-}
-
-/// The outlines that differ in one thing that statements often leave open.
-fn readings(facts: &Facts) -> Vec<Facts> {
-    let mut readings = Vec::new();
-    let mut add = |change: &dyn Fn(&mut Vec<Line>)| {
-        readings.push(facts.clone());
-        readings.last_mut().into_iter().for_each(|it| change(&mut it.outline.lines));
-    };
-    for (at, line) in
-        facts.outline.lines.iter().enumerate().filter(|(_, line)| line.keyword.is_none())
-    {
-        (0..line.fields.len())
-            .for_each(|field| add(&|lines| lines[at].fields[field].is_string ^= true));
-        match (&line.fields[..], line.repeats.last()) {
-            ([Field { span: Some(span), .. }], _) => add(&|lines| {
-                lines[at].repeats.push(Repeat { line: at, span: span.clone(), is_cases: false });
-                lines[at].fields[0].span = None;
-            }),
-            ([_], Some(Repeat { is_cases: false, .. })) => {
-                add(&|lines| lines[at].fields[0].span = lines[at].repeats.pop().map(|it| it.span))
-            }
-            ([_, _, ..], _) => add(&|lines| {
-                let each = line
-                    .fields
-                    .iter()
-                    .map(|field| Line { fields: vec![field.clone()], ..line.clone() });
-                lines.splice(at..=at, each);
-            }),
-            _ => {}
+/// With every string free to hold anything, unless one of the rules says what it holds.
+fn sketch(outline: &Outline, promises: &[Promise]) -> Option<Sketch> {
+    let mut rules: Vec<String> = promises.iter().map(|promise| promise.text.clone()).collect();
+    for field in outline.fields().filter(|field| field.is_text()) {
+        if promises.iter().all(|promise| promise.types.as_ref() != Some(&field.name)) {
+            rules.insert(0, format!("{} in [!-~]", field.name));
         }
-        if facts.outline.lines.get(at + 1).is_some_and(|next| next.repeats == line.repeats) {
-            add(&|lines| {
-                let next = lines.remove(at + 1);
-                lines[at].fields.extend(next.fields);
-            });
+        if field.kind == FieldKind::String(None) {
+            rules.push(format!("0 <= |{}|", field.name));
         }
     }
-    readings
+    Sketch::new(&outline.spec(&rules))
+}
+
+/// The `s` of `len(s)`.
+fn measured_name(variable: &str) -> Option<&str> {
+    variable.strip_prefix("len(")?.strip_suffix(')')
+}
+
+fn mentions(promise: &Promise, name: &str) -> bool {
+    re!(r"\w+").find_iter(&promise.text).any(|word| word.as_str() == name)
+}
+
+fn guessed(text: String) -> Promise {
+    Promise { text, ..Promise::default() }
 }
 
 impl Settler<'_> {
-    /// The samples as these rules read them, unless one breaks them.
-    pub fn documents(&self, facts: &Facts, rules: &[&str]) -> Option<Vec<Document>> {
-        let sketch = Sketch::new(&facts.spec_with(rules))?;
-        self.samples.iter().map(|sample| sketch.read(sample)).collect()
-    }
-
-    pub fn is_kept(&self, rule: &str) -> bool {
-        self.documents(&self.facts, &[rule]).is_some()
-    }
-
-    /// Whether some reading fits the samples.
-    pub fn choose_layout(&mut self) -> bool {
-        for rule in self.facts.rules.clone() {
-            let measured =
-                re!(r"\|(\w+)(?:{I})*\|").captures_iter(&rule.text).map(|it| it[1].to_owned());
-            for name in measured.filter(|_| re!(r"^\d <=? \|").is_match(&rule.text)) {
-                self.facts.change(&name, |field| {
-                    field.is_string |= field.span.is_none() && !rule.text.starts_with('0')
-                });
-            }
-            let is_long = re!(r"10\^((3[1-9]|[4-9]\d|\d{3,})\b|\(10\^)").is_match(&rule.text);
-            for name in re!(r"[A-Za-z]\w*").find_iter(&rule.text).filter(|_| is_long) {
-                self.facts.add(format!("number {}", name.as_str()), &rule.source);
-            }
-        }
-        let near = readings(&self.facts);
-        let further = near.iter().take(12).flat_map(readings).collect::<Vec<_>>();
-        let mut all = [self.facts.clone()].into_iter().chain(near).chain(further);
-        all.find(|it| self.documents(&loosened(it), &[]).is_some())
-            .map(|it| self.facts = it)
-            .is_some()
-    }
-
-    /// Each value of a name in the samples.
-    pub fn seen(&self, name: &str) -> Vec<Int> {
-        let documents = self.documents(&loosened(&self.facts), &[]).unwrap_or_default();
-        let column = |it: Document| {
-            Some(it.columns[it.layout.vars.iter().position(|var| var.name == name)?].clone())
-        };
-        documents
-            .into_iter()
-            .filter_map(column)
-            .flatten()
-            .filter(|&it| it != crate::document::ABSENT)
-            .collect()
-    }
-
-    /// A value as it is printed.
-    pub fn shown(&self, name: &str, value: Int) -> String {
-        let documents = self.documents(&loosened(&self.facts), &[]).unwrap_or_default();
-        let var =
-            documents.first().and_then(|it| it.layout.vars.iter().find(|var| var.name == name));
-        var.map_or(value.to_string(), |var| var.show(value))
-    }
-
-    /// Strings whose characters the input section leaves to the legend, to a range of digits, or open.
-    pub fn complete_alphabets(&mut self) {
-        let strings: Vec<Field> =
-            self.facts.outline.fields().filter(|it| it.is_string).cloned().collect();
-        for Field { name, mut symbols, .. } in strings {
-            let mut seen: Vec<String> =
-                self.seen(&name).into_iter().map(|it| char::from(it as u8).to_string()).collect();
-            seen.sort_unstable();
-            seen.dedup();
-            let digits = |rule: &Rule| {
-                re!(r"^(\d) <= (\w+) <= (\d)$")
-                    .captures(&rule.text)
-                    .filter(|it| it[2] == name)
-                    .map(|it| (it[1].to_owned(), it[3].to_owned()))
-            };
-            if let Some((low, high)) = self.facts.rules.iter().find_map(digits) {
-                symbols =
-                    printable().into_iter().filter(|it| (&low..=&high).contains(&it)).collect();
-                self.facts.rules.retain(|rule| digits(rule).is_none());
-            }
-            let covers = |symbols: &Vec<String>| {
-                !symbols.is_empty() && seen.iter().all(|it| symbols.contains(it))
-            };
-            let of_legend = |sentence: &String| {
-                Some(
-                    suggested(&self.facts, sentence, std::slice::from_ref(&name))
-                        .outline
-                        .field(&name)?
-                        .symbols
-                        .clone(),
-                )
-            };
-            let is_telling =
-                |it: &&String| re!("consist|letters|character").is_match(it) && !seen.is_empty();
-            if !covers(&symbols) {
-                symbols = self
-                    .legend
-                    .iter()
-                    .filter(is_telling)
-                    .filter_map(of_legend)
-                    .find(covers)
-                    .unwrap_or_else(|| {
-                        self.facts.unread.push(format!(
-                            "the characters of {name}, which are guessed from the samples"
-                        ));
-                        if seen.is_empty() {
-                            vec!["a".to_owned(), "b".to_owned()]
-                        } else {
-                            seen.clone()
-                        }
-                    });
-            }
-            self.facts.change(&name, |field| field.symbols.clone_from(&symbols));
-        }
-    }
-
-    /// A page that is copied as text turns 10⁵ into 105.
-    pub fn restore_powers(&mut self, has_superscripts: bool) {
-        let Facts { rules, remarks, .. } = &mut self.facts;
-        for rule in rules {
-            let restored = re!(r"(<=? |\*|-)10([3-9]|1[0-8])\b").replace_all(
-                &rule.text,
-                |it: &regex_lite::Captures| {
-                    let (written, power) = (format!("10{}", &it[2]), format!("10^{}", &it[2]));
-                    let [taken, other] =
-                        if has_superscripts { [&written, &power] } else { [&power, &written] };
-                    let remark = format!(
-                        "The statement has {written}, which is taken as {taken}; it may be {other}."
-                    );
-                    remarks.extend((!remarks.contains(&remark)).then_some(remark));
-                    format!("{}{taken}", &it[1])
-                },
-            );
-            rule.text = restored.into_owned();
-        }
-    }
-
-    /// Drops the rules that cannot be said or that a sample breaks, and keeps their sentences.
-    pub fn test_rules(&mut self) {
-        for (alias, meaning) in self.facts.aliases.clone() {
-            let replace = |it: &regex_lite::Captures| {
-                if it[0] == alias { meaning.clone() } else { it[0].to_owned() }
-            };
-            self.facts.rules.iter_mut().for_each(|rule| {
-                rule.text = re!(r"[A-Za-z]\w*").replace_all(&rule.text, replace).into_owned()
-            });
-        }
-        let fits = self.is_kept("1 = 1");
-        for Rule { text, source } in self.facts.rules.clone() {
-            // A word that promises an order seldom says whether equal values may meet.
-            let weaker =
-                re!(r"^(\w+\[i\] [<>])( \w+\[i\+1\])$").replace(&text, "$1=$2").into_owned();
-            let is_worded = !source.contains(['<', '>']) || re!("creasing").is_match(&source);
-            let kept = [&text, &weaker]
-                .into_iter()
-                .take(1 + usize::from(is_worded))
-                .find(|it| if fits { self.is_kept(it) } else { self.facts.is_sayable(it) });
-            match kept {
-                Some(kept) => self
-                    .facts
-                    .rules
-                    .iter_mut()
-                    .filter(|it| it.text == text)
-                    .for_each(|it| it.text.clone_from(kept)),
-                None => {
-                    if self.facts.is_sayable(&text) {
-                        self.facts
-                            .remarks
-                            .push(format!("A sample breaks {text}, so that is left out."));
-                    }
-                    self.facts.rules.retain(|rule| rule.text != text);
-                    self.facts.leave_unread(&source);
-                }
-            }
-        }
-    }
-
-    /// A promise that only the legend makes is kept if the samples keep it: that can cost inputs, but never allows a wrong one.
-    pub fn add_structures(&mut self, mut graph: Graph) {
-        // Said of all pairs, this could be checked only on small inputs.
-        let is_mirror = |rule: &Rule| {
-            re!(r"^\(\w+\[i\], ?\w+\[i\]\) != \(\w+\[j\], ?\w+\[j\]\) \(i != j\)$")
-                .is_match(&rule.text)
-        };
-        if let Some(rule) = self.facts.rules.extract_if(.., |it| is_mirror(it)).last() {
-            (graph.simple, graph.directed) = (true, false);
-            graph.sources.push(rule.source);
-        }
-        let legend = self.legend.join(" ");
-        let hints = [
-            re!(r"(?i)\btree\b").is_match(&legend)
-                || self.facts.outline.counts().any(|it| it.ends_with("-1"))
-                    && re!(r"(?i)\btree\b|connect|road|edge").is_match(&legend),
-            re!(r"(?i)\bsimple\b|loops|multiple edges|(at most|more than) one (road|edge|rope|bridge|way)|no two (road|edge|rope|bridge)").is_match(&legend),
-            re!(r"(?i)\bconnected (\w+ )*graph|graph is connected").is_match(&legend),
-        ];
-        for (at, _) in hints
+    fn lowered(&self, names: &Names, fact: &Fact) -> Option<Vec<Promise>> {
+        let all: Vec<Option<Vec<Promise>>> = Lowering::all(names, fact, &self.reading.facts)
             .iter()
-            .enumerate()
-            .filter(|(_, is_hinted)| **is_hinted && !self.samples.is_empty())
-        {
-            let mut more = graph.clone();
-            *[&mut more.tree, &mut more.simple, &mut more.connected][at] = true;
-            if more.rule(&self.facts).is_some_and(|rule| {
-                self.is_kept(&rule) && !rule.starts_with("parents")
-                    || self.is_kept(&rule) && legend.contains("parent")
-            }) {
-                graph = Graph { sources: [more.sources, vec![String::new()]].concat(), ..more };
-            }
-        }
-        match graph.rule(&self.facts).filter(|rule| self.is_kept(rule)) {
-            Some(rule) if !graph.sources.is_empty() => {
-                if graph.sources.iter().all(String::is_empty) {
-                    self.facts
-                        .remarks
-                        .push(format!("Only the story and the samples suggest {rule}."));
-                }
-                self.facts.add(rule, "");
-            }
-            _ => graph
-                .sources
-                .iter()
-                .filter(|it| !it.is_empty())
-                .for_each(|it| self.facts.leave_unread(it)),
-        }
-        let arrays: Vec<String> = self
-            .facts
-            .outline
-            .fields()
-            .map(|it| it.name.clone())
-            .filter(|it| self.facts.outline.dimensions(it).len() == 1)
+            .map(Lowering::promises)
             .collect();
-        for sentence in self.legend.iter().filter(|it| {
-            re!("permutation|distinct|different").is_match(it) && !self.samples.is_empty()
-        }) {
-            for name in arrays
-                .iter()
-                .filter(|_| re!(r"(?i)\b(given|has|have|there (is|are)|got)\b").is_match(sentence))
+        // A form of query that lacks one of the names is not meant.
+        let is_lost = !all.is_empty() && all.iter().all(Option::is_none);
+        let own = |promise| Promise { sentence: Some(fact.sentence), ..promise };
+        (!is_lost).then(|| all.into_iter().flatten().flatten().map(own).collect())
+    }
+
+    /// The types without which the samples cannot be read at all.
+    fn types(&self, names: &Names) -> Vec<Promise> {
+        let facts = self.reading.facts.iter().filter(|fact| {
+            !fact.is_suggested && matches!(fact.claim, Claim::Among(_) | Claim::Places(_))
+        });
+        let is_needed = |promise: &Promise| {
+            promise
+                .types
+                .as_ref()
+                .and_then(|name| names.outline.field(name))
+                .is_some_and(|field| !field.is_text())
+        };
+        facts.filter_map(|fact| self.lowered(names, fact)).flatten().filter(is_needed).collect()
+    }
+
+    fn documents(
+        &self,
+        outline: &Outline,
+        promises: &[Promise],
+    ) -> Option<(Sketch, Vec<Document>)> {
+        let sketch = sketch(outline, promises)?;
+        let documents = self
+            .samples
+            .iter()
+            .map(|sample| sketch.read(sample.as_bytes()))
+            .collect::<Option<_>>()?;
+        Some((sketch, documents))
+    }
+
+    /// Whether the spec can state the rule beside the types so far, and every sample keeps it.
+    fn is_kept(&self, promise: &Promise) -> bool {
+        let types = self
+            .promises
+            .iter()
+            .filter(|known| known.types.is_some() && known.types != promise.types);
+        let promises: Vec<Promise> = types.chain([promise]).cloned().collect();
+        self.all_keep(&self.names.outline, &promises)
+    }
+
+    fn all_keep(&self, outline: &Outline, promises: &[Promise]) -> bool {
+        let read = self.documents(outline, promises);
+        read.is_some_and(|(sketch, documents)| {
+            documents.iter().all(|document| sketch.holds_in(document))
+        })
+    }
+
+    /// False if no reading of the lines fits the samples.
+    pub fn choose_layout(&mut self) -> bool {
+        shapes::apply(&mut self.names, &self.reading.facts);
+        let near = shapes::variants(&self.names.outline);
+        let further = near.iter().take(VARIED_TWICE).flat_map(shapes::variants);
+        for outline in [self.names.outline.clone()].into_iter().chain(near.clone()).chain(further) {
+            let names = Names { outline, ..self.names.clone() };
+            let words =
+                names.outline.fields().filter(|field| field.kind == FieldKind::String(None));
+            let rules = words
+                .map(|field| guessed(format!("1 <= |{}|", field.name)))
+                .chain(self.types(&names));
+            if !names.outline.lines.is_empty()
+                && self.all_keep(&names.outline, &Vec::from_iter(rules))
             {
-                let rules = suggested(&self.facts, sentence, std::slice::from_ref(name))
-                    .rules
-                    .split_off(self.facts.rules.len());
-                for rule in rules
-                    .into_iter()
-                    .filter(|it| re!("^(permutation|distinct) ").is_match(&it.text))
-                {
-                    let is_new =
-                        !self.facts.rules.iter().any(|it| it.text == format!("permutation {name}"));
-                    if is_new && self.is_kept(&rule.text) {
-                        self.facts.add(rule.text, sentence);
-                    }
+                self.names = names;
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn settle(&mut self) {
+        self.promises = self.types(&self.names);
+        let (suggested, stated): (Vec<&Fact>, Vec<&Fact>) = self
+            .reading
+            .facts
+            .iter()
+            .filter(|fact| !is_of_graph(fact))
+            .partition(|fact| fact.is_suggested);
+        self.adopt_stated(&stated);
+        self.imply_alphabets();
+        self.adopt_suggested(&suggested);
+        self.complete_alphabets();
+        self.adopt_graph();
+        self.unchain();
+        self.drop_idle_signs();
+        self.complete_limits(&suggested);
+        self.forbid_negatives();
+    }
+
+    fn add(&mut self, promise: Promise) {
+        if self.promises.iter().all(|known| known.text != promise.text) {
+            self.promises.push(promise);
+        }
+    }
+
+    fn adopt_stated(&mut self, facts: &[&Fact]) {
+        let mut promises = Vec::new();
+        for fact in facts {
+            match self.lowered(&self.names, fact) {
+                Some(own) => promises.extend(own),
+                None => self.unread.push(fact.sentence),
+            }
+        }
+        // Other rules are tested on strings that have their alphabets.
+        promises.sort_by_key(|promise| promise.types.is_none());
+        for mut promise in promises {
+            // A sample may have no rows, and so show that the chain is not meant to be transitive.
+            if let Some(links) = promise.links.clone().filter(|_| !self.is_kept(&promise)) {
+                (promise.text, promise.links) = (links, None);
+            }
+            let is_retyped = promise.types.is_some()
+                && self
+                    .promises
+                    .iter()
+                    .any(|known| known.types == promise.types && known.text != promise.text);
+            match self.is_kept(&promise) {
+                true if is_retyped => self.narrow(promise),
+                true => self.add(promise),
+                false if sketch(&self.names.outline, std::slice::from_ref(&promise)).is_some() => {
+                    self.broken.extend(promise.sentence)
+                }
+                false => self.unread.extend(promise.sentence),
+            }
+        }
+        self.promises.sort_by_key(|promise| promise.sentence);
+    }
+
+    /// Of two alphabets for one string, the smaller one is meant.
+    fn narrow(&mut self, promise: Promise) {
+        let size = |promise: &Promise| {
+            let sketch = sketch(&self.names.outline, std::slice::from_ref(promise))?;
+            Some(
+                sketch
+                    .layout()
+                    .vars
+                    .iter()
+                    .find(|var| Some(&var.name) == promise.types.as_ref())?
+                    .hints
+                    .symbols
+                    .len(),
+            )
+        };
+        let known = self
+            .promises
+            .iter()
+            .position(|known| known.types == promise.types && size(&promise) < size(known));
+        if let Some(known) = known {
+            self.promises[known] = promise;
+        }
+    }
+
+    fn adopt_suggested(&mut self, facts: &[&Fact]) {
+        for fact in facts.iter().filter(|fact| !matches!(fact.claim, Claim::Formula(_))) {
+            for promise in self.lowered(&self.names, fact).unwrap_or_default() {
+                let is_typed = promise.types.is_some()
+                    && self.promises.iter().any(|known| known.types == promise.types);
+                let is_alphabet = matches!(fact.claim, Claim::Among(_));
+                if !is_typed && is_alphabet == promise.types.is_some() && self.is_kept(&promise) {
+                    self.add(promise);
                 }
             }
         }
     }
 
-    fn all_rules(&self) -> Option<Sketch> {
-        Sketch::new(
-            &self
-                .facts
-                .spec_with(&self.facts.rules.iter().map(|it| it.text.as_str()).collect::<Vec<_>>()),
-        )
+    fn seen(&self, name: &str) -> Option<(Vec<Document>, usize)> {
+        let (sketch, documents) = self.documents(&self.names.outline, &self.promises)?;
+        let var = sketch.layout().vars.iter().position(|var| var.name == name)?;
+        (!documents.is_empty()).then_some((documents, var))
+    }
+
+    /// Those of brackets, and of strings that are described place by place.
+    fn imply_alphabets(&mut self) {
+        for field in self.names.outline.clone().fields().filter(|field| field.is_text()) {
+            let own = self.promises.iter().filter_map(|promise| match &promise.symbols {
+                Some((name, symbols)) if *name == field.name && symbols.len() > 1 => {
+                    Some(&symbols[..])
+                }
+                _ => (promise.text == format!("balanced {}", field.name)).then_some(&b"()"[..]),
+            });
+            let symbols = own.collect::<Vec<_>>().concat();
+            let is_typed =
+                self.promises.iter().any(|promise| promise.types.as_ref() == Some(&field.name));
+            if !is_typed
+                && !symbols.is_empty()
+                && !self.samples.is_empty()
+                && self.is_kept(&alphabet(field, &symbols))
+            {
+                self.add(alphabet(field, &symbols));
+            }
+        }
+    }
+
+    fn complete_alphabets(&mut self) {
+        for field in self.names.outline.clone().fields().filter(|field| field.is_text()) {
+            if self.promises.iter().any(|promise| promise.types.as_ref() == Some(&field.name)) {
+                continue;
+            }
+            let (documents, var) = self.seen(&field.name).unwrap_or_default();
+            let values = documents
+                .iter()
+                .flat_map(|document| &document.columns[var])
+                .filter(|&&value| value != ABSENT);
+            let mut seen: Vec<u8> = values.map(|&value| value as u8).collect();
+            seen.sort_unstable();
+            let covers = |quoted: &&Vec<u8>| {
+                quoted.len() > 1
+                    && !seen.is_empty()
+                    && seen.iter().all(|symbol| quoted.contains(symbol))
+            };
+            match self.quoted.iter().find(covers) {
+                Some(quoted) => self.remarks.push(format!(
+                    "{} is taken to hold the characters that the statement quotes: {}",
+                    field.name,
+                    alphabet(field, quoted).text
+                )),
+                None => self.guesses.push(format!(
+                    "the characters of {}, which are guessed from the samples",
+                    field.name
+                )),
+            }
+            let symbols = self.quoted.iter().find(covers).cloned().unwrap_or(if seen.is_empty() {
+                (b'a'..=b'z').collect()
+            } else {
+                seen
+            });
+            self.add(alphabet(field, &symbols));
+        }
+    }
+
+    fn adopt_graph(&mut self) {
+        let facts = &self.reading.facts;
+        let lists = graphs::edge_lists(&self.names, facts);
+        let (suggested, mut stated): (Vec<&Fact>, Vec<&Fact>) = facts
+            .iter()
+            .filter(|fact| is_of_graph(fact))
+            .partition(|fact| fact.is_suggested || fact.claim == Claim::Graph(Property::Directed));
+        let kept = |rules: Option<Vec<String>>| {
+            rules.filter(|rules| rules.is_empty() || self.is_kept(&guessed(rules.join("; "))))
+        };
+        let tree = Fact {
+            claim: Claim::Graph(Property::Tree),
+            is_denied: false,
+            is_suggested: true,
+            ..Fact::default()
+        };
+        let rules = |facts: &[&Fact]| {
+            let is_tree = facts.iter().any(|fact| fact.claim == tree.claim && !fact.is_denied);
+            let trees: Vec<Vec<String>> = lists
+                .iter()
+                .filter(|list| list.may_be_tree && is_tree)
+                .filter_map(|list| kept(list.rules(facts)))
+                .collect();
+            match lists.first() {
+                _ if !trees.is_empty() => Some(trees.concat()),
+                _ if is_tree => kept(graphs::parents(&self.names).map(|rule| vec![rule])),
+                list => kept(list?.rules(facts)),
+            }
+        };
+        let directions =
+            suggested.iter().filter(|fact| fact.claim == Claim::Graph(Property::Directed));
+        let mut accepted: Vec<&Fact> = directions.copied().collect();
+        if !stated.is_empty() && rules(&[&accepted[..], &stated].concat()).is_none() {
+            self.unread.extend(stated.drain(..).map(|fact| fact.sentence));
+            return;
+        }
+        accepted.append(&mut stated);
+        // One fewer edges than vertices are a tree if the samples' are, whatever the story calls them.
+        let is_likely_tree = lists.iter().any(|list| list.may_be_tree) && !self.samples.is_empty();
+        let by_sentence =
+            suggested.chunk_by(|one, next| one.sentence == next.sentence).map(<[&Fact]>::to_vec);
+        for more in by_sentence.chain(is_likely_tree.then(|| vec![&tree])) {
+            if rules(&[&accepted[..], &more].concat())
+                .is_some_and(|new| Some(new) != rules(&accepted))
+            {
+                accepted.extend(more);
+            }
+        }
+        let source = accepted
+            .iter()
+            .filter(|fact| {
+                fact.claim != Claim::Graph(Property::Directed) && !std::ptr::eq(**fact, &tree)
+            })
+            .map(|fact| fact.sentence)
+            .next();
+        for text in rules(&accepted).unwrap_or_default() {
+            self.add(Promise { sentence: source, ..guessed(text) });
+        }
+    }
+
+    fn limits(&self, promises: &[Promise]) -> Vec<(String, Option<Int>, Option<Int>)> {
+        sketch(&self.names.outline, promises).map_or(Vec::new(), |sketch| sketch.limits())
+    }
+
+    /// A spec's chain is transitive, so `1 <= u < v <= n` would forbid `n` = 1 even where there are no rows.
+    fn unchain(&mut self) {
+        for at in 0..self.promises.len() {
+            let Some(links) = self.promises[at].links.clone() else { continue };
+            let mut apart = self.promises.clone();
+            apart[at].text = links;
+            let is_single = |(name, ..): &(String, Option<Int>, Option<Int>)| {
+                self.names.outline.dimensions(name).is_empty()
+            };
+            let singles = |promises: &[Promise]| {
+                Vec::from_iter(self.limits(promises).into_iter().filter(is_single))
+            };
+            let pairs = singles(&apart).into_iter().zip(singles(&self.promises));
+            if pairs.into_iter().any(|(loose, tight)| loose.1.is_some() && loose.1 < tight.1) {
+                self.promises = apart;
+            }
+        }
+    }
+
+    /// `0 <= y+r` lets `y` be negative, which a statement with no minus sign does not mean.
+    fn forbid_negatives(&mut self) {
+        let has_minus =
+            self.promises.iter().any(|promise| re!(r"(^|[ ({,])-|\|").is_match(&promise.text));
+        for (name, low, _) in self.limits(&self.promises) {
+            let promise = guessed(format!("0 <= {name}"));
+            if !has_minus && low.is_some_and(|low| low < 0) && self.is_kept(&promise) {
+                self.remarks
+                    .push(format!("{name} is taken not to be negative, as in every sample."));
+                self.add(promise);
+            }
+        }
+    }
+
+    /// "A positive integer" says nothing beside `1 <= n`.
+    fn drop_idle_signs(&mut self) {
+        for at in (0..self.promises.len()).rev() {
+            let mut others = self.promises.clone();
+            let is_sign = re!(r"^(0 <=? \w+|1 <= \|\w+\|)$").is_match(&others.remove(at).text);
+            let is_weaker = self.promises[at].text.strip_prefix("distinct ").is_some_and(|name| {
+                others.iter().any(|other| other.text == format!("permutation {name}"))
+            });
+            if is_weaker || is_sign && self.limits(&others) == self.limits(&self.promises) {
+                self.promises = others;
+            }
+        }
     }
 
     /// A string is often as long as a number of the input, without the input section saying so.
     fn match_length(&mut self, name: &str) -> bool {
-        let earlier = self
-            .facts
-            .outline
-            .fields()
-            .take_while(|it| it.name != name)
-            .filter(|it| it.span.is_none() && it.is_numeric());
-        let fitting = earlier.filter_map(|count| {
-            let mut facts = self.facts.clone();
-            facts.change(name, |field| field.span = Some(Span::of(&count.name)));
-            facts.remarks.push(format!(
-                "The length of {name} is taken to be {}, as in every sample.",
-                count.name
-            ));
-            self.documents(&facts, &[]).filter(|it| !it.is_empty()).map(|_| facts)
+        let earlier = self.names.outline.fields().take_while(|field| field.name != name);
+        let counts = earlier.filter(|field| {
+            field.kind == FieldKind::Token && self.names.outline.dimensions(&field.name).is_empty()
         });
-        fitting.last().map(|facts| self.facts = facts).is_some()
+        let fitting = counts.filter_map(|count| {
+            let mut outline = self.names.outline.clone();
+            outline.change(name, |field| {
+                field.kind = FieldKind::String(Some(Extent::of(Node::name(&count.name))))
+            });
+            self.documents(&outline, &self.promises)
+                .filter(|_| !self.samples.is_empty())
+                .map(|_| (outline, count.name.clone()))
+        });
+        let Some((outline, count)) = fitting.last() else { return false };
+        self.names.outline = outline;
+        self.remarks
+            .push(format!("The length of {name} is taken to be {count}, as in every sample."));
+        true
     }
 
-    pub fn complete_limits(&mut self) {
-        let limits = |it: &Self| it.all_rules().map_or(Vec::new(), |sketch| sketch.limits());
-        for (name, least) in self.facts.floors.clone() {
-            if limits(self)
-                .iter()
-                .any(|(own, low, _)| *own == name && low.is_none_or(|low| low < least.into()))
-                && self.is_kept(&format!("{least} <= {name}"))
+    fn open_limits(&self) -> Vec<(String, Option<Int>, Option<Int>)> {
+        let mut limits = self.limits(&self.promises);
+        for (name, low, high) in &mut limits {
+            let is_single =
+                self.names.outline.field(name).is_some_and(|field| field.kind == FieldKind::Token)
+                    && self.names.outline.dimensions(name).is_empty();
+            if measured_name(name).is_some() {
+                // No input has an empty word.
+                low.take_if(|low| *low == 0);
+            } else if is_single
+                && !self.promises.iter().any(|promise| {
+                    promise.text.contains(['<', '>', '=', '{']) && mentions(promise, name)
+                })
             {
-                self.facts.add(format!("{least} <= {name}"), "");
+                // What follows from the other rules is not its limit.
+                (*low, *high) = (None, None);
             }
         }
-        for sentence in self.legend.iter().filter(|it| it.contains('<') && it.contains('(')) {
-            let open: Vec<String> = limits(self)
-                .into_iter()
-                .filter(|it| it.1.is_none() || it.2.is_none())
-                .map(|it| it.0)
-                .collect();
-            for rule in
-                suggested(&self.facts, sentence, &[]).rules.split_off(self.facts.rules.len())
-            {
-                if re!(r"\w+")
-                    .find_iter(&rule.text)
-                    .any(|it| open.iter().any(|name| name == it.as_str()))
-                    && self.is_kept(&rule.text)
+        let has_length = |name: &str| {
+            self.names.outline.field(name).is_some_and(|field| field.kind != FieldKind::Token)
+        };
+        limits.retain(|(name, ..)| measured_name(name).is_none_or(has_length));
+        limits.retain(|(name, low, high)| {
+            (low.is_none() || high.is_none()) && !["cases", "lines"].contains(&name.as_str())
+        });
+        limits
+    }
+
+    fn complete_limits(&mut self, suggested: &[&Fact]) {
+        // The story may have the limits, as USACO's does.
+        let open = self.open_limits();
+        let open: Vec<&str> =
+            open.iter().map(|(name, ..)| measured_name(name).unwrap_or(name)).collect();
+        for fact in suggested.iter().filter(|fact| matches!(fact.claim, Claim::Formula(_))) {
+            for promise in self.lowered(&self.names, fact).unwrap_or_default() {
+                if promise.text.contains('<')
+                    && open.iter().any(|name| mentions(&promise, name))
+                    && self.is_kept(&promise)
                 {
-                    self.facts.add(rule.text, sentence);
+                    self.add(promise);
                 }
             }
         }
-        for at in 0..limits(self).len() {
-            let Some((name, low, high)) = limits(self).into_iter().nth(at) else { break };
-            let is_stated = self.facts.rules.iter().any(|rule| {
-                rule.text.contains(&format!("= {name} <"))
-                    || rule.text.contains("0 <")
-                    || rule.text.contains(">= 0")
-            });
-            if low == Some(0)
-                && !is_stated
-                && self.facts.outline.counts().any(|it| it == name)
-                && self.is_kept(&format!("1 <= {name}"))
-            {
-                self.facts
-                    .remarks
-                    .push(format!("No lower limit is stated for {name}; 1 is taken."));
-                self.facts.add(format!("1 <= {name}"), "");
-            }
-            let string = name.strip_prefix("len(").map(|it| it.trim_end_matches(')'));
-            if low.is_some() && high.is_some()
-                || ["cases", "lines"].contains(&name.as_str())
-                || string.is_some_and(|it| self.match_length(it))
-            {
+        for _ in 0..self.open_limits().len() {
+            let Some((name, low, high)) = self.open_limits().into_iter().next() else { break };
+            let string = measured_name(&name);
+            if string.is_some_and(|string| high.is_none() && self.match_length(string)) {
                 continue;
             }
-            let (seen, written) =
-                (self.seen(&name), string.map_or(name.clone(), |it| format!("|{it}|")));
-            let least = low.or(seen.iter().copied().min()).unwrap_or(high.unwrap_or(1).min(1));
-            let most = high.or(seen.iter().copied().max()).unwrap_or(least + 9).max(least);
-            let is_count = self.facts.outline.counts().any(|it| it == name);
-            self.facts.add(
-                format!(
-                    "{} <= {written} <= {}",
-                    self.shown(
-                        &name,
-                        if is_count && low.is_none_or(|it| it < 1) { most.min(1) } else { least }
-                    ),
-                    self.shown(&name, most)
-                ),
-                "",
-            );
-            self.facts
-                .unread
-                .push(format!("the limits of {written}, which are guessed from the samples"));
+            let written = string.map_or(name.clone(), |string| format!("|{string}|"));
+            let seen = self.seen(&name).map(|(documents, var)| span(&documents, var));
+            let least =
+                low.unwrap_or(seen.map_or(1, |(least, _)| least).min(1).min(high.unwrap_or(1)));
+            let most = high.unwrap_or(seen.map_or(least + 9, |(_, most)| most).max(least));
+            self.add(guessed(if high.is_some() {
+                format!("{least} <= {written}")
+            } else {
+                format!("{least} <= {written} <= {most}")
+            }));
+            if string.is_none() || high.is_none() {
+                self.guesses
+                    .push(format!("the limits of {written}, which are guessed from the samples"));
+            }
         }
     }
 }

@@ -17,6 +17,7 @@ mod machine;
 mod manual;
 mod packages;
 mod programs;
+mod reading;
 mod released;
 mod reports;
 mod sandbox;

@@ -11,6 +11,7 @@ use crate::input::with_text;
 use crate::package::{cph, starter};
 use crate::session::Status;
 use crate::statement::{self, Draft, Statement};
+use crate::text::counted;
 
 fn load(path: &Path) -> Result<Statement> {
     if path == "-" { with_input(None, Statement::of_bytes) } else { statement::load(path) }
@@ -23,16 +24,30 @@ fn sample_texts(path: &Path) -> Result<Vec<String>> {
     with_input(Some(path), |bytes| with_text(bytes, |text| Ok(vec![text.to_owned()])))
 }
 
-/// Says what the user must look at, and whether the draft is complete.
-fn review(draft: &Draft, statement: Option<&Statement>, events: &Events) -> Status {
-    draft.remarks.iter().for_each(|remark| events.note(remark));
-    if let Some(sentence) = statement.and_then(|it| it.judging.allows_any.as_ref()) {
+/// Says what the draft's own text does not, and whether it is complete.
+pub fn review(draft: &Draft, statement: Option<&Statement>, events: &Events) -> Status {
+    if let Some(sentence) = statement.and_then(|statement| statement.judging.allows_any.as_ref()) {
         events.note(format!(
             "several answers are right, so the problem needs a checker: \"{sentence}\""
         ));
     }
-    draft.flaws.iter().for_each(|flaw| console::complain(flaw));
-    if draft.flaws.is_empty() { Status::Agreed } else { Status::Error }
+    if draft.unread > 0 {
+        console::complain(&format!(
+            "the draft is incomplete; replace its {} with rules, or give a --validator",
+            counted(draft.unread as u64, "unread line")
+        ));
+    }
+    draft.flaw.iter().for_each(|flaw| console::complain(flaw));
+    if draft.unread == 0 && draft.flaw.is_none() { Status::Agreed } else { Status::Error }
+}
+
+/// What stands above a draft. Each setting follows the `label`.
+pub fn comments(statement: Option<&Statement>, label: &str) -> String {
+    let Some(Statement { judging, .. }) = statement else {
+        return "# These rules are guessed from the samples alone.\n".to_owned();
+    };
+    let settings = judging.settings().into_iter();
+    settings.map(|(key, value)| format!("# {label}{key} = {value}\n")).collect()
 }
 
 pub fn spec(path: Option<&Path>, samples: &[PathBuf], events: &Events) -> Result<Status> {
@@ -41,26 +56,8 @@ pub fn spec(path: Option<&Path>, samples: &[PathBuf], events: &Events) -> Result
     let samples =
         samples.iter().map(|path| sample_texts(path)).collect::<Result<Vec<_>>>()?.concat();
     let draft = statement::draft(statement.as_ref(), &samples)?;
-    let mut comments = Vec::new();
-    match &statement {
-        Some(Statement { judging, .. }) => {
-            comments.extend(
-                judging
-                    .settings()
-                    .iter()
-                    .map(|(key, value)| format!("For problem.toml: {key} = {value}")),
-            );
-            comments.extend(
-                judging
-                    .allows_any
-                    .as_ref()
-                    .map(|_| "Several answers are right, so it needs a checker.".to_owned()),
-            );
-        }
-        None => comments.push("These rules are guessed from the samples alone.".to_owned()),
-    }
-    let text: String = comments.iter().map(|comment| format!("# {comment}\n")).collect();
-    console::print((text + &draft.source).as_bytes())?;
+    let comments = comments(statement.as_ref(), "For problem.toml: ");
+    console::print((comments + &draft.source).as_bytes())?;
     Ok(review(&draft, statement.as_ref(), events))
 }
 

@@ -180,9 +180,10 @@ impl Node {
 pub fn constant(text: &str) -> Option<Int> {
     // Only a rule may end like a sentence.
     let text = Some(text).filter(|text| !text.ends_with('.'))?;
-    match Cursor::new(&lex::lines(text).ok()?.first()?.tokens).whole(Cursor::expression).ok()?.term
-    {
-        Term::Number(number) => Some(number),
-        _ => None,
-    }
+    expression(text)?.as_number()
+}
+
+/// An expression on its own, whose names need not mean anything.
+pub fn expression(text: &str) -> Option<Node> {
+    Cursor::new(&lex::lines(text).ok()?.first()?.tokens).whole(Cursor::expression).ok()
 }

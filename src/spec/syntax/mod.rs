@@ -6,10 +6,11 @@ mod expression;
 mod lex;
 mod notation;
 pub mod parse;
+mod print;
 mod split;
 
 pub use ambiguous::character_set;
-pub use expression::constant;
+pub use expression::{constant, expression};
 pub use lex::{TOO_LARGE, Token};
 
 use super::error::Doubt;
@@ -41,6 +42,7 @@ pub enum Entry {
     Words(Node, Vec<Piece>),
 }
 
+#[derive(Clone, PartialEq)]
 pub enum Times {
     Count(Node),
     Until(String),
@@ -66,7 +68,7 @@ pub struct Node {
     pub span: Span,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Term {
     Number(Int),
     /// An exact quotient, from `\frac` or a decimal.
