@@ -78,6 +78,17 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// The first few sentences, each in quotes on a line of its own.
+pub fn quotations(sentences: &[String]) -> String {
+    const SHOWN: usize = 4;
+    let mut lines: Vec<String> =
+        sentences.iter().take(SHOWN).map(|sentence| format!("  \"{sentence}\"")).collect();
+    if sentences.len() > SHOWN {
+        lines.push(format!("  and {} more, which the spec lists", sentences.len() - SHOWN));
+    }
+    lines.join("\n")
+}
+
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::progress::{self, BAR};
 use crate::events::{Event, Events};
 use crate::text::{excerpt, visible};
-use crate::warning::Warning;
+use crate::warning::{Warning, WarningKind};
 
 const GLANCE: usize = 400;
 
@@ -37,6 +37,8 @@ pub fn start_log() {
 pub fn events() -> Events {
     Events::new(|event| match event {
         Event::Note(text) => labelled("note", AnsiColor::Cyan, text),
+        // The report says this one, beside the input that it concerns.
+        Event::Warning(warning) if warning.kind == WarningKind::UnreadRule => {}
         Event::Warning(warning) => warn(warning),
         // Only for someone who is watching, and only if it can be taken in at a glance.
         Event::Settled(input) if !BAR.is_hidden() && input.len() <= GLANCE => {

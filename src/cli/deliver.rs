@@ -11,6 +11,7 @@ use crate::interrupt::Interrupted;
 use crate::program::Cache;
 use crate::report::Commands;
 use crate::session::{Outcome, Status};
+use crate::warning::{Warning, WarningKind};
 use crate::{interrupt, report};
 
 /// After Ctrl-C, how long a solver that cannot be stopped may delay the end.
@@ -59,7 +60,8 @@ pub fn deliver(outcome: &Outcome, args: &TestArgs, commands: &Commands) -> Resul
     }
     // The report has them too, but it may not be what the user is looking at.
     if args.json || !std::io::stdout().is_terminal() {
-        outcome.warnings.iter().for_each(console::warn);
+        let is_news = |warning: &&Warning| args.json || warning.kind != WarningKind::UnreadRule;
+        outcome.warnings.iter().filter(is_news).for_each(console::warn);
     }
     outcome.complaints().for_each(|complaint| console::complain(&complaint));
     if let Some(path) = &args.junit

@@ -18,16 +18,28 @@ pub struct StoredCase {
     /// The answer, when `path` only quotes the case.
     quoted_answer: Option<String>,
     in_corpus: bool,
+    pub is_of_statement: bool,
+    /// Nothing showed where its answer ends, so an explanation may be part of it.
+    pub is_open_ended: bool,
 }
 
 impl StoredCase {
     pub fn in_corpus(path: PathBuf) -> Self {
         let answer_paths = vec![path.with_extension("out"), path.with_extension("ans")];
-        Self { path, answer_paths, printed: None, quoted_answer: None, in_corpus: true }
+        Self { in_corpus: true, ..Self::sample(path, answer_paths, None) }
     }
 
     pub fn sample(path: PathBuf, answer_paths: Vec<PathBuf>, printed: Option<Vec<u8>>) -> Self {
-        Self { path, answer_paths, printed, quoted_answer: None, in_corpus: false }
+        let (in_corpus, is_of_statement, is_open_ended) = (false, false, false);
+        Self {
+            path,
+            answer_paths,
+            printed,
+            quoted_answer: None,
+            in_corpus,
+            is_of_statement,
+            is_open_ended,
+        }
     }
 
     /// One of the samples inside a statement or another file.
@@ -78,6 +90,12 @@ impl StoredCase {
         self.in_corpus
             && stem.len() == ID_DIGITS
             && stem.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+    }
+
+    /// Whether it is as `stress` saved it, apart from the ends of its lines.
+    pub fn is_as_saved(&self, bytes: &[u8]) -> bool {
+        let text: Vec<u8> = bytes.iter().copied().filter(|&byte| byte != b'\r').collect();
+        self.is_named_by_content() && id(&text) == self.stem()
     }
 
     /// A case that is named by its content must still have that content.

@@ -23,7 +23,7 @@ pub use self::compare::{Alone, Checker, Objection, Tokens, tokens};
 pub use self::dice::{Dice, SEED_LIMIT, random_seed};
 pub use self::function::Function;
 pub use self::guided::{Guide, GuidedSearch, Trace};
-pub use self::judge::oracle::{Answer, Oracle, Phase, Reply};
+pub use self::judge::oracle::{Answer, Oracle, Phase, ReferenceCrash, Reply};
 pub use self::judge::{Failure, Judge, SameFailure, Trial};
 pub use self::pass::Pass;
 pub use self::problem::{Dictionary, Enumeration, Problem, SizeLimit};

@@ -25,9 +25,19 @@ pub trait Problem: Sync {
     /// Reads a valid case, however its file was saved.
     fn read(&self, bytes: &[u8], events: &Events) -> Result<Self::Case>;
 
-    /// A package's own test, which need not be validated again.
+    /// An input that is known to be valid, such as a package's own test.
     fn read_trusted(&self, bytes: &[u8], events: &Events) -> Result<Self::Case> {
         self.read(bytes, events)
+    }
+
+    /// Why its spec refuses the input, if it has one that does.
+    fn broken_rule(&self, _: &[u8]) -> Option<String> {
+        None
+    }
+
+    /// The promises that nothing checks, so that a new input may break them.
+    fn unchecked(&self) -> &[String] {
+        &[]
     }
 
     /// Accepts only what the judge would accept as it is.

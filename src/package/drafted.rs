@@ -1,6 +1,8 @@
-//! A problem that has neither a spec nor a generator gets a spec from its statement, or else its samples.
+//! What a problem takes from its statement: samples, limits and, unless it has one, a spec.
 
-use anyhow::{Context, Result};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
 
 use super::Package;
 use crate::corpus::StoredCase;
@@ -20,15 +22,25 @@ pub enum Need {
     NewInputs,
 }
 
+/// Where the rules for inputs come from.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum RuleSource {
+    /// The user wrote them, or they are built in.
+    #[default]
+    Written,
+    Statement,
+    Samples,
+}
+
 impl Package {
     /// What the user has said goes before what the statement says.
     fn adopt(&mut self, judging: &Judging) {
         let (settings, limits) = (&mut self.settings, &mut self.limits);
-        (limits.time, limits.memory) =
-            (limits.time.or(judging.time_limit), limits.memory.or(judging.memory_limit));
+        limits.time = limits.time.or(judging.time_limit);
+        limits.memory = limits.memory.or(judging.memory_limit);
         if !settings.has_tolerance() {
-            (settings.abs_eps, settings.rel_eps) =
-                (judging.absolute_error.map(Tolerance), judging.relative_error.map(Tolerance));
+            settings.abs_eps = judging.absolute_error.map(Tolerance);
+            settings.rel_eps = judging.relative_error.map(Tolerance);
         }
         settings.ignore_case |= judging.ignores_case;
         settings.input_file = settings.input_file.take().or(judging.input_file.clone());
@@ -37,55 +49,88 @@ impl Package {
     }
 
     fn draft_from(&self, statement: Option<&Statement>) -> Result<Draft> {
-        let text = |sample: &StoredCase| with_text(&sample.input()?, |text| Ok(text.to_owned()));
-        let texts =
-            self.samples.iter().map(|it| text(it).with_context(|| it.path.display().to_string()));
-        statement::draft(statement, &texts.collect::<Result<Vec<_>>>()?)
+        let text = |sample: &StoredCase| {
+            with_text(&sample.input()?, |text| Ok(text.to_owned()))
+                .with_context(|| sample.path.display().to_string())
+        };
+        statement::draft(statement, &self.samples.iter().map(text).collect::<Result<Vec<_>>>()?)
     }
 
     pub fn draft_if_needed(&mut self, need: Need, events: &Events) -> Result<()> {
-        let has_cases =
-            self.settings.spec.is_some() || self.spec_text.is_some() || self.builtin.is_some();
-        let Some(path) = self.settings.statement.clone() else {
-            let is_bare = !has_cases
-                && self.generators.is_empty()
-                && self.settings.validator.is_none()
-                && self.setter.is_none();
-            if need == Need::NewInputs && is_bare && !self.samples.is_empty() {
-                let source = self.draft_from(None)?.source;
-                events.warn(WarningKind::GuessedRules, format!(
-                    "the rules are guessed from the samples alone, so inputs stay as small as those, and may break \
-                     a promise; save the statement beside them as statement.txt, or correct this spec:\n{}",
-                    source.trim_end()
-                ));
-                self.spec_text = Some(source);
-            }
-            return Ok(());
-        };
-        let statement = statement::load(&path)?;
+        match self.settings.statement.clone() {
+            Some(path) if self.settings.spec.is_some() => self.read_beside_spec(&path, events),
+            Some(path) => self.draft_from_statement(&path, need, events)?,
+            None if need == Need::NewInputs => self.guess_from_samples(events)?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn guess_from_samples(&mut self, events: &Events) -> Result<()> {
+        let is_bare = self.settings.spec.is_none()
+            && self.spec_text.is_none()
+            && self.generators.is_empty()
+            && self.settings.validator.is_none()
+            && self.setter.is_none();
+        if is_bare && !self.samples.is_empty() {
+            let source = self.draft_from(None)?.source;
+            let message = format!(
+                "the rules are guessed from the samples alone, so inputs stay as small as those, \
+                 and may break a promise; copy the statement and run stress paste, or correct \
+                 this spec:\n{}",
+                source.trim_end()
+            );
+            events.warn(WarningKind::GuessedRules, message);
+            (self.spec_text, self.rule_source) = (Some(source), RuleSource::Samples);
+        }
+        Ok(())
+    }
+
+    fn draft_from_statement(&mut self, path: &Path, need: Need, events: &Events) -> Result<()> {
+        let statement = statement::load(path)?;
+        let is_interactive = statement.judging.is_interactive;
+        if is_interactive && self.settings.interactor.is_none() {
+            bail!("{}: {}", path.display(), statement::INTERACTIVE);
+        }
         self.adopt(&statement.judging);
         if need != Need::Nothing {
             let draft =
                 self.draft_from(Some(&statement)).with_context(|| path.display().to_string())?;
-            let judged: String = statement
-                .judging
-                .settings()
-                .iter()
-                .map(|(key, value)| format!("\n# {key} = {value}"))
+            // The report quotes what is unread.
+            let rules = draft.source.lines().filter(|line| !line.starts_with("  unread \""));
+            let settings = statement.judging.settings().into_iter();
+            let lines: Vec<String> = rules
+                .map(str::to_owned)
+                .chain(settings.map(|(key, value)| format!("# {key} = {value}")))
                 .collect();
-            events.note(format!(
-                "the spec is drafted from {}:\n{}{judged}",
-                path.display(),
-                draft.source.trim_end()
-            ));
-            self.spec_text = Some(draft.source);
+            let shown = lines.join("\n");
+            events.note(format!("the spec is drafted from {}:\n{shown}", path.display()));
+            (self.spec_text, self.rule_source) = (Some(draft.source), RuleSource::Statement);
         }
-        let quoted = statement
-            .samples()
-            .iter()
-            .zip(1..)
-            .map(|(it, at)| StoredCase::quoted(&path, at, &it.input, it.answer.clone()));
-        self.samples.extend(quoted);
+        self.take_samples(path, &statement);
         Ok(())
+    }
+
+    /// The spec replaces only the rules, so a statement that cannot be read stops nothing.
+    fn read_beside_spec(&mut self, path: &Path, events: &Events) {
+        match statement::load(path) {
+            Ok(statement) => {
+                self.adopt(&statement.judging);
+                self.take_samples(path, &statement);
+            }
+            Err(error) => events.note(format!("{error:#}; only the spec is used")),
+        }
+    }
+
+    /// Those of an interactive problem are dialogues, and no inputs.
+    fn take_samples(&mut self, path: &Path, statement: &Statement) {
+        if statement.judging.is_interactive {
+            return;
+        }
+        for (sample, number) in statement.samples().iter().zip(1..) {
+            let mut case = StoredCase::quoted(path, number, &sample.input, sample.answer.clone());
+            (case.is_of_statement, case.is_open_ended) = (true, sample.is_open_ended);
+            self.samples.push(case);
+        }
     }
 }

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-pub use drafted::Need;
+pub use drafted::{Need, RuleSource};
 pub use settings::{Settings, Words};
 
 use self::setter::{Labelled, Setter};
@@ -37,6 +37,7 @@ pub struct Package {
     pub limits: StatedLimits,
     /// A spec that is in no file.
     pub spec_text: Option<String>,
+    pub rule_source: RuleSource,
     pub generators: Vec<PathBuf>,
     /// Programs that print one fixed case.
     pub single_generators: Vec<PathBuf>,

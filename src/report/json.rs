@@ -60,6 +60,8 @@ struct JsonFailure<'a> {
     stderr: Option<String>,
     transcript: Option<&'a str>,
     again: Option<&'a str>,
+    unchecked: &'a [String],
+    unchecked_input: Option<Cow<'a, str>>,
 }
 
 fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> {
@@ -92,6 +94,8 @@ fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> 
         stderr: (!finding.stderr.is_empty()).then(|| crate::text::ending(&finding.stderr)),
         transcript: finding.transcript.as_deref(),
         again: commands.from_scratch.as_deref().or(commands.replay.as_deref()),
+        unchecked: if finding.unchecked_input.is_some() { &[] } else { &finding.unchecked },
+        unchecked_input: finding.unchecked_input.as_deref().map(String::from_utf8_lossy),
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Commands, outputs};
 use crate::engine::{Minimal, Objection, Verdict};
 use crate::session::{Cost, Finding, Origin, Outcome, ReplayResult, Status};
 use crate::text::{self, counted, grouped, visible};
-use crate::warning::Warning;
+use crate::warning::{Warning, WarningKind};
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -67,10 +67,14 @@ pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
     if !outcome.solutions.is_empty() {
         return check(outcome, extras);
     }
+    // A finding quotes the unread promises itself.
+    let are_quoted = outcome.findings.iter().any(|found| !found.unchecked.is_empty());
+    let mut warnings = outcome.warnings.clone();
+    warnings.retain(|warning| !are_quoted || warning.kind != WarningKind::UnreadRule);
     let mut text = outcome
         .findings
         .iter()
-        .map(|found| finding(found, &outcome.warnings, extras))
+        .map(|found| finding(found, &warnings, extras))
         .collect::<Vec<_>>()
         .join("\n");
     if let Some(last) = outcome.findings.last() {
@@ -94,11 +98,16 @@ pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
     {
         text += &coverage(outcome);
     }
-    text + &listed(&outcome.warnings)
+    text + &listed(&warnings)
 }
 
 fn finding(finding: &Finding, warnings: &[Warning], extras: &Extras<'_>) -> String {
-    let mut text = format!("{}{}\n\n", headline(finding), warned(warnings));
+    let mut text = format!("{}{}", headline(finding), warned(warnings));
+    let promises = safe(text::quotations(&finding.unchecked));
+    if !finding.unchecked.is_empty() && finding.unchecked_input.is_none() {
+        _ = write!(text, ", {DOUBT}if this input keeps{DOUBT:#}\n{promises}");
+    }
+    text += "\n\n";
     // With no file to point to, abridging would lose the counterexample.
     let whole = finding.path.is_err() || text::fits(&finding.input);
     text += &if whole { visible(&finding.input) } else { text::excerpt(&finding.input) + "\n" };
@@ -110,6 +119,10 @@ fn finding(finding: &Finding, warnings: &[Warning], extras: &Extras<'_>) -> Stri
         _ = writeln!(text, "{}", super::drawing::render(picture));
     }
     text += &minimality(finding);
+    if let Some(smaller) = &finding.unchecked_input {
+        let smaller = text::excerpt(smaller);
+        _ = writeln!(text, "This smaller input fails too, if it keeps\n{promises}\n\n{smaller}\n");
+    }
     match (&finding.path, &finding.origin) {
         (Ok(_), Origin::Saved) => text,
         (Ok(path), _) => text + &row("Saved", 8, &safe(path.display())),
@@ -273,6 +286,7 @@ fn replay_summary(outcome: &Outcome) -> String {
         ("passed", count(|result| *result == ReplayResult::Passed)),
         ("failed", count(|result| *result == ReplayResult::Failed)),
         ("had no answer to compare", count(|result| *result == ReplayResult::Unjudged)),
+        ("skipped", count(|result| *result == ReplayResult::Skipped)),
         ("could not be used", count(|result| matches!(result, ReplayResult::Flawed(_)))),
     ];
     let parts: Vec<String> = parts

@@ -156,6 +156,7 @@ impl<P: Problem> Harness for Setup<'_, P> {
             judge,
             samples: &parts.samples,
             has_trusted_samples: package.setter.is_some(),
+            rule_source: package.rule_source,
             corpus,
             jobs,
             events,

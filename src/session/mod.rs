@@ -22,12 +22,17 @@ pub use programs::{Purpose, Request};
 
 pub use self::outcome::{Checked, Cost, Finding, Origin, Outcome, ReplayResult, Status};
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::{Gated, Guide, Hit, Judge, Plan, Problem, Tally, replay, search};
+use crate::engine::{
+    Gated, Guide, Hit, Judge, Plan, Problem, ReferenceCrash, Tally, replay, search,
+};
 use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;
-use crate::warning::WarningKind;
+use crate::package::RuleSource;
+use crate::text::quotations;
+use crate::warning::{Warning, WarningKind};
 
+const UNSEEN_PROMISES: &str = "every promise of the statement that its samples do not show";
 /// Solvers under test may recurse as deeply as a judge lets them.
 const WORKER_STACK: usize = 256 << 20;
 
@@ -50,6 +55,7 @@ pub struct Session<'a, P: Problem> {
     pub samples: &'a [StoredCase],
     /// They are a package's own tests, which need no validating.
     pub has_trusted_samples: bool,
+    pub rule_source: RuleSource,
     pub corpus: &'a Folder,
     pub jobs: usize,
     pub events: &'a Events,
@@ -67,12 +73,8 @@ impl<P: Problem> Session<'_, P> {
             let end = plan.time.and_then(|time| Instant::now().checked_add(time));
             self.corpus.check_owner()?;
             if let Some((path, case, failure)) = self.run_samples(outcome)? {
-                outcome.findings.push(self.shrink_and_save(
-                    case,
-                    failure,
-                    Origin::File(path.into()),
-                    end,
-                ));
+                let origin = Origin::File(path.into());
+                outcome.findings.push(self.report_sample(case, failure, origin, end));
                 return Ok(());
             }
             if !fresh {
@@ -176,6 +178,26 @@ impl<P: Problem> Session<'_, P> {
         })
     }
 
+    fn unchecked(&self) -> Vec<String> {
+        match self.rule_source {
+            RuleSource::Samples => vec![UNSEEN_PROMISES.to_owned()],
+            _ => self.problem.unchecked().to_vec(),
+        }
+    }
+
+    /// A reference may crash on an input that breaks a promise, and still be right.
+    fn explained(&self, error: &anyhow::Error, warnings: &mut Vec<Warning>) -> String {
+        let unchecked = self.unchecked();
+        if !error.is::<ReferenceCrash>() || unchecked.is_empty() {
+            return format!("{error:#}");
+        }
+        warnings.retain(|warning| warning.kind != WarningKind::UnreadRule);
+        format!(
+            "{error:#}\nCheck the draft before the reference, since that input may break this:\n{}",
+            quotations(&unchecked)
+        )
+    }
+
     fn run(&self, job: Job<'_>) -> Outcome {
         let mut outcome = Outcome {
             problem: self.corpus.name().to_owned(),
@@ -208,7 +230,7 @@ impl<P: Problem> Session<'_, P> {
         if let Err(error) = result
             && !outcome.interrupted
         {
-            outcome.errors.push(format!("{error:#}"));
+            outcome.errors.push(self.explained(&error, &mut outcome.warnings));
         }
         outcome
     }

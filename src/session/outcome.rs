@@ -150,6 +150,8 @@ pub enum ReplayResult {
     Passed,
     Unjudged,
     Failed,
+    /// The rules have changed since it was saved, and refuse it.
+    Skipped,
     Flawed(String),
 }
 
@@ -171,6 +173,10 @@ pub struct Finding {
     pub stderr: Vec<u8>,
     pub transcript: Option<String>,
     pub is_narrow: bool,
+    /// The promises that nothing checked on `unchecked_input` if there is one, and else on `input`.
+    pub unchecked: Vec<String>,
+    /// It fails too, and is smaller than an `input` that is known to be valid.
+    pub unchecked_input: Option<Vec<u8>>,
     pub minimal: Minimal,
     pub picture: Option<Picture>,
     /// Where it is stored, or why it is not.

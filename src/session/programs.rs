@@ -45,8 +45,8 @@ impl Purpose {
     pub fn need(self) -> Need {
         match self {
             Self::Search | Self::Slowest | Self::Generate | Self::Check => Need::NewInputs,
-            Self::Shrink | Self::Validate => Need::Validity,
-            Self::Replay | Self::Solve => Need::Nothing,
+            Self::Replay | Self::Shrink | Self::Validate => Need::Validity,
+            Self::Solve => Need::Nothing,
         }
     }
 

@@ -49,6 +49,32 @@ impl<P: Problem> Session<'_, P> {
         Finding { original_size: original.case.size_label(), ..self.finding(shrunk, origin, path) }
     }
 
+    /// A sample is valid, and a smaller input may not be, so the sample stays the counterexample.
+    pub fn report_sample(
+        &self,
+        case: P::Case,
+        failure: Failure,
+        origin: Origin,
+        end: Option<Instant>,
+    ) -> Finding {
+        if self.unchecked().is_empty() {
+            return self.shrink_and_save(case, failure, origin, end);
+        }
+        let sample =
+            Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index: None };
+        let saved = self.save(&sample, &origin);
+        let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
+        let smaller = self.shrunk(&sample, 0, Pace::new(self.is_hurried, end));
+        let is_smaller = smaller.case.rank() < sample.case.rank();
+        let mut finding = self.finding(sample, origin, path);
+        if is_smaller {
+            finding.unchecked_input = Some(smaller.case.text());
+        } else {
+            finding.unchecked.clear();
+        }
+        finding
+    }
+
     fn shrunk(
         &self,
         original: &ShrunkFailure<P::Case>,
@@ -172,6 +198,8 @@ impl<P: Problem> Session<'_, P> {
             stderr,
             transcript,
             is_narrow,
+            unchecked: self.unchecked(),
+            unchecked_input: None,
             minimal: shrunk.minimal,
             picture: (self.picture)(&shrunk.case),
             path,

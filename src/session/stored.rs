@@ -8,18 +8,32 @@ use super::Session;
 use super::outcome::{Finding, Origin, Outcome, ReplayResult, StoredResult};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Case, Failure, Gated, Judge, Minimal, Problem, Shrunk, Tally, Trial, check_sample, replay,
+    Call, Case, Failure, Gated, Input, Judge, Minimal, Oracle, Problem, Shrunk, Tally, Trial,
+    check_sample, replay, tokens,
 };
 use crate::interrupt;
 use crate::interrupt::Interrupted;
+use crate::package::RuleSource;
+use crate::warning::WarningKind;
 
 impl<P: Problem> Session<'_, P> {
     /// The first sample that fails. The problem's own parts are checked against all of them first.
     pub fn run_samples(&self, outcome: &mut Outcome) -> Result<Option<(&Path, P::Case, Failure)>> {
         let mut loaded = Vec::new();
         for sample in self.samples {
+            // A spec beside a statement may be narrower on purpose.
+            if sample.is_of_statement
+                && self.rule_source == RuleSource::Written
+                && let Some(rule) = self.problem.broken_rule(&sample.input()?)
+            {
+                let name = sample.path.display();
+                let message = format!("{name} is not run, since the spec refuses it: {rule}");
+                self.events.warn(WarningKind::Skipped, message);
+                continue;
+            }
             let check = || {
-                let (case, answer) = (self.read_sample(sample)?, sample.answer()?);
+                let case = self.read_sample(sample)?;
+                let answer = self.sure_answer(sample, &case)?;
                 if let Some(answer) = answer.as_ref().filter(|_| !self.has_trusted_samples) {
                     check_sample(&self.judge, &case, answer)?;
                 }
@@ -40,6 +54,24 @@ impl<P: Problem> Session<'_, P> {
         Ok(None)
     }
 
+    /// An answer whose end could not be told counts only if a program prints as many words.
+    fn sure_answer(&self, sample: &StoredCase, case: &P::Case) -> Result<Option<Vec<u8>>> {
+        let answer = sample.answer()?;
+        let Some(stated) = answer.as_ref().filter(|_| sample.is_open_ended) else {
+            return Ok(answer);
+        };
+        let solver = self.judge.oracle.map_or(self.judge.candidate, Oracle::solver);
+        let run = solver.run(&Input::new(case), Call::EXACT)?;
+        if run.fault.is_some() || tokens(&run.output.bytes()).count() == tokens(stated).count() {
+            return Ok(answer);
+        }
+        self.events.note(format!(
+            "the answer to {} is not used, since the copied text does not show where it ends",
+            sample.path.display()
+        ));
+        Ok(None)
+    }
+
     pub(super) fn read_sample(&self, sample: &StoredCase) -> Result<P::Case> {
         match self.has_trusted_samples {
             true => self.problem.read_trusted(&sample.input()?, self.events),
@@ -54,6 +86,28 @@ impl<P: Problem> Session<'_, P> {
         Ok(case)
     }
 
+    /// `None` if it is skipped, because the rules have been mended since it was saved, or are a draft.
+    fn load_saved(&self, stored: &StoredCase) -> Result<Option<P::Case>> {
+        let error = match self.load(stored) {
+            Ok(case) => return Ok(Some(case)),
+            Err(error) => error,
+        };
+        let bytes = stored.input()?;
+        let is_outdated = self.rule_source != RuleSource::Written || stored.is_as_saved(&bytes);
+        let Some(rule) = self.problem.broken_rule(&bytes).filter(|_| is_outdated) else {
+            return Err(error);
+        };
+        // A guess is no reason to doubt a test.
+        if self.rule_source == RuleSource::Samples
+            && let Ok(case) = self.problem.read_trusted(&bytes, self.events)
+        {
+            return Ok(Some(case));
+        }
+        let name = stored.path.display();
+        self.events.note(format!("{name} is skipped, since the spec refuses it: {rule}"));
+        Ok(None)
+    }
+
     pub fn run_saved(
         &self,
         others: &[Gated<P::Case>],
@@ -64,7 +118,10 @@ impl<P: Problem> Session<'_, P> {
         for stored in &self.corpus.cases()? {
             interrupt::check()?;
             let mut judge_one = || {
-                let (case, answer) = (self.load(stored)?, stored.answer()?);
+                let Some(case) = self.load_saved(stored)? else {
+                    return Ok(Some(ReplayResult::Skipped));
+                };
+                let answer = stored.answer()?;
                 if one_finding && !outcome.findings.is_empty() {
                     return Ok(None);
                 }
@@ -96,7 +153,11 @@ impl<P: Problem> Session<'_, P> {
                         index: None,
                     };
                     let path = Ok(stored.path.clone());
-                    let finding = self.finding(unshrunk, Origin::Saved, path);
+                    let mut finding = self.finding(unshrunk, Origin::Saved, path);
+                    // A person has vouched for a case that they put there.
+                    if !stored.is_as_saved(&finding.input) {
+                        finding.unchecked.clear();
+                    }
                     outcome.findings.push(Finding { solver: solver.to_owned(), ..finding });
                 }
                 anyhow::Ok(Some(result))

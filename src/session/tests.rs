@@ -258,6 +258,7 @@ impl Rig {
             judge: self.judge(),
             samples: &self.samples,
             has_trusted_samples: false,
+            rule_source: Default::default(),
             corpus: &self.corpus(),
             jobs: self.jobs,
             events,

@@ -18,7 +18,7 @@ use crate::events::Events;
 use crate::helpers::{Generators, Validator};
 use crate::input::{self, InputError, MAX_INPUT_BYTES};
 use crate::program::Program;
-use crate::text::excerpt;
+use crate::text::{excerpt, quotations};
 use crate::warning::WarningKind;
 
 pub struct SpecProblem {
@@ -52,10 +52,11 @@ impl SpecProblem {
         for doubt in &spec.doubts {
             events.warn(WarningKind::AmbiguousSpec, doubt.render(&spec.name, &spec.source));
         }
-        for sentence in &spec.unread {
+        if !spec.unread.is_empty() {
             let message = format!(
-                "{}: nothing enforces \"{sentence}\", so an input may break that promise; check a counterexample against it",
-                spec.name
+                "{}: nothing enforces this, so an input may break it; write it as rules:\n{}",
+                spec.name,
+                quotations(&spec.unread)
             );
             events.warn(WarningKind::UnreadRule, message);
         }
@@ -175,6 +176,18 @@ impl Problem for SpecProblem {
         let document = self.read_by_spec(bytes, events)?;
         self.validator.as_ref().map(|validator| validator.require(&document.text())).transpose()?;
         Ok(document)
+    }
+
+    fn read_trusted(&self, bytes: &[u8], events: &Events) -> Result<Document> {
+        self.parse(bytes, events, None)
+    }
+
+    fn broken_rule(&self, bytes: &[u8]) -> Option<String> {
+        self.read_by_spec(bytes, &Events::ignored()).err().map(|error| format!("{error:#}"))
+    }
+
+    fn unchecked(&self) -> &[String] {
+        if self.validator.is_some() { &[] } else { &self.spec.unread }
     }
 
     fn validate(&self, bytes: &[u8]) -> Result<()> {

@@ -23,5 +23,6 @@ mod reports;
 mod sandbox;
 mod slowest;
 mod statements;
+mod unchecked;
 mod warm;
 mod warnings;

@@ -125,6 +125,7 @@ pub fn replay(args: &TestArgs, events: &Events) -> Result<Outcome> {
     let is_empty = outcome.status() == Status::Survived && outcome.stored.is_empty();
     if outcome.tally.compared == 0 && outcome.status() == Status::Agreed || is_empty {
         let why = match outcome.tally.unjudged {
+            0 if !outcome.stored.is_empty() => "the spec refuses every saved case".to_owned(),
             0 => format!("there are no cases in {}", args.corpus.join(&outcome.problem).display()),
             cases => format!("the reference gave no answer to {}", counted(cases, "saved case")),
         };

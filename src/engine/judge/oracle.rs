@@ -150,11 +150,15 @@ impl<C: Case> Oracle<C> {
             }
             Some(fault) => {
                 solver.check_setup(input)?;
-                bail!(crash_message(solver.name(), fault, &run, input))
+                bail!(ReferenceCrash(crash_message(solver.name(), fault, &run, input)))
             }
         }
     }
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ReferenceCrash(String);
 
 fn crash_message<C: Case>(name: &str, fault: &Fault, run: &Run, input: &Input<'_, C>) -> String {
     let mut message = format!(
