@@ -121,6 +121,14 @@ pub enum Command {
         #[arg(long, conflicts_with = "statement")]
         interactive: bool,
     },
+    /// Save the page that you have copied as a problem's statement, and show its draft
+    Paste {
+        /// Your solution's name, such as d for d.cpp
+        name: PathBuf,
+        /// Replace the statement and the spec that it already has
+        #[arg(long)]
+        force: bool,
+    },
     /// Print a spec drafted from a statement, from samples, or from both
     Spec {
         /// Text, Markdown or a saved page; - for standard input

@@ -2,6 +2,7 @@
 
 mod again;
 mod args;
+mod clipboard;
 mod commands;
 mod console;
 mod deliver;
@@ -16,7 +17,7 @@ use anyhow::{Result, anyhow};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command, TestArgs};
-use self::commands::{drafting, explain, inputs, list, testing};
+use self::commands::{drafting, explain, inputs, list, paste, testing};
 use self::deliver::{as_outcome, exit_code, stop_gracefully_on_signals};
 use crate::interrupt::Interrupted;
 use crate::program::process::keeper;
@@ -106,6 +107,7 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
         Some(Command::Spec { statement, sample }) => {
             return drafting::spec(statement.as_deref(), &sample, events);
         }
+        Some(Command::Paste { name, force }) => return paste::run(&name, force, events),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "stress", &mut script);
@@ -113,5 +115,7 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
         }
     }
     let is_strict = matches!(matches.try_get_one("strict"), Ok(Some(true)));
-    Ok(if is_strict && !events.take_warnings().is_empty() { Status::Error } else { Status::Agreed })
+    let warnings = events.take_warnings();
+    warnings.iter().for_each(console::warn);
+    Ok(if is_strict && !warnings.is_empty() { Status::Error } else { Status::Agreed })
 }

@@ -13,6 +13,7 @@ use crate::engine::Verdict;
 use crate::events::Events;
 use crate::input::{entries, parse_file};
 use crate::program::language;
+use crate::statement;
 
 const SAMPLE_FOLDERS: [&str; 4] = ["sample", "samples", "test", "data/sample"];
 const STATEMENTS: [&str; 4] = ["statement.txt", "statement.md", "statement.html", "statement.htm"];
@@ -44,6 +45,28 @@ fn programs(files: &[PathBuf], prefixes: &[&str]) -> Vec<PathBuf> {
         .filter(|found: &Vec<_>| !found.is_empty())
     };
     prefixes.iter().find_map(starting).unwrap_or_default()
+}
+
+/// `d.html`, `d.md` or `d.txt` for the stem `d`, unless it is some other text of the user's.
+pub fn own_statement(stem: &Path) -> Option<PathBuf> {
+    let paths = ["html", "md", "txt"].map(|extension| stem.with_added_extension(extension));
+    paths.into_iter().find(|path| path.is_file() && statement::load(path).is_ok())
+}
+
+/// Those that may be the program's: its own, or else all but other pasted problems'.
+fn specs_for(stem: Option<&Path>, files: &[PathBuf]) -> Vec<PathBuf> {
+    let is_spec = |path: &&PathBuf| path.extension().is_some_and(|extension| extension == "spec");
+    let (own, mut others): (Vec<PathBuf>, Vec<PathBuf>) = files
+        .iter()
+        .filter(is_spec)
+        .cloned()
+        .partition(|path| path.file_stem() == stem.and_then(Path::file_name));
+    if stem.and_then(own_statement).is_some() {
+        others.retain(|spec| {
+            !files.iter().any(|file| file != spec && file.file_stem() == spec.file_stem())
+        });
+    }
+    if own.is_empty() { others } else { own }
 }
 
 fn sample(path: &Path) -> Option<StoredCase> {
@@ -135,8 +158,9 @@ pub fn open(
     let mut found = if path.exists() { read()? } else { Settings::default() };
     let mut files = entries(folder)?;
     files.retain(|path| path.is_file());
-    let mut specs = files.clone();
-    specs.retain(|path| path.extension().is_some_and(|extension| extension == "spec"));
+    let stem = program.map(|program| program.with_extension(""));
+    let stem = stem.and_then(|stem| Some(folder.join(stem.file_name()?)));
+    let specs = specs_for(stem.as_deref(), &files);
     let is_ours = path.exists()
         || !specs.is_empty()
         || !programs(&files, &["brute", "naive", "correct"]).is_empty();
@@ -176,15 +200,16 @@ pub fn open(
     if flags.statement.is_some() {
         (found.spec, found.generator, generators) = Default::default();
     }
-    let has_cases = found.spec.is_some()
-        || found.generator.is_some()
-        || flags.generator.is_some()
-        || !generators.is_empty();
-    let named = STATEMENTS
+    let has_generator =
+        found.generator.is_some() || flags.generator.is_some() || !generators.is_empty();
+    let shared = STATEMENTS
         .iter()
-        .find_map(|name| files.iter().find(|it| name_of(it).eq_ignore_ascii_case(name)));
-    found.statement =
-        found.statement.or(named.map(|path| name_of(path).into())).filter(|_| !has_cases);
+        .find_map(|name| files.iter().find(|path| name_of(path).eq_ignore_ascii_case(name)));
+    let named = stem.as_deref().and_then(own_statement).or(shared.cloned());
+    found.statement = found.statement.or(named.map(|path| name_of(&path).into()));
+    if has_generator && found.spec.is_none() {
+        found.statement = None;
+    }
     let mut package = Package {
         name: name(folder),
         folder: Some(folder.to_owned()),

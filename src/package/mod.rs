@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 pub use drafted::{Need, RuleSource};
+pub use folder::own_statement;
 pub use settings::{Settings, Words};
 
 use self::setter::{Labelled, Setter};
@@ -140,9 +141,11 @@ impl Package {
                 ..Self::default()
             },
         };
+        let is_pasted = |path: &&PathBuf| path.file_stem() == program.and_then(Path::file_stem);
+        let statement = statement.or(package.settings.statement.iter().find(is_pasted).cloned());
         let own_file = statement
             .as_deref()
-            .filter(|it| it.file_stem().is_some_and(|stem| stem != "statement"));
+            .filter(|path| path.file_stem().is_some_and(|stem| stem != "statement"));
         let is_bare = package.settings.spec.is_none() && package.generators.is_empty();
         if let Some(file) = own_file.or(program.filter(|_| package.prob.is_some() && is_bare)) {
             package.name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();

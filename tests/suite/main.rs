@@ -16,6 +16,7 @@ mod layers;
 mod machine;
 mod manual;
 mod packages;
+mod paste;
 mod programs;
 mod reading;
 mod released;

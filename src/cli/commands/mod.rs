@@ -4,4 +4,5 @@ pub mod drafting;
 pub mod explain;
 pub mod inputs;
 pub mod list;
+pub mod paste;
 pub mod testing;

@@ -1,0 +1,83 @@
+//! `stress paste`: the copied page becomes a problem's statement.
+
+use std::fs::{self, File};
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileTypeExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::drafting::{comments, review};
+use super::inputs::with_input;
+use crate::cli::{clipboard, console};
+use crate::events::Events;
+use crate::input::with_text;
+use crate::package::own_statement;
+use crate::program::language;
+use crate::session::Status;
+use crate::statement::{self, Form, Statement};
+use crate::text::visible;
+
+fn is_input_redirected() -> Result<bool> {
+    let kind = File::from(std::io::stdin().as_fd().try_clone_to_owned()?).metadata()?.file_type();
+    Ok(kind.is_file() || kind.is_fifo())
+}
+
+/// The page as it was copied, and what it says.
+fn copied_page() -> Result<(Vec<u8>, Statement)> {
+    if is_input_redirected()? {
+        return with_input(None, |bytes| Ok((bytes.to_vec(), Statement::of_bytes(bytes)?)));
+    }
+    let text = clipboard::read()?;
+    ensure!(
+        !text.trim().is_empty(),
+        "the clipboard is empty; select the problem's whole page in your browser, and copy it"
+    );
+    let statement = Statement::of_bytes(text.as_bytes()).context("the clipboard")?;
+    Ok((text.into_bytes(), statement))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// `name` may be that of the solution's source.
+pub fn run(name: &Path, force: bool, events: &Events) -> Result<Status> {
+    let is_source = language::by_extension(name).is_some();
+    let stem: PathBuf = if is_source { name.with_extension("") } else { name.to_owned() };
+    ensure!(
+        stem.file_name().is_some(),
+        "name the problem as its solution is named, as in stress paste d"
+    );
+    let (page, statement) = copied_page()?;
+    let draft = statement::draft(Some(&statement), &[])?;
+    let form = with_text(&page, |text| Ok(Form::of(text)))?;
+    let path = stem.with_added_extension(form.extension());
+    let earlier = own_statement(&stem);
+    for taken in earlier.iter().chain([&path]).filter(|taken| taken.exists()) {
+        let is_same = fs::read(taken).is_ok_and(|old| old == page);
+        ensure!(
+            force || is_same,
+            "{} is already there; add --force to replace it",
+            taken.display()
+        );
+    }
+    write(&path, &page)?;
+    // A statement in another form would go before this one.
+    while let Some(other) = own_statement(&stem).filter(|other| *other != path) {
+        fs::remove_file(&other).with_context(|| format!("cannot replace {}", other.display()))?;
+    }
+    let annotated = comments(Some(&statement), "") + &draft.annotated;
+    console::print(visible(annotated.as_bytes()).as_bytes())?;
+    let samples = crate::text::counted(statement.samples().len() as u64, "sample");
+    events.note(format!("saved {}, with {samples}", path.display()));
+    let spec = stem.with_added_extension("spec");
+    let status = review(&draft, Some(&statement), events);
+    if spec.exists() && !force {
+        events.note(format!("{} is kept, and is used in place of this draft", spec.display()));
+    } else if spec.exists() || status != Status::Agreed {
+        write(&spec, draft.annotated.as_bytes())?;
+        events.note(format!("the draft is in {}, where you can edit it", spec.display()));
+    }
+    Ok(status)
+}
