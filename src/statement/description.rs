@@ -57,7 +57,7 @@ impl Description {
         self.lines.last().is_some_and(|line| line.keyword.is_some())
     }
 
-    fn has_rows(&self) -> bool {
+    pub fn has_rows(&self) -> bool {
         self.repeats.last().is_some_and(|repeat| !repeat.is_cases)
     }
 

@@ -17,6 +17,7 @@ use crate::spec::{Spec, SpecProblem};
 const LONGEST_TELLING_SAMPLE: usize = 20_000;
 const MOST_TELLING_SAMPLES: usize = 20;
 const MOST_NAMES: usize = 100;
+const MOST_FACTS: usize = 300;
 const LONGEST_QUOTATION: usize = 240;
 const TRIAL_CASES: u64 = 20;
 pub const INTERACTIVE: &str = "this problem is interactive, so it needs a program that plays the \
@@ -112,6 +113,10 @@ impl Statement {
         ensure!(
             names <= MOST_NAMES,
             "the input section names over {MOST_NAMES} values; write a spec, or a generator"
+        );
+        ensure!(
+            self.reading.facts.len() <= MOST_FACTS,
+            "the statement has over {MOST_FACTS} constraints; write a spec, or a generator"
         );
         let mut settler = self.settler(samples);
         if !settler.choose_layout() {

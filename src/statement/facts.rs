@@ -120,15 +120,16 @@ pub enum Property {
     Connected,
     StronglyConnected,
     Directed,
+    /// One value is said to be the parent of another.
+    Parents,
     Loops,
     RepeatedEdges,
     Cycles,
 }
 
-#[derive(Clone, Copy, PartialEq, Default)]
+/// A claim is promised, unless one of these comes before it.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Mood {
-    #[default]
-    Promised,
     /// Promised in so many words, so that nothing after it is a mere description.
     Guaranteed,
     Denied,
@@ -139,12 +140,14 @@ pub enum Mood {
 pub enum Scope {
     AllCases,
     EachRow,
+    /// "All", or "pairwise".
+    AllRows,
     Absolute,
     Forms(Vec<String>),
     Subtask,
     /// The formulas that follow are a condition.
     Condition,
-    /// The condition has ended.
+    /// The formula before was a condition.
     Consequence,
 }
 
@@ -159,6 +162,10 @@ pub enum Gloss {
     Apposition,
     /// Unknown words after a value, which describe it only if nothing in them might limit it.
     Wary,
+    /// What follows "may", which promises only by a limit such as "at most twice".
+    Permission,
+    /// A whole sentence that is known to be harmless, such as an example.
+    Remark,
 }
 
 #[derive(Clone, Default)]
@@ -170,6 +177,8 @@ pub struct Fact {
     pub conditions: Vec<Chain>,
     /// Only a description or the story says it, so it counts if the samples keep it.
     pub is_suggested: bool,
+    /// The story says it in passing, so if the samples keep it, its sentence is unread.
+    pub is_hinted: bool,
     /// The place of its sentence among all.
     pub sentence: usize,
     /// How many items stand before the end of that sentence, unless it is outside the input section.

@@ -3,6 +3,7 @@
 use super::description::{Description, Item};
 use super::facts::{Claim, Fact, Noun, Subject};
 use super::names::{Context, Declared, Names, stated_names};
+use super::terms::INDICES;
 use super::terms::{Run, element};
 use crate::infer::outline::{Extent, Field, FieldKind, Repeat};
 use crate::spec::{Node, Term, Times};
@@ -34,11 +35,7 @@ fn undeclared(description: &Description, facts: &[Fact]) -> Vec<(usize, Node)> {
             let is_product = name.chars().all(|letter| description.declares(&letter.to_string()));
             let is_known =
                 found.iter().any(|(_, known)| element(known).is_some_and(|(own, _)| own == name));
-            if !is_known
-                && !is_product
-                && !description.declares(name)
-                && !["i", "j"].contains(&name)
-            {
+            if !is_known && !is_product && !description.declares(name) && !INDICES.contains(&name) {
                 found.push((fact.sentence, node.clone()));
             }
         }
@@ -112,7 +109,7 @@ impl Names {
     /// A count is of the latest values with its names.
     fn count(&self, count: &Node) -> Node {
         let context = Context { is_latest: true, ..Context::default() };
-        let resolved = self.resolve(count, &context, &["i".to_owned(), "j".to_owned()]);
+        let resolved = self.resolve(count, &context, &INDICES.map(str::to_owned));
         resolved.map_or(count.clone(), |count| super::indices::bare(&count))
     }
 
@@ -139,7 +136,7 @@ impl Names {
             let varying = run.as_ref().map(|run| run.last.parts().to_vec()).unwrap_or_default();
             let is_in_name = |(at, index): &(usize, &Node)| {
                 let is_index = index.as_name().is_some_and(|index| {
-                    ["i", "j"].contains(&index)
+                    INDICES.contains(&index)
                         || count.is_some()
                         || !self.is_at_top() && *at == 0 && index == "k"
                 });

@@ -16,6 +16,8 @@ pub struct Edges {
     last: Node,
     /// There is one fewer of them than of vertices.
     pub may_be_tree: bool,
+    /// Their count is called `q`.
+    pub are_queries: bool,
     has_no_loops: bool,
 }
 
@@ -60,11 +62,13 @@ pub fn edge_lists(names: &Names, facts: &[Fact]) -> Vec<Edges> {
             (left, right) == (&from, &to) && matches!(relation, Relation::Less | Relation::Unequal)
         };
         let (may_be_tree, has_no_loops) = (last.plus(-first) == *count, links.iter().any(is_apart));
+        let are_queries = count.to_string().eq_ignore_ascii_case("q");
         Some(Edges {
             ends: [from.to_string(), to.to_string()],
             first,
             last,
             may_be_tree,
+            are_queries,
             has_no_loops,
         })
     };

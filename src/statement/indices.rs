@@ -3,10 +3,9 @@
 use super::chain::Chain;
 use super::facts::{Claim, Fact};
 use super::names::{Names, stated_names};
+use super::terms::INDICES;
 use crate::infer::outline::{Extent, Outline};
 use crate::spec::{Node, Relation, Term};
-
-const SPEC_INDICES: [&str; 2] = ["i", "j"];
 
 fn is_index_of(name: &str, node: &Node) -> bool {
     let elements = node.nodes().into_iter().filter(|part| part.as_element().is_some());
@@ -17,12 +16,12 @@ fn is_index_of(name: &str, node: &Node) -> bool {
 pub fn free_names(facts: &[&Fact], names: &Names) -> Vec<String> {
     let nodes: Vec<&Node> = facts.iter().flat_map(|fact| stated_names(fact)).collect();
     let is_free = |name: &&str| {
-        let is_usual = SPEC_INDICES.contains(name);
+        let is_usual = INDICES.contains(name);
         let is_index = nodes.iter().any(|node| is_index_of(name, node));
         name.len() == 1
             && if names.is_declared(name) { is_usual && is_index } else { is_usual || is_index }
     };
-    let usual = SPEC_INDICES.into_iter().filter(|name| !names.is_declared(name));
+    let usual = INDICES.into_iter().filter(|name| !names.is_declared(name));
     nodes
         .iter()
         .filter_map(|node| node.as_name())
@@ -154,7 +153,7 @@ impl Indexed<'_> {
         used.dedup();
         match node.as_element() {
             Some((name, [])) if self.free.iter().any(|free| free == name) => {
-                let own = SPEC_INDICES.get(used.iter().position(|used| *used == name)?)?;
+                let own = INDICES.get(used.iter().position(|used| *used == name)?)?;
                 Some(Node::name(own).plus(self.uses(node).first()?.1.first - 1))
             }
             Some((name, indices)) => {

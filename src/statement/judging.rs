@@ -8,9 +8,6 @@ use super::page::{Line, Sections, re};
 use super::tokens::sentences;
 use crate::program::MEGABYTE;
 
-/// The limits stand within this many bytes of a page's start.
-const HEADER: usize = 20_000;
-
 #[derive(Default)]
 pub struct Judging {
     pub time_limit: Option<Duration>,
@@ -59,9 +56,8 @@ impl Judging {
             .chain(&sections.output)
             .map(Line::text);
         let text = lines.chain(sections.headings.clone()).collect::<Vec<_>>().join("\n");
-        let header = &text[..text.floor_char_boundary(HEADER)];
         let amount = |pattern: &Regex| {
-            let found = pattern.captures(header)?;
+            let found = pattern.captures(&sections.limits)?;
             let amount =
                 found[1].parse::<f64>().ok().filter(|amount| (0.01..1e6).contains(amount))?;
             Some((amount, found[2].to_lowercase()))

@@ -31,6 +31,7 @@ pub use page::{Form, Sample};
 use self::format::FormatLine;
 use self::page::{LONGEST_PAGE, Line, Sections, TOO_LONG};
 use self::reader::Reading;
+use self::terms::INDICES;
 use self::tokens::{Sentence, Token, sentences, tokens};
 use crate::input::{read_file, with_text};
 
@@ -96,7 +97,7 @@ impl Statement {
             judging,
             reading: read(&sections),
             guesses: described.filter_map(|line| line.guess.clone()).collect(),
-            mentioned: names.filter(|name| !["i", "j"].contains(&name.as_str())).collect(),
+            mentioned: names.filter(|name| !INDICES.contains(&name.as_str())).collect(),
             quoted: [
                 quoted_characters(&input),
                 [quoted_characters(&input), quoted_characters(&story)].concat(),

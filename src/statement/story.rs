@@ -4,63 +4,86 @@ use std::sync::LazyLock;
 
 use super::facts::{Claim, Fact, Meaning, Mood, Noun, Property, Step, Subject};
 use super::pattern::Pattern;
-use super::phrases::{mentions, phrase_at};
-use super::reader::{Reading, is_worth_suggesting};
+use super::phrases::{class, mentions, phrase_at};
+use super::reader::{LONGEST_SENTENCE, Reading, is_worth_suggesting};
 use super::terms::element;
-use super::tokens::{Sentence, Token};
+use super::tokens::Sentence;
 use crate::spec::Node;
 
-/// A longer story is searched for guarantees alone.
+/// Of a longer story, only the guarantees count.
 const MOST_SENTENCES: usize = 200;
-static GUARANTEE: LazyLock<Pattern> = LazyLock::new(|| Pattern::new("<guarantee>"));
-/// What the limits imply is no further promise.
-static IMPLIED: LazyLock<Pattern> = LazyLock::new(|| {
-    Pattern::new(
-        "constraints [guarantee | of this problem] | under [these | the | given] | [whether | if] it is guaranteed | not <guarantee> | can be [shown | proved | proven]",
-    )
-});
-static GIVING: LazyLock<Pattern> = LazyLock::new(|| Pattern::new("<giving>"));
-static TASK: LazyLock<Pattern> = LazyLock::new(|| Pattern::new("<task>"));
-static RARE: LazyLock<Pattern> = LazyLock::new(|| {
-    Pattern::new(
-        "given [a | an | <unused>] <word>? [convex | bipartite | cactus | forest | planar | tournament]",
-    )
-});
-static GRAPH: LazyLock<Pattern> = LazyLock::new(|| Pattern::new("<graph> | tree"));
+const MOST_SUGGESTIONS: usize = 100;
+static GUARANTEE: LazyLock<Pattern> =
+    class!("<guarantee> | <start> assume that <word>* <unused>? <word>* <promise>");
+/// These are no further promise.
+static IMPLIED: LazyLock<Pattern> = class!(
+    "constraints [guarantee | of this problem] | under [these | the | given]* [constraints | restrictions] \
+     | [whether | if] it is guaranteed | not <guarantee> | can be [shown | proved | proven]"
+);
+static GIVING: LazyLock<Pattern> = class!("<giving>");
+static TASK: LazyLock<Pattern> = class!("<task>");
+static RARE: LazyLock<Pattern> = class!(
+    "given [a | an | <unused>] <word>? [convex | bipartite | cactus | forest | planar | tournament]"
+);
+static GRAPH: LazyLock<Pattern> = class!("<graph> | tree");
+
+/// How much a run of phrases may be taken to say of the input.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Standing {
+    /// Limits and alphabets, which count only where the input section has none.
+    Anywhere,
+    /// It comes before any word that sets a task.
+    Telling,
+    /// It is in a sentence that gives a graph.
+    OfGraph,
+    /// It is what "you are given", or a whole sentence.
+    Given,
+}
 
 impl Reading {
     pub fn read_story(&mut self, sentence: &Sentence, is_output: bool) {
         let tokens = &sentence.tokens;
-        if mentions(&GUARANTEE, tokens) && !mentions(&IMPLIED, tokens) {
+        let mut clauses = tokens.split(|token| token.word == "but");
+        if clauses.any(|clause| mentions(&GUARANTEE, clause) && !mentions(&IMPLIED, clause)) {
             // A promise that the input section repeats is read there.
             if !self.sentences.contains(&sentence.text) {
                 self.read(sentence, false);
             }
             return;
         }
-        if is_output || self.sentences.len() > MOST_SENTENCES {
+        if is_output || self.sentences.len() > MOST_SENTENCES || tokens.len() > LONGEST_SENTENCE {
             return;
         }
         self.sentences.push(sentence.text.clone());
-        let end = (0..tokens.len())
-            .find(|&at| TASK.longest(tokens, at).is_some())
-            .unwrap_or(tokens.len());
-        let is_giving = mentions(&GIVING, &tokens[..end]);
-        if is_giving && mentions(&RARE, &tokens[..end]) {
+        let task = (0..tokens.len()).find(|&at| TASK.longest(tokens, at).is_some());
+        let telling = &tokens[..task.unwrap_or(tokens.len())];
+        let given =
+            (0..telling.len()).find_map(|at| GIVING.longest(telling, at)).map(|verb| verb.end);
+        if mentions(&RARE, telling) {
             self.unread.push(self.sentences.len() - 1);
         }
-        let (mut at, mut run) = (0, Vec::new());
+        let (mut start, mut at, mut run) = (0, 0, Vec::new());
         while at < tokens.len() {
-            let (meanings, next) = phrase_at(tokens, at)
-                .map_or((None, at + 1), |(meanings, end)| (Some(meanings), end));
-            let is_end = meanings.is_none()
-                && !["(", ")", "of", "with"].contains(&tokens[at].word.as_str())
-                || next == tokens.len();
-            run.extend(meanings.into_iter().flatten());
-            if is_end {
-                self.suggest(std::mem::take(&mut run), is_giving && at <= end, &tokens[..end]);
-            }
+            let phrase = phrase_at(tokens, at);
+            let is_unknown =
+                phrase.is_none() && !["(", ")", "with"].contains(&tokens[at].word.as_str());
+            let (meanings, next) = phrase.unwrap_or((Vec::new(), at + 1));
+            run.extend(meanings);
             at = next;
+            if is_unknown || at == tokens.len() {
+                let is_whole = start == 0 && !is_unknown && task.is_none();
+                let standing = match given {
+                    _ if is_whole => Standing::Given,
+                    Some(given) if (start..at).contains(&given) => Standing::Given,
+                    Some(_) if start < telling.len() && mentions(&GRAPH, telling) => {
+                        Standing::OfGraph
+                    }
+                    _ if start < telling.len() => Standing::Telling,
+                    _ => Standing::Anywhere,
+                };
+                self.suggest(&std::mem::take(&mut run), standing);
+                start = at;
+            }
         }
     }
 
@@ -87,58 +110,66 @@ impl Reading {
         }
     }
 
-    /// The meanings are those of phrases that follow one another.
-    fn suggest(&mut self, meanings: Vec<Meaning>, is_given: bool, sentence: &[Token]) {
-        let names = meanings.iter().filter_map(|meaning| match meaning {
-            Meaning::Step(Step::Names(names)) | Meaning::Subject(Subject::Terms(names)) => {
-                Some(names.clone())
-            }
-            Meaning::Claim(Claim::Formula(chains)) => Some(chains[0].groups[0].clone()),
-            _ => None,
-        });
+    /// The names of values of the input that the meaning has.
+    fn named_by(&self, meaning: &Meaning) -> Option<Subject> {
+        let names = match meaning {
+            Meaning::Step(Step::Names(names)) | Meaning::Subject(Subject::Terms(names)) => names,
+            Meaning::Claim(Claim::Formula(chains)) => &chains[0].groups[0],
+            _ => return None,
+        };
         let is_declared =
             |node: &Node| element(node).is_some_and(|(name, _)| self.description.declares(name));
-        let named = names.into_iter().find(|names| names.iter().all(is_declared));
-        let mut is_denied = false;
-        for meaning in &meanings {
-            let was_denied =
-                std::mem::replace(&mut is_denied, *meaning == Meaning::Mood(Mood::Denied));
-            let Meaning::Claim(claim) = meaning else {
-                if *meaning == Meaning::Mood(Mood::Allowed) {
-                    return;
-                }
-                continue;
-            };
+        names.iter().all(is_declared).then(|| Subject::Terms(names.clone()))
+    }
+
+    /// The meanings are those of phrases that follow one another.
+    fn suggest(&mut self, meanings: &[Meaning], standing: Standing) {
+        let is_doubtful =
+            |meaning: &Meaning| matches!(meaning, Meaning::Mood(Mood::Allowed) | Meaning::Scope(_));
+        for (at, meaning) in
+            meanings.iter().enumerate().take_while(|(_, meaning)| !is_doubtful(meaning))
+        {
+            let Meaning::Claim(claim) = meaning else { continue };
+            let is_denied = meanings[..at].last() == Some(&Meaning::Mood(Mood::Denied));
+            // An adjective stands before its name, and a predicate after it.
+            let noun = meanings[at + 1..]
+                .iter()
+                .take_while(|next| !matches!(next, Meaning::Step(Step::Item(_))));
+            let named =
+                noun.chain(meanings[..at].iter().rev()).find_map(|other| self.named_by(other));
+            let is_given = standing == Standing::Given && !is_denied;
             let subject = match claim {
-                Claim::Formula(_) => None,
-                Claim::Graph(Property::Directed) => None,
-                Claim::Graph(_) if is_given && mentions(&GRAPH, sentence) || was_denied => None,
+                Claim::Formula(_) | Claim::Graph(Property::Directed) => None,
+                Claim::Graph(Property::Parents) => continue,
+                Claim::Graph(_) if standing >= Standing::OfGraph || is_denied => None,
                 Claim::Among(symbols)
                     if symbols.len() > 1 && symbols.iter().all(|symbol| symbol.len() == 1) =>
                 {
-                    Some(named.clone().map_or(Subject::The(Noun::String), Subject::Terms))
+                    named.or(Some(Subject::The(Noun::String)))
                 }
-                _ if is_given
-                    && !was_denied
-                    && is_worth_suggesting(meaning)
-                    && !matches!(claim, Claim::Graph(_)) =>
+                Claim::Remainder(..) if is_given && named.is_some() => named,
+                Claim::Graph(_) => continue,
+                _ if standing >= Standing::Telling
+                    && !is_denied
+                    && is_worth_suggesting(meaning) =>
                 {
-                    Some(named.clone().map_or(Subject::The(Noun::Array), Subject::Terms))
+                    named.or(Some(Subject::The(Noun::Array)))
                 }
                 _ => continue,
             };
+            let is_hinted = !is_given && subject.is_some() && is_worth_suggesting(meaning);
             let (claim, sentence) = (claim.clone(), self.sentences.len() - 1);
-            let (scopes, conditions) = (Vec::new(), Vec::new());
-            self.facts.push(Fact {
-                subject,
-                claim,
-                is_denied: was_denied,
-                scopes,
-                conditions,
-                is_suggested: true,
-                sentence,
-                items_before: None,
-            });
+            if self.facts.iter().filter(|fact| fact.is_suggested).count() < MOST_SUGGESTIONS {
+                self.facts.push(Fact {
+                    subject,
+                    claim,
+                    is_denied,
+                    is_suggested: true,
+                    is_hinted,
+                    sentence,
+                    ..Fact::default()
+                });
+            }
         }
     }
 }

@@ -6,10 +6,13 @@ use crate::spec::{Node, Relation, Term, expression};
 
 /// Stands for `…` while a term is parsed.
 pub const DOTS: &str = "dots";
+/// The names that are indices wherever they stand, in a statement and in a spec.
+pub const INDICES: [&str; 2] = ["i", "j"];
 const FUNCTIONS: [&str; 6] = ["min", "max", "gcd", "abs", "floor", "ceil"];
 /// These are sets of characters, and no differences.
 pub const RANGE: &str = r"^(a ?[-–…] ?z|A ?[-–…] ?Z|0[-–]9)\b";
-const DEEPEST: usize = 8;
+/// Reading a term may go back and try again, so the number of its operands is limited.
+const MOST_OPERANDS: usize = 150;
 
 /// A sentence, with the style of each byte.
 pub struct Text<'a> {
@@ -20,12 +23,12 @@ pub struct Text<'a> {
 struct Speller<'a> {
     source: &'a Text<'a>,
     at: usize,
-    depth: usize,
+    operands_left: usize,
 }
 
 /// The term that starts there, and its end.
 pub fn term_at(source: &Text<'_>, start: usize) -> Option<(Node, usize)> {
-    let mut speller = Speller { source, at: start, depth: 0 };
+    let mut speller = Speller { source, at: start, operands_left: MOST_OPERANDS };
     let spelling = speller.term().filter(|spelling| !spelling.starts_with(DOTS))?;
     let node = expression(&spelling).unwrap_or_else(|| Node::name("?"));
     Some((with_runs(&node), speller.at))
@@ -43,9 +46,7 @@ impl<'a> Speller<'a> {
     /// Goes back to where it was if that fails.
     fn attempt(&mut self, read: impl FnOnce(&mut Self) -> Option<String>) -> Option<String> {
         let start = self.at;
-        self.depth += 1;
-        let spelling = if self.depth <= 3 * DEEPEST { read(self) } else { None };
-        self.depth -= 1;
+        let spelling = read(self);
         self.at = if spelling.is_some() { self.at } else { start };
         spelling
     }
@@ -115,6 +116,7 @@ impl<'a> Speller<'a> {
     }
 
     fn operand(&mut self) -> Option<String> {
+        self.operands_left = self.operands_left.checked_sub(1)?;
         self.skip_spaces();
         let rest = self.rest();
         match self.take("( { | … \\frac ∑ ∏").as_deref() {
@@ -201,13 +203,10 @@ impl<'a> Speller<'a> {
         }
         self.take("_")?;
         self.skip_spaces();
-        let two =
-            re!(r"^\{?([A-Za-z])([A-Za-z\d])(\}|$|[^\w])|^\{(1)([A-Za-z])\}").captures(self.rest());
-        if let Some(found) =
-            two.filter(|found| found[0].starts_with('{') || found[0].starts_with("ij"))
-        {
-            self.at += if found[0].starts_with('{') { 4 } else { 2 };
-            let mut parts = [1, 2, 4, 5].into_iter().filter_map(|group| found.get(group));
+        let two = re!(r"^(?:\{([A-Za-z])([A-Za-z\d])\}|\{(1)([A-Za-z])\}|(i)(j)\b)");
+        if let Some(found) = two.captures(self.rest()) {
+            self.at += found[0].len();
+            let mut parts = found.iter().skip(1).flatten();
             return Some(format!("[{}][{}]", parts.next()?.as_str(), parts.next()?.as_str()));
         }
         if let Some(found) = re!(

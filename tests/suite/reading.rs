@@ -183,6 +183,42 @@ fn a_power_that_may_or_may_not_be_lost_is_unread() {
 }
 
 #[test]
+fn the_story_suggests_only_what_it_says_is_given() {
+    let rules = |story: &str| {
+        let input = "The first line contains n (1 ≤ n ≤ 9). The next line contains n integers a_1, ..., a_n (1 ≤ a_i ≤ 9).";
+        let ran = spec(&format!("{story}\nInput\n{input}"), &["3/1 2 3"]);
+        ran.stdout.split_once("1 <= a <= 9").unwrap().1.trim().to_owned()
+    };
+    assert_eq!(rules("You are given a sorted array a."), "; sorted a");
+    assert_eq!(
+        rules("You are given an odd integer n and a permutation a."),
+        "; n % 2 = 1; permutation a"
+    );
+    assert_eq!(rules("Assume that all a_i are distinct."), "; distinct a");
+    assert!(rules("You are given an almost sorted array a.").starts_with("unread"));
+    assert!(rules("Each of the cows stands at a distinct place.").starts_with("unread"));
+    assert_eq!(rules("Find the length of the longest sorted part."), "");
+    assert!(
+        rules("It is guaranteed that a can be sorted under these operations.").contains("unread")
+    );
+}
+
+#[test]
+fn a_graph_is_put_on_its_edges_and_not_on_the_queries() {
+    let text = |count: &str| {
+        let block = format!("N M {count}/L_1 R_1/:/L_{count} R_{count}/U_1 V_1/:/U_M V_M");
+        with_block(
+            &format!(
+                "2 ≤ N, M, {count} ≤ 9 & 1 ≤ L_i, R_i, U_i, V_i ≤ N & The graph is connected."
+            ),
+            &block,
+        )
+    };
+    spec(&text("Q"), &[]).exits(0).prints("connected graph (U,V)");
+    spec(&text("K"), &[]).exits(2).prints("unread \"The graph is connected.\"");
+}
+
+#[test]
 fn other_languages_yield_their_formulas() {
     let japanese = "制約\n- 1 ≦ N ≦ 50\n- 0 ≦ A_i ≦ 9\n- 入力は全て整数である\n入力\n入力は次の形式で与えられる。\nN\nA_1 … A_N\n出力\n答え";
     reads(japanese, &["2/0 9"], "N\nA[N]\nwhere 1 <= N <= 50; 0 <= A <= 9");
@@ -242,5 +278,25 @@ fn a_long_statement_is_read_or_refused() {
     let names: Vec<String> = (0..120).map(|number| format!("x{number}")).collect();
     spec(&format!("Input\nThe first line contains {}.", names.join(", ")), &[])
         .refuses("over 100 values");
+    for tangle in ["a(".repeat(60), r"\frac".repeat(2_000), "x_{ab×c} a_{ij".to_owned()] {
+        reads(&format!("Let ${tangle}$ be.\nInput\n{line}"), &[], "n\nwhere 1 <= n <= 9");
+    }
     spec(&format!("Input\n{}", line.repeat(400)), &[]).refuses("over 16 KiB");
+}
+
+/// As MathJax 3 draws it: each character is an empty element with its code in a class.
+fn drawn(kind: &str, text: &str) -> String {
+    let glyph = |character: char| format!("<mjx-c class=\"mjx-c{:X}\"></mjx-c>", character as u32);
+    format!("<mjx-{kind}>{}</mjx-{kind}>", text.chars().map(glyph).collect::<String>())
+}
+
+#[test]
+fn a_copy_of_mathjax_3_has_only_drawn_characters() {
+    let [base, power] = [drawn("mn", "10"), drawn("mn", "5")];
+    let limit = format!("<mjx-msup>{base}<mjx-script>{power}</mjx-script></mjx-msup>");
+    let formula = format!("<mjx-container>{}{limit}</mjx-container>", drawn("mi", "1≤𝑛≤"));
+    let page = format!(
+        "<html><h2>Input</h2><p>The only line contains an integer n ({formula}).</p><h2>Output</h2></html>"
+    );
+    reads(&page, &[], "n\nwhere 1 <= n <= 10^5");
 }

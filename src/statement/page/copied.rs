@@ -1,5 +1,7 @@
 //! Text that was copied from a browser, or typed. A typesetter leaves line breaks in and around formulas.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use super::sections::{Heading, Outliner};
 use super::{Line, Piece, Style, re};
 
@@ -47,35 +49,34 @@ pub fn lines(text: &str) -> Vec<Line> {
 }
 
 /// Some sites give each formula first as MathML, with a line for each sign.
-fn without_mathml<'a>(mut rows: &[&'a str]) -> Vec<&'a str> {
-    let signs =
-        |row: &'a str| row.chars().filter(|sign| !sign.is_whitespace() && *sign != '\u{2061}');
-    let mut kept = Vec::new();
-    while let [row, rest @ ..] = rows {
-        // The two copies hold the same signs, though a fraction's come in another order.
-        let is_copy = |&count: &usize| {
-            let mut first: Vec<char> = rows[..count].iter().flat_map(|row| signs(row)).collect();
-            let following = rows[count..].iter().take(LONGEST_FORMULA).flat_map(|row| signs(row));
-            let mut second: Vec<char> = following.take(first.len()).collect();
-            let starts_alike = first.first() == second.first() || count > 2;
-            first.sort_unstable();
-            second.sort_unstable();
-            !first.is_empty() && starts_alike && first == second
-        };
-        let is_sign =
-            |row: &&&str| row.chars().count() <= 12 && !row.trim().contains(' ') && !row.is_empty();
-        let most = rows.iter().take(LONGEST_FORMULA / 3).take_while(is_sign).count();
-        let starts_formula = !row.starts_with(' ') && !is_script(&kept, rest);
-        match (1..=most).filter(|_| starts_formula).find(is_copy) {
-            Some(count) => {
-                kept.extend(rows.get(count));
-                rows = rows.get(count + 1..).unwrap_or(&[]);
-            }
-            None => {
-                kept.push(*row);
-                rows = rest;
-            }
+fn without_mathml<'a>(rows: &[&'a str]) -> Vec<&'a str> {
+    // The two copies hold the same signs, though a fraction's come in another order. So do equal sums.
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let (mut sums, mut starts) = (vec![0u64], Vec::new());
+    for row in rows {
+        starts.push(sums.len() - 1);
+        for sign in row.chars().filter(|sign| !sign.is_whitespace() && *sign != '\u{2061}') {
+            sums.push(sums[sums.len() - 1].wrapping_add(hasher.hash_one(sign)));
         }
+    }
+    let sum =
+        |start: usize, length: usize| Some(sums.get(start + length)?.wrapping_sub(sums[start]));
+    let is_sign =
+        |row: &&&str| (1..=12).contains(&row.chars().count()) && !row.trim().contains(' ');
+    let (mut kept, mut at) = (Vec::new(), 0);
+    while at < rows.len() {
+        let is_copy = |&count: &usize| {
+            let Some(&second) = starts.get(at + count) else { return false };
+            let (first, length) = (starts[at], second - starts[at]);
+            let starts_alike = sum(first, 1) == sum(second, 1) || count > 2;
+            length > 0 && starts_alike && sum(first, length) == sum(second, length)
+        };
+        if !rows[at].starts_with(' ') && !is_script(&kept, &rows[at + 1..]) {
+            let most = rows[at..].iter().take(LONGEST_FORMULA / 3).take_while(is_sign).count();
+            at += (1..=most).find(is_copy).unwrap_or(0);
+        }
+        kept.push(rows[at]);
+        at += 1;
     }
     kept
 }
@@ -123,7 +124,7 @@ fn of_katex(rows: &[&str]) -> Vec<Line> {
         match lines.last_mut() {
             Some(line) if is_open && !row.is_empty() => {
                 let (formula, rest) = row.split_at(row.find(' ').unwrap_or(row.len()));
-                let formula = formula.strip_suffix([',', '.']).unwrap_or(formula);
+                let formula = formula.trim_end_matches([',', '.', '"']);
                 let formula = formula.split("-th").next().unwrap_or(formula);
                 let rest = &row[formula.len().min(row.len() - rest.len())..];
                 line.pieces.push(Piece { style: Style::Formula, text: formula.to_owned() });
@@ -132,7 +133,7 @@ fn of_katex(rows: &[&str]) -> Vec<Line> {
             _ => lines.push(Line::of_prose(&row)),
         }
         // A line of a format block may end in spaces of its own.
-        is_open = re!(r"([^ ⋮] |\(|[a-z]{2}-)$").is_match(&row) || row == " ";
+        is_open = re!(r"([^ ⋮] |\(|[a-z]{2}-| \x22)$").is_match(&row) || row == " ";
     }
     lines
 }

@@ -11,6 +11,9 @@ const WORDS: &str = "am an as at be by do go he if in is it me my no of on or so
 /// These are likelier to be meant as they stand than as a power of two.
 const ROUND: [&str; 5] = ["225", "240", "250", "255", "256"];
 
+/// In `ai<ai+1`, an `ai` within this many bytes shows that the `+1` is in the subscript.
+const NEARBY: usize = 20;
+
 struct Letters {
     /// Those that have a subscript somewhere, as the `a` of `a1` or `ai` has.
     indexed: HashSet<String>,
@@ -34,7 +37,7 @@ pub fn restore(sections: &mut Sections) {
         regex.captures_iter(&all).map(|found| found[1].to_owned()).collect()
     };
     let letters = Letters {
-        indexed: letters(re!(r"\b([A-Za-z])(?:[01]|[ij] ?[≤<≥>≠=,|)]|[ij]\b.*[≤<])")),
+        indexed: letters(re!(r"\b([A-Za-z])(?:[01]|[ij]\b)")),
         single: letters(re!(r"[≤<,(] ?([A-Za-z])\b")),
         is_plainly_flat: has_lost_subscripts
             || sections.has_marks
@@ -83,7 +86,9 @@ impl Letters {
             if !self.indexed.contains(name) && !is_formula || index.len() > 1 && is_word {
                 return whole.to_owned();
             }
-            let is_repeated = text.matches(&format!("{name}{index}")).count() > 1 && index == "i";
+            let is_repeated = index == "i"
+                && before[before.ceil_char_boundary(before.len().saturating_sub(NEARBY))..]
+                    .contains(&format!("{name}i"));
             if step.is_empty() || ends_a_run || is_repeated {
                 return format!("{name}_{{{index}{second}{step}}}");
             }
@@ -97,7 +102,9 @@ impl Letters {
     }
 
     fn powers(&self, text: &str, is_formula: bool, guess: &mut Option<String>) -> String {
-        let number = re!(r"([≤<×*=-] ?|\b)(10|2)([1-9]\d{0,5}|[a-z])\b(-1\b|[,. ]\d{3}\b)?");
+        let number = re!(
+            r"([≤<×*=-] ?|(?:exceed|most|than) |\b)(10|2)([1-9]\d{0,5}|[a-z])\b(-1\b|[,. ]\d{3}\b)?"
+        );
         let restored = |found: &Captures<'_>| {
             let (sign, base, power) = (found[1].trim(), &found[2], &found[3]);
             let rest = found.get(4).map_or("", |rest| rest.as_str());
@@ -108,10 +115,10 @@ impl Letters {
                 ("10", 2..=18) => {
                     (exponent > 3 || self.is_plainly_flat, self.is_plainly_flat || exponent <= 3)
                 }
+                ("10", 50 | 100 | 1000 | 10_000 | 100_000) => (false, false),
                 _ if !self.is_plainly_flat => (false, true),
                 ("2", 10..=64) if sign == "<" || sign == "-" || rest == "-1" => (true, true),
                 ("2", 10..=64) => (false, sign != "≤" || ROUND.contains(&number.as_str())),
-                ("10", 50 | 100 | 1000 | 10_000 | 100_000) => (false, false),
                 // In `x<2k`, a strict limit tells of a power.
                 (_, 0) => (false, sign != "<"),
                 _ => (false, true),

@@ -18,6 +18,8 @@ pub const LONGEST_PAGE: usize = 16 << 20;
 pub const TOO_LONG: &str =
     "a statement has at most 1 MiB, or 16 MiB as a web page; copy only the problem";
 
+const LOST_FORMULAS: &str = "its formulas were lost in copying; copy the page again and run stress paste, or save the page as HTML";
+
 /// A regular expression that is compiled once.
 macro_rules! re {
     ($pattern:expr) => {{
@@ -108,6 +110,7 @@ impl Form {
 pub fn read(text: &str) -> Result<Sections> {
     let form = Form::of(text);
     ensure!(text.len() <= if form == Form::Html { LONGEST_PAGE } else { LONGEST_TEXT }, TOO_LONG);
+    ensure!(form != Form::Text || !text.contains(" (\n)"), LOST_FORMULAS);
     let lines = match form {
         Form::Text => copied::lines(text),
         Form::Markdown => markdown::lines(text),

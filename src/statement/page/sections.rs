@@ -7,6 +7,9 @@ use crate::input::is_garbled;
 
 /// Of the input section and the constraints together, which are read word by word.
 const LONGEST_DESCRIPTION: usize = 16 << 10;
+const MOST_LIMITS: usize = 4;
+/// A table may have all its titles before its values.
+const LINES_OF_A_LIMIT: usize = 16;
 const LONGEST_PROSE: usize = 128 << 10;
 
 #[derive(Default)]
@@ -18,6 +21,8 @@ pub struct Sections {
     pub output: Vec<Line>,
     pub samples: Vec<Sample>,
     pub headings: Vec<String>,
+    /// The lines around each mention of a limit, wherever on the page it is.
+    pub limits: String,
     /// Its formulas come from their source, so that none has lost anything.
     pub(super) is_typeset: bool,
     /// A typesetter has left its marks in the copied text.
@@ -210,6 +215,12 @@ pub fn split(lines: Vec<Line>) -> Result<Sections> {
     }
     let limits = texts.iter().filter(|text| re!(r"(?i)^\s*time limit( per test|:)").is_match(text));
     ensure!(limits.count() < 2, "this page holds several problems; copy only one of them");
+    let mentions = (0..texts.len())
+        .filter(|&at| re!("(?i)(time|memory) limit|制限|제한").is_match(&texts[at]));
+    let around =
+        mentions.take(MOST_LIMITS).flat_map(|at| texts[at..].iter().take(LINES_OF_A_LIMIT));
+    sections.limits =
+        around.flat_map(|text| [&text[..text.floor_char_boundary(200)], "\n"]).collect();
     gather(parts, &mut sections);
     let lengths = sections
         .parts_mut()

@@ -1,4 +1,4 @@
-//! Typeset formulas back to TeX: from their source, their MathML, or else KaTeX's layout.
+//! Typeset formulas back to TeX: from their source, their MathML, or else their layout.
 
 use super::html::Element;
 use super::re;
@@ -20,7 +20,9 @@ pub fn formula(element: &Element) -> Option<String> {
     let attribute = element.attribute("data-mathml").map(|text| of_mathml(&Element::parse(text)));
     let inline = element.find(&|inner| inner.name == "math").map(of_mathml);
     let mut readings = [source, attribute, inline].into_iter().flatten();
-    Some(readings.find(|text| !text.trim().is_empty()).unwrap_or_else(|| of_layout(element)))
+    Some(readings.find(|text| !text.trim().is_empty()).unwrap_or_else(|| {
+        if element.name == "mjx-container" { of_glyphs(element) } else { of_layout(element) }
+    }))
 }
 
 fn of_mathml(element: &Element) -> String {
@@ -42,6 +44,40 @@ fn of_mathml(element: &Element) -> String {
         ("mfrac", [top, bottom]) => format!("\\frac{{{top}}}{{{bottom}}}"),
         ("msqrt" | "mroot", _) => format!("\\sqrt{{{}}}", parts.concat()),
         _ => parts.concat(),
+    }
+}
+
+/// MathJax 3 draws each character by a class that has its code, and a copy has nothing else.
+fn of_glyphs(element: &Element) -> String {
+    let inside = |element: &Element| element.children.iter().map(of_glyphs).collect::<String>();
+    let part = |name: &str| element.find(&|inner| inner.name == name);
+    let text = |name: &str| part(name).map_or(String::new(), inside);
+    let base = || element.children.first().map_or(String::new(), of_glyphs);
+    let scripts = || element.children.last().map_or(&[][..], |script| &script.children[..]);
+    let script = |script: Option<&Element>| script.map_or(String::new(), of_glyphs);
+    match element.name.as_str() {
+        "mjx-c" => {
+            let code = re!(r"mjx-c([0-9A-F]+)").captures(element.attribute("class").unwrap_or(""));
+            let code = code.and_then(|code| u32::from_str_radix(&code[1], 16).ok());
+            String::from_iter(code.and_then(char::from_u32))
+        }
+        "mjx-mspace" => " ".to_owned(),
+        "mjx-mi" | "mjx-mn" | "mjx-mo" | "mjx-mtext" if element.has_class("mjx-ty") => {
+            format!("\\texttt{{{}}}", inside(element))
+        }
+        "mjx-mtext" => format!("\\text{{{}}}", inside(element)),
+        "mjx-msub" => format!("{}_{{{}}}", base(), script(scripts().first())),
+        "mjx-msup" => format!("{}^{{{}}}", base(), script(scripts().first())),
+        "mjx-msubsup" | "mjx-munderover" if part("mjx-over").is_none() => {
+            let [below, above] = [scripts().last(), scripts().first()].map(script);
+            format!("{}_{{{below}}}^{{{above}}}", base())
+        }
+        "mjx-munderover" => {
+            format!("{}_{{{}}}^{{{}}}", text("mjx-base"), text("mjx-under"), text("mjx-over"))
+        }
+        "mjx-mfrac" => format!("\\frac{{{}}}{{{}}}", text("mjx-num"), text("mjx-den")),
+        "mjx-msqrt" | "mjx-mroot" => format!("\\sqrt{{{}}}", inside(element)),
+        _ => element.text.clone() + &inside(element),
     }
 }
 

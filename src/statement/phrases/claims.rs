@@ -72,6 +72,13 @@ fn order(found: &Found) -> Vec<Meaning> {
     }))
 }
 
+/// The range of its index, if that is given, is a guard.
+fn witness(found: &Found) -> Vec<Meaning> {
+    let mut chains = found.chains.iter().rev().cloned();
+    let wanted = chains.next().map(Witness);
+    wanted.into_iter().chain(chains.map(|guard| Formula(vec![guard]))).map(Meaning::Claim).collect()
+}
+
 fn permutation(found: &Found) -> Vec<Meaning> {
     claim(Permutation(match &found.terms[..] {
         [first, last] => Some(Node::call("…,", vec![first.clone(), last.clone()])),
@@ -86,6 +93,7 @@ fn graph(found: &Found) -> Vec<Meaning> {
         ("connected", Connected),
         ("strongly", StronglyConnected),
         ("directed", Directed),
+        ("parents", Parents),
         ("loops", Loops),
         ("repeats", RepeatedEdges),
         ("cycles", Cycles),
@@ -106,8 +114,8 @@ pub const ROWS: &[Row] = &[
     Row("either? <chain> [,? or <chain>]*", "a = 0 or 1 ≤ a ≤ n", "a ≤ the length", |found| claim(Formula(found.chains.clone()))),
     Row("<name> = <loose-list> ![<compared> | <verb>]", "s_i = 'A' or 'B'", "s_i = 1, t = 2",
         |found| vec![Meaning::Subject(Subject::Terms(found.terms.clone())), Meaning::Claim(Among(found.symbols.clone()))]),
-    Row("there [is | exists] [an | some | at least one] [index | integer]? <unused> [\\( <unused> ≤ <unused> ≤ <unused> \\)]? [such that | with | for which] <chain>",
-        "There is an i such that A_i ≥ 1", "there is no i such that A_i ≥ 1", |found| claim(Witness(found.chains[0].clone()))),
+    Row("there [is | exists] [an | some | at least one] [index | integer]? <unused> [\\( <chain> \\)]? [such that | with | for which] <chain>",
+        "There is an i such that A_i ≥ 1", "there is no i such that A_i ≥ 1", witness),
     Row("<bound> ![<counted> | <quoted> | <case>]", "between 1 and 100, inclusive", "at most 5 ‖ letters", |found| claim(Compare(limits(found)))),
     Row("[[lies | lie]? in [the [range | set | interval]]? | over the alphabet] <range>", "in the range 0 … 10^6", "in the range", range),
     Row("[positive | greater than zero] | #≥ [non negative | nonnegative] | #< negative | #≠ [non zero | nonzero] | #≤ non positive", "non-negative", "not negative",
@@ -118,6 +126,7 @@ pub const ROWS: &[Row] = &[
     Row("not <number> &[<end> | , | \\) | and]", "not zero", "not two ‖ cities", |found| claim(Compare(vec![(Relation::Unequal, found.terms[0].clone())]))),
     Row("[contains | contain | each | every] [each | every]? [<numbers> [from | between] <term> [to | and] <term> | of? <range>] [appears | occurs]? exactly once [each | among them]?",
         "Every integer from 1 to n appears exactly once", "every integer from 1 to n appears once more", permutation),
+    Row("real", "real", "really", |_| claim(Is("real"))),
     Row("a? [prime | primes]", "a prime", "coprime", |_| claim(Is("prime"))),
     Row("[given]? with [exactly | at most]? <number> [decimal [places | digits] | digits after the decimal point] | [has | have] [exactly | at most]? <number>
         [decimal [places | digits] | digits after the decimal point]", "with at most 3 decimal places", "with 3 digits",
@@ -171,7 +180,7 @@ pub const ROWS: &[Row] = &[
     Row("a? [palindrome | palindromes | palindromic]", "a palindrome", "almost a palindrome", |_| claim(Is("palindrome"))),
     // Graphs and queries.
     Row("[[[the | these] given? <unused>? <word>]? [form | forms | describe | describes | define]]? a? [valid | rooted]? #tree tree structure? [[with root | rooted at] <word>? <unused>]? | #strongly strongly connected | #connected connected ![by | with | to | component | components]
-        | #directed [directed | one way | unidirectional] | #no #loops #repeats simple !path !cycle !polygon | #no #cycles acyclic | undirected | bidirectional | weighted | unweighted",
+        | #parents parent &of | #directed [directed | one way | unidirectional] | #no #loops #repeats simple !path !cycle !polygon | #no #cycles acyclic | undirected | bidirectional | weighted | unweighted",
         "form a tree", "connected ‖ by roads", graph),
     Row("[#no [there [is | are] no | <contains> no | with no | without | [does | do] not [contain | have] any? | no | [there are | <contains>] neither]] <feature> [[<or> | ,? nor] no? <feature>]*",
         "contains no self-loops or multiple edges", "contains loops", graph),

@@ -6,6 +6,7 @@ use crate::statement::chain::Chain;
 use crate::statement::facts::Meaning::{self, Break, Restatement};
 use crate::statement::facts::{Claim, Gloss, Mood, Noun, Position, Scope, Step, Subject};
 use crate::statement::pattern::Found;
+use crate::statement::terms::Run;
 
 pub fn keywords(found: &Found) -> Vec<String> {
     let ordinals =
@@ -57,6 +58,17 @@ fn characters(found: &Found) -> Vec<Meaning> {
         .collect()
 }
 
+fn range_of_index(found: &Found) -> Vec<Meaning> {
+    let ends = Run::of(&found.terms[1])
+        .map_or([Node::name("?"), Node::name("?")], |run| [run.first, run.last]);
+    let [first, last] = ends.map(|end| vec![end]);
+    let chain = Chain {
+        groups: vec![first, vec![found.terms[0].clone()], last],
+        relations: vec![Relation::AtMost; 2],
+    };
+    vec![Meaning::Claim(Claim::Formula(vec![chain]))]
+}
+
 fn mood(mood: Mood) -> Vec<Meaning> {
     vec![Meaning::Mood(mood)]
 }
@@ -89,9 +101,9 @@ pub const ROWS: &[Row] = &[
     Row("the? [given | input | resulting]? [<graph> <unused>? | <edges>] [given]? [in <input>]? &[<verb> | <describes>] | [in the]? <graph>", "The given graph ‖ is", "the given grid ‖ is", nothing),
     Row("<names>", "n, m and k", "n or m", |found| vec![Meaning::Step(Step::Names(found.terms.clone()))]),
     // Moods.
-    Row("[it is | it will be | you are]? [also | additionally]? <guarantee> [to be | ,? that | to]? | you <guarantee> | [additional | extra] [constraint | constraints] [on <input>]?",
+    Row("[it is | it will be | you are]? [also | additionally]? <guarantee> [to be | ,? that | to]? | you <guarantee> | <start> assume that | [additional | extra] [constraint | constraints] [on <input>]?",
         "It is guaranteed that", "it is likely that", |_| mood(Mood::Guaranteed)),
-    Row("[does | do | will | must | may | should]? not | cannot | can not | never", "must not", "need not", |_| mood(Mood::Denied)),
+    Row("[[does | do | will | must | may | should]? not | cannot | can not | never] ![be? [all | both | each | every]]", "must not", "not ‖ all", |_| mood(Mood::Denied)),
     Row("[may | might] ![not | never | only | be [at [most | least] | up to | either | <symbol> or]] | [may | might] not [be [distinct | different | unique | sorted | connected] | fit | be <end>]
         | [can | could] also? [contain | have | repeat | coincide | appear | occur | intersect | overlap | be [equal | the same | negative | empty | zero | any | large | multiple | repeated | <feature>]] | need not | [does | do] not [have | need] to | not [necessarily | guaranteed | always]
         | it is [possible | acceptable | allowed] [that | for] | possibly | are [allowed | possible] <end> | <feature> [<or> <feature>]* &[are | may | can] | in [no particular | any | arbitrary] order",
@@ -104,14 +116,15 @@ pub const ROWS: &[Row] = &[
     Row("[within | in] [a | each | one | every | the same] [line | row]", "within a line", "within a column", |_| scope(Scope::EachRow)),
     Row("in absolute value | by absolute value", "in absolute value", "in value", |_| scope(Scope::Absolute)),
     Row("[in | for] [a | an | each | every | all | the]? <of-type>", "In a type 1 query", "after a type 1 query", |found| scope(Scope::Forms(keywords(found)))),
-    Row("[in | for] [at least | tests worth]? <unused> % | [in | for]? the? [subtask | subtasks | [easy | easier | hard | harder] version] | for [<unused> points | partial | tests worth]
+    Row("[in | for] [at least | tests worth]? <unused> % | [in | for]? the? [subtask | subtasks] | for [<unused> points | partial | tests worth]
         | <start> [inputs | tests | test cases] &<number>", "In 30% ‖ of the tests", "in all tests", |_| scope(Scope::Subtask)),
     Row("[if | when | whenever] &<chain>", "if ‖ i ≠ j", "if ‖ it rains", |_| scope(Scope::Condition)),
-    Row("then | \\\\implies | \\\\rightarrow | ⇒ | ⟹", "then", "else", |_| scope(Scope::Consequence)),
-    Row("[for | in] [each | every | all | both] [<query> | cases] | for [all | each | every | any]? [integer | integers | possible? [pair | pairs] of?]? [<unused> [= <unused>]? [, <unused> | and <unused>]? ![<compared> | <word> &<any> !such] | &<chain>]",
+    Row("\\\\implies | \\\\Rightarrow | ⇒ | ⟹", "⟹", "⟺", |_| scope(Scope::Consequence)),
+    Row("for [all | each | every]? <name> = <range>", "for each i = 2, 3, …, n", "for i = 1", range_of_index),
+    Row("[for | in] [each | every | all | both] [<query> | cases] | for [all | each | every | any]? [integer | integers | possible? [pair | pairs] of?]? [<unused> [, <unused> | and <unused>]? ![<compared> | <word> &<any> !such] | &<chain>]",
         "for every i", "for some i", nothing),
     Row("; | , and | ,? [but | however | though | although]", ", but", "or", |_| vec![Break]),
-    Row("<start> \\(? [in other words | that is | ie | formally | more formally]", "In other words", "in other cases", |_| vec![Restatement]),
+    Row("<start> \\(? [in other words | that is | ie]", "In other words", "in other cases", |_| vec![Restatement]),
     // Descriptions.
     Row("[— | :]? [<describes> | is | are | is? [equal | equals] to?]? [the | its | their]? [total | initial | maximum | minimum | required]? [number | numbers | length | size | amount | count] of !<case> !tests",
         "— the number of", "a number", mute),
@@ -119,11 +132,11 @@ pub const ROWS: &[Row] = &[
         "a_i = 0 means", "a_i = 0 if ‖ i = 1", |_| vec![Meaning::Gloss(Gloss::Plain)]),
     Row("<describes> | — ![<unused> <counted> | <chain>] | [is | are | equals | is? [equal | equals] to] the !same !only | if and only if", "denoting", "is the ‖ same", |_| vec![Meaning::Gloss(Gloss::Plain)]),
     Row("[the | its | their | his | her] &<word> | <numbers> of", "the ‖ heights", "some ‖ heights", |_| vec![Meaning::Gloss(Gloss::Apposition)]),
-    Row("<start> [for example | for instance | see | please? note that [the answer | you should] | to [hack | make a hack] | [note that]? in? hacks | the input is [large | big | huge] | beware | [pay attention | be careful] | read]
-        | [the? <word> | they] [are | is] [numbered | indexed | labeled | labelled] | it can be [shown | proved | proven] | under [these | the given] constraints | constraints guarantee",
-        "The cities are numbered", "the cities are connected", mute),
-    Row("入力は全て整数 | 入力はすべて整数 | 入力は全て整数である | 入力はすべて整数である | 入力される値は全て整数 | 入力される値はすべて整数", "入力は全て整数", "入力は全て偶数", nothing),
+    Row("<start> [for example | for instance | see | please? note that [the answer | you should] | to [hack | make a hack] | [note that]? in? hacks | the input is [large | big | huge]]
+        | it can be [shown | proved | proven] | under [these | the given] constraints | constraints guarantee", "For example", "for instances", |_| vec![Meaning::Gloss(Gloss::Remark)]),
+    Row("[the? <word> | they] [are | is] [numbered | indexed | labeled | labelled]", "The cities are numbered", "the cities are connected", mute),
+    Row("入力は次の形式で与えられる | 入力は以下の形式で標準入力から与えられる | 入力は全て整数 | 入力はすべて整数 | 入力は全て整数である | 入力はすべて整数である | 入力される値は全て整数 | 入力される値はすべて整数", "入力は全て整数", "入力は全て偶数", nothing),
     Row(", | . | : | { | } | or <end> | and | that | which | where | here | is | are | be | will | must | should | can | may | a | an | all | each | both | also | such that | satisfying | satisfies | satisfy | holds
-        | respectively | the <ith> [<numbers> | of them] [[in | on | of] the <ith> [line | row]]? is &<name> | being | indeed | ie | and nothing else | in the <ith> [row | line] and the? <ith> column | in [this | that] order | inclusive | please? note that? | additionally | moreover | furthermore | similarly | in addition | <then> | more | only &<any>",
+        | respectively | the <ith> [<numbers> | of them] [[in | on | of] the <ith> [line | row]]? is &<name> | being | indeed | ie | and nothing else | in the <ith> [row | line] and the? <ith> column | in [this | that] order | inclusive | please? note that? | beware | [pay attention | be careful] | more? formally | additionally | moreover | furthermore | similarly | in addition | <then> | more | only &<any>",
         "such that", "unless", nothing),
 ];

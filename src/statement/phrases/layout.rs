@@ -99,7 +99,7 @@ pub const ROWS: &[Row] = &[
     Row("[[, and | and | ,? followed by | and then] [a | an | the] | a | an | &single] single? &[<adjective>* [<numbers> !of | <strings> | <letters>
         | <arrays> | permutation | digit] | length <unused>]",
         "and a ‖ string", "and the ‖ number of", |_| vec![Step(Item(None))]),
-    Row("<numbers> !of | natural | whole | real | は整数 | は整数である | #array <arrays> [of &<counted>]? | #string <strings> | #character <letters>", "integers", "cities", noun),
+    Row("<numbers> !of | natural | whole | は整数 | は整数である | #array <arrays> [of &<counted>]? | #string <strings> | #character <letters>", "integers", "cities", noun),
     Row("[the | their]? [descriptions | description] [of [the | each]? <unused>? <word>]? [follows | follow | [is | are] [given | as follows] below?]
         | <given> [the | their]? [descriptions | description] [of [the | each]? <unused>? <word>]? | the <next> lines [contain | describe] <word>* <unused>? <word>* <end>
         | there are <number> [types | kinds] of <query> | [a | an] <query> [in | of] one of the? following? <number>? [forms | formats | types]",

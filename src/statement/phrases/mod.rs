@@ -28,6 +28,14 @@ pub static ROWS: LazyLock<Vec<(Pattern, &Row)>> = LazyLock::new(|| {
     rows.map(|row| (Pattern::new(row.0), row)).collect()
 });
 
+/// A pattern that is compiled once.
+macro_rules! class {
+    ($source:expr) => {
+        std::sync::LazyLock::new(|| $crate::statement::pattern::Pattern::new($source))
+    };
+}
+pub(super) use class;
+
 /// The meaning and the end of the longest phrase that starts there. The earlier row wins a tie.
 pub fn phrase_at(tokens: &[Token], start: usize) -> Option<(Vec<Meaning>, usize)> {
     let matches =
