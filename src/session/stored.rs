@@ -54,7 +54,8 @@ impl<P: Problem> Session<'_, P> {
         Ok(None)
     }
 
-    /// An answer whose end could not be told counts only if a program prints as many words.
+    /// An answer whose end could not be told is cut to as many lines as the reference, or else
+    /// the program, has words for. Wherever it really ends, a mismatch before the cut is a fault.
     fn sure_answer(&self, sample: &StoredCase, case: &P::Case) -> Result<Option<Vec<u8>>> {
         let answer = sample.answer()?;
         let Some(stated) = answer.as_ref().filter(|_| sample.is_open_ended) else {
@@ -62,14 +63,17 @@ impl<P: Problem> Session<'_, P> {
         };
         let solver = self.judge.oracle.map_or(self.judge.candidate, Oracle::solver);
         let run = solver.run(&Input::new(case), Call::EXACT)?;
-        if run.fault.is_some() || tokens(&run.output.bytes()).count() == tokens(stated).count() {
-            return Ok(answer);
+        if run.fault.is_some() {
+            return Ok(None);
         }
-        self.events.note(format!(
-            "the answer to {} is not used, since the copied text does not show where it ends",
-            sample.path.display()
-        ));
-        Ok(None)
+        let (mut sure, mut missing) = (Vec::new(), tokens(&run.output.bytes()).count().max(1));
+        for line in stated.split_inclusive(|&byte| byte == b'\n') {
+            if missing > 0 {
+                sure.extend(line);
+                missing = missing.saturating_sub(tokens(line).count());
+            }
+        }
+        Ok(Some(sure))
     }
 
     pub(super) fn read_sample(&self, sample: &StoredCase) -> Result<P::Case> {

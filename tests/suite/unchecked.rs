@@ -90,7 +90,7 @@ fn an_explanation_after_an_answer_blames_nobody() {
         sandbox.file("statement.txt", statement("", answer));
         sandbox.run(RUN).exits(0);
     }
-    sandbox.file("statement.txt", statement("", "78\nThe number is 78."));
+    sandbox.file("statement.txt", statement("", "78\n\nJudge (c) Copyright 2010"));
     sandbox.run(RUN).refuses("the sample's answer is\n78\n");
 }
 
