@@ -123,7 +123,7 @@ pub enum Command {
     },
     /// Save the page that you have copied as a problem's statement, and show its draft
     Paste {
-        /// Your solution's name, such as d for d.cpp
+        /// Your solution's name, such as d for d.cpp. For a saved page, add < FILE
         name: PathBuf,
         /// Replace the statement and the spec that it already has
         #[arg(long)]

@@ -47,13 +47,13 @@ fn programs(files: &[PathBuf], prefixes: &[&str]) -> Vec<PathBuf> {
     prefixes.iter().find_map(starting).unwrap_or_default()
 }
 
-/// `d.html`, `d.md` or `d.txt` for the stem `d`, unless it is some other text of the user's.
-pub fn own_statement(stem: &Path) -> Option<PathBuf> {
+/// `d.html`, `d.md` and `d.txt` for the stem `d`, apart from other texts of the user's.
+pub fn own_statements(stem: &Path) -> Vec<PathBuf> {
     let paths = ["html", "md", "txt"].map(|extension| stem.with_added_extension(extension));
-    paths.into_iter().find(|path| path.is_file() && statement::load(path).is_ok())
+    paths.into_iter().filter(|path| path.is_file() && statement::load(path).is_ok()).collect()
 }
 
-/// Those that may be the program's: its own, or else all but other pasted problems'.
+/// Those that may be the program's: its own, or else all but those of other pasted problems.
 fn specs_for(stem: Option<&Path>, files: &[PathBuf]) -> Vec<PathBuf> {
     let is_spec = |path: &&PathBuf| path.extension().is_some_and(|extension| extension == "spec");
     let (own, mut others): (Vec<PathBuf>, Vec<PathBuf>) = files
@@ -61,11 +61,11 @@ fn specs_for(stem: Option<&Path>, files: &[PathBuf]) -> Vec<PathBuf> {
         .filter(is_spec)
         .cloned()
         .partition(|path| path.file_stem() == stem.and_then(Path::file_name));
-    if stem.and_then(own_statement).is_some() {
-        others.retain(|spec| {
-            !files.iter().any(|file| file != spec && file.file_stem() == spec.file_stem())
-        });
-    }
+    let is_shared = |spec: &PathBuf| {
+        let is_of_the_folder = spec.file_stem().is_some_and(|stem| stem == "statement");
+        stem.is_none() || is_of_the_folder || own_statements(&spec.with_extension("")).is_empty()
+    };
+    others.retain(is_shared);
     if own.is_empty() { others } else { own }
 }
 
@@ -205,7 +205,7 @@ pub fn open(
     let shared = STATEMENTS
         .iter()
         .find_map(|name| files.iter().find(|path| name_of(path).eq_ignore_ascii_case(name)));
-    let named = stem.as_deref().and_then(own_statement).or(shared.cloned());
+    let named = stem.iter().flat_map(|stem| own_statements(stem)).chain(shared.cloned()).next();
     found.statement = found.statement.or(named.map(|path| name_of(&path).into()));
     if has_generator && found.spec.is_none() {
         found.statement = None;

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 pub use drafted::{Need, RuleSource};
-pub use folder::own_statement;
+pub use folder::own_statements;
 pub use settings::{Settings, Words};
 
 use self::setter::{Labelled, Setter};

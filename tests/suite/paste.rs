@@ -16,7 +16,8 @@ fn folder() -> Sandbox {
 #[test]
 fn a_pasted_page_is_the_statement_of_that_solution_alone() {
     let sandbox = folder();
-    sandbox.file("c.spec", "n\nwhere 1 <= n <= 5").file("c.c", c_echo(""));
+    sandbox.file("c.spec", "n\nwhere 1 <= n <= 5").file("c.txt", PAGE);
+    sandbox.run("d.c slow.c --name d").refuses("nothing makes inputs");
     insta::assert_snapshot!("paste", sandbox.shell("stress paste d < page 2>&1").exits(0).stdout);
     assert_eq!(sandbox.read("d.txt"), PAGE);
     assert!(!sandbox.path("d.spec").exists());

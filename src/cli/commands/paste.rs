@@ -12,7 +12,7 @@ use super::inputs::with_input;
 use crate::cli::{clipboard, console};
 use crate::events::Events;
 use crate::input::with_text;
-use crate::package::own_statement;
+use crate::package::own_statements;
 use crate::program::language;
 use crate::session::Status;
 use crate::statement::{self, Form, Statement};
@@ -41,6 +41,25 @@ fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Returns the file that has the page.
+fn save(stem: &Path, page: &[u8], force: bool, events: &Events) -> Result<PathBuf> {
+    let mut earlier = own_statements(stem);
+    if let Some(same) = earlier.first().filter(|old| fs::read(old).is_ok_and(|old| old == page)) {
+        return Ok(same.clone());
+    }
+    let path = stem.with_added_extension(with_text(page, |text| Ok(Form::of(text)))?.extension());
+    if let Some(taken) = earlier.iter().chain([&path]).find(|taken| taken.exists()) {
+        ensure!(force, "{} is already there; add --force to replace it", taken.display());
+    }
+    write(&path, page)?;
+    earlier.retain(|old| *old != path);
+    for old in earlier {
+        fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))?;
+        events.note(format!("removed {}, which this page replaces", old.display()));
+    }
+    Ok(path)
+}
+
 /// `name` may be that of the solution's source.
 pub fn run(name: &Path, force: bool, events: &Events) -> Result<Status> {
     let is_source = language::by_extension(name).is_some();
@@ -51,22 +70,7 @@ pub fn run(name: &Path, force: bool, events: &Events) -> Result<Status> {
     );
     let (page, statement) = copied_page()?;
     let draft = statement::draft(Some(&statement), &[])?;
-    let form = with_text(&page, |text| Ok(Form::of(text)))?;
-    let path = stem.with_added_extension(form.extension());
-    let earlier = own_statement(&stem);
-    for taken in earlier.iter().chain([&path]).filter(|taken| taken.exists()) {
-        let is_same = fs::read(taken).is_ok_and(|old| old == page);
-        ensure!(
-            force || is_same,
-            "{} is already there; add --force to replace it",
-            taken.display()
-        );
-    }
-    write(&path, &page)?;
-    // A statement in another form would go before this one.
-    while let Some(other) = own_statement(&stem).filter(|other| *other != path) {
-        fs::remove_file(&other).with_context(|| format!("cannot replace {}", other.display()))?;
-    }
+    let path = save(&stem, &page, force, events)?;
     let annotated = comments(Some(&statement), "") + &draft.annotated;
     console::print(visible(annotated.as_bytes()).as_bytes())?;
     let samples = crate::text::counted(statement.samples().len() as u64, "sample");

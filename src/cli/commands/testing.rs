@@ -155,7 +155,7 @@ fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Outcome> {
             Folder::new(root, &name, None).and_then(|folder| folder.cases())?.len()
         {
             whole.errors.push(format!(
-                "{}: {} not run, because this is not a built-in problem; replay it with --problem and your program",
+                "{}: {} not run, because this is not a built-in problem; replay it by naming your program, and --problem if you gave that",
                 path.display(),
                 counted(cases as u64, "case"),
             ));
