@@ -41,6 +41,10 @@ impl FormatLine {
         is_plain.then(|| Self { keyword: has_keyword.then(|| first.text.clone()), cells })
     }
 
+    fn is_dots(&self) -> bool {
+        self.cells.is_empty() && self.keyword.is_none()
+    }
+
     fn names(&self) -> Vec<&str> {
         let mut names: Vec<&str> =
             self.cells.iter().filter_map(|cell| Some(element(cell)?.0)).collect();
@@ -152,12 +156,14 @@ fn repeat(
 
 /// `None` if the block cannot be read to its end.
 pub fn read(
-    mut lines: &[FormatLine],
+    mut block: Vec<FormatLine>,
     description: &mut Description,
     sentence: usize,
 ) -> Option<()> {
+    block.dedup_by(|next, line| line.is_dots() && next.is_dots());
+    let mut lines = &block[..];
     while !lines.is_empty() {
-        let dots = lines.iter().position(|line| line.cells.is_empty() && line.keyword.is_none());
+        let dots = lines.iter().position(FormatLine::is_dots);
         let (length, start) = match dots {
             Some(dots) => group_around(lines, dots)?,
             None => (0, lines.len()),

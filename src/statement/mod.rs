@@ -97,7 +97,9 @@ impl Statement {
             judging,
             reading: read(&sections),
             guesses: described.filter_map(|line| line.guess.clone()).collect(),
-            mentioned: names.filter(|name| !INDICES.contains(&name.as_str())).collect(),
+            mentioned: names
+                .filter(|name| !name.is_empty() && !INDICES.contains(&name.as_str()))
+                .collect(),
             quoted: [
                 quoted_characters(&input),
                 [quoted_characters(&input), quoted_characters(&story)].concat(),
@@ -153,7 +155,7 @@ fn read(sections: &Sections) -> Reading {
         reading
             .sentences
             .push(block.iter().map(|(line, _)| line.text()).collect::<Vec<_>>().join(" / "));
-        if format::read(&format, &mut reading.description, place).is_none() {
+        if format::read(format, &mut reading.description, place).is_none() {
             reading.unread.push(place);
         }
     }

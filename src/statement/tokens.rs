@@ -70,7 +70,10 @@ fn token_at(source: &Text<'_>, start: usize) -> Token {
             ends.iter().find(|(first, _)| rest.starts_with(first)).map_or("", |(_, name)| name),
         );
     }
-    let is_dash = rest.starts_with("- ") && source.styles[start] != Style::Formula;
+    let opens_formula = source.text[..start].trim_end().ends_with(['(', ';', ',', '≤', '<', '='])
+        && re!(r"^- \d").is_match(rest);
+    let is_dash =
+        rest.starts_with("- ") && source.styles[start] != Style::Formula && !opens_formula;
     if let Some((node, end)) = term_at(source, start).filter(|_| !is_dash) {
         // A capital may start a sentence or be a name, and patterns take it either way.
         let word =

@@ -127,6 +127,29 @@ fn format_blocks_with_their_constraints() {
 }
 
 #[test]
+fn a_typed_block_may_spell_its_dots_in_any_way() {
+    let limits = "1 ≤ N ≤ 9 & 1 ≤ x_i, y_i ≤ 5";
+    for dots in [":  ", " : :", "./././", "...", "$\\vdots \\ \\ \\vdots$"] {
+        let statement = with_block(limits, &format!("N/x_1 y_1/{dots}/x_N y_N"));
+        reads(&statement, &[], "N\nN lines: x y\nwhere 1 <= N <= 9; 1 <= x, y <= 5");
+    }
+    for dots in ["..", "......"] {
+        let statement = with_block("1 ≤ N ≤ 9 & 0 ≤ x_i ≤ 5", &format!("N/x_1 x_2 {dots} x_N"));
+        reads(&statement, &[], "N\nx[N]\nwhere 1 <= N <= 9; 0 <= x <= 5");
+    }
+    let statement =
+        with_block("1 ≤ N ≤ 9 & The length of s is N. & s consists of `o` and `x`.", "N/s");
+    reads(&statement, &[], "N\ns[N]\nwhere 1 <= N <= 9; s in [ox]");
+}
+
+#[test]
+fn a_minus_may_stand_apart_from_its_number() {
+    let statement =
+        "Input\nThe only line contains an integer a ( - 50 ≤ a ≤ 50).\nOutput\nPrint it.";
+    reads(statement, &[], "a\nwhere -50 <= a <= 50");
+}
+
+#[test]
 fn a_rule_for_one_form_of_query_leaves_the_others_alone() {
     reads(
         &with_block(

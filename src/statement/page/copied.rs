@@ -138,6 +138,11 @@ fn of_katex(rows: &[&str]) -> Vec<Line> {
     lines
 }
 
+/// As a line of a format block has: no word, no comparison and no bracket.
+fn has_only_names(row: &str) -> bool {
+    !re!(r"(^|[^\\a-z])[a-z]{2}|[≤<=(),]\s*$|[≤<=]").is_match(row)
+}
+
 /// MathJax ends each formula with a line break, and some browsers give it twice in place of that.
 fn of_mathjax(rows: &[&str]) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
@@ -154,7 +159,13 @@ fn of_mathjax(rows: &[&str]) -> Vec<Line> {
             false => (*row).to_owned(),
         };
         let goes_on = re!(r#"^( [^ -]| [ -] ?\w| {1,2}[—–]| *$|[,.;:)\]—–]([^.#*]|$)|['"’”]\W|-?(th|st|nd|rd|s)\b|-[a-z])"#).is_match(&row);
-        let before = lines.last_mut().filter(|_| goes_on && !row.is_empty() && row != ":");
+        let is_in_block = has_only_names(&row)
+            && lines
+                .last()
+                .map(Line::text)
+                .is_some_and(|last| has_only_names(&last) || last.trim_end().ends_with(':'));
+        let before =
+            lines.last_mut().filter(|_| goes_on && !is_in_block && !row.is_empty() && row != ":");
         match before.and_then(|line| {
             Some((
                 line.pieces.pop_if(|last| last.style == Style::Prose && !last.text.is_empty())?,
@@ -201,7 +212,7 @@ pub fn unwrapped(lines: Vec<Line>) -> Vec<Line> {
     for mut line in lines {
         let text = line.text();
         let first_word = text.split_whitespace().next().unwrap_or("");
-        let is_prose = re!(r"[a-z]{3}.* .*[a-z]{2}").is_match(&before);
+        let is_prose = re!(r"(^|[^\\a-z])[a-z]{3}.* .*[a-z]{2}").is_match(&before);
         let was_full = WRAPPED_WIDTHS.contains(&width)
             && before.chars().count() + first_word.chars().count() >= width
             && !re!(r"[.:]\s*$|^All .* integers$").is_match(&before);

@@ -9,9 +9,10 @@ use crate::latex;
 const SIGNS: &[(&str, &str)] = &[
     ("<=", "≤"), ("≦", "≤"), ("⩽", "≤"), (">=", "≥"), ("≧", "≥"), ("⩾", "≥"), ("!=", "≠"), ("\u{e020}=", "≠"), ("==", "="),
     ("⋅", "×"), ("·", "×"), ("∙", "×"), ("∗", "*"), ("−", "-"), ("∣", "|"), ("Σ", "∑"), ("∈", " in "), ("{,}", ","),
-    ("⌊", "floor("), ("⌈", "ceil("), ("⌋", ")"), ("⌉", ")"), ("...", "…"), (". . .", "…"), ("⋯", "…"), ("︙", "⋮"),
+    ("⌊", "floor("), ("⌈", "ceil("), ("⌋", ")"), ("⌉", ")"), ("...", "…"), (". . .", "…"), ("⋯", "…"), ("……", "…"), ("︙", "⋮"),
     ("^{\\prime}", "'"), ("^\\prime", "'"), ("^{′}", "'"), ("′", "'"), ("’", "'"), ("‘", "'"), ("“", "\""), ("”", "\""),
     ("«", "\""), ("»", "\""), ("。", ". "), ("\u{2061}", ""), ("\u{2062}", ""), ("\u{200b}", ""), ("\\prod", "∏"),
+    ("\\not=", "≠"), ("\\not =", "≠"),
 ];
 
 fn is_superscript(character: char) -> bool {
@@ -36,7 +37,9 @@ fn plain(text: &str) -> String {
     };
     let text: String =
         characters.chunk_by(|one, next| level(*one) == level(*next)).map(run).collect();
-    SIGNS.iter().fold(text, |text, (sign, usual)| text.replace(sign, usual))
+    let text = SIGNS.iter().fold(text, |text, (sign, usual)| text.replace(sign, usual));
+    // Elsewhere two dots may be a symbol and a full stop.
+    re!(r"\.\.([ ,<]*[A-Za-z]_|,)").replace_all(&text, "…$1").into_owned()
 }
 
 /// What the braces at the start hold, and the rest. Without braces it is one character.

@@ -144,7 +144,7 @@ pub const ROWS: &[Row] = &[
     Row("[sorted | given | listed]? [in [the | an?]? | by]? [#strict strictly]? [#non non]? [increasing | ascending | #down [decreasing | descending]
         | #non nonincreasing | #non #down nondecreasing] order? ![subsequence | subsequences | of] | sorted from [#down [highest | largest] to [lowest | smallest] | [lowest | smallest] to [highest | largest]] | sorted ![by | from | in | lexicographically]",
         "sorted in non-increasing order", "sorted ‖ by height", order),
-    Row("[form | forms | forming]? a? [permutation | permutations] [of [[length | size] <term> | [the? [integers | numbers]]? [<range> | from? <term> to <term>] | <term> [elements | integers | numbers]]]?",
+    Row("[form | forms | forming]? a? [permutation | permutations] [of [[length | size] <term> | [the? [integers | numbers | set]]? [<range> | from? <term> [to | through] <term>] | <term> [elements | integers | numbers]]]?",
         "a permutation of 1, 2, …, n", "a permutation of a", permutation),
     // Strings.
     Row("[of | with | has | have | having | whose] [a | the]? [length | lengths | size] [is | of]? <amount> <letters>? | length #= <term> &<adjective>* &[<word>]",
@@ -161,7 +161,7 @@ pub const ROWS: &[Row] = &[
     Row("there [is | are] <bound> [<noted> [cell | cells | square | squares] | [cell | cells | square | squares] that [is | are] already? painted? <noted>]",
         "There is at least one empty cell", "there is at least one cell", occurrences),
     Row("[the first <term>]? <latin>? [#lower <lower> | #upper <upper>] [<or> [#lower <lower> | #upper <upper>]]? <latin>? #noun [<letters> | alphabet]
-        [of the <latin> alphabet]? only? | [the? <letters> | between]? [#lower small-letters | #upper capital-letters | #digits all-digits] | #lower #upper #noun <latin> letters | #digits #noun decimal? [digit | digits]",
+        [of the <latin> alphabet]? only? | [the? <letters> | between]? [#lower small-letters | #upper capital-letters | #digits all-digits] | #lower #upper #noun <latin> letters | [either | or]? a? #digits #noun decimal? [digit | digits]",
         "lowercase English letters", "lowercase words", alphabet),
     Row("#bits [binary &[<strings> | <arrays>] | [zeros | zeroes] <or> ones] | #round [parentheses | round brackets] | #query question marks | #dot [dots | periods]
         | #comparison comparison [symbol | sign] | #star asterisks | #comma commas | #underscore underscores", "question marks", "spaces", alphabet),
@@ -188,7 +188,7 @@ pub const ROWS: &[Row] = &[
         | #no #loops no <word> [connects | joins] a? <word> [to | with] itself | #no #loops [each | every | a] <word> always? [is always? between | connects | joins] two [different | distinct] <word>",
         "no two edges share the same endpoints", "no two edges cross", graph),
     Row("#strongly [[it is possible to | you can | one can] <reach> [from [any | every] <word> to [any | every] other? <word>? | [any | every] other? <word> from [any | every] other <word>?
-        | between any [two | pair of] <word>] | there is a [path | route] between [any | every] [two | pair of] <word>] [[using | by | via] [the | some | these]? <edges>]?
+        | between any [two | pair of] <word>] | there is a [path | route] between [any | every] [two | pair of] <word>] [[using | by [using | traversing]? | via] [the | some | these]? [<edges> | passages]]?
         | #strongly [every | each | any] <word> [can be reached | is reachable] from [every | any] other <word>? | #tree there is exactly one [path | route] between [any | every] [two | pair of] <word>",
         "there is a route between any two cities", "there is a route between two cities", graph),
     Row("there [is | exists] [a | at least one] [path | route] from <word>? <term> to <word>? <term>", "There is a path from vertex 1 to vertex N", "there is no path from 1 to N",

@@ -5,7 +5,7 @@ pub const CLASSES: &[(&str, &str)] = &[
     // Lines and test cases.
     ("<next>", "next | following | subsequent | remaining | last | final"),
     ("<ordinal>", "second | third | fourth | fifth | sixth | seventh | <next> | <unused> [nd | rd]"),
-    ("<first>", "first [\\( and the? only \\) | and the? only | line and the only]? | only | single | one | <unused> st"),
+    ("<first>", "first [\\( and the? only \\) | and the? [only | single] input? | line and the only]? | only | single | one | <unused> st"),
     ("<ith>", "<unused> th | ith | jth"),
     ("<input>", "the? [standard | given]? input [data | file]? | a single [input file? | test] | one [input file? | test]"),
     ("<case>", "input? test? [case | cases] | testcase | testcases | input? [data [set | sets] | dataset | datasets | scenario | scenarios]
@@ -29,8 +29,8 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("<latin>", "english | latin | alphabetic"),
     ("<lower>", "lowercase | lower case | small"),
     ("<upper>", "uppercase | upper case | capital | big"),
-    ("<spaced>", "single? space separated | whitespace separated"),
-    ("<adjective>", "<spaced> | pairwise | distinct | different | unique | non? [positive | negative | empty] | nonnegative | nonempty | even | odd
+    ("<spaced>", "single? space separated | whitespace separated | spaced"),
+    ("<adjective>", "<spaced> | pairwise | distinct | different | unique | non? [positive | negative | empty] | non zero | nonzero | nonnegative | nonempty | even | odd
         | prime | coprime | palindromic | real | integer | natural | whole | binary | more | sorted | <lower> | <upper> | <latin> | ,"),
     ("<counted>", "!, <adjective>* [<numbers> | <strings> | <letters> | digits | primes]"),
     ("<compared>", "\\< | ≤ | = | ≠ | ≥ | >"),
@@ -69,7 +69,7 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("<promise>", "<guarantee> | distinct | different | unique | sorted | increasing | decreasing | ascending | descending | permutation | permutations
         | palindrome | convex | connected !by !with | simple | acyclic | prime | coprime | divisible | balanced | regular | valid | no two | always | never
         | ordered | chronological | chronologically | order of | progression | [is | are | all] all? [even | odd | positive | negative] | sum [is | equals]
-        | from the? [lowest | smallest | highest | largest] to | an element of | child of"),
+        | from the? [lowest | smallest | highest | largest] to | an element of | child of | is one of"),
     ("<restriction>", "at [most | least] | exactly | exceed | exceeds | none | neither"),
     ("<wary>", "<restriction> | no | not | each | every | all | both | only | must | sum | total | even | odd | positive | negative | equal | same | than | except
         | form | forms | forming | such | satisfying | order | multiple | multiples | power | powers | consecutive | adjacent | divisors | strictly

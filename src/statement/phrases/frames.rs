@@ -39,6 +39,14 @@ fn subject(found: &Found) -> Vec<Meaning> {
     )]
 }
 
+/// The last term is the length of the others.
+fn length_of(found: &Found) -> Vec<Meaning> {
+    let mut names = found.terms.clone();
+    let length = names.pop().map(|length| (Relation::Equal, length));
+    let subject = Subject::Measure("|", Box::new(Subject::Terms(names)));
+    vec![Meaning::Subject(subject), Meaning::Claim(Claim::Compare(Vec::from_iter(length)))]
+}
+
 fn characters(found: &Found) -> Vec<Meaning> {
     let string = found
         .terms
@@ -84,10 +92,10 @@ fn mute(_: &Found) -> Vec<Meaning> {
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
     // Subjects.
-    Row("[all | each | every | both]? of? the? given? [[<numbers> | <letters>] [of | in] the?]? [<arrays> | <strings> | <numbers> | pairs | points | matrix | grid]? <names> values? &[<verb> | \\( <chain> \\) [<verb> | in the <ith>] | <relation>]",
+    Row("[all | each | every | both]? of? the? given? [[<numbers> | <letters>] [of | in] [each of]? the?]? [<arrays> | <strings> | <numbers> | pairs | points | matrix | grid]? <names> values? &[<verb> | \\( <chain> \\) [<verb> | in the <ith>] | <relation>]",
         "all elements of the array a ‖ are", "all elements of a ‖ that", subject),
     Row("[#every [all | each | every | both] of?]? [the | these | this | #latest their]? given? [#input [input | inputs] <numbers>? | [<numbers> | #character <letters>]
-        [[of | in] [the | each | this] [#array <arrays> | #string <strings> | grid | matrix] | in #input <input>]? | #array <arrays> | #pair <pairs> | #string <strings>] &[<verb> | <relation>]",
+        [[of | in] [the | each | this] [#array <arrays> | #string <strings> | grid | matrix] | given? in #input <input>]? | #array <arrays> | #pair <pairs> | #string <strings>] &[<verb> | <relation>]",
         "Both arrays ‖ are", "both players ‖ are", subject),
     Row("the [<position> [and the? <position>]? | #any <ith> | #any #on second and subsequent] <letters> [of <name>]? &<verb>", "The first character of S ‖ is", "the first two characters of S ‖ are", characters),
     Row("#latest [they | it | all of them | each of them | each [<word> of | of] which | all of which | each of these <word> | where each <word> | each] &[<verb> | being | <bound>]",
@@ -96,16 +104,17 @@ pub const ROWS: &[Row] = &[
     Row("[the | its | their]? [#sum [total? sum of the? | total | combined]]? #length [length | lengths] [of [all | each]? the? [#string <strings> <names>? | <names>] | #latest]
         &[<verb> | <relation> | and the? [sum | length | total] | over | across | in | for]",
         "The total length of all strings ‖ is", "the length of the road ‖ is", subject),
+    Row("the [length | lengths] of [the? <strings>]? <names> [is | are both?] <term> <end>", "The length of S is 2N", "the length of S is N or more", length_of),
     Row("the? [#sum total? sum | #product product] of [all? the? [<numbers> of?]? <names> values? | all? the? <numbers> [of the <arrays>]? | #latest them]",
         "the sum of values of n", "the sum of squares of n", subject),
-    Row("the? [given | input | resulting]? [<graph> <unused>? | <edges>] [given]? [in <input>]? &[<verb> | <describes>] | [in the]? <graph>", "The given graph ‖ is", "the given grid ‖ is", nothing),
+    Row("the? [given | input | resulting]? [<graph> <unused>? | <edges>] [given]? [in <input>]? &[<verb> | <describes>] | [in the given?]? <graph>", "The given graph ‖ is", "the given grid ‖ is", nothing),
     Row("<names>", "n, m and k", "n or m", |found| vec![Meaning::Step(Step::Names(found.terms.clone()))]),
     // Moods.
     Row("[it is | it will be | you are]? [also | additionally]? <guarantee> [to be | ,? that | to]? | you <guarantee> | <start> assume that | [additional | extra] [constraint | constraints] [on <input>]?",
         "It is guaranteed that", "it is likely that", |_| mood(Mood::Guaranteed)),
     Row("[[does | do | will | must | may | should]? not | cannot | can not | never] ![be? [all | both | each | every]]", "must not", "not ‖ all", |_| mood(Mood::Denied)),
     Row("[may | might] ![not | never | only | be [at [most | least] | up to | either | <symbol> or]] | [may | might] not [be [distinct | different | unique | sorted | connected] | fit | be <end>]
-        | [can | could] also? [contain | have | repeat | coincide | appear | occur | intersect | overlap | be [equal | the same | negative | empty | zero | any | large | multiple | repeated | <feature>]] | need not | [does | do] not [have | need] to | not [necessarily | guaranteed | always]
+        | [can | could] also? [contain | have | repeat | coincide | appear | occur | intersect | overlap | be [located? at the same | equal | the same | negative | empty | zero | any | large | multiple | repeated | <feature>]] | need not | [does | do] not [have | need] to | not [necessarily | guaranteed | always]
         | it is [possible | acceptable | allowed] [that | for] | possibly | are [allowed | possible] <end> | <feature> [<or> <feature>]* &[are | may | can] | in [no particular | any | arbitrary] order",
         "need not", "can ‖ only be", |_| mood(Mood::Allowed)),
     Row("there [is | are] no [additional | other | further]? [limit | limits | constraint | constraints | bound | bounds | restriction | restrictions | guarantee] | [is | are] [not [bounded | limited | constrained] | unbounded]",
@@ -132,8 +141,9 @@ pub const ROWS: &[Row] = &[
         "a_i = 0 means", "a_i = 0 if ‖ i = 1", |_| vec![Meaning::Gloss(Gloss::Plain)]),
     Row("<describes> | — ![<unused> <counted> | <chain>] | [is | are | equals | is? [equal | equals] to] the !same !only | if and only if", "denoting", "is the ‖ same", |_| vec![Meaning::Gloss(Gloss::Plain)]),
     Row("[the | its | their | his | her] &<word> | <numbers> of", "the ‖ heights", "some ‖ heights", |_| vec![Meaning::Gloss(Gloss::Apposition)]),
-    Row("<start> [for example | for instance | see | please? note that [the answer | you should] | to [hack | make a hack] | [note that]? in? hacks | the input is [large | big | huge]]
+    Row("<start> [for example | for instance | see | please? note that [the answer | you should] | to [hack | make a hack] | [note that]? in? hacks | the input is [large | big | huge] | [please ,?]? do not [use | write] the? % | it is [preferred | recommended | preffered] to use]
         | it can be [shown | proved | proven] | under [these | the given] constraints | constraints guarantee", "For example", "for instances", |_| vec![Meaning::Gloss(Gloss::Remark)]),
+    Row("<term> [is | <describes>] the length of [the? <strings>]? <name> .? &\\)", "|S| is the length of S ‖ )", "n is the length of S", nothing),
     Row("[the? <word> | they] [are | is] [numbered | indexed | labeled | labelled]", "The cities are numbered", "the cities are connected", mute),
     Row("入力は次の形式で与えられる | 入力は以下の形式で標準入力から与えられる | 入力は全て整数 | 入力はすべて整数 | 入力は全て整数である | 入力はすべて整数である | 入力される値は全て整数 | 入力される値はすべて整数", "入力は全て整数", "入力は全て偶数", nothing),
     Row(", | . | : | { | } | or <end> | and | that | which | where | here | is | are | be | will | must | should | can | may | a | an | all | each | both | also | such that | satisfying | satisfies | satisfy | holds

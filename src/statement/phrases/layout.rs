@@ -111,6 +111,6 @@ pub const ROWS: &[Row] = &[
         [from standard input | below]? ![: <phrase> | <phrase>] | <input> is given from standard input | the first line of <input> is <end>",
         "The input is given from Standard Input in the following format", "in the following order", nothing),
     Row("the [first | second] of [these lines | them] | and so on", "The first of these lines", "the first of all", |_| vec![Gloss(Mute)]),
-    Row("<spaced> | ,? [separated | divided] [by | with] [a | single | a single | one]? [space | spaces | whitespace] | [one | each] [per | on each | on a separate | on its own] line | on [a single | one] line | <number> lines per <case>",
+    Row("<spaced> | [[all | the] <numbers> [[in | on] [the | a | each] [line | lines]]? are | ,]? [separated | divided] [by | with] [a | single | a single | exactly? one]? [space | spaces | whitespace] | [one | each] [per | on each | on a separate | on its own] line | on [a single | one] line | <number> lines per <case>",
         "separated by single spaces", "separated by commas", nothing),
 ];

@@ -34,6 +34,7 @@ impl Reader<'_> {
         // "(in metres)".
         let mut inside = self.tokens[..at].iter().rev().take_while(|token| token.word != "(");
         let is_aside = self.outer.first().is_some_and(|outer| outer.is_describing)
+            && !self.frame.is_waiting
             && !inside.any(|token| relation(&token.word).is_some());
         // "If t_i = 1, add x."
         let is_meaning = self.facts.is_empty()
