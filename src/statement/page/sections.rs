@@ -163,7 +163,7 @@ fn gather(parts: Vec<(Heading, Vec<Line>)>, sections: &mut Sections) {
                 let (mut blocks, explanation) = blocks(&lines, is_answer);
                 let guarantees = explanation
                     .iter()
-                    .filter(|line| re!("(?i)guarantee|may assume").is_match(&line.text()));
+                    .filter(|line| re!("(?i)guaranteed|may assume").is_match(&line.text()));
                 sections.story.extend(guarantees.cloned());
                 if !is_answer {
                     let is_joined = heading == Heading::SampleTable;

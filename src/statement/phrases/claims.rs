@@ -167,7 +167,7 @@ pub const ROWS: &[Row] = &[
         | #comparison comparison [symbol | sign] | #star asterisks | #comma commas | #underscore underscores", "question marks", "spaces", alphabet),
     Row("[the? [<lower> | <upper>]? <latin>? #noun [<letters> | digits]]? [\\( #range <symbol> — <symbol> \\) | [from | between] #range [<quoted> | <literal> &[to <name>]] [to | and | through] [<quoted> | <literal>]
         | #range <quoted> [— | …] <quoted>]", "characters from 'A' to 'G'", "from 1 to", alphabet),
-    Row("[[is | are | be | being | equals] [equal to]? | equal to] [either | one of :? | only]? [<symbols> | <loose-list>] ![<word> &<counted> | <counted> | th | lines] | [either | one of] <symbols>
+    Row("[[is | are | be | being | equals] [equal to]? | equal to] [either | one of :? | only]? [<symbols> | <loose-list>] ![<word> &<counted> | <counted> | th | lines] | [either | one of] <symbols> | in { <symbols> }
         | the? [<lower> | <upper>]? <latin>? #noun [<letters> | digits] :? [&<quoted> <symbols> | <loose-list>] only? | &<quoted> <symbols> | &[. | \\# | \\* | @] <sign> <end>",
         "is either . (water) or # (land)", "is n", alphabet),
     Row("[a]? [valid | regular | correct | balanced] [parenthesis | parentheses | bracket] [sequence | string]", "a regular bracket sequence", "a bracket sequence",

@@ -19,7 +19,7 @@ pub const CLASSES: &[(&str, &str)] = &[
         | indicates | indicating | means | meaning | giving | specifying | signifying | mean | encodes | standing for | [refers | corresponds | corresponding] to | stands for"),
     ("<query>", "query | queries | operation | operations | event | events | command | commands | request | requests"),
     ("<type>", "<literal> | <quoted> | <sign> | first #1 | second #2 | third #3 | fourth #4"),
-    ("<of-type>", "[type | types] <type> [[, | and | or] <type>]* <query>? | <query> <literal>
+    ("<of-type>", "[type | types] <type> [[, | and | or] <type>]* <query>? | <query> <literal> | <type> [type | kind] of <query>
         | <query> [of | in] the? [[type | types] <type> [[, | and | or] <type>]* | <type> [[, | and | or] <type>]* [type | types | kind | format]]"),
     // Values.
     ("<numbers>", "integer | integers | intergers | number | numbers | values | value | elements | element | ints"),
@@ -48,9 +48,9 @@ pub const CLASSES: &[(&str, &str)] = &[
     // Limits.
     ("<more>", "more | greater | larger | bigger | longer | higher"),
     ("<less>", "less | smaller | fewer | shorter | lower"),
-    ("<relation>", "#≤ [at most | up to | [no | not] <more> than | [does | do | will | must | should]? [not | never] [exceed | exceeds | exceeding]
+    ("<relation>", "#≤ [at most | up to | [no | not] <more> [than | that] | [does | do | will | must | should]? [not | never] [exceed | exceeds | exceeding]
             | <less> than or equal to | bounded by]
-        | #≥ [at least | [no | not] <less> than | <more> than or equal to] | #< strictly? [<less> than | below] | #> [strictly? [<more> than | above] | exceeds]
+        | #≥ [at least | [no | not] <less> [than | that] | <more> than or equal to] | #< strictly? [<less> than | below] | #> [strictly? [<more> than | above] | exceeds]
         | #≠ [not equal to? | different from] | #= [equal to | equals to? | exactly]"),
     ("<bound>", "#≥ #≤ [[ranging | ranges]? [between | from] <term> [and | to | through] <term> | <number> to <number> | [lies | lie]? in the? [range | interval | segment]?
             [\\[ <term> [, | ;] <term> \\] | from? <term> to <term>]] [,? inclusive | \\( inclusive \\)]?

@@ -101,10 +101,11 @@ pub const ROWS: &[Row] = &[
     Row("#latest [they | it | all of them | each of them | each [<word> of | of] which | all of which | each of these <word> | where each <word> | each] &[<verb> | being | <bound>]",
         "each of which ‖ is", "some of them ‖ are", subject),
     Row("[none | neither] of [them | which]", "none of them", "some of them", |_| vec![Meaning::Subject(Subject::Latest), Meaning::Mood(Mood::Denied)]),
-    Row("[the | its | their]? [#sum [total? sum of the? | total | combined]]? #length [length | lengths] [of [all | each]? the? [#string <strings> <names>? | <names>] | #latest]
+    Row("[the | its | their]? [#sum [total? sum of the? | total | combined]]? <strings>? #length [length | lengths] [of [all | each]? the? [#string <strings> <names>? | <names>] | #latest]
         &[<verb> | <relation> | and the? [sum | length | total] | over | across | in | for]",
         "The total length of all strings ‖ is", "the length of the road ‖ is", subject),
     Row("the [length | lengths] of [the? <strings>]? <names> [is | are both?] <term> <end>", "The length of S is 2N", "the length of S is N or more", length_of),
+    Row("the? #sum total? sum of the? <strings>? lengths &<unused> <term>", "the sum of string lengths |s|", "the sum of string lengths", subject),
     Row("the? [#sum total? sum | #product product] of [all? the? [<numbers> of?]? <names> values? | all? the? <numbers> [of the <arrays>]? | #latest them]",
         "the sum of values of n", "the sum of squares of n", subject),
     Row("the? [given | input | resulting]? [<graph> <unused>? | <edges>] [given]? [in <input>]? &[<verb> | <describes>] | [in the given?]? <graph>", "The given graph ‖ is", "the given grid ‖ is", nothing),
@@ -120,7 +121,7 @@ pub const ROWS: &[Row] = &[
     Row("there [is | are] no [additional | other | further]? [limit | limits | constraint | constraints | bound | bounds | restriction | restrictions | guarantee] | [is | are] [not [bounded | limited | constrained] | unbounded]",
         "there is no limit", "there is a limit", |_| mood(Mood::Allowed)),
     // Scopes.
-    Row("[over | across | for | in | among | of | on] [[all [of? the]? <unused>? | the]? [<case> | tests] | all the? <word> &<relation>] [[in | of] [<input> | a test | each test]]? | [in | for] [one | a single | each] [input? file | input | test !case]",
+    Row("[over | across | for | in | among | of | on] [[[all [of? the]? | the] <unused>?]? [<case> | tests] | all the? <word> &<relation>] [[in | of] [<input> | a test | each test]]? | [in | for] [one | a single | each] [input? file | input | test !case]",
         "over all test cases", "over some test cases", |_| scope(Scope::AllCases)),
     Row("[within | in] [a | each | one | every | the same] [line | row]", "within a line", "within a column", |_| scope(Scope::EachRow)),
     Row("in absolute value | by absolute value", "in absolute value", "in value", |_| scope(Scope::Absolute)),
@@ -130,7 +131,7 @@ pub const ROWS: &[Row] = &[
     Row("[if | when | whenever] &<chain>", "if ‖ i ≠ j", "if ‖ it rains", |_| scope(Scope::Condition)),
     Row("\\\\implies | \\\\Rightarrow | ⇒ | ⟹", "⟹", "⟺", |_| scope(Scope::Consequence)),
     Row("for [all | each | every]? <name> = <range>", "for each i = 2, 3, …, n", "for i = 1", range_of_index),
-    Row("[for | in] [each | every | all | both] [<query> | cases] | for [all | each | every | any]? [integer | integers | possible? [pair | pairs] of?]? [<unused> [, <unused> | and <unused>]? ![<compared> | <word> &<any> !such] | &<chain>]",
+    Row("[for | in] [each | every | all | both] [<query> | cases] | over all &<chain> | for [all | each | every | any]? [integer | integers | possible? [pair | pairs] of?]? [<unused> [, <unused> | and <unused>]? ![<compared> | <word> &<any> !such] | &<chain>]",
         "for every i", "for some i", nothing),
     Row("; | , and | ,? [but | however | though | although]", ", but", "or", |_| vec![Break]),
     Row("<start> \\(? [in other words | that is | ie]", "In other words", "in other cases", |_| vec![Restatement]),

@@ -72,7 +72,7 @@ pub const ROWS: &[Row] = &[
     Row("[the <ith> | each | one | the &<query>] [#case #first <case> | #row <word>] is [given | described | represented | written] [[on | by] [a | one] [new | separate | single]? line]? [as | by | with | <contains>]",
         "the i-th offer is described by", "the i-th offer is given", steps),
     Row("the? <next>? <unused> lines [<contains> | describe] <descriptions>? the? #case <case> | [<given> | <then> ,?]? <descriptions>? the? <unused>? #case <case> descriptions? [follow | follows | are described]
-        | <given> <descriptions>? the? <unused>? #case <case> | #case [each | one] [one | <case>] is [given | described] [in | on | by] <unused> lines",
+        | [<given> | this is followed by | the following describes] <descriptions>? the? <unused>? #case <case> | #case [each | one] [one | <case>] is [given | described] [in | on | by] <unused> lines",
         "Next 2T lines contain test cases", "next 2T lines contain cities", steps),
     Row("<start> [#next line <unused> | #row line <name> | #row lines <range>] [: | <contains>]", "Lines 2..N+1:", "Lines 2 and 3:", numbered),
     Row("the? input [ends | is terminated] [with | by] [a line [<contains> | with | of] [<phrase> | <quoted> | <literal> <literal>* | #twice two zeros | #once a single zero] | the? end of file | eof]
