@@ -135,8 +135,17 @@ impl Reading {
             let noun = meanings[at + 1..]
                 .iter()
                 .take_while(|next| !matches!(next, Meaning::Step(Step::Item(_))));
-            let named =
-                noun.chain(meanings[..at].iter().rev()).find_map(|other| self.named_by(other));
+            let named = noun
+                .clone()
+                .chain(meanings[..at].iter().rev())
+                .find_map(|other| self.named_by(other));
+            // "There is a unique integer z" is about something else.
+            let is_of_a_stranger = noun.clone().any(|next| {
+                matches!(next, Meaning::Step(Step::Names(names)) if names[0].as_name().is_some())
+            });
+            if named.is_none() && is_of_a_stranger && matches!(claim, Claim::Distinct) {
+                continue;
+            }
             let is_given = standing == Standing::Given && !is_denied;
             let subject = match claim {
                 Claim::Formula(_) | Claim::Graph(Property::Directed) => None,

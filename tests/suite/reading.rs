@@ -143,6 +143,20 @@ fn a_typed_block_may_spell_its_dots_in_any_way() {
 }
 
 #[test]
+fn a_unique_value_in_the_story_makes_nothing_distinct() {
+    let statement = with_block("1 ≤ N ≤ 9 & 1 ≤ A_i ≤ 5", "N/A_1 A_2 … A_N");
+    let story = "There is a unique integer z with that property.";
+    reads(&format!("{story}\n{statement}"), &["2/1 2"], "N\nA[N]\nwhere 1 <= N <= 9; 1 <= A <= 5");
+}
+
+#[test]
+fn a_space_at_the_end_of_every_line_changes_nothing() {
+    let page =
+        fs::read_to_string(format!("{PROJECT}/tests/statements/forms/codeforces.txt")).unwrap();
+    assert_eq!(spec(&page.replace('\n', " \n"), &[]).exits(0).stdout, spec(&page, &[]).stdout);
+}
+
+#[test]
 fn a_minus_may_stand_apart_from_its_number() {
     let statement =
         "Input\nThe only line contains an integer a ( - 50 ≤ a ≤ 50).\nOutput\nPrint it.";

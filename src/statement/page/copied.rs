@@ -13,6 +13,10 @@ const FEWEST_BREAKS: usize = 2;
 const WRAPPED_WIDTHS: std::ops::RangeInclusive<usize> = 40..=120;
 
 pub fn lines(text: &str) -> Vec<Line> {
+    // A space that ends every line is padding, and no typesetter's.
+    let is_padded =
+        text.split('\n').rev().skip(1).all(|line| line.is_empty() || line.ends_with(' '));
+    let text = text.replace(if is_padded { " \n" } else { "\n" }, "\n");
     let text = text.replace("\n\u{e020}\n=", "≠");
     let breaks = re!(r" \n[^\s]{1,20}\n\n? |\n[≤<]\n|[a-z:,] \n([A-Zb-z]|\d+)[ ,.\n]");
     let is_katex = breaks.find_iter(&text).count() >= FEWEST_BREAKS && !text.contains('$');
