@@ -149,7 +149,7 @@ const C: Language = Language {
     variables: &["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "MALLOC_PERTURB_"],
     version: &["--version"],
     compile: &[
-        "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "{includes}", "-MMD", "-MF", "{out}/deps",
+        "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "{includes}", "-MD", "-MF", "{out}/deps",
         "{last_include}", "-o", "{out}/main", "-x", "{name}", "{source}", "-x", "none", "{link}", "{stack}", "{flags}", "-lm",
     ],
     dialects: &["-std=gnu11", "-std=gnu2x"],
@@ -170,7 +170,7 @@ const C: Language = Language {
 #[rustfmt::skip]
 const PYTHON: Language = Language {
     name: "python",
-    extensions: &["py"],
+    extensions: &["py", "py3"],
     tool: Tool { variable: "PYTHON", names: &["python3", "python"], package: "python3" },
     flags_variable: "PYTHONFLAGS",
     variables: &["PYTHONHASHSEED", "PYTHONPATH", "PYTHONOPTIMIZE", "PYTHONINTMAXSTRDIGITS", "PYTHONWARNINGS", "PYTHONIOENCODING"],

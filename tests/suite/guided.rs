@@ -42,6 +42,10 @@ fn a_clean_run_counts_guided_cases_apart_and_names_the_lines_that_none_reached()
         );
         let ran = sandbox.run(&format!("{SEARCH} a.c --strict")).exits(0);
         ran.prints("on 2,000 cases").prints("guided  ").notes("reached line 11 of a.c");
+        // Under this, a function ends by jumping to the tracer.
+        let optimised = "#pragma GCC optimize(\"O3\")\nint t[2];\n__attribute__((noinline)) void f(int n) {\nif (n & 1)\nt[0]++;\nelse\nt[1]++;\n}\n";
+        sandbox.file("b.c", optimised.to_owned() + &c_echo("f(n);"));
+        assert!(!sandbox.run(&format!("{SEARCH} b.c")).exits(0).stderr.contains("reached line"));
     }
 }
 

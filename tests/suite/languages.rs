@@ -49,7 +49,9 @@ fn the_standard_header_is_precompiled_from_the_second_run_on() {
         assert_eq!(run("a.cpp", "").1, "");
         let (ran, headers) = run("a.cpp", "n = std::min(n, 6);");
         assert_eq!(ran.failure("wrong-answer")["input"], "7\n");
-        assert_eq!(headers, "stdc++.h.gch\n");
+        assert_eq!(headers, "stdc++.h\nstdc++.h.gch\n");
+        // A second include of it once failed, and so gave way to a later standard.
+        run("twice.cpp", "\n#include <bits/stdc++.h>\nn += __cplusplus != 201703;").0.passes();
         run("newer.cpp", "n = std::midpoint(n, n);").0.passes();
     }
 }

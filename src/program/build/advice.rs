@@ -19,10 +19,15 @@ const LIBRARIES: [(&str, &str); 4] = [
     ("ext/", "it is part of GCC's library, so install g++ and set CXX to it"),
 ];
 
+const SIGNS_OF_A_MISSING_CRATE: [&str; 4] =
+    ["unlinked crate", "undeclared crate", "missing crate", "can't find crate"];
+
 pub fn check_source(bytes: &[u8], language: &Language) -> Result<()> {
     let text = decode(bytes);
-    let matters = |(part, text): (Part, &str)| {
-        part != Part::Comment && text.contains(char::REPLACEMENT_CHARACTER)
+    let matters = |(part, text): (Part, &str)| match part {
+        // A character of GBK or Shift JIS may end in a backslash's byte, which joins the next line to the comment.
+        Part::Comment => text.trim_end().ends_with("\u{fffd}\\"),
+        _ => text.contains(char::REPLACEMENT_CHARACTER),
     };
     let is_readable = match (str::from_utf8(bytes), language.encoding_mark) {
         (Ok(text), _) => {
@@ -54,6 +59,9 @@ pub fn check_source(bytes: &[u8], language: &Language) -> Result<()> {
 pub fn for_failure(messages: &str) -> String {
     if messages.contains("Resource temporarily unavailable") {
         return format!("\n{}", crate::program::process::NO_PROCESS);
+    }
+    if SIGNS_OF_A_MISSING_CRATE.iter().any(|sign| messages.contains(sign)) {
+        return "\nA Rust source is built without crates; build it with cargo, and name the executable".to_owned();
     }
     let missing = messages.lines().find_map(|line| {
         let rest = line.split_once("fatal error: ")?.1;

@@ -11,6 +11,9 @@ use super::language::Language;
 use super::toolchain::{Blanks, run_tool};
 use crate::text::lines;
 
+/// A precompiled header serves only the first `#include` of it. A later one finds this beside it.
+const ONWARD: &str = "#include_next <bits/stdc++.h>\n";
+
 /// A folder with our own `bits/stdc++.h`, to be searched after the compiler's.
 pub fn stand_in(cache: &Cache) -> anyhow::Result<PathBuf> {
     const HEADER: &str = include_str!("stdc++.h");
@@ -35,15 +38,16 @@ pub fn precompiled(
     let mut blanks = blanks.clone();
     blanks.set("dialect", language.dialects.first());
     ["source", "out"].into_iter().for_each(|name| blanks.set(name, [""]));
-    let key = tool_key.with_words(blanks.fill(compile));
+    let key = tool_key.with(ONWARD).with_words(blanks.fill(compile));
     let essence =
-        |line: &[u8]| Vec::from_iter(line.iter().copied().filter(|it| !b" <>\"".contains(it)));
+        |line: &[u8]| Vec::from_iter(line.iter().copied().filter(|byte| !b" <>\"".contains(byte)));
     let is_first = essence(first) == essence(include.as_bytes());
     if !is_first || !cache.was_wanted_before(&key) {
         return None;
     }
     let built = cache.find_or_build(&key, |out| {
         fs::create_dir(out.join("bits"))?;
+        fs::write(out.join("bits/stdc++.h"), ONWARD)?;
         fs::write(out.join("prelude.h"), include)?;
         blanks.set("source", [out.join("prelude.h")]);
         blanks.set("out", [out]);

@@ -50,12 +50,14 @@ fn lines(listing: &str, file: &str, reached: &FxHashSet<u32>) -> BTreeSet<usize>
             is_reached =
                 u32::from_str_radix(address.trim(), 16).is_ok_and(|site| reached.contains(&site));
         }
-        follows_call = instruction.ends_with("<__sanitizer_cov_trace_pc>");
+        let mnemonic = instruction.split_whitespace().next().unwrap_or("");
+        let is_traced = instruction.ends_with("<__sanitizer_cov_trace_pc>");
+        // A jump to the tracer, which ends an optimised function, reports its caller's address.
+        follows_call = is_traced && !["jmp", "b"].contains(&mnemonic);
         let is_padding = ["nop", "%ax,%ax", "int3"].iter().any(|word| instruction.contains(word));
-        if !follows_call && !is_padding {
+        if !is_traced && !is_padding {
             if is_reached { &mut seen } else { &mut unseen }.extend(line);
         }
-        let mnemonic = instruction.split_whitespace().next().unwrap_or("");
         is_reached |= mnemonic == "b"
             || ["j", "ret", "b.", "cb", "tb"].iter().any(|start| mnemonic.starts_with(start));
     }
