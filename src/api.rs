@@ -10,7 +10,7 @@ use crate::engine::{
 use crate::events::Events;
 use crate::package::{Package, Settings};
 use crate::report::{Commands, terminal};
-use crate::session::{Harness, Outcome, Setup, Task, all_cores};
+use crate::session::{Harness, Outcome, Request, Setup, Workplace, all_cores};
 use crate::spec::SpecProblem;
 
 /// Functions that parse text cost about this many times what a built-in solver does.
@@ -110,7 +110,7 @@ impl Test {
         let warnings = outcome.warnings.iter().map(|warning| format!("warning: {warning}"));
         let complaints: Vec<String> = outcome.complaints().collect();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        match outcome.findings.first() {
+        match outcome.findings().first() {
             Some(finding) => Err(Error::Failed(Box::new(Counterexample {
                 input: text(&finding.input),
                 expected: finding
@@ -123,7 +123,7 @@ impl Test {
             }))),
             None if complaints.is_empty() => {
                 warnings.for_each(|warning| eprintln!("{warning}"));
-                Ok(outcome.tally.compared)
+                Ok(outcome.tally().map_or(0, |tally| tally.compared))
             }
             None => Err(Error::NoVerdict([complaints, warnings.collect()].concat().join("\n"))),
         }
@@ -147,7 +147,7 @@ impl Test {
         let setup = Setup {
             candidate: Some(Box::new(on_text("the candidate", candidate))),
             oracle: Some(Oracle::single(Box::new(on_text("function", reference)))),
-            ..Setup::new(&package, problem, Default::default(), events)
+            ..Setup::new(&package, &Request::default(), problem, Default::default(), events)
         };
         let plan = Plan {
             seed,
@@ -156,7 +156,7 @@ impl Test {
             time: None,
             shard: Shard::WHOLE,
         };
-        setup.test(Task::Search { plan, fresh: false }, &self.corpus, all_cores())
+        setup.search(&plan, false, &Workplace { corpus: self.corpus.clone(), jobs: all_cores() })
     }
 }
 

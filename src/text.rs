@@ -6,20 +6,23 @@ const EXCERPT_LINES: usize = 40;
 const EXCERPT_COLUMNS: usize = 200;
 const ENDING_LINES: usize = 12;
 
+/// Whether a terminal could take it for more than a character to show.
+pub fn is_unsafe(character: char) -> bool {
+    let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_unassigned = matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+    character.is_control() || reorders || is_unassigned
+}
+
 /// Escapes control characters and bytes that are not UTF-8, but keeps line breaks and tabs.
 pub fn visible(bytes: &[u8]) -> String {
     let mut shown = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            let unassigned = matches!(character, '\u{feff}' | '\u{fffe}' | '\u{ffff}');
             match character {
                 '\n' | '\t' => shown.push(character),
                 '\r' => shown.push_str("\\r"),
                 '\0'..='\x1f' | '\x7f' => _ = write!(shown, "\\x{:02x}", u32::from(character)),
-                _ if character.is_control() || reorders || unassigned => {
-                    shown.extend(character.escape_unicode());
-                }
+                _ if is_unsafe(character) => shown.extend(character.escape_unicode()),
                 _ => shown.push(character),
             }
         }

@@ -33,6 +33,8 @@ pub enum WarningKind {
     InheritedLimit,
     NarrowTimeOut,
     IgnoredFlag,
+    EmptyDialogue,
+    WindowsOnly,
 }
 
 impl fmt::Display for Warning {

@@ -12,7 +12,7 @@ use super::commands::testing::SLOWEST_ITERS;
 use crate::builtin::BuiltinId;
 use crate::engine::DEFAULT_ITERS;
 use crate::report::Commands;
-use crate::session::{Origin, Outcome};
+use crate::session::{Origin, Outcome, Work};
 use crate::text::visible;
 
 fn quoted(word: impl AsRef<OsStr>) -> String {
@@ -77,12 +77,13 @@ fn environment(outcome: &Outcome) -> Vec<String> {
     outcome.variables.iter().filter_map(assignment).collect()
 }
 
-pub fn commands(matches: &ArgMatches, is_slowest: bool, outcome: &Outcome) -> Commands {
-    if !outcome.solutions.is_empty() {
+pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
+    let is_slowest = matches!(outcome.work, Work::Slowest(_));
+    if let Work::Check(checked) = &outcome.work {
         let search = typed::<SearchArgs>(matches, |id| id != "seed" && !INCIDENTAL.contains(&id));
         let words = [
             environment(outcome),
-            vec![own_name(), format!("check --seed {}", outcome.seed.unwrap_or_default())],
+            vec![own_name(), format!("check --seed {}", checked.seed)],
             search,
         ];
         return Commands { replay: None, from_scratch: Some(words.concat().join(" ")) };
@@ -94,39 +95,48 @@ pub fn commands(matches: &ArgMatches, is_slowest: bool, outcome: &Outcome) -> Co
         [&environment(outcome), &[own_name()][..], first, &problem, &rest].concat().join(" ")
     };
     let cases = || typed::<SearchArgs>(matches, |id| ["size", "shard"].contains(&id));
-    let from_scratch = match (outcome.findings.first().map(|finding| &finding.origin), outcome.seed)
-    {
-        (Some(Origin::Generated { .. } | Origin::Guided { .. }), _) if outcome.is_unrepeatable => {
-            None
-        }
-        (Some(&Origin::Guided { seed, iters, needs_corpus }), _) => {
-            let words = format!(
-                "--seed {seed} --iters {iters}{}",
-                if needs_corpus { "" } else { " --fresh" }
-            );
-            Some(command(&[vec![words], cases()].concat()))
-        }
-        (Some(&Origin::Generated { seed, index }), _) => {
-            let mut words =
-                vec![format!("{}--seed {seed}", if is_slowest { "slowest " } else { "" })];
-            if index >= if is_slowest { SLOWEST_ITERS } else { DEFAULT_ITERS } {
-                words.push(format!("--iters {}", index + 1));
+    let from_scratch =
+        match (outcome.findings().first().map(|finding| &finding.origin), outcome.seed()) {
+            (Some(Origin::Generated { .. } | Origin::Guided { .. }), _)
+                if outcome.searched().is_some_and(|searched| searched.is_unrepeatable) =>
+            {
+                None
             }
-            words.extend(cases());
-            Some(command(&[words, vec!["--fresh".to_owned()]].concat()))
-        }
-        (None, Some(seed)) => outcome.cost.as_ref().map(|cost| {
-            let mut words = vec![own_name(), format!("gen --seed {seed} --index {}", cost.index)];
-            words.extend(
-                matches.get_raw("size").into_iter().flatten().map(|size| flag("size", size)),
-            );
-            [words, problem.clone()].concat().join(" ")
-        }),
-        (Some(Origin::File(_)), Some(_)) => Some(command(&["--fresh".to_owned()])),
-        (Some(Origin::File(path)), None) if path != "-" => {
-            Some(command(&["shrink".to_owned(), flag("input", path.as_ref())]))
-        }
-        _ => None,
-    };
+            (Some(&Origin::Guided { seed, iters, needs_corpus }), _) => {
+                let words = format!(
+                    "--seed {seed} --iters {iters}{}",
+                    if needs_corpus { "" } else { " --fresh" }
+                );
+                Some(command(&[vec![words], cases()].concat()))
+            }
+            (Some(&Origin::Generated { seed, index }), _) => {
+                let mut words =
+                    vec![format!("{}--seed {seed}", if is_slowest { "slowest " } else { "" })];
+                if index >= if is_slowest { SLOWEST_ITERS } else { DEFAULT_ITERS } {
+                    words.push(format!("--iters {}", index + 1));
+                }
+                words.extend(cases());
+                Some(command(&[words, vec!["--fresh".to_owned()]].concat()))
+            }
+            (None, Some(seed)) => {
+                outcome.searched().and_then(|searched| searched.cost.as_ref()).map(|cost| {
+                    let mut words =
+                        vec![own_name(), format!("gen --seed {seed} --index {}", cost.index)];
+                    words.extend(
+                        matches
+                            .get_raw("size")
+                            .into_iter()
+                            .flatten()
+                            .map(|size| flag("size", size)),
+                    );
+                    [words, problem.clone()].concat().join(" ")
+                })
+            }
+            (Some(Origin::File(_)), Some(_)) => Some(command(&["--fresh".to_owned()])),
+            (Some(Origin::File(path)), None) if path != "-" => {
+                Some(command(&["shrink".to_owned(), flag("input", path.as_ref())]))
+            }
+            _ => None,
+        };
     Commands { replay: Some(command(&["replay".to_owned()])), from_scratch }
 }

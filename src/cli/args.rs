@@ -12,7 +12,7 @@ use super::values;
 use crate::engine::{Shard, Size};
 use crate::package::{Package, Settings};
 use crate::program::Source;
-use crate::session::{Purpose, Request, all_cores};
+use crate::session::{Needs, Request, all_cores};
 use crate::units;
 
 const EXAMPLES: &str = "\
@@ -247,18 +247,18 @@ impl ProblemArgs {
             self.problem.as_deref(),
             program,
             self.settings.clone(),
-            request.purpose.need(),
+            request.needs.inputs,
             events,
         )
     }
 
-    pub fn request(&self, purpose: Purpose) -> Request {
-        Request { purpose, cold: self.cold, ..Request::default() }
+    pub fn request(&self, needs: Needs) -> Request {
+        Request { needs, cold: self.cold, ..Request::default() }
     }
 }
 
 impl TestArgs {
-    pub fn request(&self, purpose: Purpose) -> Result<Request> {
+    pub fn request(&self, needs: Needs) -> Result<Request> {
         let SubjectArgs { program, solver, command, language, sanitize, .. } = self.subject.clone();
         let is_a_problem = |path: &&PathBuf| {
             path.is_dir() && self.problem.problem.is_none()
@@ -274,7 +274,7 @@ impl TestArgs {
             sanitize,
             thorough: self.thorough,
             jobs: self.jobs.map_or_else(all_cores, usize::from),
-            ..self.problem.request(purpose)
+            ..self.problem.request(needs)
         })
     }
 }

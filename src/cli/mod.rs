@@ -59,7 +59,6 @@ fn usage(error: &clap::Error, json: bool) -> Status {
 
 fn dispatch(matches: &ArgMatches) -> Result<Status> {
     let (cli, events) = (Cli::from_arg_matches(matches)?, &console::events());
-    let is_slowest = matches!(cli.command, Some(Command::Slowest(_)));
     let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
     if let Ok(Some(true)) = matches.try_get_one("verbose") {
         console::start_log();
@@ -74,7 +73,7 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
         if args.problem.strict {
             outcome.be_strict();
         }
-        deliver::deliver(&outcome, args, &again::commands(matches, is_slowest, &outcome))
+        deliver::deliver(&outcome, args, &again::commands(matches, &outcome))
     };
     match cli.command {
         None => return conclude(&cli.search.test, &|| testing::search(&cli.search, events)),

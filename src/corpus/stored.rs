@@ -11,6 +11,8 @@ use crate::input::{is_garbled, read_file, with_text};
 #[derive(Clone)]
 pub struct StoredCase {
     pub path: PathBuf,
+    /// Where the input is, when `path` only names the case.
+    file: Option<PathBuf>,
     /// The first of these that exists holds the answer.
     answer_paths: Vec<PathBuf>,
     /// The input, when `path` is the program that printed it.
@@ -18,6 +20,8 @@ pub struct StoredCase {
     /// The answer, when `path` only quotes the case.
     quoted_answer: Option<String>,
     in_corpus: bool,
+    /// A package's test, whose answer goes to the checker as it is.
+    is_test: bool,
     pub is_of_statement: bool,
     /// Nothing showed where its answer ends, so an explanation may be part of it.
     pub is_open_ended: bool,
@@ -33,6 +37,8 @@ impl StoredCase {
         let (in_corpus, is_of_statement, is_open_ended) = (false, false, false);
         Self {
             path,
+            file: None,
+            is_test: false,
             answer_paths,
             printed,
             quoted_answer: None,
@@ -42,6 +48,26 @@ impl StoredCase {
         }
     }
 
+    pub fn test(path: PathBuf, answer: Option<PathBuf>) -> Self {
+        Self { is_test: true, ..Self::sample(path, Vec::from_iter(answer), None) }
+    }
+
+    pub fn named(self, name: PathBuf) -> Self {
+        Self { file: Some(self.path), path: name, ..self }
+    }
+
+    pub fn take_answer_from(&mut self, path: PathBuf) {
+        (self.answer_paths, self.is_test) = (vec![path], true);
+    }
+
+    pub fn has_answer(&self) -> bool {
+        self.quoted_answer.is_some() || self.answer_paths.iter().any(|path| path.exists())
+    }
+
+    fn file(&self) -> &Path {
+        self.file.as_ref().unwrap_or(&self.path)
+    }
+
     /// One of the samples inside a statement or another file.
     pub fn quoted(file: &Path, number: usize, input: &str, answer: Option<String>) -> Self {
         let path = format!("sample {number} of {}", file.display()).into();
@@ -49,12 +75,12 @@ impl StoredCase {
     }
 
     pub fn input(&self) -> Result<Vec<u8>> {
-        self.printed.clone().map_or_else(|| read_file(&self.path), Ok)
+        self.printed.clone().map_or_else(|| read_file(self.file()), Ok)
     }
 
     pub fn length(&self) -> u64 {
         self.printed.as_ref().map_or_else(
-            || self.path.metadata().map_or(0, |file| file.len()),
+            || self.file().metadata().map_or(0, |file| file.len()),
             |text| text.len() as u64,
         )
     }
@@ -70,7 +96,9 @@ impl StoredCase {
         let read = || {
             let bytes = read_file(path)?;
             // A reference may print bytes that are not text; those are compared as they are.
-            if self.is_named_by_content() && encoding_rs::Encoding::for_bom(&bytes).is_none() {
+            if (self.is_test || self.is_named_by_content())
+                && encoding_rs::Encoding::for_bom(&bytes).is_none()
+            {
                 return Ok(bytes);
             }
             with_text(&bytes, |text| {

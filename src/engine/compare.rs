@@ -50,7 +50,14 @@ pub enum Objection {
     Token(usize),
     /// A checker program's own words.
     Message(String),
+    /// How the checker failed, where that does not end the run.
+    Failure(String),
 }
+
+/// The checker gave no ruling on an output.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct CheckerFailure(pub String);
 
 /// Whitespace-separated tokens must be equal, or be numbers within one of the tolerances.
 #[derive(Default)]
@@ -59,6 +66,8 @@ pub struct Tokens {
     pub relative: Option<f64>,
     /// The spaces inside lines, and the line breaks, must be the same too.
     pub exact_spaces: bool,
+    /// So must those that end a line or the output, as Kattis has it.
+    pub exact_ends: bool,
     pub ignore_case: bool,
     /// Told once if the tolerance lets different integers pass, which is seldom meant.
     pub events: Option<(Events, Once)>,
@@ -77,23 +86,23 @@ fn integer(token: &[u8]) -> Option<i128> {
     str::from_utf8(token).ok()?.parse().ok()
 }
 
-/// The first line, from 1, whose spaces differ. Those that end a line or the output do not count.
-fn misspaced_line(expected: &[u8], actual: &[u8]) -> Option<usize> {
-    let gaps = |line: &[u8]| {
-        let mut gaps: Vec<u8> = line
-            .trim_ascii_end()
-            .iter()
-            .map(|&it| if it.is_ascii_whitespace() { it } else { b'x' })
-            .collect();
-        gaps.dedup_by(|one, other| *one == b'x' && *other == b'x');
-        gaps
-    };
-    let [expected, actual] =
-        [expected, actual].map(|text| text.trim_ascii_end().split(|&it| it == b'\n').map(gaps));
-    expected.zip(actual).position(|(one, other)| one != other).map(|at| at + 1)
-}
-
 impl Tokens {
+    /// The first line, from 1, whose spaces differ.
+    fn misspaced_line(&self, expected: &[u8], actual: &[u8]) -> Option<usize> {
+        let trimmed: fn(&[u8]) -> &[u8] =
+            if self.exact_ends { |text| text } else { <[u8]>::trim_ascii_end };
+        let gaps = |line: &[u8]| {
+            let masked = |&byte: &u8| if byte.is_ascii_whitespace() { byte } else { b'x' };
+            let mut gaps: Vec<u8> = trimmed(line).iter().map(masked).collect();
+            gaps.dedup_by(|one, other| *one == b'x' && *other == b'x');
+            gaps
+        };
+        let [expected, actual] = [expected, actual]
+            .map(|text| Vec::from_iter(trimmed(text).split(|&byte| byte == b'\n').map(gaps)));
+        let alike = expected.iter().zip(&actual).take_while(|(one, other)| one == other).count();
+        (expected != actual).then_some(alike + 1)
+    }
+
     fn agree(&self, expected: &[u8], actual: &[u8]) -> bool {
         let close = || {
             self.absolute.or(self.relative)?;
@@ -145,7 +154,7 @@ impl<C: Case> Checker<C> for Tokens {
         }
         let (expected, actual) = (&expected.bytes(), &actual.bytes());
         let of_spaces = || {
-            let line = self.exact_spaces.then(|| misspaced_line(expected, actual))??;
+            let line = self.exact_spaces.then(|| self.misspaced_line(expected, actual))??;
             Some(Objection::Message(format!(
                 "the tokens agree, but line {line} is spaced differently"
             )))

@@ -3,23 +3,21 @@
 //!
 //! Each round works from a frozen pool and is merged in order, so the number of workers changes nothing.
 
-use std::collections::VecDeque;
-use std::time::Instant;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::{Case, magnitude};
 use super::dice::Dice;
-use super::judge::oracle::Phase;
-use super::judge::{Judge, Trial};
 use super::problem::{Dictionary, Problem};
-use super::scan::{Counters, ParallelScan, Probe, Scan};
+use super::scan::{Counters, ParallelScan, Probe};
 use super::schedule::{Class, Draw, Size};
-use super::search::{Hit, Plan};
-use super::solver::{Call, Input};
-use super::tally::Tally;
-use crate::events::{Event, Events};
+use super::search::{Cases, Hit, Made, Search};
+use super::solver::Input;
+use super::{Plan, Tally};
+use crate::events::Event;
 
 const ROUND: u64 = 64;
 const POOL: usize = 256;
@@ -50,11 +48,17 @@ pub struct Trace {
 }
 
 pub struct GuidedSearch<'a, P: Problem> {
-    pub problem: &'a P,
-    pub judge: &'a Judge<'a, P::Case>,
+    pub search: &'a Search<'a, P>,
     pub guide: &'a dyn Guide,
     pub plan: &'a Plan,
-    pub events: &'a Events,
+}
+
+/// Children of a pool that does not change meanwhile.
+struct Round<'a, P: Problem> {
+    guided: &'a GuidedSearch<'a, P>,
+    pool: &'a Pool<P::Case>,
+    dictionary: &'a Dictionary,
+    passed: Mutex<BTreeMap<u64, Traced<P::Case>>>,
 }
 
 struct Pool<C> {
@@ -67,18 +71,11 @@ struct Pool<C> {
     costliest: Option<(u64, C)>,
 }
 
-struct Traced<C>(Vec<(C, Option<Trace>)>, Tally);
+type Traced<C> = (C, Option<Trace>);
 
-impl<C> Default for Traced<C> {
-    fn default() -> Self {
-        Self(Vec::new(), Tally::default())
-    }
-}
-
-impl<C: Send> Counters for Traced<C> {
+impl<C: Send> Counters for Vec<Traced<C>> {
     fn absorb(&mut self, later: Self) {
-        self.0.extend(later.0);
-        self.1.absorb(later.1);
+        self.extend(later);
     }
 }
 
@@ -112,7 +109,7 @@ impl<C: Case> Pool<C> {
             comparisons.retain(|(site, _)| self.distances[site] > 0);
             self.cases.push_back((
                 case,
-                comparisons.iter().rev().take(MOST_PAIRS).map(|it| it.1).collect(),
+                comparisons.iter().rev().take(MOST_PAIRS).map(|&(_, sides)| sides).collect(),
             ));
         }
         if self.cases.len() > POOL {
@@ -125,98 +122,92 @@ impl<P: Problem> GuidedSearch<'_, P> {
     /// Tries `cases` children, or until the deadline. A hit's index counts these alone.
     pub fn run(
         &self,
-        stored: Vec<P::Case>,
+        stored: &[P::Case],
         cases: u64,
-        deadline: Option<Instant>,
         tally: &mut Tally,
-    ) -> Result<Option<Hit<P::Case>>> {
-        let scan = ParallelScan {
-            deadline,
-            alone: false,
-            progress: &|cases| self.events.emit(Event::Searched(cases)),
-        };
-        let mut pool = self.first_pool(&stored, &scan)?;
-        self.events.emit(Event::Searching { total: Some(cases).filter(|_| deadline.is_none()) });
-        let (dictionary, mut next) = (self.guide.dictionary(), 0);
-        while next < cases
-            && !pool.cases.is_empty()
-            && deadline.is_none_or(|it| Instant::now() < it)
-        {
-            let round = next..cases.min((next / ROUND + 1) * ROUND);
-            next = round.end;
-            let Scan { counters: Traced(traced, counted), hit } =
-                scan.scan(round, |probe: Probe<'_, Traced<P::Case>, ()>| {
-                    let Some(case) = self.child(&pool, &dictionary, probe.item)? else {
-                        return Ok(None);
-                    };
-                    let input = Input::new(&case);
-                    let call = Call { abandoned: probe.abandoned, ..Call::QUICK };
-                    match self.judge.try_case(&input, call, Phase::Search)? {
-                        Trial::Failed(failure) => return Ok(Some((case.clone(), *failure))),
-                        Trial::Invalid => return Ok(None),
-                        trial => probe.counters.1.record_trial(&case, &trial),
-                    }
-                    if case.elements() <= MOST_ELEMENTS {
-                        let trace = self.guide.trace(input.text())?;
-                        probe.counters.0.push((case, trace));
-                    }
-                    Ok(None)
-                });
-            tally.absorb(counted);
-            traced.into_iter().for_each(|(case, trace)| pool.offer(case, trace, false));
-            if let Some((index, suspect)) = hit {
-                let (case, first) = suspect.with_context(|| format!("guided case {index}"))?;
-                let trial = self.judge.confirm(&Input::new(&case), first, Phase::Report)?;
-                tally.record_trial(&case, &trial);
-                if let Some(failure) = trial.failure() {
-                    return Ok(Some(Hit { index, case, failure }));
-                }
-                next = index + 1;
+    ) -> Result<Vec<Hit<P::Case>>> {
+        let Search { deadline, events, .. } = self.search;
+        let mut pool = self.first_pool(stored)?;
+        events.emit(Event::Searching { total: deadline.left().is_none().then_some(cases) });
+        let dictionary = &self.guide.dictionary();
+        for start in (0..cases).step_by(ROUND as usize) {
+            if pool.cases.is_empty() || deadline.has_passed() {
+                break;
+            }
+            let round = Round { guided: self, pool: &pool, dictionary, passed: Mutex::default() };
+            let hits =
+                self.search.next_hits(&round, &mut (start..cases.min(start + ROUND)), tally)?;
+            if !hits.is_empty() {
+                return Ok(hits);
+            }
+            for (case, trace) in round.passed.into_inner().expect("no holder panics").into_values()
+            {
+                pool.offer(case, trace, false);
             }
         }
         if let Some(lines) = self.guide.unreached(&pool.counts.into_keys().collect()) {
-            self.events.note(lines);
+            events.note(lines);
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 
-    fn first_pool(&self, stored: &[P::Case], scan: &ParallelScan<'_>) -> Result<Pool<P::Case>> {
+    fn first_pool(&self, stored: &[P::Case]) -> Result<Pool<P::Case>> {
+        let Search { problem, deadline, events, .. } = *self.search;
         let all = 0..FIRST_CASES + stored.len() as u64;
-        self.events.emit(Event::Searching { total: Some(all.end) });
-        let Scan { counters: Traced(traced, _), hit } =
-            scan.scan(all, |probe: Probe<'_, Traced<P::Case>, ()>| {
-                let draw = &mut Draw::on(&P::SCHEDULE, self.plan.seed, Size::Mixed, probe.item);
-                let case = match probe.item.checked_sub(FIRST_CASES) {
-                    Some(at) => stored[at as usize].clone(),
-                    None if draw.class > Class::Medium && self.plan.size == Size::Small => {
-                        return Ok(None::<()>);
-                    }
-                    None => self.problem.generate(draw, None)?,
-                };
-                let trace = self.guide.trace(&case.text())?;
-                probe.counters.0.push((case, trace));
-                Ok(None)
-            });
-        hit.map(|(_, error)| error).transpose()?;
+        events.emit(Event::Searching { total: Some(all.end) });
+        let progress = &|count| events.emit(Event::Searched(count));
+        let trace = |probe: Probe<'_, Vec<Traced<P::Case>>, ()>| {
+            let draw = &mut Draw::on(&P::SCHEDULE, self.plan.seed, Size::Mixed, probe.item);
+            let case = match probe.item.checked_sub(FIRST_CASES) {
+                Some(at) => stored[at as usize].clone(),
+                None if draw.class > Class::Medium && self.plan.size == Size::Small => {
+                    return Ok(None::<()>);
+                }
+                None => problem.generate(draw, None)?,
+            };
+            let trace = self.guide.trace(&case.text())?;
+            probe.counters.push((case, trace));
+            Ok(None)
+        };
+        let scan = ParallelScan { deadline, alone: false, progress }.scan(all, trace);
+        scan.hit.map(|(_, error)| error).transpose()?;
         let mut pool = Pool {
             cases: VecDeque::new(),
             counts: FxHashMap::default(),
             distances: FxHashMap::default(),
             costliest: None,
         };
-        traced.into_iter().for_each(|(case, trace)| pool.offer(case, trace, true));
+        for (case, trace) in scan.counters {
+            pool.offer(case, trace, true);
+        }
         Ok(pool)
     }
+}
 
-    fn child(
-        &self,
-        pool: &Pool<P::Case>,
-        dictionary: &Dictionary,
-        index: u64,
-    ) -> Result<Option<P::Case>> {
+impl<P: Problem> Cases<P::Case> for Round<'_, P> {
+    fn make(&self, index: u64, _: Option<P::Case>) -> Result<Option<Made<P::Case>>> {
+        let made = |case| Made { case, index, answer: None, is_exact: false, drawn: None };
+        Ok(self.child(index)?.map(made))
+    }
+
+    fn name(&self, index: u64) -> String {
+        format!("guided case {index}")
+    }
+
+    fn passed(&self, index: u64, input: &Input<'_, P::Case>) -> Result<()> {
+        if input.case.elements() <= MOST_ELEMENTS {
+            let traced = (input.case.clone(), self.guided.guide.trace(input.text())?);
+            self.passed.lock().expect("no holder panics").insert(index, traced);
+        }
+        Ok(())
+    }
+}
+
+impl<P: Problem> Round<'_, P> {
+    fn child(&self, index: u64) -> Result<Option<P::Case>> {
+        let Self { guided: GuidedSearch { search, plan, .. }, pool, dictionary, .. } = *self;
         // Far from the streams of numbered cases, and apart for each shard.
-        let dice =
-            &mut Dice::new(self.plan.seed, u64::MAX - index - (self.plan.shard.remainder << 32));
+        let dice = &mut Dice::new(plan.seed, u64::MAX - index - (plan.shard.remainder << 32));
         for _ in 0..TRIES {
             let age = if dice.one_in(2) {
                 dice.any_magnitude(0, pool.cases.len() - 1)
@@ -224,10 +215,13 @@ impl<P: Problem> GuidedSearch<'_, P> {
                 dice.below(pool.cases.len())
             };
             let (parent, compared) = &pool.cases[pool.cases.len() - 1 - age];
-            if index % GROWN_EVERY == GROWN_EVERY - 1 && self.plan.size != Size::Small {
-                let parent =
-                    pool.costliest.as_ref().filter(|_| dice.one_in(2)).map_or(parent, |it| &it.1);
-                return self.problem.mutate(
+            if index % GROWN_EVERY == GROWN_EVERY - 1 && plan.size != Size::Small {
+                let parent = pool
+                    .costliest
+                    .as_ref()
+                    .filter(|_| dice.one_in(2))
+                    .map_or(parent, |(_, costliest)| costliest);
+                return search.problem.mutate(
                     parent,
                     [Class::Large, Class::Max, Class::Large][(index / GROWN_EVERY % 3) as usize],
                     dictionary,
@@ -237,7 +231,7 @@ impl<P: Problem> GuidedSearch<'_, P> {
             let (dictionary, mut child) =
                 (Dictionary { compared: compared.clone(), ..dictionary.clone() }, None);
             for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 4]) {
-                child = self
+                child = search
                     .problem
                     .mutate(child.as_ref().unwrap_or(parent), Class::Small, &dictionary, dice)?
                     .or(child);

@@ -2,11 +2,13 @@
 //! prints: it returns values and emits events.
 
 mod case;
+mod clock;
 mod compare;
 mod dice;
 mod function;
 mod guided;
 mod judge;
+mod numbered;
 mod pass;
 mod problem;
 mod replay;
@@ -19,18 +21,20 @@ mod solver;
 mod tally;
 
 pub use self::case::{Case, Complexity, magnitude};
-pub use self::compare::{Alone, Checker, Objection, Tokens, tokens};
+pub use self::clock::{Clock, Deadline, WallClock};
+pub use self::compare::{Alone, Checker, CheckerFailure, Objection, Tokens, tokens};
 pub use self::dice::{Dice, SEED_LIMIT, random_seed};
 pub use self::function::Function;
 pub use self::guided::{Guide, GuidedSearch, Trace};
 pub use self::judge::oracle::{Answer, Oracle, Phase, ReferenceCrash, Reply};
 pub use self::judge::{Failure, Judge, SameFailure, Trial};
+pub use self::numbered::{Numbered, Plan, Shard};
 pub use self::pass::Pass;
 pub use self::problem::{Dictionary, Enumeration, Problem, SizeLimit};
 pub use self::replay::{check_sample, replay};
-pub use self::scan::{Counters, ParallelScan, Probe};
+pub use self::scan::Counters;
 pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Schedule, Size};
-pub use self::search::{Hit, Plan, Shard, search};
+pub use self::search::{Cases, Entrant, Hit, Made, Search};
 pub use self::shrink::{Minimal, Pace, Shrinker, Shrunk};
 pub use self::solver::{
     BoxedSolver, Call, Fault, Gated, Input, IsFine, Output, Run, Signature, Solver, Verdict,

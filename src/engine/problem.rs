@@ -67,6 +67,21 @@ pub trait Problem: Sync {
         Ok(None)
     }
 
+    /// A valid case after so many small changes, and then grown to the draw's class.
+    fn vary(&self, mut case: Self::Case, changes: usize, draw: &mut Draw) -> Result<Self::Case> {
+        let (dice, nothing) = (&mut draw.dice, &Dictionary::default());
+        for _ in 0..changes {
+            case = self.mutate(&case, Class::Small, nothing, dice)?.unwrap_or(case);
+        }
+        if draw.class > Class::Small {
+            // One pump makes a regular input, and a second one on top of that a less regular one.
+            for &class in &[Class::Medium, draw.class][dice.below(2)..] {
+                case = self.mutate(&case, class, nothing, dice)?.unwrap_or(case);
+            }
+        }
+        Ok(case)
+    }
+
     /// The case of this draw with its counts scaled down, and its shape in words.
     fn family(&self, _: &mut Draw, _fraction: f64) -> Option<(Self::Case, String)> {
         None
@@ -80,6 +95,11 @@ pub trait Problem: Sync {
     /// Whether the generator heeds the class of a draw.
     fn has_size_classes(&self) -> bool {
         true
+    }
+
+    /// Whether a program of the user's prints the cases.
+    fn has_generator(&self) -> bool {
+        false
     }
 
     /// The class that a case really has, which may be below the one asked for.

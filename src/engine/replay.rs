@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::judge::oracle::Answer;
-use super::{Call, Case, Input, Judge, Phase, Reply, Trial};
+use super::{Call, Case, Deadline, Input, Judge, Phase, Reply, Trial};
 use crate::text::excerpt;
 
 /// A sample can be beyond a brute force, and is then not worth its whole time limit.
@@ -30,10 +30,15 @@ pub fn replay<C: Case>(judge: &Judge<'_, C>, case: &C, stored: Option<&[u8]>) ->
 }
 
 /// Checks the reference against a sample, whose answer is the contest's own.
-pub fn check_sample<C: Case>(judge: &Judge<'_, C>, case: &C, answer: &[u8]) -> Result<()> {
+pub fn check_sample<C: Case>(
+    judge: &Judge<'_, C>,
+    case: &C,
+    answer: &[u8],
+    deadline: Deadline<'_>,
+) -> Result<()> {
     let (input, sample) = (&Input::new(case), Answer::stored(answer));
-
-    let call = Call { wait: Some(WAIT_FOR_A_SAMPLE), answer: Some(&sample.output), ..Call::EXACT };
+    let wait = deadline.within(WAIT_FOR_A_SAMPLE).left();
+    let call = Call { wait, answer: Some(&sample.output), ..Call::EXACT };
     match judge.ask(input, call, Phase::Report)? {
         Reply::Answer(today) if judge.disagree(input, &sample, &today.output)? => bail!(
             "the reference {} answers\n{}\nbut the sample's answer is\n{}\nIf several answers are right, the problem needs a checker.",

@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
+use super::Deadline;
 use crate::interrupt;
 
 /// Workers size their claims to take about this long: rare enough not to contend for the lock,
@@ -59,7 +60,7 @@ impl<L: Counters, H> Merge<L, H> {
 
 pub struct ParallelScan<'a> {
     /// No new claim starts after this.
-    pub deadline: Option<Instant>,
+    pub deadline: Deadline<'a>,
     /// For probes that time something and must not compete.
     pub alone: bool,
     /// Told how many items each claim had.
@@ -82,8 +83,8 @@ impl ParallelScan<'_> {
         let work = || {
             let mut scratch = S::default();
             let mut size = 1;
-            let mut now = Instant::now();
-            while self.deadline.is_none_or(|deadline| now < deadline) {
+            let mut now = self.deadline.clock.now();
+            while !self.deadline.has_passed() {
                 let start = unclaimed.fetch_add(size, Relaxed);
                 let claim = start..(start + size).min(lowest_hit.load(Relaxed));
                 if claim.is_empty() {
@@ -100,7 +101,7 @@ impl ParallelScan<'_> {
                 });
                 (self.progress)(claim.end - claim.start);
                 merge.lock().expect("no holder panics").add(claim, Scan { counters, hit });
-                let before = std::mem::replace(&mut now, Instant::now());
+                let before = std::mem::replace(&mut now, self.deadline.clock.now());
                 size = if now - before < CLAIM_TIME { size * 2 } else { size / 2 };
                 size = size.clamp(1, LARGEST_CLAIM);
             }

@@ -28,6 +28,15 @@ pub enum Class {
 impl Class {
     pub const NAMES: [&str; 4] = ["small", "medium", "large", "max"];
 
+    /// Of a case that is short of the limits.
+    pub fn by_elements(elements: u64) -> Self {
+        match elements {
+            0..=60 => Self::Small,
+            61..=600 => Self::Medium,
+            _ => Self::Large,
+        }
+    }
+
     /// How many elements to grow a case to, where limits do not stop it first.
     pub fn elements(self, dice: &mut Dice) -> u64 {
         let (least, most) =

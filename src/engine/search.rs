@@ -1,13 +1,16 @@
-//! The search for the first generated case that fails.
+//! The one search loop: it scans cases on all workers, and confirms each failure while nothing else runs.
 
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use log::debug;
 
 use super::scan::{ParallelScan, Probe};
+use super::schedule::Refused;
 use super::{
-    Call, Case, Class, Counters, Draw, Failure, Input, Judge, Phase, Problem, Size, Tally, Trial,
+    Answer, Call, Case, Checker, Class, Counters, Deadline, Failure, Input, Judge, Oracle, Phase,
+    Problem, Reply, Solver, Tally, Trial, Verdict,
 };
 use crate::events::{Event, Events};
 
@@ -16,109 +19,200 @@ const MOST_WAITS_IN_VAIN: u64 = 2;
 /// After this many narrow time-outs, the search stops looking for a failure that will surely repeat.
 const MOST_NARROW_HITS: usize = 3;
 
-/// Which cases to run.
-#[derive(Clone, Copy)]
-pub struct Plan {
-    pub seed: u64,
-    pub size: Size,
-    /// Of the whole run, all shards together.
-    pub iters: Option<u64>,
-    pub time: Option<Duration>,
-    pub shard: Shard,
-}
+/// Where a search gets its cases, each by its position.
+pub trait Cases<C>: Sync {
+    /// `None` if there is none at this position. `spare` is a used case, whose buffers may be taken.
+    fn make(&self, position: u64, spare: Option<C>) -> Result<Option<Made<C>>>;
 
-/// Takes the cases whose index leaves `remainder` when divided by `parts`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    pub remainder: u64,
-    pub parts: u64,
-}
+    /// How an error names the case.
+    fn name(&self, position: u64) -> String;
 
-impl Shard {
-    pub const WHOLE: Self = Self { remainder: 0, parts: 1 };
-
-    pub fn index(self, position: u64) -> u64 {
-        position * self.parts + self.remainder
-    }
-
-    pub fn share_of(self, iters: u64) -> u64 {
-        iters.saturating_sub(self.remainder).div_ceil(self.parts)
+    /// Told of each case on which nobody fails.
+    fn passed(&self, _position: u64, _: &Input<'_, C>) -> Result<()> {
+        Ok(())
     }
 }
 
+#[derive(Clone)]
+pub struct Made<C> {
+    pub case: C,
+    /// The number by which a report knows it.
+    pub index: u64,
+    /// If it has none, the oracle is asked.
+    pub answer: Option<Answer>,
+    /// It is run as a judge would, without shortcuts.
+    pub is_exact: bool,
+    /// For a generated case: the class that was asked for, and the draws that were refused.
+    pub drawn: Option<(Class, Refused)>,
+}
+
+impl<C> Made<C> {
+    pub fn exact(case: C, index: u64, answer: Option<Answer>) -> Self {
+        Self { case, index, answer, is_exact: true, drawn: None }
+    }
+}
+
+/// One case, to be tried again.
+impl<C: Case> Cases<C> for Made<C> {
+    fn make(&self, _: u64, _: Option<C>) -> Result<Option<Self>> {
+        Ok(Some(self.clone()))
+    }
+
+    fn name(&self, _: u64) -> String {
+        format!("case {}", self.index)
+    }
+}
+
+/// A solver on trial.
+pub struct Entrant<'a, C> {
+    pub solver: &'a dyn Solver<C>,
+    /// The oracle runs this solver, so an answer is its output too.
+    pub is_reference: bool,
+    /// These verdicts are no news, and count as passes.
+    pub excused: &'a [Verdict],
+}
+
+impl<'a, C> Entrant<'a, C> {
+    pub fn new(solver: &'a dyn Solver<C>) -> Self {
+        Self { solver, is_reference: false, excused: &[] }
+    }
+}
+
+/// A confirmed failure.
 pub struct Hit<C> {
+    /// Its place among the entrants.
+    pub entrant: usize,
     pub index: u64,
     pub case: C,
     pub failure: Failure,
 }
 
-/// `tally` is filled in even when the search ends in an error.
-pub fn search<P: Problem>(
-    problem: &P,
-    judge: &Judge<'_, P::Case>,
-    plan: &Plan,
-    events: &Events,
-    tally: &mut Tally,
-) -> Result<Option<Hit<P::Case>>> {
-    let total = plan.iters.map(|iters| plan.shard.share_of(iters));
-    events.emit(Event::Searching { total });
-    let scanner = ParallelScan {
-        deadline: plan.time.and_then(|time| Instant::now().checked_add(time)),
-        alone: false,
-        progress: &|cases| events.emit(Event::Searched(cases)),
-    };
-    let which =
-        |position: u64| format!("case {} of seed {}", plan.shard.index(position), plan.seed);
-    let probe = |probe: Probe<'_, Tally, Option<P::Case>>| {
-        let mut draw = Draw::on(&P::SCHEDULE, plan.seed, plan.size, plan.shard.index(probe.item));
-        let case = problem.generate(&mut draw, probe.scratch.take())?;
+/// A case, and the entrants that failed on it once.
+type Suspect<C> = (Made<C>, Vec<(usize, Failure)>);
 
-        // A shortcut could hide a time or memory failure where one is likeliest.
-        let exact = draw.class == Class::Max && problem.has_size_classes();
-        let call = Call { exact, abandoned: probe.abandoned, ..Call::QUICK };
-        let trial = judge.try_case(&Input::new(&case), call, Phase::Search)?;
-        if !matches!(trial, Trial::Invalid) {
-            probe.counters.record_draw(problem, &case, &draw);
-        }
-        match trial {
-            Trial::Failed(failure) => return Ok(Some((case, failure))),
-            Trial::Invalid => {
-                debug!("case {} is skipped: the reference calls it invalid", draw.index)
+pub struct Search<'a, P: Problem> {
+    pub problem: &'a P,
+    pub oracle: Option<&'a Oracle<P::Case>>,
+    pub checker: &'a dyn Checker<P::Case>,
+    pub entrants: &'a [Entrant<'a, P::Case>],
+    pub deadline: Deadline<'a>,
+    pub events: &'a Events,
+}
+
+impl<P: Problem> Search<'_, P> {
+    /// The first failures, at most one for each entrant; none once the cases or the time run out.
+    /// `positions` is moved past them, and `tally` is filled in even if there is an error.
+    pub fn next_hits(
+        &self,
+        cases: &dyn Cases<P::Case>,
+        positions: &mut Range<u64>,
+        tally: &mut Tally,
+    ) -> Result<Vec<Hit<P::Case>>> {
+        let progress = &|count| self.events.emit(Event::Searched(count));
+        let scanner = ParallelScan { deadline: self.deadline, alone: false, progress };
+        let mut hits: Vec<Hit<P::Case>> = Vec::new();
+        let mut narrow_hits = 0;
+        while narrow_hits < MOST_NARROW_HITS && hits.iter().all(|hit| hit.failure.is_narrow) {
+            let scan = scanner.scan(positions.clone(), |probe| self.try_case(cases, probe));
+            tally.absorb(scan.counters);
+            let Some((position, suspect)) = scan.hit else {
+                positions.start = positions.end;
+                break;
+            };
+            positions.start = position + 1;
+            let confirmed = suspect.and_then(|suspect| self.confirm(suspect, tally));
+            for hit in confirmed.with_context(|| cases.name(position))? {
+                narrow_hits += usize::from(hit.failure.is_narrow);
+                match hits.iter_mut().find(|earlier| earlier.entrant == hit.entrant) {
+                    Some(earlier) if !hit.failure.is_narrow => *earlier = hit,
+                    Some(_) => {}
+                    None => hits.push(hit),
+                }
             }
-            Trial::Passed { is_judged: false, .. } => {
-                debug!("case {} is unjudged: no answer for {}", draw.index, case.size_label())
-            }
-            _ => {}
         }
-        if matches!(trial, Trial::Passed { time, .. } if time >= probe.counters.slowest) {
-            probe.counters.slowest_index = Some(draw.index);
-        }
-        probe.counters.record_trial(&case, &trial);
-        *probe.scratch = Some(case);
-        Ok(None)
-    };
-    let mut positions = 0..total.unwrap_or(plan.shard.share_of(u64::MAX / 2));
-    let mut narrow_hits = Vec::new();
-    while narrow_hits.len() < MOST_NARROW_HITS {
-        let scan = scanner.scan(positions.clone(), probe);
-        tally.absorb(scan.counters);
-        let Some((position, suspect)) = scan.hit else { break };
-        let (case, failure) = suspect.with_context(|| which(position))?;
-        let trial = match failure.expected {
-            None if tally.validity_unknown >= MOST_WAITS_IN_VAIN => Trial::ValidityUnknown,
-            _ => judge
-                .confirm(&Input::new(&case), *failure, Phase::Report)
-                .with_context(|| which(position))?,
-        };
-        tally.record_trial(&case, &trial);
-        if let Some(failure) = trial.failure() {
-            let hit = Hit { index: plan.shard.index(position), case, failure };
-            if !hit.failure.is_narrow {
-                return Ok(Some(hit));
-            }
-            narrow_hits.push(hit);
-        }
-        positions.start = position + 1;
+        Ok(hits)
     }
-    Ok(narrow_hits.into_iter().next())
+
+    fn judge(&self, entrant: usize) -> Judge<'_, P::Case> {
+        let candidate = self.entrants[entrant].solver;
+        Judge { candidate, oracle: self.oracle, checker: self.checker }
+    }
+
+    /// The oracle is asked once, for all the entrants.
+    fn try_case(
+        &self,
+        cases: &dyn Cases<P::Case>,
+        probe: Probe<'_, Tally, Option<P::Case>>,
+    ) -> Result<Option<Suspect<P::Case>>> {
+        let Some(mut made) = cases.make(probe.item, probe.scratch.take())? else { return Ok(None) };
+        let (input, tally) = (Input::new(&made.case), probe.counters);
+        let call = Call { exact: made.is_exact, abandoned: probe.abandoned, ..Call::QUICK };
+        let reply = match made.answer.take() {
+            Some(answer) => Reply::Answer(answer),
+            None => self.judge(0).ask(&input, call, Phase::Search)?,
+        };
+        let answer = match reply {
+            Reply::Answer(answer) => Some(answer),
+            Reply::Unjudged => {
+                debug!("case {} is unjudged: no answer for {}", made.index, made.case.size_label());
+                None
+            }
+            Reply::Invalid => {
+                debug!("case {} is skipped: the reference calls it invalid", made.index);
+                tally.record_trial(&made.case, &Trial::Invalid);
+                return Ok(None);
+            }
+        };
+        if let Some((class, refused)) = made.drawn {
+            tally.record_draw(self.problem, &made.case, class, refused);
+        }
+        let (mut failures, mut slowest) = (Vec::new(), Duration::ZERO);
+        let mut is_compared = answer.is_some();
+        for (at, entrant) in self.entrants.iter().enumerate() {
+            let trial = match &answer {
+                Some(answer) if entrant.is_reference => self.judge(at).grade_own(&input, answer)?,
+                _ => self.judge(at).grade(&input, answer.clone(), call)?,
+            };
+            match trial {
+                Trial::Passed { is_judged, time, .. } => {
+                    is_compared |= is_judged;
+                    slowest = slowest.max(time);
+                }
+                Trial::Failed(failure) if !entrant.excused.contains(&failure.fault.verdict) => {
+                    failures.push((at, *failure));
+                }
+                Trial::Failed(failure) => slowest = slowest.max(failure.time),
+                Trial::Invalid | Trial::ValidityUnknown => {}
+            }
+        }
+        if !failures.is_empty() {
+            return Ok(Some((made, failures)));
+        }
+        if slowest >= tally.slowest {
+            tally.slowest_index = Some(made.index);
+        }
+        let trial = Trial::Passed { expected: answer, is_judged: is_compared, time: slowest };
+        tally.record_trial(&made.case, &trial);
+        cases.passed(probe.item, &input)?;
+        *probe.scratch = Some(made.case);
+        Ok(None)
+    }
+
+    fn confirm(&self, suspect: Suspect<P::Case>, tally: &mut Tally) -> Result<Vec<Hit<P::Case>>> {
+        let (Made { case, index, .. }, failures) = suspect;
+        let mut hits = Vec::new();
+        for (nth, (entrant, failure)) in failures.into_iter().enumerate() {
+            let trial = match failure.expected {
+                None if tally.validity_unknown >= MOST_WAITS_IN_VAIN => Trial::ValidityUnknown,
+                _ => self.judge(entrant).confirm(&Input::new(&case), failure, Phase::Report)?,
+            };
+            if nth == 0 {
+                tally.record_trial(&case, &trial);
+            }
+            if let Some(failure) = trial.failure() {
+                hits.push(Hit { entrant, index, case: case.clone(), failure });
+            }
+        }
+        Ok(hits)
+    }
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -33,33 +32,6 @@ pub trait Solver<C>: Sync {
     /// True if the solver's shortcut is to blame, which it then gives up.
     fn retracts(&self, _: &Input<'_, C>, _is_fine: IsFine<'_>) -> Result<bool> {
         Ok(false)
-    }
-}
-
-/// So that one program can be on trial, and the reference for others.
-impl<C, S: Solver<C> + Send + ?Sized> Solver<C> for Arc<S> {
-    fn name(&self) -> &str {
-        S::name(self)
-    }
-
-    fn run(&self, input: &Input<'_, C>, call: Call<'_>) -> Result<Run> {
-        S::run(self, input, call)
-    }
-
-    fn cost(&self, elements: u64) -> u64 {
-        S::cost(self, elements)
-    }
-
-    fn time_limit(&self) -> Option<Duration> {
-        S::time_limit(self)
-    }
-
-    fn check_setup(&self, input: &Input<'_, C>) -> Result<()> {
-        S::check_setup(self, input)
-    }
-
-    fn retracts(&self, input: &Input<'_, C>, is_fine: IsFine<'_>) -> Result<bool> {
-        S::retracts(self, input, is_fine)
     }
 }
 
@@ -169,6 +141,8 @@ pub enum Verdict {
     MemoryLimit,
     OutputLimit,
     Flaky,
+    /// The checker broke on the output, or found it better than the answer. Only a check goes on after this.
+    CheckerFailure,
 }
 
 impl Verdict {
@@ -184,6 +158,7 @@ impl Verdict {
             Self::MemoryLimit => "memory-limit",
             Self::OutputLimit => "output-limit",
             Self::Flaky => "flaky",
+            Self::CheckerFailure => "checker-failure",
         }
     }
 }

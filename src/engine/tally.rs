@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustc_hash::FxBuildHasher;
 
 use super::problem::Problem;
-use super::schedule::{Draw, Refused};
+use super::schedule::Refused;
 use super::sketch::{Distinct, Majority};
 use super::{Case, Class, Counters, Output, Trial, tokens};
 
@@ -44,12 +44,18 @@ pub struct Tally {
 
 impl Tally {
     /// What a generated case adds, whatever its trial says.
-    pub fn record_draw<P: Problem>(&mut self, problem: &P, case: &P::Case, draw: &Draw) {
+    pub fn record_draw<P: Problem>(
+        &mut self,
+        problem: &P,
+        case: &P::Case,
+        asked: Class,
+        refused: Refused,
+    ) {
         if problem.has_size_classes() {
-            self.by_class[problem.reached(case, draw.class) as usize] += 1;
+            self.by_class[problem.reached(case, asked) as usize] += 1;
         }
-        self.asked_at_limits += u64::from(draw.class == Class::Max);
-        self.add_refused(draw.refused);
+        self.asked_at_limits += u64::from(asked == Class::Max);
+        self.add_refused(refused);
         if !P::IS_BUILT_IN {
             // The second hash spreads the first evenly, which the estimate needs.
             let hash = FxBuildHasher.hash_one(case);
@@ -102,9 +108,14 @@ impl Tally {
         let hash = match &answer.output {
             Output::Number(number) => *number as u64,
             Output::Word(word) => FxBuildHasher.hash_one(word),
-            Output::Text(text) => FxBuildHasher.hash_one(text),
+            Output::Text(text) => FxBuildHasher.hash_one(without_repeats(text)),
         };
         self.commonest_answer.absorb(Majority { hash, lead: 1 });
+    }
+
+    /// How many valid cases were run.
+    pub fn cases(&self) -> u64 {
+        self.compared + self.unjudged
     }
 
     /// How many cases the reference answered.
@@ -116,6 +127,13 @@ impl Tally {
     pub fn answers_are_all_alike(&self) -> bool {
         self.commonest_answer.lead > 0 && self.commonest_answer.lead * 100 >= self.answered() * 96
     }
+}
+
+/// An answer of one line, again and again, is that line: "NO" to each of several test cases.
+fn without_repeats(answer: &[u8]) -> &[u8] {
+    let mut lines = crate::text::lines(answer);
+    let first = lines.next().unwrap_or_default();
+    if lines.all(|line| line == first) { first } else { answer }
 }
 
 /// An index into [`ANSWER_KINDS`], by the output's first token.

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Result, bail};
 
 use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, as_arguments, exit_code};
-use crate::engine::{Alone, Case, Checker, Input, Objection, Output, Run, Verdict};
+use crate::engine::{Alone, Case, Checker, CheckerFailure, Input, Objection, Output, Run, Verdict};
 use crate::program::{Argument, Job, Program};
 use crate::text::{ending, excerpt};
 
@@ -60,7 +60,7 @@ pub fn ruling(protocol: Protocol, run: &Run) -> Ruling {
     let says = |signs: [&str; 3]| signs.iter().any(|sign| stderr.contains(sign));
     let score =
         stderr.lines().find_map(|line| SCORES.iter().find_map(|start| line.strip_prefix(start)));
-    let score = score.map(|rest| rest.split([' ', ')']).next().and_then(|it| it.parse().ok()));
+    let score = score.map(|rest| rest.split([' ', ')']).next().and_then(|word| word.parse().ok()));
     let has_crashed =
         run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::RuntimeError);
     match (protocol, exit_code(run), score) {
@@ -125,7 +125,7 @@ impl<C: Case> Checker<C> for ProgramChecker {
         let (ruling, run) = self.check(input, answer, &actual.bytes())?;
         match ruling {
             Ruling::Accepts => return Ok(None),
-            Ruling::Broke => bail!(
+            Ruling::Broke => bail!(CheckerFailure(format!(
                 "the checker {name} failed {}\ninput:\n{}\nthe reference's answer:\n{}\n\
                  the output that was checked:\n{}\n{}",
                 self.protocol.account(&run),
@@ -137,7 +137,7 @@ impl<C: Case> Checker<C> for ProgramChecker {
                         "To reject an output, even a malformed one, exit with 1 or fail an assert.",
                     Protocol::Kattis => "To reject an output, even a malformed one, exit with 43.",
                 }
-            ),
+            ))),
             _ => {}
         }
         // A checker that thinks no better of the right answer has said nothing about this one.
@@ -151,11 +151,11 @@ impl<C: Case> Checker<C> for ProgramChecker {
             (Ruling::Rejects, (Ruling::Scores(_), _)) | (_, (Ruling::Accepts, _)) => {
                 Ok(Some(message(&run)))
             }
-            (_, (_, own)) => bail!(
+            (_, (_, own)) => bail!(CheckerFailure(format!(
                 "the checker {name} rejects the reference's own answer {}\ninput:\n{}",
                 self.protocol.account(&own),
                 excerpt(input)
-            ),
+            ))),
         }
     }
 

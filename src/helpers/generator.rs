@@ -26,11 +26,16 @@ pub struct Generators {
     events: Events,
 }
 
+/// With the reason.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "nothing makes inputs: give --generator, or put in the problem's folder its statement.txt, a *.spec, a gen* program, or samples"
-)]
-pub struct NoInputs;
+#[error("{0}")]
+pub struct NoInputs(pub &'static str);
+
+impl NoInputs {
+    pub const NO_SOURCE: Self = Self(
+        "nothing makes inputs: give --generator, or put in the problem's folder its statement.txt, a *.spec, a gen* program, or samples",
+    );
+}
 
 struct FirstRun {
     argument: u64,
@@ -54,7 +59,7 @@ impl Generators {
 
     /// The generator's name with its argument, and what it printed.
     pub fn run(&self, draw: &Draw) -> Result<(String, Vec<u8>)> {
-        ensure!(!self.is_empty(), NoInputs);
+        ensure!(!self.is_empty(), NoInputs::NO_SOURCE);
         let (program, first) = &self.programs[(draw.index % self.programs.len() as u64) as usize];
         // Consecutive arguments never repeat; each seed starts them somewhere else.
         let start = Dice::new(draw.seed, 0).below(ARGUMENT_LIMIT as usize) as u64;

@@ -1,6 +1,5 @@
 //! Interactive problems: the case is the interactor's input file, and the verdict follows who ended first.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -17,6 +16,7 @@ use crate::text::{ending, excerpt};
 /// What testlib calls `tout`. It is the output that a checker gets.
 const LOG: &str = "log.txt";
 
+#[derive(Clone)]
 pub struct Interactor {
     pub program: Program,
     pub protocol: Protocol,
@@ -24,8 +24,8 @@ pub struct Interactor {
 
 /// A solution together with the interactor that it talks to.
 pub struct Interactive {
-    pub solution: Arc<Program>,
-    pub interactor: Arc<Interactor>,
+    pub solution: Program,
+    pub interactor: Interactor,
 }
 
 /// Stands in for a checker where the interactor's verdict is the last word.
@@ -33,7 +33,7 @@ pub struct InteractorDecides;
 
 impl Interactive {
     fn talk(&self, input: &[u8], answer: Option<&[u8]>, call: Call<'_>) -> Result<Talk> {
-        let Interactor { program, protocol } = &*self.interactor;
+        let Interactor { program, protocol } = &self.interactor;
         let mut arguments = vec![Argument::File(input)];
         let accepts: fn(i32) -> bool = match protocol {
             Protocol::Testlib => {
@@ -69,14 +69,15 @@ impl<C: Case> Solver<C> for Interactive {
 
     fn run(&self, input: &Input<'_, C>, call: Call<'_>) -> Result<Run> {
         let (answer, Interactor { program, protocol }) =
-            (call.answer.map(Output::bytes), &*self.interactor);
+            (call.answer.map(Output::bytes), &self.interactor);
         let Talk { solution, interactor, solution_ended_first } =
             self.talk(input.text(), answer.as_deref(), call)?;
         let fault = match ruling(*protocol, &interactor) {
             _ if solution_ended_first && solution.fault.is_some() => solution.fault,
             Ruling::Accepts => solution.fault,
             Ruling::Rejects | Ruling::Scores(0.0) => {
-                let words = Some(ending(&interactor.stderr)).filter(|it| !it.trim().is_empty());
+                let words =
+                    Some(ending(&interactor.stderr)).filter(|words| !words.trim().is_empty());
                 Some(Fault::new(
                     Verdict::WrongAnswer,
                     words.unwrap_or("the interactor rejects it".to_owned()),
@@ -110,7 +111,7 @@ impl<C: Case> Solver<C> for Interactive {
     }
 
     fn time_limit(&self) -> Option<Duration> {
-        Solver::<C>::time_limit(&*self.solution)
+        Solver::<C>::time_limit(&self.solution)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::program::{Job, Program};
 use crate::text::excerpt;
 
 /// An input is valid if all the programs accept it with the arguments of one and the same group.
+#[derive(Clone)]
 pub struct Validator {
     programs: Vec<Program>,
     protocol: Protocol,
@@ -41,6 +42,10 @@ impl Validator {
         (!programs.is_empty()).then_some(Self { programs, protocol })
     }
 
+    pub fn programs(&self) -> &[Program] {
+        &self.programs
+    }
+
     pub fn cost(&self, elements: u64) -> u64 {
         self.programs.iter().map(|program| program.cost(elements)).sum()
     }
@@ -68,7 +73,7 @@ impl Validator {
 
     fn judge(&self, input: &[u8], is_confirmed: bool) -> Result<Option<String>> {
         let (groups, mut first) =
-            (self.programs.iter().map(|it| it.argument_lists().len()).max(), None);
+            (self.programs.iter().map(|program| program.argument_lists().len()).max(), None);
         for group in 0..groups.unwrap_or(1) {
             let Some(objection) = self.of_group(group, input, is_confirmed)? else {
                 return Ok(None);

@@ -14,6 +14,8 @@ use crate::spec::{Sketch, Spec, SpecProblem};
 /// How many inputs are drawn to try a spec, and how many of those a validator is asked about.
 const DRAWS: u64 = 24;
 const QUESTIONS: usize = 4;
+/// An input with a greater count is put to a validator only once.
+const CHEAP_COUNT: Int = 2_000;
 
 pub struct Guess {
     pub outline: Outline,
@@ -22,6 +24,14 @@ pub struct Guess {
     /// With hints for the shrinker.
     pub layout: Arc<Layout>,
     pub(super) examples: Vec<Document>,
+}
+
+#[derive(Clone)]
+pub struct GuessedRules {
+    /// For each variable.
+    pub limits: Vec<Limits>,
+    /// Each guess is a list of rules, the boldest first.
+    structures: Vec<Vec<String>>,
 }
 
 pub fn problem_of(spec: &str) -> Option<SpecProblem> {
@@ -64,39 +74,101 @@ impl Guess {
         Arc::new(layout)
     }
 
-    /// The spec, and each variable's limits in it.
-    pub fn spec(&self, validator: Option<IsValid<'_>>) -> (String, Vec<Limits>) {
+    pub fn rules(&self, validator: Option<IsValid<'_>>) -> GuessedRules {
         let stretchable = || with_layout(&self.examples, &self.layout_up_to(|_| 0));
         let learnt = validator.and_then(|is_valid| limits::learn(&stretchable(), is_valid));
         let vars = 0..self.layout.vars.len();
         let limits: Vec<Limits> =
             learnt.unwrap_or_else(|| vars.map(|var| limits::seen(&self.examples, var)).collect());
-        let ranges = limits.iter().enumerate().filter_map(|(var, limits)| self.range(var, limits));
-        let certain: Vec<String> = self.types.iter().cloned().chain(ranges).collect();
-        let spec = |guesses: &[Vec<String>]| {
-            let boldest = guesses.iter().filter_map(|guess| guess.first().cloned());
-            self.outline.spec(&certain.iter().cloned().chain(boldest).collect::<Vec<_>>())
-        };
-        let mut guesses = structures::candidates(self, &limits);
-        for guess in &mut guesses {
+        let mut structures = structures::candidates(self, &limits);
+        for guess in &mut structures {
             guess.retain(|rule| self.keep(rule, &self.examples).all(|is_kept| is_kept));
         }
-        for at in 0..guesses.len() {
-            let Some(is_valid) = validator.filter(|_| !guesses[at].is_empty()) else { continue };
-            let mut guess = std::mem::take(&mut guesses[at]);
-            let others = small_inputs(&spec(&guesses)).unwrap_or_default();
+        let mut rules = GuessedRules { limits, structures };
+        if let Some(is_valid) = validator {
+            self.refute(&mut rules, is_valid);
+        }
+        rules.structures.retain(|guess| !guess.is_empty());
+        while !rules.structures.is_empty() && small_inputs(&self.spec(&rules)).is_none() {
+            rules.structures.pop();
+        }
+        if let Some(is_valid) = validator {
+            self.find_least_counts(&mut rules, is_valid);
+        }
+        rules
+    }
+
+    pub fn spec(&self, rules: &GuessedRules) -> String {
+        let ranges =
+            rules.limits.iter().enumerate().filter_map(|(var, limits)| self.range(var, limits));
+        let boldest = rules.structures.iter().filter_map(|guess| guess.first().cloned());
+        self.outline.spec(&Vec::from_iter(self.types.iter().cloned().chain(ranges).chain(boldest)))
+    }
+
+    /// Drops each guess that the validator lets an input break.
+    fn refute(&self, rules: &mut GuessedRules, is_valid: IsValid<'_>) {
+        for at in 0..rules.structures.len() {
+            let mut guess = std::mem::take(&mut rules.structures[at]);
+            if guess.is_empty() {
+                continue;
+            }
+            let others = small_inputs(&self.spec(rules)).unwrap_or_default();
             guess.retain(|rule| {
                 let breaking =
                     others.iter().zip(self.keep(rule, &others)).filter(|(_, is_kept)| !is_kept);
                 !breaking.take(QUESTIONS).any(|(input, _)| is_valid(input))
             });
-            guesses[at] = guess;
+            rules.structures[at] = guess;
         }
-        guesses.retain(|guess| !guess.is_empty());
-        while !guesses.is_empty() && small_inputs(&spec(&guesses)).is_none() {
-            guesses.pop();
+    }
+
+    /// Those on which the validator is seen to put a limit.
+    fn limited_counts(&self, rules: &GuessedRules) -> Vec<VarId> {
+        let is_limited =
+            |&var: &VarId| self.layout.is_count(var) && rules.limits[var].allowed.1 == LONGEST;
+        (0..rules.limits.len()).filter(is_limited).collect()
+    }
+
+    /// Whether an input is accepted that has this count, and whatever others that takes.
+    fn accepts_count(
+        &self,
+        rules: &GuessedRules,
+        var: VarId,
+        count: Int,
+        is_valid: IsValid<'_>,
+    ) -> bool {
+        let mut pinned = rules.clone();
+        for other in self.limited_counts(rules) {
+            pinned.limits[other].likely.1 = LONGEST;
         }
-        (spec(&guesses), limits)
+        pinned.limits[var].likely = (count, count);
+        let Some(problem) = problem_of(&self.spec(&pinned)) else { return false };
+        let draw = |index| problem.generate(&mut Draw::new(1, Size::Small, index), None).ok();
+        let tries = if count <= CHEAP_COUNT { QUESTIONS as u64 } else { 1 };
+        (0..tries).map_while(draw).any(|input| is_valid(&input))
+    }
+
+    fn find_least_counts(&self, rules: &mut GuessedRules, is_valid: IsValid<'_>) {
+        for var in self.limited_counts(rules) {
+            if rules.limits[var].likely.0 == 1 && self.accepts_count(rules, var, 0, is_valid) {
+                (rules.limits[var].likely.0, rules.limits[var].allowed.0) = (0, 0);
+            }
+        }
+    }
+
+    /// With each count up to the validator's own limit. `None` if it shows none.
+    pub fn at_the_limits(
+        &self,
+        rules: &GuessedRules,
+        is_valid: IsValid<'_>,
+    ) -> Option<GuessedRules> {
+        let (counts, mut widest) = (self.limited_counts(rules), rules.clone());
+        for &var in &counts {
+            let seen = span(&self.examples, var).1;
+            let accepts = |count| self.accepts_count(rules, var, count, is_valid);
+            widest.limits[var].likely.1 = limits::greatest_count(seen, accepts);
+        }
+        (!counts.is_empty()).then_some(widest)
     }
 
     /// For each of the inputs, whether it keeps the rule.

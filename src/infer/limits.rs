@@ -15,10 +15,16 @@ pub const LONGEST: Int = 10_000_000;
 const SHORTEST_GUESS: Int = 60;
 const GUESSED_ELEMENTS: u64 = 3_000;
 const PUMPS: u64 = 4;
+/// No greater count is put to a validator, and beyond the second only round ones are.
+const MOST_PROBED: Int = 1_000_000;
+const EXACT_UP_TO: Int = 5_000;
+const ENDS_OF_TYPES: [Int; 5] =
+    [i32::MIN as Int, i32::MAX as Int, u32::MAX as Int, i64::MIN as Int, i64::MAX as Int];
 
 type Range = (Int, Int);
 pub type IsValid<'a> = &'a dyn Fn(&Document) -> bool;
 
+#[derive(Clone)]
 pub struct Limits {
     /// No value outside this is ever tried.
     pub allowed: Range,
@@ -31,8 +37,8 @@ pub struct Limits {
 /// Long valid copies of an example. `None` if an absurdly long one is valid too.
 fn long_copies(example: &Document, is_valid: IsValid<'_>) -> Option<Vec<Document>> {
     // Validators are slow on large inputs, so the sizes in between are not put to them.
-    let is_fine = |it: &Document| {
-        Ok((2 * GUESSED_ELEMENTS..ABSURD_ELEMENTS / 2).contains(&it.elements()) || is_valid(it))
+    let is_fine = |copy: &Document| {
+        Ok((2 * GUESSED_ELEMENTS..ABSURD_ELEMENTS / 2).contains(&copy.elements()) || is_valid(copy))
     };
     let (mut copies, mut tried) = (Vec::new(), Vec::new());
     for seed in 0..PUMPS {
@@ -41,7 +47,7 @@ fn long_copies(example: &Document, is_valid: IsValid<'_>) -> Option<Vec<Document
         let has_grown = |axis| copy.instances(axis) > example.instances(axis);
         let axes: Vec<bool> = (0..example.layout.axes.len()).map(has_grown).collect();
         if copy.elements() >= GUESSED_ELEMENTS / 2 && !tried.contains(&axes) {
-            if pump(ABSURD_ELEMENTS).is_some_and(|it| it.elements() >= ABSURD_ELEMENTS / 2) {
+            if pump(ABSURD_ELEMENTS).is_some_and(|long| long.elements() >= ABSURD_ELEMENTS / 2) {
                 return None;
             }
             tried.push(axes);
@@ -52,22 +58,55 @@ fn long_copies(example: &Document, is_valid: IsValid<'_>) -> Option<Vec<Document
 }
 
 pub fn span(documents: &[Document], var: VarId) -> Range {
-    let seen = documents.iter().flat_map(|it| &it.columns[var]).filter(|&&it| it != ABSENT);
+    let seen = documents
+        .iter()
+        .flat_map(|document| &document.columns[var])
+        .filter(|&&value| value != ABSENT);
     (seen.clone().min().copied().unwrap_or(0), seen.max().copied().unwrap_or(0))
 }
 
-/// The furthest small or round number from `seen`, in the direction of `sign`, before one is refused.
+/// The last of `low..high` that is accepted, where `low` is and `high` is not.
+fn boundary(mut low: Int, mut high: Int, accepts: &impl Fn(Int) -> bool) -> Int {
+    // Most limits are a round number, or next to one.
+    let mut likely = [low + 1, high - 1].into_iter();
+    while high - low > 1 {
+        let middle = likely.next().unwrap_or(low + (high - low) / 2);
+        *if accepts(middle) { &mut low } else { &mut high } = middle;
+    }
+    low
+}
+
+fn round_numbers() -> impl Iterator<Item = Int> {
+    (1..=18).flat_map(|power| [2, 3, 5, 10].map(|digit| digit * 10i128.pow(power)))
+}
+
+/// The furthest value from `seen`, in the direction of `sign`, before one is refused.
 /// `None` if the validator shows no limit but that of a number type.
 fn limit(seen: Int, sign: Int, accepts: impl Fn(Int) -> bool) -> Option<Int> {
     let accepts = |size: Int| accepts(size * sign);
-    let int = Int::from(i32::MAX);
-    if accepts(ABSURD_VALUE) || accepts(i64::MAX.into()) || accepts(int) && !accepts(int + 2) {
-        return None;
-    }
+    let mut last = seen * sign;
     // In order, since a validator whose integers wrap accepts some values beyond its limit.
-    let round = (1..=18).flat_map(|power| [2, 3, 5, 10].map(|digit| digit * 10i128.pow(power)));
-    let beyond = (-1..20).chain(round).filter(|&size| size > seen * sign);
-    Some(beyond.take_while(|&size| accepts(size)).last().map_or(seen, |size| size * sign))
+    let beyond = (-1..20).chain(round_numbers()).filter(move |&size| size > last);
+    for size in beyond {
+        if !accepts(size) {
+            let limit = boundary(last, size, &accepts);
+            return (!ENDS_OF_TYPES.contains(&(limit * sign))).then_some(limit * sign);
+        }
+        last = size;
+    }
+    None
+}
+
+/// The greatest count that is accepted, from `seen` on. Large inputs are dear, so it bisects.
+pub fn greatest_count(seen: Int, accepts: impl Fn(Int) -> bool) -> Int {
+    let round: Vec<Int> =
+        round_numbers().filter(|&count| seen < count && count <= MOST_PROBED).collect();
+    let accepted = round.partition_point(|&count| accepts(count));
+    let low = round[..accepted].last().copied().unwrap_or(seen);
+    match round.get(accepted) {
+        Some(&high) if high <= EXACT_UP_TO => boundary(low, high, &accepts),
+        _ => low,
+    }
 }
 
 /// With no validator to ask, values stay within those seen, and only sizes go lower.
@@ -139,14 +178,18 @@ mod tests {
     }
 
     #[test]
-    fn a_limit_is_the_last_small_or_round_number_that_is_accepted() {
+    fn a_limit_is_the_last_number_that_is_accepted() {
         assert_eq!(limit(7, 1, within(1, 200_000)), Some(200_000));
         assert_eq!(limit(7, 1, within(1, 16)), Some(16));
         assert_eq!(limit(7, -1, within(1, 9)), Some(1));
         assert_eq!(limit(7, -1, within(0, 9)), Some(0));
         assert_eq!(limit(7, -1, within(-1_000, 9)), Some(-1_000));
         let wraps = |it: Int| within(1, 1_000_000_000)((it as i32).into());
-        assert_eq!(limit(7, 1, wraps), Some(1_000_000_000));
+        assert_eq!([1, -1].map(|sign| limit(7, sign, wraps)), [Some(1_000_000_000), Some(1)]);
+        assert_eq!(limit(7, -1, within(-99, 9)), Some(-99));
+        assert_eq!(limit(70, -1, within(43, 99)), Some(43));
+        assert_eq!(limit(7, 1, within(1, 998_244_352)), Some(998_244_352));
+        assert_eq!([26, 200_000].map(|most| greatest_count(5, within(1, most))), [26, 200_000]);
     }
 
     #[test]

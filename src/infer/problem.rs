@@ -10,13 +10,14 @@ use super::{Guess, parse};
 use crate::corpus::StoredCase;
 use crate::document::{Document, Layout, edits, text};
 use crate::engine::{
-    Case, Class, Dice, Dictionary, Draw, Enumeration, Pass, Problem, Schedule, Size,
+    Case, Class, Dice, Dictionary, Draw, Enumeration, Pass, Problem, Schedule, Size, SizeLimit,
 };
 use crate::events::Events;
 use crate::helpers::{Generators, NoInputs, Validator};
 use crate::input::{self, NOT_UTF8, with_text};
 use crate::interrupt;
 use crate::program::Program;
+use crate::spec::SpecProblem;
 use crate::text::excerpt;
 
 /// The structure is inferred from this many outputs, or from fewer if they are this long in all.
@@ -39,6 +40,8 @@ pub struct GeneratorProblem {
     mutator: OnceLock<Option<Mutator>>,
     /// The generators are a package's, which were written for other arguments and mostly for large tests.
     is_of_package: bool,
+    /// Why no input can be made, if none can.
+    obstacle: Option<&'static str>,
 }
 
 impl GeneratorProblem {
@@ -57,6 +60,7 @@ impl GeneratorProblem {
             samples: Vec::new(),
             mutator,
             is_of_package: false,
+            obstacle: None,
         };
         // One that cannot be read is reported when it is run.
         let read = |sample: &StoredCase| {
@@ -78,12 +82,28 @@ impl GeneratorProblem {
         tests.sort_by_cached_key(|test| test.length());
         tests.truncate(
             tests
-                .partition_point(|it| it.length() <= LONGEST_SEED)
+                .partition_point(|test| test.length() <= LONGEST_SEED)
                 .clamp(1, INFERENCE_SAMPLES as usize),
         );
         let samples =
             tests.iter().filter_map(|test| Some(Text::new(&test.input().ok()?).text())).collect();
-        Self { samples, is_of_package: true, ..Self::new(generators, validator, &[], events) }
+        let obstacle =
+            validator.is_none().then_some("the package has no input validator that can run");
+        Self {
+            samples,
+            is_of_package: true,
+            obstacle,
+            ..Self::new(generators, validator, &[], events)
+        }
+    }
+
+    /// A problem whose only inputs are its tests.
+    pub fn fixed(why: &'static str, events: &Events) -> Self {
+        Self {
+            obstacle: Some(why),
+            is_of_package: true,
+            ..Self::new(Vec::new(), None, &[], events)
+        }
     }
 
     fn examples(&self) -> Vec<Vec<u8>> {
@@ -110,8 +130,7 @@ impl GeneratorProblem {
     }
 
     fn mutator(&self) -> Option<&Mutator> {
-        let is_valid = |it: &Document| self.accepts(&Text::new(&it.text())).unwrap_or(false);
-        let make = || Mutator::new(&self.examples(), &is_valid);
+        let make = || Mutator::new(&self.examples(), &|document| self.accepts_document(document));
         self.validator.as_ref().and_then(|_| self.mutator.get_or_init(make).as_ref())
     }
 
@@ -120,7 +139,17 @@ impl GeneratorProblem {
         self.is_valid(case).or_else(|_| interrupt::check().map(|()| false))
     }
 
-    /// A lucky guess, which is the more varied; or else a sample after some changes, grown to the draw's class.
+    fn accepts_document(&self, document: &Document) -> bool {
+        self.accepts(&Text::new(&document.text())).unwrap_or(false)
+    }
+
+    /// The guessed spec once it has the validator's limits, and the case as that reads it.
+    fn measured(&self, case: &Text) -> Option<(&SpecProblem, Document)> {
+        let spec = self.mutator.get()?.as_ref()?.at_the_limits()?;
+        Some((spec, spec.read_trusted(case.bytes(), &Events::ignored()).ok()?))
+    }
+
+    /// A lucky guess, which is the more varied; or else a sample after some changes.
     fn vary_a_sample(&self, draw: &mut Draw) -> Result<Text> {
         let guesses = match draw.class {
             _ if draw.dice.one_in(4) => 0,
@@ -128,18 +157,15 @@ impl GeneratorProblem {
             _ => 1,
         };
         for _ in 0..guesses {
-            match self.mutator().and_then(|mutator| mutator.guess(draw)) {
+            let is_valid = &|document: &Document| self.accepts_document(document);
+            match self.mutator().and_then(|mutator| mutator.guess(draw, is_valid)) {
                 Some(case) if self.accepts(&case)? => return Ok(case),
                 _ => {}
             }
         }
-        let dice = &mut draw.dice;
-        let mut case = Text::new(&self.samples[dice.below(self.samples.len())]);
-        let changes = std::iter::repeat_n(Class::Small, dice.any_magnitude(2, MOST_CHANGES));
-        for class in changes.chain([draw.class]) {
-            case = self.mutate(&case, class, &Dictionary::default(), dice)?.unwrap_or(case);
-        }
-        Ok(case)
+        let sample = Text::new(&self.samples[draw.dice.below(self.samples.len())]);
+        let changes = draw.dice.any_magnitude(2, MOST_CHANGES);
+        self.vary(sample, changes, draw)
     }
 
     /// Tries the text as it is, and then tidier and tidier, until the validator accepts it.
@@ -164,6 +190,9 @@ impl Problem for GeneratorProblem {
     const SCHEDULE: Schedule = Schedule::EARLY;
 
     fn generate(&self, draw: &mut Draw, _: Option<Text>) -> Result<Text> {
+        if let Some(why) = self.obstacle {
+            return Err(NoInputs(why).into());
+        }
         let has_seeds = self.is_of_package && !self.samples.is_empty() && self.validator.is_some();
         if has_seeds && !self.generators.is_empty() {
             let printed = (draw.class > Class::Small || self.mutator().is_none())
@@ -176,7 +205,7 @@ impl Problem for GeneratorProblem {
             };
         }
         if !self.samples.is_empty() && self.validator.is_some() {
-            self.mutator().ok_or(NoInputs).context(NO_LAYOUT)?;
+            self.mutator().ok_or(NoInputs(NO_LAYOUT))?;
             return self.vary_a_sample(draw);
         }
         let (name, printed) = self.generators.run(draw)?;
@@ -267,8 +296,28 @@ impl Problem for GeneratorProblem {
         if self.is_of_package { Ok(true) } else { self.generators.are_repeatable() }
     }
 
+    fn has_generator(&self) -> bool {
+        !self.generators.is_empty() && !self.is_of_package
+    }
+
     fn has_size_classes(&self) -> bool {
-        false
+        !self.has_generator()
+    }
+
+    fn reached(&self, case: &Text, asked: Class) -> Class {
+        match self.measured(case) {
+            Some((spec, document)) => spec.reached(&document, asked),
+            None => asked.min(Class::by_elements(case.elements())),
+        }
+    }
+
+    fn size_limits(&self) -> &[SizeLimit] {
+        let spec = self.mutator.get().and_then(|mutator| mutator.as_ref()?.at_the_limits());
+        spec.map_or(&[], SpecProblem::size_limits)
+    }
+
+    fn sizes(&self, case: &Text) -> Vec<u64> {
+        self.measured(case).map_or(Vec::new(), |(spec, document)| spec.sizes(&document))
     }
 
     fn cost(&self, elements: u64) -> u64 {

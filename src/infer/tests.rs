@@ -113,7 +113,10 @@ fn guessed(examples: &[&str], is_valid: Option<OfColumns>) -> String {
         examples.iter().map(|text| text.replace('/', "\n").into()).collect();
     let ask = |document: &crate::document::Document| is_valid.unwrap()(&document.columns);
     let guess = Guess::new(&examples, &[]).unwrap();
-    guess.spec(is_valid.map(|_| &ask as _)).0.trim_end().replace('\n', "/")
+    let validator = is_valid.map(|_| &ask as _);
+    let rules = guess.rules(validator);
+    let widest = validator.and_then(|is_valid| guess.at_the_limits(&rules, is_valid));
+    guess.spec(&widest.unwrap_or(rules)).trim_end().replace('\n', "/")
 }
 
 #[test]
@@ -141,5 +144,5 @@ fn a_validator_keeps_the_guesses_that_it_enforces_and_refutes_the_rest() {
     }
     let examples = ["4/3 1 4 2", "5/2 5 1 3 4"];
     assert!(guessed(&examples, Some(is_permutation)).ends_with("permutation a"));
-    assert!(guessed(&examples, Some(is_within)).ends_with("1 <= a <= n"));
+    assert_eq!(guessed(&examples, Some(is_within)), "n/a[n]/where 1 <= n <= 50; 1 <= a <= n");
 }

@@ -13,9 +13,10 @@ use crate::units::Tolerance;
 use crate::warning::WarningKind;
 
 /// What a command needs to know about inputs.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Need {
     /// It only runs those that it is given.
+    #[default]
     Nothing,
     /// A guess would refuse valid ones.
     Validity,

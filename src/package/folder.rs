@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::setter::{self, Expected, Labelled, Timing};
+use super::setter::{self, ANY_FAILURE, Label, Labelled, TOO_COSTLY, Timing};
 use super::settings::Settings;
 use super::{Package, icpc, polygon};
 use crate::corpus::{Owner, StoredCase};
-use crate::engine::Verdict;
 use crate::events::Events;
 use crate::input::{entries, parse_file};
 use crate::program::language;
@@ -17,6 +16,7 @@ use crate::statement;
 
 const SAMPLE_FOLDERS: [&str; 4] = ["sample", "samples", "test", "data/sample"];
 const STATEMENTS: [&str; 4] = ["statement.txt", "statement.md", "statement.html", "statement.htm"];
+const REFERENCES: [&str; 3] = ["brute", "naive", "correct"];
 const NOT_PROGRAMS: [&str; 7] = ["in", "out", "ans", "txt", "spec", "md", "h"];
 
 pub fn name_of(path: &Path) -> String {
@@ -96,55 +96,98 @@ pub fn name(folder: &Path) -> String {
     name_of(&if is_named { folder.to_owned() } else { folder.canonicalize().unwrap_or_default() })
 }
 
-/// A setter's package. Its limits are exact, as flags are.
-fn of_setter(folder: &Path, flags: Settings, events: &Events) -> Result<Package> {
-    let read = if folder.join(icpc::MARKER).is_file() { icpc::read } else { polygon::read };
-    let (mut package, mut found) =
-        read(folder, events).with_context(|| folder.display().to_string())?;
-    let is_runnable =
-        |it: &&Labelled| it.expected == Expected::Right && setter::obstacle(&it.path).is_none();
-    found.reference = package.solutions.iter().find(is_runnable).map(|it| it.path.clone());
-    if let Some(setter) = &mut package.setter {
-        setter.timing.take_if(|_| flags.time_limit.is_some());
-        setter.validators.retain(|_| flags.validator.is_none());
-        setter.generators.retain(|_| {
-            flags.generator.is_none() && flags.statement.is_none() && !setter.validators.is_empty()
-        });
-        package.limits.time = setter.timing.map(|_| Timing::GENEROUS);
-    }
-    let limits = Settings {
-        time_limit: flags.time_limit.or(found.time_limit),
-        memory_limit: flags.memory_limit.or(found.memory_limit),
-        output_limit: flags.output_limit.or(found.output_limit),
-        ..flags
+fn of_setter(
+    folder: &Path,
+    files: &[PathBuf],
+    flags: Settings,
+    events: &Events,
+) -> Result<Package> {
+    let read = || {
+        let is_icpc = folder.join(icpc::MARKER).is_file();
+        let (mut package, mut setter, found) =
+            if is_icpc { icpc::read(folder)? } else { polygon::read(folder, events)? };
+        setter::keep_what_runs(&mut package, &mut setter, &found, events)?;
+        anyhow::Ok((package, setter, found))
     };
-    let owner = Some(Owner { problem: folder.to_owned(), reference: None });
+    let (mut package, mut setter, mut found) =
+        read().with_context(|| folder.display().to_string())?;
+    package.solutions.extend(labelled(files));
+    package.solutions.sort_by_key(|solution| !solution.label.is_right);
+    let first_right = package.solutions.first().filter(|solution| solution.label.is_right);
+    found.reference = first_right.map(|solution| solution.path.clone());
+    if flags.time_limit.is_some() {
+        setter.timing = None;
+    }
+    if flags.validator.is_some() {
+        setter.validators.clear();
+    }
+    if flags.generator.is_some() || flags.statement.is_some() || setter.validators.is_empty() {
+        setter.generators.clear();
+    }
+    if setter.timing.is_some() {
+        package.limits.time = Some(Timing::GENEROUS);
+    }
     Ok(Package {
         name: name(folder),
         folder: Some(folder.to_owned()),
-        owner,
-        settings: limits.over(found, "".as_ref()),
+        owner: Some(Owner { problem: folder.to_owned(), reference: None }),
+        settings: flags.over(found, "".as_ref()),
+        setter: Some(setter),
         ..package
     })
 }
 
+pub fn brute_force() -> Label {
+    Label::right("brute-force").permitting(TOO_COSTLY)
+}
+
+/// The right ones first.
 fn labelled(files: &[PathBuf]) -> Vec<Labelled> {
     let kinds = [
-        ("correct", "accepted", Expected::Right),
-        ("brute", "brute-force", Expected::RightOrSlow),
-        ("naive", "brute-force", Expected::RightOrSlow),
-        ("wrong", "wrong-answer", Expected::Wrong(Some(Verdict::WrongAnswer))),
-        ("slow", "time-limit", Expected::Wrong(Some(Verdict::TimeLimit))),
-        ("rejected", "rejected", Expected::Wrong(None)),
+        ("correct", Label::right("accepted")),
+        ("brute", brute_force()),
+        ("naive", brute_force()),
+        ("wrong", Label::wrong("wrong-answer").requiring(ANY_FAILURE)),
+        ("slow", Label::wrong("time-limit").requiring(TOO_COSTLY).permitting(ANY_FAILURE)),
+        ("rejected", Label::wrong("rejected").requiring(ANY_FAILURE)),
     ];
-    let of_kind = |(prefix, label, expected): (&str, &'static str, Expected)| {
-        programs(files, &[prefix]).into_iter().map(move |path| Labelled {
-            path,
-            label: label.to_owned(),
-            expected,
-        })
+    let of_kind = |(prefix, label): (&str, Label)| {
+        programs(files, &[prefix])
+            .into_iter()
+            .map(move |path| Labelled { path, label: label.clone() })
     };
     kinds.into_iter().flat_map(of_kind).collect()
+}
+
+/// The parts that `problem.toml` does not name, by the names of the files.
+fn find_parts(
+    found: &mut Settings,
+    specs: Vec<PathBuf>,
+    files: &[PathBuf],
+    flags: &Settings,
+    events: &Events,
+) {
+    for (part, named) in [
+        (&mut found.spec, specs),
+        (&mut found.reference, programs(files, &REFERENCES)),
+        (&mut found.validator, programs(files, &["validator"])),
+        (&mut found.checker, programs(files, &["checker", "check.c", "check.py"])),
+        (&mut found.solution, programs(files, &["sol", "main"])),
+    ] {
+        *part = part.take().or(named.first().and_then(|path| Some(path.file_name()?.into())));
+    }
+    if let Some(name) = programs(files, &["interactor"]).first().map(|path| name_of(path))
+        && found.interactor.is_none()
+        && flags.interactor.is_none()
+    {
+        // Solutions are often compared offline, on the interactor's input, with the interactor left beside them.
+        match found.reference.is_some() || flags.reference.is_some() {
+            true => events.note(format!(
+                "{name} is not used, since there is a reference; to use both, put interactor = {name:?} in problem.toml"
+            )),
+            false => found.interactor = Some(name.into()),
+        }
+    }
 }
 
 pub fn open(
@@ -161,41 +204,19 @@ pub fn open(
     let stem = program.map(|program| program.with_extension(""));
     let stem = stem.and_then(|stem| Some(folder.join(stem.file_name()?)));
     let specs = specs_for(stem.as_deref(), &files);
-    let is_ours = path.exists()
-        || !specs.is_empty()
-        || !programs(&files, &["brute", "naive", "correct"]).is_empty();
-    if !is_ours
-        && [icpc::MARKER, polygon::MARKER].iter().any(|marker| folder.join(marker).is_file())
-    {
-        return of_setter(folder, flags, events);
+    let mut generators = programs(&files, &["gen"]);
+    let makes_inputs = !generators.is_empty() && !programs(&files, &REFERENCES).is_empty();
+    let marker =
+        [icpc::MARKER, polygon::MARKER].into_iter().find(|marker| folder.join(marker).is_file());
+    if marker.is_some() && !path.exists() && specs.is_empty() && !makes_inputs {
+        return of_setter(folder, &files, flags, events);
     }
     ensure!(
         specs.len() < 2 || found.spec.is_some(),
         "{} has several specs; choose one with spec = \"...\" in problem.toml",
         folder.display()
     );
-    for (part, named) in [
-        (&mut found.spec, specs),
-        (&mut found.reference, programs(&files, &["brute", "naive", "correct"])),
-        (&mut found.validator, programs(&files, &["validator"])),
-        (&mut found.checker, programs(&files, &["checker", "check.c", "check.py"])),
-        (&mut found.solution, programs(&files, &["sol", "main"])),
-    ] {
-        *part = part.take().or(named.first().and_then(|path| Some(path.file_name()?.into())));
-    }
-    if let Some(name) = programs(&files, &["interactor"]).first().map(|path| name_of(path))
-        && found.interactor.is_none()
-        && flags.interactor.is_none()
-    {
-        // Solutions are often compared offline, on the interactor's input, with the interactor left beside them.
-        match found.reference.is_some() || flags.reference.is_some() {
-            true => events.note(format!(
-                "{name} is not used, since there is a reference; to use both, put interactor = {name:?} in problem.toml"
-            )),
-            false => found.interactor = Some(name.into()),
-        }
-    }
-    let mut generators = programs(&files, &["gen"]);
+    find_parts(&mut found, specs, &files, &flags, events);
     // A statement that is asked for goes before the folder's spec and generators; one that is found, after them.
     if flags.statement.is_some() {
         (found.spec, found.generator, generators) = Default::default();
@@ -219,6 +240,9 @@ pub fn open(
         generators,
         solutions: labelled(&files),
         single_generators: programs(&files, &["singlegen"]),
+        left_out: Vec::from_iter(marker.map(|marker| format!(
+            "the tests and solutions of {marker} are left out, since the folder has a spec, a generator or a problem.toml"
+        ))),
         ..Package::default()
     };
     for nested in SAMPLE_FOLDERS {

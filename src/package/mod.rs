@@ -47,6 +47,8 @@ pub struct Package {
     pub overlay: Overlay,
     /// For `check`, the right ones first.
     pub solutions: Vec<Labelled>,
+    /// What a check has to say that it leaves out.
+    pub left_out: Vec<String>,
     /// The editor's file that has some of them.
     pub prob: Option<PathBuf>,
     /// The folder says that several answers can be right.
@@ -110,6 +112,7 @@ impl Package {
         let Settings { name, generator, .. } = &package.settings;
         package.name = name.clone().unwrap_or(package.name);
         package.generators = generator.clone().map_or(package.generators, |only| vec![only]);
+        package.label_the_reference();
         package.draft_if_needed(need, events)?;
         let Settings { spec, max, .. } = &package.settings;
         let may_draft =
@@ -125,11 +128,25 @@ impl Package {
         Ok(package)
     }
 
+    /// One that the user has named is the first solution of a check.
+    fn label_the_reference(&mut self) {
+        let Some(path) = self.settings.reference.clone().filter(|_| !self.solutions.is_empty())
+        else {
+            return;
+        };
+        let is_same =
+            |solution: &Labelled| solution.path.canonicalize().ok() == path.canonicalize().ok();
+        if !self.solutions.iter().any(is_same) {
+            self.solutions.insert(0, Labelled { path, label: folder::brute_force() });
+        }
+    }
+
     /// One folder may hold a whole contest, so a file that describes just one problem gives it its name.
     fn beside(program: Option<&Path>, flags: Settings, events: &Events) -> Result<Self> {
         let statement = flags.statement.clone();
-        let folder_of =
-            |path: &Path| path.parent().filter(|it| *it != "").unwrap_or(".".as_ref()).to_owned();
+        let folder_of = |path: &Path| {
+            path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref()).to_owned()
+        };
         let mut package = match program {
             Some(program) => {
                 ensure!(program.exists(), "there is no program {}", program.display());
@@ -177,7 +194,8 @@ impl Package {
             );
         }
         let (time, memory) = (Duration::from_millis(milliseconds), megabytes * MEGABYTE);
-        let limits = StatedLimits { time: Some(time), memory: Some(memory), output: None };
+        let limits =
+            StatedLimits { time: Some(time), memory: Some(memory), ..StatedLimits::default() };
         Ok(Self { name: name.to_owned(), builtin: Some(id), settings, limits, ..Self::default() })
     }
 
@@ -190,7 +208,7 @@ impl Package {
     }
 
     /// What was picked from a folder, so that a wrong pick does not go unnoticed.
-    pub fn summary(&self, tests_own_solution: bool) -> Option<String> {
+    pub fn summary(&self, tests_own_solution: bool, uses_reference: bool) -> Option<String> {
         let (folder, settings) = (self.folder.as_ref()?, &self.settings);
         let role = |role: &str, paths: &[PathBuf]| {
             let name =
@@ -200,21 +218,14 @@ impl Package {
         };
         let solution =
             role("solution", settings.solution.as_slice()).filter(|_| tests_own_solution);
+        let validators = self.setter.iter().flat_map(|setter| &setter.validators);
         let picks = [
             role("spec", settings.spec.as_slice()),
             role("statement", settings.statement.as_slice()),
             role("generator", &self.generators),
-            role("reference", settings.reference.as_slice()),
+            role("reference", settings.reference.as_slice()).filter(|_| uses_reference),
             role("validator", settings.validator.as_slice()),
-            role(
-                "validator",
-                &self
-                    .setter
-                    .iter()
-                    .flat_map(|it| &it.validators)
-                    .map(|it| it.path.clone())
-                    .collect::<Vec<_>>(),
-            ),
+            role("validator", &Vec::from_iter(validators.map(|helper| helper.path.clone()))),
             role("interactor", settings.interactor.as_slice()),
             role("checker", settings.checker.as_slice()),
             solution.map(|pick| pick + " (name another program to test that)"),

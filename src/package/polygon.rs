@@ -6,13 +6,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use roxmltree::{Document, Node};
 
-use super::setter::{Expected, Helper, Labelled, Setter};
+use super::setter::{
+    ANY_FAILURE, Helper, Label, Labelled, Setter, TOO_COSTLY, TOO_SLOW, UnmadeTest, WRONG,
+};
 use super::{Package, Settings};
 use crate::corpus::StoredCase;
 use crate::engine::Verdict;
 use crate::events::Events;
 use crate::input::parse_file;
-use crate::program::language;
 use crate::warning::WarningKind;
 
 pub const MARKER: &str = "problem.xml";
@@ -21,8 +22,12 @@ const MOST_GENERATORS: usize = 4;
 
 fn all<'a, 'text>(node: Node<'a, 'text>, path: &str) -> Vec<Node<'a, 'text>> {
     path.split('/').fold(vec![node], |nodes, tag| {
-        nodes.iter().flat_map(Node::children).filter(|it| it.has_tag_name(tag)).collect()
+        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(tag)).collect()
     })
+}
+
+fn text<'a>(node: Node<'a, '_>, tag: &str) -> Option<&'a str> {
+    all(node, tag).first().and_then(Node::text).map(str::trim)
 }
 
 /// `tests/%02d` for this number.
@@ -32,140 +37,194 @@ fn filled(pattern: &str, number: usize) -> Option<String> {
     Some(format!("{before}{number:0width$}{after}", width = width.parse().unwrap_or(0).min(9)))
 }
 
-fn expected(tag: &str) -> Option<Expected> {
+fn label(tag: &str) -> Option<Label> {
+    let failing = |required| Label::wrong(tag).requiring(required);
     Some(match tag {
-        "main" | "accepted" => Expected::Right,
-        "time-limit-exceeded-or-accepted" => Expected::RightOrSlow,
-        "wrong-answer" | "presentation-error" => Expected::Wrong(Some(Verdict::WrongAnswer)),
-        "time-limit-exceeded" => Expected::Wrong(Some(Verdict::TimeLimit)),
-        "memory-limit-exceeded" => Expected::Wrong(Some(Verdict::MemoryLimit)),
-        "rejected" | "failed" | "time-limit-exceeded-or-memory-limit-exceeded" => {
-            Expected::Wrong(None)
-        }
+        "main" | "accepted" => Label::right(tag),
+        "time-limit-exceeded-or-accepted" => Label::right(tag).permitting(TOO_COSTLY),
+        "wrong-answer" | "presentation-error" => failing(WRONG),
+        "time-limit-exceeded" => failing(TOO_SLOW),
+        "memory-limit-exceeded" => failing(&[Verdict::MemoryLimit]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => failing(TOO_COSTLY),
+        "rejected" => failing(ANY_FAILURE),
+        "failed" => failing(&[Verdict::CheckerFailure]).permitting(ANY_FAILURE),
         _ => return None,
     })
 }
 
 fn add_list(lists: &mut Vec<Vec<String>>, list: Vec<String>) {
-    lists.extend((!lists.contains(&list)).then_some(list));
+    if !lists.contains(&list) {
+        lists.push(list);
+    }
 }
 
-fn of_xml(root: &Path, problem: Node<'_, '_>, events: &Events) -> Result<(Package, Settings)> {
-    let source =
-        |node: Node<'_, '_>| Some(root.join(all(node, "source").first()?.attribute("path")?));
-    let sources =
-        |path: &str| all(problem, path).into_iter().filter_map(source).collect::<Vec<PathBuf>>();
-    let judging = *all(problem, "judging").first().context("it has no judging element")?;
-    ensure!(
-        judging.attribute("run-count").is_none_or(|it| it == "1"),
-        "this is a multi-pass problem, and those are not supported"
-    );
-    let testset = all(judging, "testset")
-        .into_iter()
-        .find(|it| it.attribute("name") == Some("tests"))
-        .context("it has no testset named tests")?;
-    let text = |tag: &str| all(testset, tag).first().and_then(Node::text).map(str::trim);
-    let number = |tag: &str| text(tag).and_then(|it| it.parse::<u64>().ok()).filter(|&it| it > 0);
-    let file = |key: &str| {
-        judging.attribute(key).filter(|it| !["", "stdin", "stdout"].contains(it)).map(str::to_owned)
-    };
-    let settings = Settings {
-        checker: sources("assets/checker").pop(),
-        interactor: sources("assets/interactor").pop(),
-        time_limit: number("time-limit").map(Duration::from_millis),
-        memory_limit: number("memory-limit"),
-        input_file: file("input-file"),
-        output_file: file("output-file"),
-        include: vec![root.join("files")],
-        ..Settings::default()
-    };
+struct Reader<'a> {
+    root: &'a Path,
+    problem: Node<'a, 'a>,
+    events: &'a Events,
+    package: Package,
+    setter: Setter,
+    /// The validators' arguments for each group of tests.
+    groups: Vec<Vec<String>>,
+}
 
-    let (mut package, mut setter, mut groups) = (Package::default(), Setter::default(), Vec::new());
-    let executables = sources("files/executables/executable");
-    for (test, number) in all(testset, "tests/test").into_iter().zip(1..) {
-        let path = |tag: &str| Some(root.join(filled(text(tag)?, number)?));
-        let input = path("input-path-pattern").context("its input-path-pattern has no %d")?;
-        let group = test.attribute("group").into_iter().flat_map(|it| ["--group", it]);
-        add_list(
-            &mut groups,
-            ["--testset", "tests"].into_iter().chain(group).map(str::to_owned).collect(),
-        );
-        let mut words: Vec<String> = test
-            .attribute("cmd")
-            .filter(|_| !test.has_attribute("from-file"))
-            .and_then(shlex::split)
-            .unwrap_or_default();
-        let name = (!words.is_empty()).then(|| words.remove(0));
-        let generator = executables.iter().find(|it| {
-            it.file_stem().is_some_and(|stem| Some(stem) == name.as_ref().map(AsRef::as_ref))
-        });
-        match (input.is_file(), generator) {
-            (true, _) => package.samples.push(StoredCase::sample(
-                input,
-                Vec::from_iter(path("answer-path-pattern")),
-                None,
-            )),
-            (_, Some(generator)) => {
-                setter.unmade_tests.push((input, generator.clone(), words.clone()))
-            }
-            _ => events.warn(
-                WarningKind::Skipped,
-                format!(
+impl Reader<'_> {
+    fn source(&self, node: Node<'_, '_>) -> Option<PathBuf> {
+        Some(self.root.join(all(node, "source").first()?.attribute("path")?))
+    }
+
+    fn sources(&self, path: &str) -> Vec<PathBuf> {
+        all(self.problem, path).into_iter().filter_map(|node| self.source(node)).collect()
+    }
+
+    /// The generator and the arguments of a test that one prints.
+    fn command(&self, test: Node<'_, '_>) -> Option<(PathBuf, Vec<String>)> {
+        let line = test.attribute("cmd").filter(|_| !test.has_attribute("from-file"))?;
+        let words = shlex::split(line)?;
+        let (name, arguments) = words.split_first()?;
+        let is_named = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == name.as_str());
+        let generator = self.sources("files/executables/executable").into_iter().find(is_named)?;
+        Some((generator, arguments.to_vec()))
+    }
+
+    fn add_generator(&mut self, path: PathBuf, arguments: Vec<String>) {
+        // A bare flag at the end would take the seed for its value.
+        let is_bare_flag = |word: &String| {
+            word.starts_with('-') && !word.contains('=') && word.parse::<f64>().is_err()
+        };
+        if arguments.last().is_some_and(is_bare_flag) {
+            return;
+        }
+        match self.setter.generators.iter_mut().find(|known| known.path == path) {
+            Some(known) => add_list(&mut known.argument_lists, arguments),
+            None => self.setter.generators.push(Helper { path, argument_lists: vec![arguments] }),
+        }
+    }
+
+    fn add_tests(&mut self, testset: Node<'_, '_>) -> Result<()> {
+        let name = testset.attribute("name").unwrap_or("tests");
+        for (test, number) in all(testset, "tests/test").into_iter().zip(1..) {
+            let path = |tag: &str| Some(self.root.join(filled(text(testset, tag)?, number)?));
+            let input = path("input-path-pattern").context("its input-path-pattern has no %d")?;
+            let answer = path("answer-path-pattern");
+            let group = test.attribute("group").into_iter().flat_map(|group| ["--group", group]);
+            add_list(
+                &mut self.groups,
+                ["--testset", name].into_iter().chain(group).map(str::to_owned).collect(),
+            );
+            let command = self.command(test);
+            if input.is_file() {
+                self.package.samples.push(StoredCase::test(input, answer));
+            } else if let Some((generator, arguments)) = command.clone() {
+                self.setter.unmade_tests.push(UnmadeTest { name: input, generator, arguments });
+            } else {
+                let message = format!(
                     "{} is left out: the file is missing, and no generator prints it",
                     input.display()
-                ),
-            ),
-        }
-        // A bare flag at the end would take the seed for its value.
-        if let Some(path) = generator.filter(|_| {
-            words.last().is_none_or(|it| {
-                !it.starts_with('-') || it.contains('=') || it.parse::<f64>().is_ok()
-            })
-        }) {
-            if setter.generators.iter().all(|it| it.path != *path) {
-                setter.generators.push(Helper { path: path.clone(), argument_lists: Vec::new() });
+                );
+                self.events.warn(WarningKind::Skipped, message);
             }
-            setter
-                .generators
-                .iter_mut()
-                .filter(|it| it.path == *path)
-                .for_each(|it| add_list(&mut it.argument_lists, words.clone()));
+            if let Some((generator, arguments)) = command {
+                self.add_generator(generator, arguments);
+            }
         }
+        Ok(())
     }
-    setter.generators.sort_by_key(|it| std::cmp::Reverse(it.argument_lists.len()));
-    setter.generators.truncate(MOST_GENERATORS);
-    let validators = sources("assets/validators/validator").into_iter();
-    setter.validators =
-        validators.map(|path| Helper { path, argument_lists: groups.clone() }).collect();
 
-    for solution in all(problem, "assets/solutions/solution") {
-        let (Some(path), Some(label)) = (source(solution), solution.attribute("tag")) else {
-            bail!("a solution has no source or no tag")
-        };
-        let kind = all(solution, "source")[0].attribute("type").unwrap_or("");
-        match expected(label).filter(|_| !["python.2", "python.pypy2"].contains(&kind)) {
-            Some(expected) => package.solutions.push(Labelled {
-                path: path.clone(),
-                label: label.to_owned(),
-                expected,
-            }),
-            None => events.warn(
-                WarningKind::Skipped,
-                format!("{} is left out: {label} in {kind} is not supported", path.display()),
-            ),
+    fn add_solutions(&mut self) -> Result<()> {
+        for solution in all(self.problem, "assets/solutions/solution") {
+            let (Some(path), Some(tag)) = (self.source(solution), solution.attribute("tag")) else {
+                bail!("a solution has no source or no tag")
+            };
+            let kind = all(solution, "source")[0].attribute("type").unwrap_or("");
+            let is_python_2 = ["python.2", "python.pypy2"].contains(&kind);
+            let Some(label) = label(tag).filter(|_| !is_python_2) else {
+                self.package.left_out.push(format!(
+                    "{} is left out: {tag} in {kind} is not supported",
+                    path.display()
+                ));
+                continue;
+            };
+            if kind.contains("pypy") {
+                self.setter.on_pypy.push(path.clone());
+            }
+            self.package.solutions.push(Labelled { path, label });
         }
-        let pypy = language::by_name("pypy").filter(|_| kind.contains("pypy"));
-        package
-            .languages
-            .extend(pypy.zip(path.canonicalize().ok()).map(|(pypy, path)| (path, pypy, None)));
+        let order = |Labelled { label, .. }: &Labelled| {
+            (label.name != "main", !label.sets_time_limit, !label.is_right)
+        };
+        self.package.solutions.sort_by_key(order);
+        Ok(())
     }
-    package.solutions.sort_by_key(|it| (it.label != "main", it.expected != Expected::Right));
-    Ok((Package { setter: Some(setter), ..package }, settings))
+
+    /// Resources that are compiled with each solution.
+    fn graders(&self) -> Vec<PathBuf> {
+        let is_of_solutions = |file: &Node<'_, '_>| {
+            all(*file, "assets/asset")
+                .iter()
+                .any(|asset| asset.attribute("name") == Some("solution"))
+        };
+        let files = all(self.problem, "files/resources/file").into_iter().filter(is_of_solutions);
+        files.filter_map(|file| Some(self.root.join(file.attribute("path")?))).collect()
+    }
+
+    fn read(mut self) -> Result<(Package, Setter, Settings)> {
+        let judging = *all(self.problem, "judging").first().context("it has no judging element")?;
+        ensure!(
+            judging.attribute("run-count").is_none_or(|count| count == "1"),
+            "this is a multi-pass problem, and those are not supported"
+        );
+        let testsets = all(judging, "testset");
+        let main = testsets.iter().find(|testset| testset.attribute("name") == Some("tests"));
+        let main = *main.context("it has no testset named tests")?;
+        let limit = |tag: &str| {
+            let number = text(main, tag).map(str::parse::<u64>).transpose();
+            anyhow::Ok(
+                number
+                    .with_context(|| format!("its {tag} is no whole number"))?
+                    .filter(|&number| number > 0),
+            )
+        };
+        self.package.limits.time = limit("time-limit")?.map(Duration::from_millis);
+        self.package.limits.memory = limit("memory-limit")?;
+        self.package.overlay.graders = self.graders();
+        testsets.into_iter().try_for_each(|testset| self.add_tests(testset))?;
+        self.add_solutions()?;
+
+        let generators = &mut self.setter.generators;
+        generators.sort_by_key(|generator| std::cmp::Reverse(generator.argument_lists.len()));
+        for unused in generators.split_off(generators.len().min(MOST_GENERATORS)) {
+            self.events.note(format!(
+                "{} makes no new cases, since others make more of the tests",
+                unused.path.display()
+            ));
+        }
+        let validators = self.sources("assets/validators/validator").into_iter();
+        self.setter.validators =
+            validators.map(|path| Helper { path, argument_lists: self.groups.clone() }).collect();
+        let file = |key: &str| {
+            judging
+                .attribute(key)
+                .filter(|name| !["", "stdin", "stdout"].contains(name))
+                .map(str::to_owned)
+        };
+        let settings = Settings {
+            checker: self.sources("assets/checker").pop(),
+            interactor: self.sources("assets/interactor").pop(),
+            input_file: file("input-file"),
+            output_file: file("output-file"),
+            include: vec![self.root.join("files")],
+            ..Settings::default()
+        };
+        Ok((self.package, self.setter, settings))
+    }
 }
 
 /// Its paths start with `root`.
-pub fn read(root: &Path, events: &Events) -> Result<(Package, Settings)> {
+pub fn read(root: &Path, events: &Events) -> Result<(Package, Setter, Settings)> {
     parse_file(&root.join(MARKER), |text| {
-        of_xml(root, Document::parse(text)?.root_element(), events)
+        let document = Document::parse(text)?;
+        let (package, setter, groups) = Default::default();
+        Reader { root, problem: document.root_element(), events, package, setter, groups }.read()
     })
 }

@@ -168,7 +168,12 @@ impl Settings {
     }
 
     pub fn limits(&self) -> StatedLimits {
-        StatedLimits { time: self.time_limit, memory: self.memory_limit, output: self.output_limit }
+        StatedLimits {
+            time: self.time_limit,
+            memory: self.memory_limit,
+            output: self.output_limit,
+            ..StatedLimits::default()
+        }
     }
 }
 

@@ -24,8 +24,16 @@ const SANITIZED_MEMORY: (u64, u64) = (4, 512);
 pub enum Role {
     Candidate,
     Reference,
-    /// A generator, validator or checker.
+    /// A generator or a validator.
     Helper,
+    /// Or an interactor.
+    Checker,
+}
+
+impl Role {
+    pub fn is_helper(self) -> bool {
+        matches!(self, Self::Helper | Self::Checker)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,32 +41,52 @@ pub struct StatedLimits {
     pub time: Option<Duration>,
     pub memory: Option<u64>,
     pub output: Option<u64>,
+    pub checker_time: Option<Duration>,
+    pub origin: LimitOrigin,
 }
 
-pub fn allowed(built: &Built, time: Duration) -> Duration {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum LimitOrigin {
+    /// A statement or a problem's folder. Slower languages get more.
+    #[default]
+    Problem,
+    /// A setter's package, whose limits are for every language.
+    Package,
+}
+
+pub fn for_language(built: &Built, time: Duration) -> Duration {
     let (factor, seconds) = built.language.time_allowance;
     time * factor + Duration::from_secs(seconds)
+}
+
+pub fn for_sanitizers(built: &Built, time: Duration) -> Duration {
+    if built.sanitized { time * SANITIZED_TIME_FACTOR } else { time }
 }
 
 /// `flags` are exact; the problem's limits get the allowances.
 pub fn limits(built: &Built, role: Role, problem: StatedLimits, flags: StatedLimits) -> Limits {
     let scale =
         |memory: u64, (factor, megabytes): (u64, u64)| memory * factor + megabytes * MEGABYTE;
-    let allowed = |time| allowed(built, time);
-    let mut time = allowed(problem.time.unwrap_or(USUAL_TIME));
-    let mut memory = scale(problem.memory.unwrap_or(USUAL_MEMORY), built.language.memory_allowance);
+    let mut time = problem.time.unwrap_or(USUAL_TIME);
+    let mut memory = problem.memory.unwrap_or(USUAL_MEMORY);
+    if problem.origin == LimitOrigin::Problem {
+        (time, memory) =
+            (for_language(built, time), scale(memory, built.language.memory_allowance));
+    }
     if built.sanitized {
-        (time, memory) = (time * SANITIZED_TIME_FACTOR, scale(memory, SANITIZED_MEMORY));
+        (time, memory) = (for_sanitizers(built, time), scale(memory, SANITIZED_MEMORY));
     }
     let (time, memory) = (flags.time.unwrap_or(time), flags.memory.unwrap_or(memory));
     let output = flags.output.or(problem.output).unwrap_or(DEFAULT_OUTPUT);
-    match role {
-        Role::Candidate => Limits::new(time, memory, output),
-        Role::Reference => Limits::new(
+    let of_helper = |time| Limits::new(time, HELPER_MEMORY, DEFAULT_OUTPUT);
+    match (role, problem.checker_time) {
+        (Role::Candidate, _) => Limits::new(time, memory, output),
+        (Role::Reference, _) => Limits::new(
             time * REFERENCE_TIME_FACTOR,
             memory.max(HELPER_MEMORY),
             output.max(DEFAULT_OUTPUT),
         ),
-        Role::Helper => Limits::new(allowed(HELPER_TIME), HELPER_MEMORY, DEFAULT_OUTPUT),
+        (Role::Checker, Some(time)) => of_helper(time),
+        (Role::Checker | Role::Helper, _) => of_helper(for_language(built, HELPER_TIME)),
     }
 }

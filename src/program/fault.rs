@@ -5,8 +5,9 @@ use std::os::unix::process::ExitStatusExt;
 use super::build::Source;
 use super::process::{Finished, Limits, Stop};
 use super::traceback::{Thrown, thrown};
-use super::{Program, sanitizer};
+use super::{Program, Role, sanitizer};
 use crate::engine::{Fault, Signature, Verdict};
+use crate::text::lines;
 use crate::units;
 
 impl Program {
@@ -15,7 +16,7 @@ impl Program {
         let marker = self.built.language.out_of_memory.as_bytes();
         let crashed = !finished.status.success();
         let ran_out = crashed && memchr::memmem::find(&finished.stderr, marker).is_some();
-        let Limits { time, asleep, memory, output } = self.limits();
+        let Limits { time, asleep, memory, output } = self.limits;
         let (verdict, detail) = match finished.stop.or(ran_out.then_some(Stop::Memory)) {
             Some(Stop::Time) => (Verdict::TimeLimit, format!("over {time:?} of CPU time")),
             Some(Stop::Asleep) => (Verdict::TimeLimit, format!("asleep or blocked for {asleep:?}")),
@@ -29,7 +30,11 @@ impl Program {
             Some(Stop::Output) => {
                 (Verdict::OutputLimit, format!("over {} of output", units::show_size(output)))
             }
-            None => return crashed.then(|| self.crash(finished)),
+            None if crashed => return Some(self.crash(finished)),
+            None if self.role == Role::Reference && has_lost_a_thread(&finished.stderr) => {
+                (Verdict::RuntimeError, "an exception ended one of its threads".to_owned())
+            }
+            None => return None,
         };
         Some(Fault::new(verdict, detail))
     }
@@ -68,6 +73,11 @@ impl Program {
         };
         Fault { verdict: Verdict::RuntimeError, signature, site, detail }
     }
+}
+
+/// Python and Java then exit with 0. A judge sees only the output, but an answer cannot be trusted.
+fn has_lost_a_thread(stderr: &[u8]) -> bool {
+    lines(stderr).any(|line| line.starts_with(b"Exception in thread "))
 }
 
 fn signal_name(signal: i32) -> String {

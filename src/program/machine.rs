@@ -13,6 +13,8 @@ use crate::warning::WarningKind;
 
 /// Runtimes reserve far more addresses than they use.
 const SPARE_ADDRESSES: u64 = 4 << 30;
+/// macOS refuses to raise the limit beyond this.
+const MOST_OPEN_FILES: u64 = 10_240;
 const SIGNS_OF_A_MISSING_LIBRARY: [&str; 4] = [
     "ModuleNotFoundError: ",
     "Cannot find module",
@@ -31,6 +33,9 @@ pub fn lift_soft_limits() {
     {
         _ = set_limit(resource, u64::MAX >> 1);
     }
+    if getrlimit(Resource::Nofile).current.is_some_and(|files| files < MOST_OPEN_FILES) {
+        _ = set_limit(Resource::Nofile, MOST_OPEN_FILES);
+    }
 }
 
 fn hard(resource: Resource) -> u64 {
@@ -40,7 +45,7 @@ fn hard(resource: Resource) -> u64 {
 impl Program {
     /// An error if the machine caused this end, and a warning if it may have.
     pub(super) fn excuse(&self, finished: &Finished) -> Result<()> {
-        let (name, limits, signal) = (&self.name, self.limits(), finished.status.signal());
+        let (name, limits, signal) = (&self.name, self.limits, finished.status.signal());
         let is_cut_off = finished.stdout.len() as u64 >= hard(Resource::Fsize);
         if finished.stop.is_some() || finished.status.success() && !is_cut_off {
             return Ok(());
@@ -72,6 +77,12 @@ impl Program {
         } else if is_segfault && stack < limits.memory && !LINKS_STACK_SIZE {
             // A recursion that overran the stack has filled it.
             (format!("a stack of {}", sized("-s", stack)), finished.peak_bytes > stack / 2)
+        } else if is_segfault && LINKS_STACK_SIZE && self.built.language.name == "python" {
+            let message = format!(
+                "{name} may have overrun Python's stack, which macOS fixes at 16 MB; run the recursion in a thread, after threading.stack_size"
+            );
+            self.events.warn(WarningKind::InheritedLimit, message);
+            return Ok(());
         } else if let Some(line) = line_with(&SIGNS_OF_NO_MORE_THREADS) {
             bail!(
                 "{name} could not start a thread or process, so raise ulimit -u or lower --jobs: {line}"

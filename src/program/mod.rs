@@ -18,13 +18,13 @@ mod traceback;
 pub mod warm;
 
 use std::ffi::OsString;
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use log::debug;
 
-pub use self::allowance::{MEGABYTE, Role, StatedLimits};
+pub use self::allowance::{LimitOrigin, MEGABYTE, Role, StatedLimits};
 use self::build::Built;
 pub use self::build::cache::Cache;
 pub use self::build::folder::Overlay;
@@ -32,6 +32,7 @@ pub use self::build::{Builder, Source};
 pub use self::guide::ProgramGuide;
 use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
+pub use self::machine::lift_soft_limits;
 pub use self::process::{Argument, Job};
 use self::process::{Environment, Files, Finished, Limits, Runner, Running, Stop, Unserved};
 pub use self::talk::Talk;
@@ -49,52 +50,55 @@ const SHELL_CANNOT_RUN: [i32; 2] = [126, 127];
 
 const OF_EVERY_SHELL: [&str; 6] = ["", "_", "PATH", "HOME", "PWD", "TMPDIR"];
 
+/// A copy shares the build and the processes, and may have other limits or arguments.
+#[derive(Clone)]
 pub struct Program {
     name: String,
     source: Source,
-    built: Built,
-    stated_limits: Limits,
-    /// The time limit of a problem that leaves it to be measured.
-    measured_time: OnceLock<Duration>,
+    built: Arc<Built>,
+    role: Role,
+    limits: Limits,
     environment: Environment,
     /// Set if it reads and writes named files.
     files: Option<Files>,
     /// A helper's own arguments. It may have several lists, as for each group of a package's tests.
     argument_lists: Vec<Vec<String>>,
     events: Events,
-    trust: Trust,
+    trust: Arc<Trust>,
     /// One for each worker, made when first needed.
-    runners: Vec<Mutex<Option<Runner>>>,
+    runners: Arc<[Mutex<Option<Runner>>]>,
 }
 
 impl Program {
     pub fn new(
         source: Source,
         built: Built,
+        role: Role,
         limits: Limits,
         jobs: usize,
-        cold: bool,
         events: &Events,
     ) -> Self {
-        machine::lift_soft_limits();
         let sanitizers = sanitizer::ENVIRONMENT
             .into_iter()
             .filter(|(name, _)| built.sanitized && std::env::var_os(name).is_none());
+        // A judge's Python buffers its output, and so hangs where a flush is missing.
+        let buffering = (!role.is_helper()).then_some(("PYTHONUNBUFFERED", ""));
         Self {
             name: source.name(),
             files: None,
             argument_lists: vec![Vec::new()],
             events: events.clone(),
             environment: Environment {
-                variables: sanitizers.collect(),
+                variables: sanitizers.chain(buffering).collect(),
+                files: built.files.clone(),
                 stays_in_current_folder: matches!(source, Source::Command(_)),
             },
-            trust: Trust::new(&source.name(), built.warm.is_some() && !cold, events),
+            trust: Trust::new(&source.name(), built.warm.is_some(), events).into(),
             runners: (0..jobs).map(|_| Mutex::default()).collect(),
             source,
-            built,
-            stated_limits: limits,
-            measured_time: OnceLock::new(),
+            built: built.into(),
+            role,
+            limits,
         }
     }
 
@@ -102,21 +106,22 @@ impl Program {
         &self.name
     }
 
-    fn limits(&self) -> Limits {
-        let Limits { memory, output, .. } = self.stated_limits;
-        self.measured_time
-            .get()
-            .map_or(self.stated_limits, |&time| Limits::new(time, memory, output))
+    pub fn source(&self) -> &Source {
+        &self.source
     }
 
-    /// With its language's allowance.
+    /// With the allowances for its language and its sanitizers.
     pub fn allowed(&self, time: Duration) -> Duration {
-        allowance::allowed(&self.built, time)
+        allowance::for_sanitizers(&self.built, allowance::for_language(&self.built, time))
     }
 
-    /// Only the first call counts.
-    pub fn set_time_limit(&self, time: Duration) {
-        _ = self.measured_time.set(time);
+    pub fn with_time_limit(&self, time: Duration) -> Self {
+        Self { limits: Limits::new(time, self.limits.memory, self.limits.output), ..self.clone() }
+    }
+
+    /// Without warm start.
+    pub fn cold(self) -> Self {
+        Self { trust: Trust::new(&self.name, false, &self.events).into(), ..self }
     }
 
     /// Ends the processes that it keeps between cases.
@@ -147,7 +152,7 @@ impl Program {
 
     /// The environment variables that may change what it does.
     pub fn variables(&self) -> Vec<String> {
-        let Built { language, text, .. } = &self.built;
+        let Built { language, text, .. } = &*self.built;
         let own = [language.tool.variable, language.flags_variable, "STRESS_PORTABLE"];
         let named: Vec<&str> = match self.source {
             Source::Command(_) => {
@@ -304,7 +309,7 @@ impl Program {
             debug!("{} runs cold: {why}", self.name);
             return Ok(None);
         }
-        let server = |pipes: &str| (self.command(warm.serve, self.limits(), pipes), self.limits());
+        let server = |pipes: &str| (self.command(warm.serve, self.limits, pipes), self.limits);
         let finished = match self.await_run(runner.start_warm(server, job, limits)?, call) {
             Err(error) if error.is::<Unserved>() => {
                 self.trust.give_up(&error.to_string());
@@ -327,7 +332,7 @@ impl Program {
     }
 
     fn limits_for(&self, call: Call<'_>) -> Limits {
-        let mut limits = self.limits();
+        let mut limits = self.limits;
         // Timing varies by up to a factor of two between runs, and memory by less.
         if call.margin {
             (limits.time, limits.memory) = (limits.time * 2, limits.memory / 2 * 3);
@@ -369,7 +374,7 @@ impl<C: Case> Solver<C> for Program {
     }
 
     fn time_limit(&self) -> Option<Duration> {
-        Some(self.limits().time)
+        Some(self.limits.time)
     }
 
     fn check_setup(&self, input: &Input<'_, C>) -> Result<()> {

@@ -1,11 +1,14 @@
 //! A solution and an interactor, run against each other.
 
+use std::os::unix::process::ExitStatusExt;
+
 use anyhow::{Context, Result};
 
 use super::Program;
 use super::process::dialogue::{SOLUTION, converse};
 use super::process::{Job, Runner, Stop};
 use crate::engine::{Call, Run};
+use crate::warning::WarningKind;
 
 pub struct Talk {
     /// With the transcript.
@@ -44,6 +47,16 @@ impl Program {
         let dialogue = converse(parties, &is_accepting, call.abandoned)
             .with_context(|| format!("cannot run {} with {}", self.name, interactor.name))?;
         let [own, other] = dialogue.finished;
+        if dialogue.transcript.is_empty()
+            && own.status.success()
+            && is_accepting(other.status.into_raw())
+        {
+            let message = format!(
+                "{} accepted {} though neither had printed anything; check that the interactor talks on its standard streams",
+                interactor.name, self.name
+            );
+            self.events.warn(WarningKind::EmptyDialogue, message);
+        }
         let is_stuck = matches!(own.stop, Some(Stop::Deadlock | Stop::Asleep));
         let mut solution =
             Run { transcript: Some(dialogue.transcript), ..self.run_of(own, call, false)? };

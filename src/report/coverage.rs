@@ -1,12 +1,12 @@
 //! What a search that found nothing covered.
 
 use crate::engine::{ANSWER_KINDS, Class};
-use crate::session::{Outcome, ReplayResult};
+use crate::session::{ReplayResult, Searched};
 use crate::text::grouped;
 
 /// A label and a value for each thing that there is to say.
-pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
-    let tally = &outcome.tally;
+pub fn rows(searched: &Searched) -> Vec<(&'static str, String)> {
+    let tally = &searched.tally;
     let list = |items: &mut dyn Iterator<Item = (&str, u64)>,
                 show: &dyn Fn(&str, u64) -> String| {
         let items = items.filter(|&(_, count)| count > 0).map(|(name, count)| show(name, count));
@@ -18,32 +18,33 @@ pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
         0 => format!("{name} (<1%)"),
         percent => format!("{name} ({percent}%)"),
     };
-    let cases = tally.compared + tally.unjudged;
+    let cases = tally.cases();
     let distinct = if tally.distinct.is_exact() { "distinct" } else { "distinct, by estimate" };
-    let references = outcome.references.iter().map(String::as_str).zip(tally.by_reference);
+    let references = searched.references.iter().map(String::as_str).zip(tally.by_reference);
     let judges = &mut references.chain([(
-        if outcome.is_interactive { "the interactor" } else { "the checker alone" },
+        if searched.is_interactive { "the interactor" } else { "the checker alone" },
         tally.compared - tally.answered(),
     )]);
     let refused = [
         ("draws by a rule", tally.refused.by_rule),
         ("by the validator", tally.refused.by_validator),
     ];
-    let passed = outcome.stored.iter().filter(|stored| stored.result == ReplayResult::Passed);
+    let passed =
+        searched.stored.stored.iter().filter(|stored| stored.result == ReplayResult::Passed);
     let largest = match &tally.largest_judged {
         (1.., judged) if tally.largest_judged != tally.largest => {
             format!("{}, and {judged} among the judged", tally.largest.1)
         }
         _ => tally.largest.1.clone(),
     };
-    let slowest = match outcome.time_limit {
+    let slowest = match searched.time_limit {
         _ if tally.slowest.is_zero() => String::new(),
         Some(limit) => format!("{:.1?} of the {limit:?} allowed", tally.slowest),
         None => format!("{:.1?}", tally.slowest),
     };
-    let all = cases + outcome.guided.compared + outcome.guided.unjudged;
-    let rate = grouped((all as f64 / outcome.elapsed.as_secs_f64().max(1e-6)) as u64);
-    let why_unjudged = if outcome.references.is_empty() {
+    let all = cases + searched.guided.cases();
+    let rate = grouped((all as f64 / searched.elapsed.as_secs_f64().max(1e-6)) as u64);
+    let why_unjudged = if searched.references.is_empty() {
         "with no reference"
     } else {
         "too slow for the reference"
@@ -63,8 +64,8 @@ pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
             "guided",
             list(
                 &mut [
-                    ("more were judged", outcome.guided.compared),
-                    ("not", outcome.guided.unjudged),
+                    ("more were judged", searched.guided.compared),
+                    ("not", searched.guided.unjudged),
                 ]
                 .into_iter(),
                 &plain,
@@ -73,7 +74,7 @@ pub fn rows(outcome: &Outcome) -> Vec<(&'static str, String)> {
         ("stored", one("passed first", passed.count() as u64)),
         ("largest", largest),
         ("slowest", slowest),
-        ("rate", format!("{rate} cases a second, for {:.1?}", outcome.elapsed)),
+        ("rate", format!("{rate} cases a second, for {:.1?}", searched.elapsed)),
     ];
     rows.retain(|(_, value)| !value.is_empty());
     rows

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::Commands;
-use crate::engine::{Minimal, Objection};
-use crate::session::{Checked, Finding, Origin, Outcome, Status};
+use super::{Commands, check};
+use crate::engine::{Minimal, Objection, Tally};
+use crate::session::{Checked, Finding, Origin, Outcome, Row, Standing, Status, Work};
+use crate::text::is_unsafe;
 use crate::warning::Warning;
 
 #[derive(Serialize)]
@@ -38,7 +39,7 @@ struct JsonSolution<'a> {
     ok: bool,
     tests: &'static str,
     failure: Option<JsonFailure<'a>>,
-    remark: &'a str,
+    remark: String,
 }
 
 #[derive(Serialize)]
@@ -67,7 +68,7 @@ struct JsonFailure<'a> {
 fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> {
     let answer = |bytes: &'a [u8]| String::from_utf8_lossy(bytes.trim_ascii_end());
     let detail = match &finding.objection {
-        Some(Objection::Message(message)) => message,
+        Some(Objection::Message(message) | Objection::Failure(message)) => message,
         _ => &finding.fault.detail,
     };
     JsonFailure {
@@ -99,22 +100,33 @@ fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> 
     }
 }
 
+fn solutions<'a>(checked: &'a Checked, commands: &'a Commands) -> Vec<JsonSolution<'a>> {
+    let solution = |row: &'a Row| JsonSolution {
+        name: &row.name,
+        label: &row.label.name,
+        ok: row.standing() == Standing::Ok,
+        tests: check::verdict_on_tests(row),
+        failure: row.finding.as_ref().map(|finding| failure(finding, commands)),
+        remark: check::remark(row, checked),
+    };
+    checked.rows.iter().map(solution).collect()
+}
+
 pub fn render<'a>(outcome: &'a Outcome, commands: &'a Commands) -> String {
     let complaints: Vec<String> = outcome.complaints().collect();
-    let cost = outcome.cost.as_ref();
+    let cost = outcome.searched().and_then(|searched| searched.cost.as_ref());
     let slowest = cost.filter(|cost| cost.time.is_some());
-    let solution = |it: &'a Checked| JsonSolution {
-        name: &it.name,
-        label: &it.label,
-        ok: it.is_ok,
-        tests: super::check::verdict_on_tests(it),
-        failure: it.finding.as_ref().map(|finding| failure(finding, commands)),
-        remark: &it.remark,
+    let nothing = Tally::default();
+    let tally = outcome.tally().unwrap_or(&nothing);
+    let (guided, solutions) = match &outcome.work {
+        Work::Search(searched) => (searched.guided.cases(), None),
+        Work::Check(checked) => (checked.guided.cases(), Some(solutions(checked, commands))),
+        _ => (0, None),
     };
-    let unexpected = outcome.solutions.iter().filter(|it| !it.is_ok).flat_map(|it| &it.finding);
+    let not_ok = outcome.rows().iter().filter(|row| row.standing() != Standing::Ok);
+    let findings = outcome.findings().iter().chain(not_ok.flat_map(|row| &row.finding));
     let report = Report {
-        solutions: (!outcome.solutions.is_empty())
-            .then(|| outcome.solutions.iter().map(solution).collect()),
+        solutions,
         input: slowest.map(|cost| String::from_utf8_lossy(&cost.input)),
         time: slowest.and_then(|cost| cost.time).map(|time| time.as_secs_f64()),
         growth: cost.and_then(|cost| cost.growth),
@@ -128,20 +140,27 @@ pub fn render<'a>(outcome: &'a Outcome, commands: &'a Commands) -> String {
         },
         message: (!complaints.is_empty()).then(|| complaints.join("\n")),
         problem: Some(outcome.problem.as_str()).filter(|name| !name.is_empty()),
-        seed: outcome.seed,
-        cases: outcome.tally.compared,
-        unjudged: outcome.tally.unjudged,
-        discarded: outcome.tally.discarded,
-        guided: outcome.guided.compared + outcome.guided.unjudged,
-        distinct: Some(outcome.tally.distinct.count()).filter(|&count| count > 0),
-        refused: outcome.tally.refused.by_rule + outcome.tally.refused.by_validator,
+        seed: outcome.seed(),
+        cases: tally.compared,
+        unjudged: tally.unjudged,
+        discarded: tally.discarded,
+        guided,
+        distinct: Some(tally.distinct.count()).filter(|&count| count > 0),
+        refused: tally.refused.by_rule + tally.refused.by_validator,
         warnings: &outcome.warnings,
-        failures: outcome
-            .findings
-            .iter()
-            .chain(unexpected)
-            .map(|finding| failure(finding, commands))
-            .collect(),
+        failures: findings.map(|finding| failure(finding, commands)).collect(),
     };
-    serde_json::to_string(&report).expect("plain data serializes") + "\n"
+    harmless(&serde_json::to_string(&report).expect("plain data serializes")) + "\n"
+}
+
+/// JSON may leave raw some characters that a terminal obeys. They can only be inside its strings.
+fn harmless(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        match is_unsafe(character) {
+            true => escaped += &format!("\\u{:04x}", u32::from(character)),
+            false => escaped.push(character),
+        }
+    }
+    escaped
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Commands, terminal};
-use crate::session::{Finding, Origin, Outcome, ReplayResult};
+use super::{Commands, check, terminal};
+use crate::session::{Checked, Finding, Origin, Outcome, ReplayResult, Row, Standing, Work};
 use crate::text::visible;
 
 /// XML cannot hold control characters even as references, so all text is made visible first.
@@ -31,62 +31,75 @@ fn failure(finding: &Finding, outcome: &Outcome, commands: &Commands) -> TestCas
     status
 }
 
-pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> {
-    let name = clean(if outcome.problem.is_empty() { "corpus" } else { &outcome.problem });
-    let mut suite = TestSuite::new(&name);
-    let mut add = |test: &str, status: TestCaseStatus| {
-        let mut case = TestCase::new(clean(test), status);
-        case.set_classname(&name);
-        suite.add_test_case(case);
-    };
+/// Each test's name and result.
+fn tests(outcome: &Outcome, commands: &Commands) -> Vec<(String, TestCaseStatus)> {
+    let mut tests = Vec::new();
     let is_about = |finding: &Finding, stored: &Path| match &finding.origin {
         Origin::Saved => finding.path.as_deref() == Ok(stored),
         Origin::File(path) => path == stored,
         Origin::Generated { .. } | Origin::Guided { .. } => false,
     };
-    for stored in &outcome.stored {
-        let finding = outcome.findings.iter().find(|finding| is_about(finding, &stored.path));
+    for stored in outcome.stored() {
+        let finding = outcome.findings().iter().find(|finding| is_about(finding, &stored.path));
         let status = match (&stored.result, finding) {
             (_, Some(finding)) => failure(finding, outcome, commands),
             (ReplayResult::Flawed(reason), _) => error(reason),
             (ReplayResult::Passed, _) => TestCaseStatus::success(),
             _ => TestCaseStatus::skipped(),
         };
-        add(&stored.path.display().to_string(), status);
+        tests.push((stored.path.display().to_string(), status));
     }
-    for checked in &outcome.solutions {
-        let status = match &checked.finding {
-            _ if checked.is_ok => TestCaseStatus::success(),
-            Some(finding) => failure(finding, outcome, commands),
-            None => {
-                let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-                status.set_message(clean(&format!(
-                    "it is labelled {}, but passes the tests; {}",
-                    checked.label, checked.remark
-                )));
-                status
-            }
-        };
-        add(&checked.name, status);
+    if let Work::Check(checked) = &outcome.work {
+        tests.extend(
+            checked
+                .rows
+                .iter()
+                .map(|row| (row.name.clone(), of_row(row, checked, outcome, commands))),
+        );
+        tests.extend(checked.flaws.iter().map(|flaw| ("the package".to_owned(), error(flaw))));
     }
-    let run = outcome.seed.map_or("run".to_owned(), |seed| format!("search with seed {seed}"));
-    let own_finding = outcome
-        .findings
-        .iter()
-        .find(|finding| !outcome.stored.iter().any(|stored| is_about(finding, &stored.path)));
-    match own_finding {
-        Some(finding) => add(&run, failure(finding, outcome, commands)),
-        None if outcome.interrupted => add(&run, error("interrupted")),
-        None if !outcome.errors.is_empty() => add(&run, error(&outcome.errors.join("\n"))),
-        None if outcome.findings.is_empty()
-            && outcome.solutions.is_empty()
-            && (outcome.seed.is_some() || outcome.stored.is_empty()) =>
-        {
-            add(&run, TestCaseStatus::success())
+    let is_of_the_run =
+        |finding: &&Finding| !outcome.stored().iter().any(|stored| is_about(finding, &stored.path));
+    let has_own_result = outcome.findings().is_empty()
+        && outcome.rows().is_empty()
+        && (outcome.seed().is_some() || outcome.stored().is_empty());
+    let status = match outcome.findings().iter().find(is_of_the_run) {
+        Some(finding) => Some(failure(finding, outcome, commands)),
+        None if outcome.interrupted => Some(error("interrupted")),
+        None if !outcome.errors.is_empty() => Some(error(&outcome.errors.join("\n"))),
+        None => has_own_result.then(TestCaseStatus::success),
+    };
+    let run = outcome.seed().map_or("run".to_owned(), |seed| format!("search with seed {seed}"));
+    tests.extend(status.map(|status| (run, status)));
+    tests
+}
+
+fn of_row(row: &Row, checked: &Checked, outcome: &Outcome, commands: &Commands) -> TestCaseStatus {
+    match (row.standing(), &row.finding) {
+        (Standing::Ok, _) => TestCaseStatus::success(),
+        (Standing::Undecided, _) => TestCaseStatus::skipped(),
+        (_, Some(finding)) => failure(finding, outcome, commands),
+        (_, None) => {
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+            let remark = check::remark(row, checked);
+            status.set_message(clean(&format!("it is labelled {}, but {remark}", row.label.name)));
+            status
         }
-        None => {}
     }
-    suite.set_time(outcome.elapsed);
+}
+
+pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> {
+    let name = clean(if outcome.problem.is_empty() { "corpus" } else { &outcome.problem });
+    let mut suite = TestSuite::new(&name);
+    for (test, status) in tests(outcome, commands) {
+        let mut case = TestCase::new(clean(&test), status);
+        case.set_classname(&name);
+        suite.add_test_case(case);
+    }
+    suite.set_time(match &outcome.work {
+        Work::Check(checked) => checked.elapsed,
+        _ => outcome.searched().map(|searched| searched.elapsed).unwrap_or_default(),
+    });
     for warning in &outcome.warnings {
         suite.add_property((format!("warning.{}", warning.kind), clean(&warning.message)));
     }

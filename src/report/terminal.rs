@@ -7,7 +7,9 @@ use anstyle::{AnsiColor, Style};
 
 use super::{Commands, outputs};
 use crate::engine::{Minimal, Objection, Verdict};
-use crate::session::{Cost, Finding, Origin, Outcome, ReplayResult, Status};
+use crate::session::{
+    Checked, Cost, Finding, Origin, Outcome, ReplayResult, Searched, Standing, Status, Work,
+};
 use crate::text::{self, counted, grouped, visible};
 use crate::warning::{Warning, WarningKind};
 
@@ -40,65 +42,63 @@ fn row(label: &str, width: usize, value: &str) -> String {
     format!("{label:<width$}{}\n", value.replace('\n', &format!("\n{:width$}", "")))
 }
 
-fn check(outcome: &Outcome, extras: &Extras<'_>) -> String {
-    let found = outcome.solutions.iter().filter_map(|it| Some((it, it.finding.as_ref()?)));
-    let mut text: String = found
-        .map(|(it, found)| format!("{}: {}\n", safe(&it.name), finding(found, &[], extras)))
-        .collect();
-    let (all, bad) = (
-        outcome.solutions.len() as u64,
-        outcome.solutions.iter().filter(|it| !it.is_ok).count() as u64,
-    );
-    let cases = counted(outcome.tally.compared + outcome.tally.unjudged, "new case");
-    let (status, seed) = (status_word(outcome), outcome.seed.unwrap_or_default());
+fn check(outcome: &Outcome, checked: &Checked, extras: &Extras<'_>) -> String {
+    let mut text = String::new();
+    for solution in &checked.rows {
+        let Some(found) = &solution.finding else { continue };
+        let is_missed = solution.standing() == Standing::Uncaught && solution.on_tests.is_empty();
+        let name = safe(&solution.name);
+        let lead = if is_missed {
+            format!("The tests miss {name}. This input catches it:\n")
+        } else {
+            format!("{name}: ")
+        };
+        _ = writeln!(text, "{lead}{}", finding(found, &[], extras));
+    }
+    let ok = checked.rows.iter().filter(|row| row.standing() == Standing::Ok).count();
     _ = writeln!(
         text,
-        "{}\n{status}: {} of {} ok, on the tests and {cases} of seed {seed}{}",
-        super::check::table(outcome),
-        all - bad,
-        counted(all, "solution"),
+        "{}\n{}: {ok} of {} ok, on {} and {} of seed {}{}",
+        super::check::table(checked),
+        status_word(outcome),
+        counted(checked.rows.len() as u64, "solution"),
+        counted(checked.tests, "test"),
+        counted(checked.tally.cases() + checked.guided.cases(), "new case"),
+        checked.seed,
         warned(&outcome.warnings)
     );
-    text.extend(outcome.exported.iter().map(|path| row("Exported", 10, &safe(path.display()))));
-    text + &listed(&outcome.warnings)
+    text.extend(checked.exported.iter().map(|path| row("Exported", 10, &safe(path.display()))));
+    text
 }
 
 pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
-    if !outcome.solutions.is_empty() {
-        return check(outcome, extras);
-    }
     // A finding quotes the unread promises itself.
-    let are_quoted = outcome.findings.iter().any(|found| !found.unchecked.is_empty());
+    let are_quoted = outcome.findings().iter().any(|found| !found.unchecked.is_empty());
     let mut warnings = outcome.warnings.clone();
     warnings.retain(|warning| !are_quoted || warning.kind != WarningKind::UnreadRule);
-    let mut text = outcome
-        .findings
-        .iter()
-        .map(|found| finding(found, &warnings, extras))
-        .collect::<Vec<_>>()
-        .join("\n");
-    if let Some(last) = outcome.findings.last() {
-        text += &again(last, extras.commands);
-        text.extend(
-            outcome
-                .cost
-                .as_ref()
-                .map(family)
-                .filter(|it| !it.is_empty())
-                .map(|it| format!("\n{it}")),
-        );
-    } else if let Some(cost) = &outcome.cost {
-        return slowest(outcome, cost, extras.commands) + &listed(&outcome.warnings);
-    }
-    let is_replay = outcome.seed.is_none() && !outcome.stored.is_empty();
-    if is_replay {
-        let gap = if text.is_empty() { "" } else { "\n" };
-        text += &format!("{gap}{}", replay_summary(outcome));
-    } else if outcome.findings.is_empty() && (outcome.errors.is_empty() || outcome.is_only_doubted)
-    {
-        text += &coverage(outcome);
-    }
-    text + &listed(&warnings)
+    let findings = outcome.findings().iter().map(|found| finding(found, &warnings, extras));
+    let mut found = findings.collect::<Vec<_>>().join("\n");
+    found.extend(outcome.findings().last().map(|last| again(last, extras.commands)));
+    let has_passed = found.is_empty() && (outcome.errors.is_empty() || outcome.is_only_doubted);
+    let summary = match &outcome.work {
+        Work::Check(checked) => check(outcome, checked, extras),
+        Work::Search(searched) | Work::Slowest(searched) => match &searched.cost {
+            Some(cost) if found.is_empty() => slowest(outcome, searched, cost, extras.commands),
+            Some(cost) => family(cost),
+            None if has_passed => coverage(outcome, searched),
+            None => String::new(),
+        },
+        Work::Replay(replayed) if !replayed.stored.is_empty() => replay_summary(outcome),
+        Work::Shrink(_) if has_passed && !outcome.interrupted => format!(
+            "{} on this input, so there is nothing to shrink{}\n",
+            status_word(outcome),
+            warned(&warnings)
+        ),
+        _ if has_passed => format!("{}{}\n", status_word(outcome), warned(&warnings)),
+        _ => String::new(),
+    };
+    let gap = if found.is_empty() || summary.is_empty() { "" } else { "\n" };
+    format!("{found}{gap}{summary}{}", listed(&warnings))
 }
 
 fn finding(finding: &Finding, warnings: &[Warning], extras: &Extras<'_>) -> String {
@@ -190,7 +190,9 @@ fn comparison(finding: &Finding, extras: &Extras<'_>) -> String {
         );
         text += &show("got", &finding.actual, None);
     }
-    if let Some(Objection::Message(message)) = &finding.objection {
+    if let Some(Objection::Message(message) | Objection::Failure(message)) = &finding.objection
+        && !message.is_empty()
+    {
         text += &row("checker", 10, &safe(message));
     }
     if !finding.fault.detail.is_empty() {
@@ -238,10 +240,10 @@ fn minimality(finding: &Finding) -> String {
     sentence + "\n"
 }
 
-fn slowest(outcome: &Outcome, cost: &Cost, commands: &Commands) -> String {
-    let tally = &outcome.tally;
+fn slowest(outcome: &Outcome, searched: &Searched, cost: &Cost, commands: &Commands) -> String {
+    let tally = &searched.tally;
     let limit =
-        outcome.time_limit.map_or(String::new(), |limit| format!(" of the {limit:?} allowed"));
+        searched.time_limit.map_or(String::new(), |limit| format!(" of the {limit:?} allowed"));
     let rows = [
         row("time", 10, &format!("{:.1?}{limit}", tally.slowest)),
         row(
@@ -249,7 +251,7 @@ fn slowest(outcome: &Outcome, cost: &Cost, commands: &Commands) -> String {
             10,
             &format!(
                 "{}, {} with an answer to compare",
-                counted(tally.compared + tally.unjudged, "case"),
+                counted(tally.cases(), "case"),
                 grouped(tally.compared)
             ),
         ),
@@ -259,7 +261,7 @@ fn slowest(outcome: &Outcome, cost: &Cost, commands: &Commands) -> String {
     format!(
         "SLOWEST is case {} of seed {}, {}{}\n\n{}\n\n{}",
         cost.index,
-        outcome.seed.unwrap_or_default(),
+        searched.seed,
         cost.size,
         warned(&outcome.warnings),
         text::excerpt(&cost.input),
@@ -280,7 +282,7 @@ fn family(cost: &Cost) -> String {
 
 fn replay_summary(outcome: &Outcome) -> String {
     let count = |wanted: fn(&ReplayResult) -> bool| {
-        outcome.stored.iter().filter(|stored| wanted(&stored.result)).count() as u64
+        outcome.stored().iter().filter(|stored| wanted(&stored.result)).count() as u64
     };
     let parts = [
         ("passed", count(|result| *result == ReplayResult::Passed)),
@@ -297,7 +299,7 @@ fn replay_summary(outcome: &Outcome) -> String {
     format!(
         "{} on {}{}: {}\n",
         status_word(outcome),
-        counted(outcome.stored.len() as u64, "saved case"),
+        counted(outcome.stored().len() as u64, "saved case"),
         warned(&outcome.warnings),
         parts.join(", ")
     )
@@ -313,17 +315,12 @@ fn status_word(outcome: &Outcome) -> String {
     }
 }
 
-fn coverage(outcome: &Outcome) -> String {
-    let (status, warned) = (status_word(outcome), warned(&outcome.warnings));
-    let Some(seed) = outcome.seed else {
-        let what =
-            if outcome.interrupted { "" } else { " on this input, so there is nothing to shrink" };
-        return format!("{status}{what}{warned}\n");
-    };
-    let (candidate, problem) = (safe(&outcome.candidate), safe(&outcome.problem));
-    let unjudged = if outcome.has_survived { outcome.tally.unjudged } else { 0 };
-    let cases = counted(outcome.tally.compared + unjudged, "case");
-    let rows = super::coverage::rows(outcome)
+fn coverage(outcome: &Outcome, searched: &Searched) -> String {
+    let (status, warned, seed) = (status_word(outcome), warned(&outcome.warnings), searched.seed);
+    let (candidate, problem) = (safe(&searched.candidate), safe(&outcome.problem));
+    let cases = if outcome.has_survived { searched.tally.cases() } else { searched.tally.compared };
+    let cases = counted(cases, "case");
+    let rows = super::coverage::rows(searched)
         .into_iter()
         .map(|(label, value)| row(label, 11, &safe(value)));
     format!(

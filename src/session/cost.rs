@@ -1,12 +1,12 @@
 //! What makes a program slow: its costliest case, and how the cost grows along that case's family.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::outcome::{Cost, Origin, Outcome};
-use super::{Session, doubts};
-use crate::engine::{Call, Case, Draw, Input, Plan, Problem, Verdict, search};
+use super::Session;
+use super::outcome::{Cost, Finding, Origin, Outcome, Searched, Work};
+use crate::engine::{Call, Case, Deadline, Draw, Input, Judge, Plan, Problem, Verdict};
 use crate::warning::WarningKind;
 
 /// The smallest member of a family has its counts halved this often.
@@ -24,42 +24,53 @@ const FITTED: usize = 3;
 
 impl<P: Problem> Session<'_, P> {
     /// A search that reports its costliest case. A failure on the way is shrunk and saved as ever.
-    pub fn slowest(&self, plan: &Plan) -> Outcome {
-        self.run(&|outcome| {
-            outcome.seed = Some(plan.seed);
-            let start = Instant::now();
-            self.corpus.check_owner()?;
-            let hit = search(self.problem, &self.judge, plan, self.events, &mut outcome.tally);
-            outcome.elapsed = start.elapsed();
+    pub fn slowest(&self, judge: &Judge<'_, P::Case>, plan: &Plan) -> Outcome {
+        let mut searched = Searched::new(judge, plan);
+        let outcome = self.run(&mut || {
+            let (start, deadline) = (self.clock.now(), self.deadline(plan));
+            let hit = self.first_numbered_hit(judge, plan, deadline, &mut searched.tally);
+            searched.elapsed = self.clock.now() - start;
             if let Some(hit) = hit? {
-                let end = plan.time.and_then(|time| start.checked_add(time));
-                return self.report(hit, plan, end, outcome);
+                self.report_numbered(judge, hit, plan, deadline, &mut searched);
+                return Ok(self.doubts(judge, plan, &searched));
             }
-            let index = outcome.tally.slowest_index.context("no case could be timed")?;
-            outcome.cost = Some(self.cost_of(plan, index, Some(outcome.tally.slowest))?);
-            let mut doubts = doubts::of_search(self.problem, plan, &outcome.tally);
+            let index = searched.tally.slowest_index.context("no case could be timed")?;
+            searched.cost = Some(self.cost_of(judge, plan, index, Some(searched.tally.slowest))?);
+            let mut doubts = self.doubts(judge, plan, &searched);
             // Doubts about answers say nothing of the time.
-            doubts.retain(|(kind, _)| {
-                matches!(kind, WarningKind::SmallInputs | WarningKind::RepeatedInputs)
+            doubts.retain(|doubt| {
+                matches!(doubt.kind, WarningKind::SmallInputs | WarningKind::RepeatedInputs)
             });
-            outcome.warn(doubts);
-            Ok(())
-        })
+            Ok(doubts)
+        });
+        Outcome { work: Work::Slowest(Box::new(searched)), ..outcome }
     }
 
-    /// Adds the growth to a time-out that a numbered case found, and that is too long to read.
-    pub(super) fn explain_time_out(&self, plan: &Plan, outcome: &mut Outcome) {
-        if let Some(finding) = outcome.findings.first()
-            && let (Verdict::TimeLimit, &Origin::Generated { index, .. }) =
-                (finding.fault.verdict, &finding.origin)
-            && finding.input.len() > READABLE
-        {
+    /// The growth behind a time-out that a numbered case found, and that is too long to read.
+    pub(super) fn cost_of_time_out(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        plan: &Plan,
+        finding: &Finding,
+    ) -> Option<Cost> {
+        match (finding.fault.verdict, &finding.origin) {
             // The counterexample stands even if its family cannot be measured.
-            outcome.cost = self.cost_of(plan, index, None).ok();
+            (Verdict::TimeLimit, &Origin::Generated { index, .. })
+                if finding.input.len() > READABLE =>
+            {
+                self.cost_of(judge, plan, index, None).ok()
+            }
+            _ => None,
         }
     }
 
-    fn cost_of(&self, plan: &Plan, index: u64, time: Option<Duration>) -> Result<Cost> {
+    fn cost_of(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        plan: &Plan,
+        index: u64,
+        time: Option<Duration>,
+    ) -> Result<Cost> {
         let draw = || Draw::on(&P::SCHEDULE, plan.seed, plan.size, index);
         let drawn = &mut draw();
         let case = self.problem.generate(drawn, None)?;
@@ -70,30 +81,32 @@ impl<P: Problem> Session<'_, P> {
             let members = (0..=HALVINGS)
                 .rev()
                 .filter_map(|halvings| self.problem.family(&mut draw(), 0.5_f64.powi(halvings)));
-            self.events
-                .during("measuring how the time grows", || self.measure(members, &mut cost))?;
+            self.events.during("measuring how the time grows", || {
+                self.measure(judge, members, &mut cost)
+            })?;
         }
         Ok(cost)
     }
 
     fn measure(
         &self,
+        judge: &Judge<'_, P::Case>,
         members: impl Iterator<Item = (P::Case, String)>,
         cost: &mut Cost,
     ) -> Result<()> {
         let (mut start_up, mut points, mut last) = (Duration::MAX, Vec::new(), 0);
-        let end = Instant::now() + LONGEST;
-        for (case, shape) in members.take_while(|_| Instant::now() < end) {
+        let end = Deadline::never(self.clock).within(LONGEST);
+        for (case, shape) in members.take_while(|_| !end.has_passed()) {
             if case.elements() <= last {
                 continue;
             }
             (last, cost.shape) = (case.elements(), shape);
             let input = Input::new(&case);
             // The reference may know a promise that the spec does not.
-            if input.text().len() <= READABLE && !self.judge.calls_invalid(&input)? {
+            if input.text().len() <= READABLE && !judge.calls_invalid(&input)? {
                 cost.example = Some(input.text().to_vec());
             }
-            let run = self.judge.candidate.run(&input, Call::EXACT)?;
+            let run = judge.candidate.run(&input, Call::EXACT)?;
             if run.fault.is_some() {
                 break;
             }

@@ -1,8 +1,13 @@
 //! What a run's counts say against trusting it.
 
+use anyhow::{Result, bail};
+
 use super::outcome::Finding;
-use crate::engine::{Class, Objection, Plan, Problem, Size, SizeLimit, Tally};
+use crate::engine::{
+    Case, Checker, Class, Judge, Objection, Plan, Problem, Size, SizeLimit, Tally,
+};
 use crate::text::{counted, grouped};
+use crate::warning::Warning;
 use crate::warning::WarningKind::{self, *};
 
 /// Fewer cases than this may well repeat, or share one answer, by chance.
@@ -14,29 +19,58 @@ fn percent(part: u64, whole: u64) -> u64 {
     part * 100 / whole.max(1)
 }
 
-/// Of any cases that passed, generated or saved.
-pub fn of_trials(tally: &Tally) -> Vec<(WarningKind, String)> {
+fn doubt(kind: WarningKind, message: String) -> Warning {
+    Warning { kind, message }
+}
+
+/// A run that compared nothing is no pass.
+pub fn require_comparisons<C: Case>(judge: &Judge<'_, C>, tally: &Tally) -> Result<()> {
+    let why = match tally {
+        Tally { unjudged: 1.., .. } if judge.oracle.is_none() => return Ok(()),
+        Tally { compared: 1.., .. }
+            if tally.blank < tally.compared || !judge.checker.needs_answers() =>
+        {
+            return Ok(());
+        }
+        Tally { compared: 1.., .. } => {
+            "the reference printed nothing on every case; does it write to a file?"
+        }
+        Tally { unjudged: 1.., .. } => {
+            "the reference ran out of time or memory on every case; make the cases smaller \
+             (with a spec, by --max), or raise --time-limit"
+        }
+        Tally { discarded: 1.., .. } => {
+            "the reference exited with 77, for an invalid input, on every case"
+        }
+        _ => "there were no cases to run",
+    };
+    bail!("nothing was compared: {why}")
+}
+
+/// Of any cases that passed, generated or saved, and of the guided ones after them.
+pub fn of_trials(tally: &Tally, guided: &Tally, has_reference: bool) -> Vec<Warning> {
     let total = grouped(tally.compared + tally.unjudged + tally.discarded);
     let mut doubts = Vec::new();
-    if tally.unjudged > tally.compared {
-        doubts.push((MostlyUnjudged, format!(
+    if has_reference && tally.unjudged > tally.compared {
+        doubts.push(doubt(MostlyUnjudged, format!(
             "most cases ({} of {total}) were too large for the reference and went unjudged; make \
              them smaller (with a spec, as in --max n=8)",
             grouped(tally.unjudged)
         )));
     }
-    if tally.validity_unknown > 0 {
-        doubts.push((
+    let validity_unknown = tally.validity_unknown + guided.validity_unknown;
+    if validity_unknown > 0 {
+        doubts.push(doubt(
             ValidityUnknown,
             format!(
                 "the program crashed or hit a limit on {}, but the reference was too slow to say \
              whether that input is valid; a --validator can",
-                counted(tally.validity_unknown, "unjudged case")
+                counted(validity_unknown, "unjudged case")
             ),
         ));
     }
     if tally.discarded > tally.compared {
-        doubts.push((
+        doubts.push(doubt(
             MostlyRefused,
             format!(
                 "the reference called most cases invalid ({} of {total}); state the promise in the \
@@ -48,21 +82,17 @@ pub fn of_trials(tally: &Tally) -> Vec<(WarningKind, String)> {
     doubts
 }
 
-/// Of a search that found nothing.
-pub fn of_search<P: Problem>(
-    problem: &P,
-    plan: &Plan,
-    tally: &Tally,
-) -> Vec<(WarningKind, String)> {
-    let mut doubts = of_trials(tally);
-    let (cases, distinct) = (tally.compared + tally.unjudged, tally.distinct.count());
-    // A spec repeats itself only where it has few inputs, and then they have all been tried.
-    if !problem.has_size_classes() && cases >= TELLING_RUN && distinct * 10 <= cases {
+/// Of the inputs and answers of a search that found nothing.
+pub fn of_search<P: Problem>(problem: &P, plan: &Plan, tally: &Tally) -> Vec<Warning> {
+    let mut doubts = Vec::new();
+    let (cases, distinct) = (tally.cases(), tally.distinct.count());
+    // Drawn cases repeat only where there are few inputs, and then they have all been tried.
+    if problem.has_generator() && cases >= TELLING_RUN && distinct * 10 <= cases {
         let what = match distinct {
             1 => format!("the {} cases are all alike", grouped(cases)),
             _ => format!("only {} of the {} cases differ", grouped(distinct), grouped(cases)),
         };
-        doubts.push((
+        doubts.push(doubt(
             RepeatedInputs,
             format!(
                 "{what}; unless the problem has no more inputs, seed the generator from its first \
@@ -72,7 +102,7 @@ pub fn of_search<P: Problem>(
     }
     let refused = percent(tally.refused.by_validator, tally.refused.by_validator + cases);
     if refused >= 90 && cases >= TELLING_RUN {
-        doubts.push((MostlyRefused, format!(
+        doubts.push(doubt(MostlyRefused, format!(
             "the validator refused {refused}% of the inputs drawn, so those that it kept are few \
              in kind; tighten the spec, or give a --generator"
         )));
@@ -86,11 +116,11 @@ pub fn of_search<P: Problem>(
             }
             _ => "-v shows which rule is in the way; restate it, or give a --generator",
         };
-        doubts.push((SmallInputs, format!("{what}; {advice}")));
+        doubts.push(doubt(SmallInputs, format!("{what}; {advice}")));
     }
     let is_silent = tally.blank == tally.answered();
     if tally.answered() >= TELLING_RUN && tally.answers_are_all_alike() && !is_silent {
-        doubts.push((
+        doubts.push(doubt(
             OneAnswer,
             "nearly every case had the same answer, so this run says little; check the reference, \
              and give inputs on which the answer varies (by --max, a rule or a generator)"
@@ -118,7 +148,7 @@ fn shortfall<P: Problem>(problem: &P, plan: &Plan, tally: &Tally) -> Option<Stri
         .then(|| format!("no case came near the limits: {}", short.join(", ")))
 }
 
-pub fn of_finding(finding: &Finding, tally: &Tally) -> Vec<(WarningKind, String)> {
+pub fn of_finding<C>(finding: &Finding, checker: &dyn Checker<C>, tally: &Tally) -> Vec<Warning> {
     let is_blank =
         finding.expected.as_ref().is_some_and(|(answer, _)| answer.trim_ascii().is_empty());
     let mut doubts = Vec::new();
@@ -126,20 +156,24 @@ pub fn of_finding(finding: &Finding, tally: &Tally) -> Vec<(WarningKind, String)
         && tally.blank == tally.answered()
         && matches!(finding.objection, Some(Objection::Token(_)))
     {
-        doubts.push((
+        doubts.push(doubt(
             BlankAnswer,
             "the reference printed nothing, here and on every case before; check that it writes \
              to standard output"
                 .to_owned(),
         ));
     }
-    if finding.is_narrow {
-        doubts.push((
-            NarrowTimeOut,
-            "this input is within twice the time limit, so a faster judge may pass it; \
-             lower --time-limit to look for a clearer one"
-                .to_owned(),
-        ));
+    doubts.extend(of_narrow_time_out(finding));
+    if let (Some((answer, _)), Some(_)) = (&finding.expected, &finding.objection) {
+        doubts.extend(
+            checker.near_miss(answer, &finding.actual).map(|advice| doubt(NearMiss, advice)),
+        );
     }
     doubts
+}
+
+pub fn of_narrow_time_out(finding: &Finding) -> Option<Warning> {
+    let message = "this input is within twice the time limit, so a faster judge may pass it; \
+                   lower --time-limit to look for a clearer one";
+    finding.is_narrow.then(|| doubt(NarrowTimeOut, message.to_owned()))
 }

@@ -1,198 +1,201 @@
 //! A problem with its solvers, ready to run. Here the type of its cases is erased, once.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-use std::sync::{Arc, Once};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Session;
-use super::check::{Check, Entrant};
-use super::outcome::{Outcome, Status};
-use super::setters::Solution;
+use super::check::{Check, Unfailing};
+use super::outcome::{Outcome, Status, Work};
+use super::parts::Parts;
+use super::programs::Request;
 use crate::builtin::BuiltinId;
-use crate::corpus::{Folder, StoredCase};
+use crate::corpus::Folder;
 use crate::engine::{
     Call, Case, Checker, Class, Draw, Gated, Guide, Input, Judge, Oracle, Plan, Problem, Size,
-    Solver, Tokens,
+    Solver, Tokens, WallClock,
 };
 use crate::events::Events;
 use crate::grid::picture::Picture;
-use crate::helpers::{Interactive, Interactor, Protocol};
+use crate::helpers::{InteractorDecides, ProgramChecker, Protocol};
 use crate::package::Package;
-use crate::package::setter::Timing;
-use crate::program::Program;
-use crate::program::allowance::USUAL_TIME;
 use crate::warning::WarningKind;
 
-const TIMED_TESTS: usize = 5;
-
-pub enum Task<'a> {
-    Search { plan: Plan, fresh: bool },
-    Slowest(Plan),
-    Replay,
-    Check { plan: Plan, export: Option<&'a Path> },
-    Shrink { path: &'a Path, bytes: &'a [u8] },
+/// Where a command that gives a verdict keeps its cases, and with how many workers it runs.
+pub struct Workplace {
+    pub corpus: PathBuf,
+    pub jobs: usize,
 }
 
 pub trait Harness {
-    fn test(&self, task: Task<'_>, corpus: &Path, jobs: usize) -> Result<Outcome>;
+    fn search(&self, plan: &Plan, fresh: bool, place: &Workplace) -> Result<Outcome>;
+    fn slowest(&self, plan: &Plan, place: &Workplace) -> Result<Outcome>;
+    fn replay(&self, place: &Workplace) -> Result<Outcome>;
+    fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Outcome>;
+    fn check(&self, plan: &Plan, export: Option<&Path>, place: &Workplace) -> Result<Outcome>;
     /// The answer, and how long the solver took.
     fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)>;
     fn generate(&self, seed: u64, size: Size, index: u64) -> Result<Vec<u8>>;
     fn validate(&self, input: &[u8]) -> Result<()>;
 }
 
-/// What does not depend on the type of the cases.
-#[derive(Default)]
-pub struct Parts<'a> {
-    pub samples: Vec<StoredCase>,
-    pub variables: BTreeSet<String>,
-    pub guide: Option<Box<dyn Guide + 'a>>,
-    pub interactor: Option<Arc<Interactor>>,
-    /// For a check, with the errors of those that could not be built.
-    pub solutions: Vec<Solution>,
-    pub errors: Vec<String>,
-}
-
 pub struct Setup<'a, P: Problem> {
     pub package: &'a Package,
+    pub request: Request,
     pub events: &'a Events,
     pub problem: P,
+    pub parts: Parts,
     pub candidate: Option<Box<dyn Solver<P::Case> + 'a>>,
-    /// The candidate, if it is one.
-    pub program: Option<Arc<Program>>,
-    pub parts: Parts<'a>,
     /// Further solvers for a replay to check.
     pub second_opinions: Vec<Gated<P::Case>>,
     pub oracle: Option<Oracle<P::Case>>,
     pub checker: Box<dyn Checker<P::Case>>,
-    pub is_hurried: bool,
     pub picture: fn(&P::Case) -> Option<Picture>,
 }
 
-impl<'a, P: Problem> Setup<'a, P> {
-    /// With no solver yet.
-    pub fn new(package: &'a Package, problem: P, parts: Parts<'a>, events: &'a Events) -> Self {
-        let [absolute, relative] = package.settings.tolerances();
-        let tokens = Tokens {
+fn checker<C: Case>(package: &Package, parts: &Parts, events: &Events) -> Box<dyn Checker<C>> {
+    let settings = &package.settings;
+    let is_kattis = settings.protocol == Some(Protocol::Kattis);
+    let [absolute, relative] = settings.tolerances();
+    match (&parts.checker, &parts.interactor) {
+        (Some(program), _) => {
+            Box::new(ProgramChecker::new(program.clone(), settings.protocol.unwrap_or_default()))
+        }
+        (None, Some(_)) => Box::new(InteractorDecides),
+        (None, None) => Box::new(Tokens {
             absolute,
             relative,
-            exact_spaces: package.settings.exact_spaces,
+            exact_spaces: settings.exact_spaces,
+            exact_ends: is_kattis && package.setter.is_some(),
             // As that judge's default comparison does.
-            ignore_case: package.settings.ignore_case
-                || package.settings.protocol == Some(Protocol::Kattis)
-                    && package.setter.as_ref().is_none_or(|it| !it.is_case_sensitive),
+            ignore_case: settings.ignore_case
+                || is_kattis
+                    && package.setter.as_ref().is_none_or(|setter| !setter.is_case_sensitive),
             events: Some((events.clone(), Once::new())),
-        };
-        Self {
-            package,
-            events,
-            problem,
-            candidate: None,
-            program: None,
-            parts,
-            second_opinions: Vec::new(),
-            oracle: None,
-            checker: Box::new(tokens),
-            is_hurried: false,
-            picture: |_| None,
-        }
-    }
-
-    pub fn solver(&self, program: &Arc<Program>) -> Arc<dyn Solver<P::Case> + Send> {
-        match &self.parts.interactor {
-            Some(interactor) => Arc::new(Interactive {
-                solution: Arc::clone(program),
-                interactor: Arc::clone(interactor),
-            }),
-            None => Arc::clone(program) as _,
-        }
-    }
-
-    /// A package's limit follows from all its accepted solutions. For one program, the reference
-    /// on the largest tests stands in for those, and the program keeps its language's allowance.
-    fn measure_time_limit(&self, timing: Timing, program: &Program) -> Result<()> {
-        let (mut tests, mut slowest) = (Vec::from_iter(&self.parts.samples), Duration::ZERO);
-        tests.sort_by_cached_key(|test| std::cmp::Reverse(test.length()));
-        for (test, oracle) in tests.iter().take(TIMED_TESTS).zip(self.oracle.iter().cycle()) {
-            let case = self.problem.read_trusted(&test.input()?, self.events)?;
-            slowest = slowest.max(oracle.solver().run(&Input::new(&case), Call::EXACT)?.time);
-        }
-        program.set_time_limit(program.allowed(timing.limit(slowest).max(USUAL_TIME)));
-        Ok(())
+        }),
     }
 }
 
-impl<P: Problem> Harness for Setup<'_, P> {
-    fn test(&self, task: Task<'_>, corpus: &Path, jobs: usize) -> Result<Outcome> {
-        let Self { package, events, problem, parts, picture, .. } = self;
+impl<'a, P: Problem> Setup<'a, P> {
+    /// Its solvers are the programs among the parts.
+    pub fn new(
+        package: &'a Package,
+        request: &Request,
+        problem: P,
+        parts: Parts,
+        events: &'a Events,
+    ) -> Self {
+        Self {
+            candidate: parts.candidate.clone().map(|program| parts.solver(program) as _),
+            oracle: parts.reference.clone().map(|program| Oracle::single(parts.solver(program))),
+            checker: checker(package, &parts, events),
+            second_opinions: Vec::new(),
+            picture: |_| None,
+            request: request.clone(),
+            package,
+            events,
+            problem,
+            parts,
+        }
+    }
+
+    fn session(&self, place: &Workplace) -> Result<Session<'_, P>> {
+        let Self { package, parts, .. } = self;
         ensure!(
             package.builtin.is_some() || BuiltinId::named(&package.name.to_lowercase()).is_none(),
             "the name {} is reserved for a built-in problem; give yours another with --name",
             package.name
         );
-        let entrant = |it: &Solution| Entrant {
-            labelled: it.labelled.clone(),
-            program: Arc::clone(&it.program),
-            solver: self.solver(&it.program),
-        };
-        let entrants: Vec<_> = parts.solutions.iter().map(entrant).collect();
-        let candidate = self.candidate.as_deref().or(entrants.first().map(|it| &*it.solver as _));
-        let candidate = candidate.with_context(|| {
-            parts.errors.first().cloned().unwrap_or("nothing to test".to_owned())
-        })?;
-        let timing = package.setter.as_ref().and_then(|it| it.timing);
-        timing
-            .zip(self.program.as_deref())
-            .map(|(timing, program)| self.measure_time_limit(timing, program))
-            .transpose()?;
-        let judge = Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker };
-        let corpus = &Folder::new(corpus, &package.name, package.owner.clone())?;
-        let (picture, is_hurried, guide) = (*picture, self.is_hurried, parts.guide.as_deref());
-        let session = Session {
-            problem,
-            judge,
+        let has_programs =
+            parts.candidate.is_some() || parts.reference.is_some() || !parts.solutions.is_empty();
+        Ok(Session {
+            problem: &self.problem,
             samples: &parts.samples,
             has_trusted_samples: package.setter.is_some(),
             rule_source: package.rule_source,
-            corpus,
-            jobs,
-            events,
-            picture,
-            is_hurried,
-            guide,
-        };
-        let wants_answers = !matches!(task, Task::Slowest(_) | Task::Check { .. });
-        let mut outcome = match task {
-            Task::Search { plan, fresh } if package.is_output_only => {
-                session.search(&Plan { iters: Some(plan.shard.parts), ..plan }, fresh)
+            corpus: Folder::new(&place.corpus, &package.name, package.owner.clone())?,
+            jobs: place.jobs,
+            events: self.events,
+            clock: &WallClock,
+            picture: self.picture,
+            // Functions are quick enough to get the whole budget, and so the same result on every machine.
+            is_hurried: has_programs && !self.request.thorough,
+        })
+    }
+
+    fn judge(&self) -> Result<Judge<'_, P::Case>> {
+        let candidate = self.candidate.as_deref().context("nothing to test")?;
+        Ok(Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker })
+    }
+
+    /// Adds what only the parts know.
+    fn completed(&self, mut outcome: Outcome) -> Outcome {
+        outcome.errors.extend_from_slice(&self.parts.errors);
+        outcome.variables = self.parts.variables();
+        if self.parts.interactor.is_some() {
+            // An interactor's log is often the same word for every case.
+            outcome.warnings.retain(|warning| warning.kind != WarningKind::OneAnswer);
+            if let Work::Search(searched) = &mut outcome.work {
+                searched.is_interactive = true;
             }
-            Task::Search { plan, fresh } => session.search(&plan, fresh),
-            Task::Slowest(plan) => session.slowest(&plan),
-            Task::Check { .. } if P::IS_BUILT_IN => {
-                bail!("{} is built in, and has no labelled solutions to check", package.name)
-            }
-            Task::Check { plan, export } => {
-                let folder = package.folder.as_deref().unwrap_or("".as_ref());
-                session.check(&Check { entrants: &entrants, plan, timing, export, folder })
-            }
-            Task::Replay => session.replay(&self.second_opinions),
-            Task::Shrink { path, bytes } => session.shrink(path, bytes),
-        };
-        outcome.errors.extend_from_slice(&parts.errors);
-        outcome.is_interactive = parts.interactor.is_some();
-        // An interactor's log is often the same word for every case.
-        outcome
-            .warnings
-            .retain(|it| parts.interactor.is_none() || it.kind != WarningKind::OneAnswer);
-        let is_judged =
-            self.oracle.is_some() || outcome.is_interactive && outcome.tally.unjudged == 0;
-        if wants_answers && !is_judged && outcome.status() == Status::Agreed {
-            outcome.end_without_reference(package.settings.no_reference);
         }
-        Ok(Outcome { variables: parts.variables.clone(), ..outcome })
+        outcome
+    }
+
+    /// The same for a command whose pass says that the answers were right.
+    fn concluded(&self, outcome: Outcome) -> Outcome {
+        let mut outcome = self.completed(outcome);
+        let is_all_judged = outcome.tally().is_none_or(|tally| tally.unjudged == 0);
+        let is_judged = self.oracle.is_some() || self.parts.interactor.is_some() && is_all_judged;
+        if !is_judged && outcome.status() == Status::Agreed {
+            outcome.end_without_reference(self.package.settings.no_reference);
+        }
+        outcome
+    }
+}
+
+impl<P: Problem> Harness for Setup<'_, P> {
+    fn search(&self, plan: &Plan, fresh: bool, place: &Workplace) -> Result<Outcome> {
+        let only_case = Plan { iters: Some(plan.shard.parts), ..*plan };
+        let plan = if self.package.is_output_only { &only_case } else { plan };
+        let guide = self.parts.candidate.as_ref().filter(|_| !P::IS_BUILT_IN);
+        let guide = guide
+            .map(|program| self.parts.guide(program, self.package, &self.request, self.events));
+        let guide = guide.as_ref().map(|guide| guide as &dyn Guide);
+        Ok(self.concluded(self.session(place)?.search(&self.judge()?, guide, plan, fresh)))
+    }
+
+    fn slowest(&self, plan: &Plan, place: &Workplace) -> Result<Outcome> {
+        Ok(self.completed(self.session(place)?.slowest(&self.judge()?, plan)))
+    }
+
+    fn replay(&self, place: &Workplace) -> Result<Outcome> {
+        Ok(self.concluded(self.session(place)?.replay(&self.judge()?, &self.second_opinions)))
+    }
+
+    fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Outcome> {
+        Ok(self.concluded(self.session(place)?.shrink(&self.judge()?, path, bytes)))
+    }
+
+    fn check(&self, plan: &Plan, export: Option<&Path>, place: &Workplace) -> Result<Outcome> {
+        let Self { package, request, parts, events, .. } = self;
+        if P::IS_BUILT_IN {
+            bail!("{} is built in, and has no labelled solutions to check", package.name);
+        }
+        if parts.solutions.is_empty() {
+            bail!(parts.errors.first().cloned().unwrap_or("no solution can be run".to_owned()));
+        }
+        let check = Check {
+            session: &self.session(place)?,
+            parts,
+            checker: Unfailing(&*self.checker),
+            guide: &|program| parts.guide(program, package, request, events),
+            plan,
+            timing: package.setter.as_ref().and_then(|setter| setter.timing),
+        };
+        Ok(self.completed(check.run(export)))
     }
 
     fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)> {

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::engine::{Counters, Fault, Minimal, Objection, Tally, Verdict};
+use super::table::{Row, Standing};
+use crate::engine::{Case, Counters, Fault, Judge, Minimal, Objection, Oracle, Plan, Tally};
 use crate::grid::picture::Picture;
 use crate::text::counted;
-use crate::warning::{Warning, WarningKind};
+use crate::warning::Warning;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -19,45 +20,145 @@ pub enum Status {
     Interrupted,
 }
 
+/// What every command that gives a verdict reports.
 #[derive(Default)]
 pub struct Outcome {
     pub problem: String,
-    pub candidate: String,
-    pub references: Vec<String>,
-    pub time_limit: Option<Duration>,
-    /// Set for a search.
-    pub seed: Option<u64>,
-    /// Of the generated cases; for a replay, of the saved ones.
-    pub tally: Tally,
-    pub guided: Tally,
-    pub elapsed: Duration,
-    /// The samples and saved cases that were run.
-    pub stored: Vec<StoredResult>,
-    pub findings: Vec<Finding>,
-    /// Set for a check.
-    pub solutions: Vec<Checked>,
-    pub exported: Vec<PathBuf>,
-    /// Of the slowest case, or of the one that timed out.
-    pub cost: Option<Cost>,
+    pub work: Work,
     /// Whatever stands between this run and a verdict.
     pub errors: Vec<String>,
     pub warnings: Vec<Warning>,
     /// The environment variables that its programs may depend on.
     pub variables: BTreeSet<String>,
-    /// The seed would not find the same cases again.
-    pub is_unrepeatable: bool,
     /// Its one error is that it has warnings, or no reference.
     pub is_only_doubted: bool,
     pub has_survived: bool,
-    pub is_interactive: bool,
     pub interrupted: bool,
 }
 
+/// Each command's own result.
+#[derive(Default)]
+pub enum Work {
+    /// An error came first.
+    #[default]
+    None,
+    Search(Box<Searched>),
+    Slowest(Box<Searched>),
+    Replay(Box<Replayed>),
+    Shrink(Box<Replayed>),
+    Check(Box<Checked>),
+}
+
+#[derive(Default)]
+pub struct Searched {
+    pub candidate: String,
+    pub references: Vec<String>,
+    pub time_limit: Option<Duration>,
+    pub is_interactive: bool,
+    pub seed: u64,
+    /// The samples and saved cases, which came first.
+    pub stored: Replayed,
+    pub tally: Tally,
+    pub guided: Tally,
+    pub elapsed: Duration,
+    pub finding: Option<Finding>,
+    /// Of the slowest case, or of the one that timed out.
+    pub cost: Option<Cost>,
+    /// The seed would not find the same cases again.
+    pub is_unrepeatable: bool,
+}
+
+/// Of cases that are in files.
+#[derive(Default)]
+pub struct Replayed {
+    pub tally: Tally,
+    pub stored: Vec<StoredResult>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Default)]
+pub struct Checked {
+    pub seed: u64,
+    pub rows: Vec<Row>,
+    /// How many of its own the package has.
+    pub tests: u64,
+    /// Of the solutions that set the time limit.
+    pub slowest_test: Duration,
+    /// Tests that are invalid, and outputs on which the checker broke.
+    pub flaws: Vec<String>,
+    pub tally: Tally,
+    pub guided: Tally,
+    pub elapsed: Duration,
+    pub exported: Vec<PathBuf>,
+}
+
+impl Searched {
+    pub(super) fn new<C: Case>(judge: &Judge<'_, C>, plan: &Plan) -> Self {
+        let references = judge.oracle.map_or(Vec::new(), Oracle::names);
+        Self {
+            candidate: judge.candidate.name().to_owned(),
+            references: references.into_iter().map(str::to_owned).collect(),
+            time_limit: judge.candidate.time_limit(),
+            seed: plan.seed,
+            ..Self::default()
+        }
+    }
+}
+
 impl Outcome {
+    pub fn searched(&self) -> Option<&Searched> {
+        match &self.work {
+            Work::Search(searched) | Work::Slowest(searched) => Some(searched),
+            _ => None,
+        }
+    }
+
+    /// Empty for any command but a check.
+    pub fn rows(&self) -> &[Row] {
+        if let Work::Check(checked) = &self.work { &checked.rows } else { &[] }
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        match &self.work {
+            Work::Check(checked) => Some(checked.seed),
+            _ => self.searched().map(|searched| searched.seed),
+        }
+    }
+
+    /// Of the numbered cases; for a replay, of the saved ones.
+    pub fn tally(&self) -> Option<&Tally> {
+        match &self.work {
+            Work::None => None,
+            Work::Search(searched) | Work::Slowest(searched) => Some(&searched.tally),
+            Work::Replay(replayed) | Work::Shrink(replayed) => Some(&replayed.tally),
+            Work::Check(checked) => Some(&checked.tally),
+        }
+    }
+
+    /// The samples and saved cases that were run.
+    pub fn stored(&self) -> &[StoredResult] {
+        match &self.work {
+            Work::Search(searched) => &searched.stored.stored,
+            Work::Replay(replayed) => &replayed.stored,
+            _ => &[],
+        }
+    }
+
+    /// A check's are in its rows.
+    pub fn findings(&self) -> &[Finding] {
+        match &self.work {
+            Work::Search(searched) | Work::Slowest(searched) => searched.finding.as_slice(),
+            Work::Replay(replayed) | Work::Shrink(replayed) => &replayed.findings,
+            Work::None | Work::Check(_) => &[],
+        }
+    }
+
     pub fn status(&self) -> Status {
+        let is_blamed =
+            |row: &Row| matches!(row.standing(), Standing::Forbidden(_) | Standing::Uncaught);
         if self.interrupted {
             Status::Interrupted
-        } else if !self.findings.is_empty() || self.solutions.iter().any(|it| !it.is_ok) {
+        } else if !self.findings().is_empty() || self.rows().iter().any(is_blamed) {
             Status::Failed
         } else if self.complaints().next().is_some() {
             Status::Error
@@ -66,10 +167,6 @@ impl Outcome {
         } else {
             Status::Agreed
         }
-    }
-
-    pub(super) fn warn(&mut self, doubts: Vec<(WarningKind, String)>) {
-        self.warnings.extend(doubts.into_iter().map(|(kind, message)| Warning { kind, message }));
     }
 
     /// A pass that compared nothing counts only if the user has asked for no more.
@@ -90,11 +187,13 @@ impl Outcome {
         }
     }
 
-    /// Adds the replay of another problem.
+    /// Adds the replay of another problem to this one.
     pub fn absorb(&mut self, other: Self) {
-        self.tally.absorb(other.tally);
-        self.stored.extend(other.stored);
-        self.findings.extend(other.findings);
+        if let (Work::Replay(whole), Work::Replay(part)) = (&mut self.work, other.work) {
+            whole.tally.absorb(part.tally);
+            whole.stored.extend(part.stored);
+            whole.findings.extend(part.findings);
+        }
         self.errors.extend(other.errors);
         self.warnings.extend(other.warnings);
         self.interrupted |= other.interrupted;
@@ -102,11 +201,12 @@ impl Outcome {
 
     /// The errors, and the stored cases that are stale, invalid or damaged.
     pub fn complaints(&self) -> impl Iterator<Item = String> {
-        let flaws = self.stored.iter().filter_map(|stored| match &stored.result {
+        let of_stored = self.stored().iter().filter_map(|stored| match &stored.result {
             ReplayResult::Flawed(reason) => Some(format!("{}: {reason}", stored.path.display())),
             _ => None,
         });
-        flaws.chain(self.errors.iter().cloned())
+        let of_check = if let Work::Check(checked) = &self.work { &checked.flaws[..] } else { &[] };
+        of_stored.chain(of_check.iter().chain(&self.errors).cloned())
     }
 }
 
@@ -125,19 +225,6 @@ pub struct Cost {
     pub steps: Vec<(String, Duration)>,
     /// The exponent of time against size.
     pub growth: Option<f64>,
-}
-
-/// A labelled solution, and how it did.
-pub struct Checked {
-    /// Within the package.
-    pub name: String,
-    pub label: String,
-    pub is_ok: bool,
-    /// Its verdict on the package's own tests; `None` if it passed them.
-    pub tests: Option<Verdict>,
-    pub finding: Option<Finding>,
-    /// What else the setter should know.
-    pub remark: String,
 }
 
 pub struct StoredResult {

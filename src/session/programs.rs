@@ -4,17 +4,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-
 use rayon::prelude::*;
 
 use crate::events::Events;
 use crate::package::{Need, Package, Settings};
-use crate::program::{Builder, Cache, Language, Program, Role, Source, allowance};
+use crate::program::{
+    Builder, Cache, Language, Program, Role, Source, allowance, lift_soft_limits,
+};
 
 /// What a command wants of a package.
 #[derive(Clone, Default)]
 pub struct Request {
-    pub purpose: Purpose,
+    pub needs: Needs,
     /// In place of the package's own solution, or of the built-in `fast`.
     pub program: Option<Source>,
     pub solver: Option<String>,
@@ -27,31 +28,29 @@ pub struct Request {
     pub jobs: usize,
 }
 
-/// It decides what has to be built.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Purpose {
-    #[default]
-    Search,
-    Slowest,
-    Replay,
-    Shrink,
-    Solve,
-    Generate,
-    Validate,
-    Check,
+/// What a command asks for, which decides what is built.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    pub solvers: Solvers,
+    pub inputs: Need,
+    pub samples: bool,
+    /// Without a spec, that takes the generators.
+    pub shrinks: bool,
 }
 
-impl Purpose {
-    pub fn need(self) -> Need {
-        match self {
-            Self::Search | Self::Slowest | Self::Generate | Self::Check => Need::NewInputs,
-            Self::Replay | Self::Shrink | Self::Validate => Need::Validity,
-            Self::Solve => Need::Nothing,
-        }
-    }
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Solvers {
+    #[default]
+    None,
+    Reference,
+    /// With the reference, and whatever else judges it.
+    Candidate,
+    Labelled,
+}
 
-    pub fn tests(self) -> bool {
-        matches!(self, Self::Search | Self::Slowest | Self::Replay | Self::Shrink)
+impl Needs {
+    pub fn of(solvers: Solvers, inputs: Need) -> Self {
+        Self { solvers, inputs, ..Self::default() }
     }
 }
 
@@ -90,6 +89,7 @@ pub fn build_each(
             "{name:?} must be a file's name, without a folder"
         );
     }
+    lift_soft_limits();
     let cache = &Arc::new(Cache::open()?);
     let build_one = |source: Source, role: Role| {
         let on_trial = role == Role::Candidate;
@@ -103,18 +103,18 @@ pub fn build_each(
             events,
             sanitize: on_trial && request.sanitize,
             trace: request.trace,
-            is_helper: role == Role::Helper,
+            is_helper: role.is_helper(),
             language: chosen.or(stated.map(|stated| stated.1)),
             dialect: stated.filter(|_| chosen.is_none()).and_then(|stated| stated.2),
         };
         let built =
             events.during(&format!("building {}", source.name()), || builder.build(&source))?;
         let limits = allowance::limits(&built, role, package.limits, package.settings.limits());
-        let program =
-            Program::new(source, built, limits, request.jobs.max(1), request.cold, events);
-        match role {
-            Role::Helper => Ok(program),
-            _ => program.with_files(input_file.clone(), output_file.clone()),
+        let program = Program::new(source, built, role, limits, request.jobs.max(1), events);
+        let program = if request.cold { program.cold() } else { program };
+        match role.is_helper() {
+            true => Ok(program),
+            false => program.with_files(input_file.clone(), output_file.clone()),
         }
     };
     let builders = rayon::ThreadPoolBuilder::new()

@@ -1,7 +1,6 @@
 //! From a confirmed failure to a shrunk, saved finding.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use anyhow::Result;
 
@@ -9,8 +8,8 @@ use super::Session;
 use super::outcome::{Finding, Origin};
 use crate::corpus::{self, About, Saved, StoredCase};
 use crate::engine::{
-    Case, Failure, Input, Minimal, Output, Pace, Phase, Problem, SameFailure, Shrinker, Shrunk,
-    Trial, Verdict,
+    Case, Deadline, Failure, Input, Judge, Minimal, Output, Pace, Phase, Problem, SameFailure,
+    Shrinker, Shrunk, Trial, Verdict,
 };
 use crate::interrupt::Interrupted;
 use crate::text::excerpt;
@@ -21,52 +20,57 @@ impl<P: Problem> Session<'_, P> {
     /// Saves the case before shrinking too, so that not even `kill -9` loses the failure.
     pub fn shrink_and_save(
         &self,
+        judge: &Judge<'_, P::Case>,
         case: P::Case,
         failure: Failure,
         mut origin: Origin,
-        end: Option<Instant>,
+        deadline: Deadline<'_>,
     ) -> Finding {
         let (seed, index) = match origin {
             Origin::Generated { seed, index } => (seed, Some(index)),
             _ => (0, None),
         };
         let original = Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index };
-        let provisional = self.save(&original, &origin);
-        let shrunk = self.shrunk(&original, seed, Pace::new(self.is_hurried, end));
+        let provisional = self.save(judge, &original, &origin);
+        let shrunk = self.shrunk(judge, &original, seed, Pace::new(self.is_hurried, deadline));
         if let Origin::Generated { index, .. } = &mut origin {
             *index = shrunk.index.unwrap_or(*index);
         }
-        let saved = self.save(&shrunk, &origin);
+        let saved = self.save(judge, &shrunk, &origin);
         if let (Ok(provisional), Ok(saved)) = (provisional, &saved)
             && provisional.path != saved.path
         {
             provisional.withdraw();
         }
         if let Ok(saved) = &saved {
-            self.note_if_stale(&shrunk, &saved.path);
+            self.note_if_stale(judge, &shrunk, &saved.path);
         }
         let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
-        Finding { original_size: original.case.size_label(), ..self.finding(shrunk, origin, path) }
+        Finding {
+            original_size: original.case.size_label(),
+            ..self.finding(judge, shrunk, origin, path)
+        }
     }
 
     /// A sample is valid, and a smaller input may not be, so the sample stays the counterexample.
     pub fn report_sample(
         &self,
+        judge: &Judge<'_, P::Case>,
         case: P::Case,
         failure: Failure,
         origin: Origin,
-        end: Option<Instant>,
+        deadline: Deadline<'_>,
     ) -> Finding {
         if self.unchecked().is_empty() {
-            return self.shrink_and_save(case, failure, origin, end);
+            return self.shrink_and_save(judge, case, failure, origin, deadline);
         }
         let sample =
             Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index: None };
-        let saved = self.save(&sample, &origin);
+        let saved = self.save(judge, &sample, &origin);
         let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
-        let smaller = self.shrunk(&sample, 0, Pace::new(self.is_hurried, end));
+        let smaller = self.shrunk(judge, &sample, 0, Pace::new(self.is_hurried, deadline));
         let is_smaller = smaller.case.rank() < sample.case.rank();
-        let mut finding = self.finding(sample, origin, path);
+        let mut finding = self.finding(judge, sample, origin, path);
         if is_smaller {
             finding.unchecked_input = Some(smaller.case.text());
         } else {
@@ -77,25 +81,26 @@ impl<P: Problem> Session<'_, P> {
 
     fn shrunk(
         &self,
+        judge: &Judge<'_, P::Case>,
         original: &ShrunkFailure<P::Case>,
         seed: u64,
-        pace: Pace,
+        pace: Pace<'_>,
     ) -> ShrunkFailure<P::Case> {
         let Failure { fault, is_narrow, .. } = &original.evidence;
         if fault.verdict == Verdict::Flaky || *is_narrow {
             return original.clone();
         }
-        if self.judge.oracle.is_none()
+        if judge.oracle.is_none()
             && original.evidence.objection.is_some()
             && original.evidence.expected.is_some()
         {
             let reason = "Only a reference could give the answer to a smaller input.";
             return Shrunk { minimal: Minimal::Unshrunk(Some(reason)), ..original.clone() };
         }
-        let goal = SameFailure { judge: &self.judge, fault };
+        let goal = SameFailure { judge, fault };
         let shrunk =
             Shrinker::new(self.problem, &goal, self.events, seed, pace, original.clone()).run();
-        let (shrunk, failed, runs) = match self.retried(shrunk.clone(), original) {
+        let (shrunk, failed, runs) = match self.retried(judge, shrunk.clone(), original) {
             Ok((shrunk, failed, runs)) if failed < runs => (shrunk, failed, runs),
             Ok((reliable, ..)) => return reliable,
             Err(error) if error.is::<Interrupted>() => return shrunk,
@@ -103,7 +108,7 @@ impl<P: Problem> Session<'_, P> {
         };
         // Each step of shrinking failed twice, which a failure by chance manages sooner or later.
         let is_smaller = shrunk.case.rank() < original.case.rank();
-        let rate = || self.judge.failure_rate(&Input::new(&original.case), &original.evidence);
+        let rate = || judge.failure_rate(&Input::new(&original.case), &original.evidence);
         let is_reliable = is_smaller && rate().is_ok_and(|(failed, runs)| failed == runs);
         if is_reliable || fault.verdict == Verdict::TimeLimit {
             self.events.note(format!(
@@ -120,6 +125,7 @@ impl<P: Problem> Session<'_, P> {
     /// With how often it fails again, and of how many runs.
     fn retried(
         &self,
+        judge: &Judge<'_, P::Case>,
         mut shrunk: ShrunkFailure<P::Case>,
         original: &ShrunkFailure<P::Case>,
     ) -> Result<(ShrunkFailure<P::Case>, u64, u64)> {
@@ -127,23 +133,27 @@ impl<P: Problem> Session<'_, P> {
         let mut has_passed = false;
         // Steps ran with a margin and beside each other, and perhaps against a lesser reference.
         if shrunk.case.rank() < original.case.rank() {
-            match self.judge.confirm(&input, shrunk.evidence.clone(), Phase::Report)? {
+            match judge.confirm(&input, shrunk.evidence.clone(), Phase::Report)? {
                 Trial::Failed(last) if last.fault.same_kind(&original.evidence.fault) => {
                     shrunk.evidence = *last
                 }
                 _ => has_passed = true,
             }
         }
-        let (failed, runs) = self.judge.failure_rate(&input, &shrunk.evidence)?;
+        let (failed, runs) = judge.failure_rate(&input, &shrunk.evidence)?;
         Ok((shrunk, failed, runs + u64::from(has_passed)))
     }
 
     /// A case that was saved before keeps its answer, even if the reference has been mended since.
-    fn note_if_stale(&self, shrunk: &ShrunkFailure<P::Case>, path: &Path) {
+    fn note_if_stale(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        shrunk: &ShrunkFailure<P::Case>,
+        path: &Path,
+    ) {
         if let (Some(today), Ok(Some(stored))) =
             (&shrunk.evidence.expected, StoredCase::in_corpus(path.into()).answer())
-            && self
-                .judge
+            && judge
                 .disagree(&Input::new(&shrunk.case), today, &Output::Text(stored))
                 .unwrap_or(false)
         {
@@ -154,7 +164,12 @@ impl<P: Problem> Session<'_, P> {
         }
     }
 
-    fn save(&self, shrunk: &ShrunkFailure<P::Case>, origin: &Origin) -> Result<Saved> {
+    fn save(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        shrunk: &ShrunkFailure<P::Case>,
+        origin: &Origin,
+    ) -> Result<Saved> {
         let Failure { fault, expected, actual, .. } = &shrunk.evidence;
         let (seed, index) = match origin {
             Origin::Generated { seed, index } => (Some(*seed), Some(*index)),
@@ -164,7 +179,7 @@ impl<P: Problem> Session<'_, P> {
             verdict: Some(fault.verdict.name().to_owned()),
             seed,
             index,
-            solver: Some(self.judge.candidate.name().to_owned()),
+            solver: Some(judge.candidate.name().to_owned()),
             printed: Some(corpus::printed(&actual.bytes())),
             ..About::current()
         };
@@ -174,6 +189,7 @@ impl<P: Problem> Session<'_, P> {
 
     pub fn finding(
         &self,
+        judge: &Judge<'_, P::Case>,
         shrunk: ShrunkFailure<P::Case>,
         origin: Origin,
         path: Result<PathBuf, String>,
@@ -181,11 +197,11 @@ impl<P: Problem> Session<'_, P> {
         let Failure { fault, expected, actual, objection, stderr, transcript, is_narrow, .. } =
             shrunk.evidence;
         let expected = expected.map(|answer| {
-            (answer.output.bytes().into_owned(), self.judge.source_of(&answer).to_owned())
+            (answer.output.bytes().into_owned(), judge.source_of(&answer).to_owned())
         });
         Finding {
             problem: self.corpus.name().to_owned(),
-            solver: self.judge.candidate.name().to_owned(),
+            solver: judge.candidate.name().to_owned(),
             unit: self.problem.unit(),
             fault,
             origin,

@@ -1,83 +1,134 @@
-//! Builds what only a setter's package has: labelled solutions, and tests that are a generator's line.
+//! What only a setter's package has: labelled solutions, tests that are a generator's line, and a limit to measure.
 
+use std::fs;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::parts::{Parts, Solution, files};
 use super::programs::{Request, build, build_each};
 use crate::corpus::StoredCase;
+use crate::document::text::Text;
+use crate::engine::{Call, Input, Output};
 use crate::events::Events;
-use crate::helpers::{as_arguments, output_of};
+use crate::helpers::{Protocol, as_arguments, output_of};
 use crate::interrupt;
 use crate::package::Package;
-use crate::package::setter::{Labelled, obstacle};
-use crate::program::{Program, Role, Source};
+use crate::program::allowance::USUAL_TIME;
+use crate::program::{Role, Source};
 use crate::warning::WarningKind;
 
-pub struct Solution {
-    pub labelled: Labelled,
-    pub program: Arc<Program>,
-}
+/// For one program, the reference on this many of the longest tests stands in for all the accepted solutions.
+const TIMED_TESTS: usize = 5;
+/// On so many tests, an interactor is tried without its answer file.
+const TRIED_TESTS: usize = 3;
 
-/// With the errors of those that cannot be built.
-pub fn solutions(
+pub fn build_solutions(
     package: &Package,
     request: &Request,
+    parts: &mut Parts,
     events: &Events,
-) -> Result<(Vec<Solution>, Vec<String>)> {
+) -> Result<()> {
+    let labelled = &package.solutions;
+    for message in &package.left_out {
+        events.warn(WarningKind::Skipped, message);
+    }
     ensure!(
-        !package.solutions.is_empty(),
+        !labelled.is_empty(),
         "there are no labelled solutions: name them correct*, wrong* and slow*, or give an ICPC or Polygon package"
     );
-    let is_runnable = |it: &&Labelled| {
-        let why = obstacle(&it.path).filter(|_| package.setter.is_some());
-        why.inspect(|why| {
-            events.warn(WarningKind::Skipped, format!("{} is left out: {why}", it.path.display()))
-        })
-        .is_none()
-    };
-    let runnable: Vec<&Labelled> = package.solutions.iter().filter(is_runnable).collect();
     let sources =
-        runnable.iter().map(|it| (Source::File(it.path.clone()), Role::Candidate)).collect();
-    let (mut solutions, mut errors) = (Vec::new(), Vec::new());
-    for (labelled, built) in
-        runnable.into_iter().zip(build_each(package, request, sources, events)?)
-    {
-        interrupt::check()?;
+        labelled.iter().map(|solution| (Source::File(solution.path.clone()), Role::Candidate));
+    let built = build_each(package, request, sources.collect(), events)?;
+    interrupt::check()?;
+    for (solution, built) in labelled.iter().zip(built) {
+        let within =
+            package.folder.as_ref().and_then(|folder| solution.path.strip_prefix(folder).ok());
+        let name = within.unwrap_or(&solution.path).display().to_string();
         match built {
             Ok(program) => {
-                solutions.push(Solution { labelled: labelled.clone(), program: Arc::new(program) })
+                parts.solutions.push(Solution { name, label: solution.label.clone(), program })
             }
-            Err(error) => errors.push(format!("{error:#}")),
+            Err(error) => parts.errors.push(format!("{error:#}")),
         }
     }
-    Ok((solutions, errors))
+    Ok(())
 }
 
-pub fn made_tests(
+/// They go to files, since all together may not fit in memory.
+pub fn make_tests(
     package: &Package,
     request: &Request,
+    parts: &mut Parts,
     events: &Events,
-) -> Result<Vec<StoredCase>> {
-    let lines = package.setter.as_ref().map_or(&[][..], |it| &it.unmade_tests);
-    let mut paths: Vec<&PathBuf> = lines.iter().map(|(_, generator, _)| generator).collect();
+) -> Result<()> {
+    let unmade = package.setter.as_ref().map_or(&[][..], |setter| &setter.unmade_tests);
+    if unmade.is_empty() {
+        return Ok(());
+    }
+    let mut paths: Vec<&PathBuf> = unmade.iter().map(|test| &test.generator).collect();
     paths.sort_unstable();
     paths.dedup();
-    let sources = paths.iter().map(|&it| Source::File(it.clone())).collect();
-    let [generators] = build(package, request, [(sources, Role::Helper)], events)?;
-    let mut tests = Vec::new();
+    let [generators] =
+        build(package, request, [(files(paths.clone(), true), Role::Helper)], events)?;
+    let folder = tempfile::tempdir().context("cannot make a scratch folder; check TMPDIR")?;
     for (path, generator) in paths.into_iter().zip(generators) {
-        for (name, _, words) in lines.iter().filter(|line| line.1 == *path) {
-            let printed = events.during(&format!("making {}", name.display()), || {
-                output_of(&generator, &as_arguments(words))
-            });
-            tests.push(StoredCase::sample(
-                name.clone(),
-                Vec::new(),
-                Some(printed.with_context(|| name.display().to_string())?),
-            ));
+        for test in unmade.iter().filter(|test| test.generator == *path) {
+            let name = test.name.display().to_string();
+            let print = || output_of(&generator, &as_arguments(&test.arguments));
+            let file = folder.path().join(parts.samples.len().to_string());
+            fs::write(&file, events.during(&format!("making {name}"), print).context(name)?)?;
+            parts.samples.push(StoredCase::test(file, None).named(test.name.clone()));
         }
     }
-    Ok(tests)
+    parts.made_tests = Some(folder);
+    Ok(())
+}
+
+/// For a package that states none. The candidate keeps its allowances.
+pub fn measure_time_limit(package: &Package, parts: &mut Parts) -> Result<()> {
+    let timing = package.setter.as_ref().and_then(|setter| setter.timing);
+    let (Some(timing), Some(candidate)) = (timing, &parts.candidate) else { return Ok(()) };
+    let mut slowest = Duration::ZERO;
+    if let Some(reference) = parts.reference.clone().map(|program| parts.solver(program)) {
+        let mut tests = Vec::from_iter(&parts.samples);
+        tests.sort_by_cached_key(|test| std::cmp::Reverse(test.length()));
+        for test in tests.into_iter().take(TIMED_TESTS) {
+            let answer = test.answer()?.map(Output::Text);
+            let call = Call { answer: answer.as_ref(), ..Call::EXACT };
+            slowest =
+                slowest.max(reference.run(&Input::new(&Text::new(&test.input()?)), call)?.time);
+        }
+    }
+    let limit = candidate.allowed(timing.limit(slowest).max(USUAL_TIME));
+    parts.candidate = Some(candidate.with_time_limit(limit));
+    Ok(())
+}
+
+/// Whether a Kattis interactor reads a test's answer file, which a new input does not have.
+pub fn needs_answer_files(parts: &Parts) -> Result<bool> {
+    let is_kattis =
+        parts.interactor.as_ref().is_some_and(|interactor| interactor.protocol == Protocol::Kattis);
+    let Some(trusted) = parts.most_trusted().filter(|_| is_kattis) else { return Ok(false) };
+    let solver = parts.solver(trusted.clone());
+    let mut tests = Vec::from_iter(&parts.samples);
+    tests.sort_by_cached_key(|test| test.length());
+    let mut tried = 0;
+    for test in tests {
+        let answer = test.answer()?.unwrap_or_default();
+        if tried == TRIED_TESTS || answer.trim_ascii().is_empty() {
+            continue;
+        }
+        tried += 1;
+        let case = Text::new(&test.input()?);
+        let passes = |answer: Option<&Output>| {
+            let run = solver.run(&Input::new(&case), Call { answer, ..Call::EXACT });
+            run.is_ok_and(|run| run.fault.is_none())
+        };
+        if !passes(None) && passes(Some(&Output::Text(answer))) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

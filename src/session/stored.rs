@@ -1,25 +1,121 @@
-//! Runs the cases that are in files: a problem's samples, and its corpus.
+//! Runs the cases that are in files: a problem's samples, its corpus, and an input to shrink.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::Session;
-use super::outcome::{Finding, Origin, Outcome, ReplayResult, StoredResult};
+use super::outcome::{Finding, Origin, Outcome, ReplayResult, Replayed, StoredResult, Work};
+use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Call, Case, Failure, Gated, Input, Judge, Minimal, Oracle, Problem, Shrunk, Tally, Trial,
+    Call, Case, Deadline, Gated, Input, Judge, Minimal, Oracle, Problem, Shrunk, Tally, Trial,
     check_sample, replay, tokens,
 };
 use crate::interrupt;
 use crate::interrupt::Interrupted;
 use crate::package::RuleSource;
-use crate::warning::WarningKind;
+use crate::text::counted;
+use crate::warning::{Warning, WarningKind};
+
+/// Of the samples' time, the reference may use this much to show that it agrees with them.
+const REFERENCE_SHARE: f64 = 0.5;
 
 impl<P: Problem> Session<'_, P> {
-    /// The first sample that fails. The problem's own parts are checked against all of them first.
-    pub fn run_samples(&self, outcome: &mut Outcome) -> Result<Option<(&Path, P::Case, Failure)>> {
-        let mut loaded = Vec::new();
+    /// Every saved case, whatever fails on the way, on the candidate and then on `others`.
+    pub fn replay(&self, judge: &Judge<'_, P::Case>, others: &[Gated<P::Case>]) -> Outcome {
+        let mut replayed = Replayed::default();
+        let outcome = self.run(&mut || {
+            for stored in &self.corpus.cases()? {
+                self.run_saved(stored, &mut replayed, |replayed| {
+                    self.judge_saved(judge, others, stored, replayed).map(Some)
+                })?;
+            }
+            if replayed.findings.is_empty() && replayed.tally.compared == 0 {
+                return Ok(Vec::new());
+            }
+            doubts_of(judge, &replayed)
+        });
+        Outcome { work: Work::Replay(Box::new(replayed)), ..outcome }
+    }
+
+    pub fn shrink(&self, judge: &Judge<'_, P::Case>, path: &Path, bytes: &[u8]) -> Outcome {
+        let mut replayed = Replayed::default();
+        let outcome = self.run(&mut || {
+            let name = || path.display().to_string();
+            let case = self.problem.read(bytes, self.events).with_context(name)?;
+            let trial = replay(judge, &case, None).with_context(name)?;
+            replayed.tally.record_trial(&case, &trial);
+            if let Some(failure) = trial.failure() {
+                let (origin, never) = (Origin::File(path.into()), Deadline::never(self.clock));
+                replayed.findings.push(self.shrink_and_save(judge, case, failure, origin, never));
+            }
+            doubts_of(judge, &replayed)
+        });
+        Outcome { work: Work::Shrink(Box::new(replayed)), ..outcome }
+    }
+
+    /// Samples, and then the saved cases unless `fresh`, up to the first failure. None is started
+    /// after `end`, and a failure is shrunk until `deadline`.
+    pub(super) fn run_stored(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        fresh: bool,
+        end: Deadline<'_>,
+        deadline: Deadline<'_>,
+        replayed: &mut Replayed,
+    ) -> Result<()> {
+        let samples = self.usable_samples()?;
+        if !self.has_trusted_samples {
+            self.check_reference(judge, &samples, end.share(REFERENCE_SHARE))?;
+        }
+        let mut unrun = 0;
+        for sample in samples {
+            if end.has_passed() {
+                unrun += 1;
+                continue;
+            }
+            let name = || sample.path.display().to_string();
+            let (case, answer) = self.with_answer(judge, sample).with_context(name)?;
+            let trial = replay(judge, &case, answer.as_deref()).with_context(name)?;
+            replayed
+                .stored
+                .push(StoredResult { path: sample.path.clone(), result: result(&trial) });
+            if let Some(failure) = trial.failure() {
+                let origin = Origin::File(sample.path.clone());
+                replayed.findings.push(self.report_sample(judge, case, failure, origin, deadline));
+                return Ok(());
+            }
+        }
+        let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
+        for stored in &saved {
+            self.run_saved(stored, replayed, |replayed| {
+                if replayed.findings.is_empty() && !end.has_passed() {
+                    return self.judge_saved(judge, &[], stored, replayed).map(Some);
+                }
+                // A flaw in its files is still worth hearing of.
+                let is_loaded = self.load_saved(stored)?.is_some();
+                stored.answer()?;
+                unrun += u64::from(is_loaded && replayed.findings.is_empty());
+                Ok((!is_loaded).then_some(ReplayResult::Skipped))
+            })?;
+        }
+        if unrun > 0 {
+            let message = format!(
+                "the samples and saved cases used up their half of the time, so {} not run; raise --time",
+                if unrun == 1 {
+                    "one was".to_owned()
+                } else {
+                    format!("{} were", counted(unrun, "case"))
+                }
+            );
+            self.events.warn(WarningKind::Skipped, message);
+        }
+        Ok(())
+    }
+
+    /// The shortest first.
+    fn usable_samples(&self) -> Result<Vec<&StoredCase>> {
+        let mut usable = Vec::new();
         for sample in self.samples {
             // A spec beside a statement may be narrower on purpose.
             if sample.is_of_statement
@@ -29,42 +125,46 @@ impl<P: Problem> Session<'_, P> {
                 let name = sample.path.display();
                 let message = format!("{name} is not run, since the spec refuses it: {rule}");
                 self.events.warn(WarningKind::Skipped, message);
-                continue;
+            } else {
+                usable.push(sample);
             }
-            let check = || {
-                let case = self.read_sample(sample)?;
-                let answer = self.sure_answer(sample, &case)?;
-                if let Some(answer) = answer.as_ref().filter(|_| !self.has_trusted_samples) {
-                    check_sample(&self.judge, &case, answer)?;
-                }
-                anyhow::Ok((case, answer))
+        }
+        usable.sort_by_cached_key(|sample| sample.length());
+        Ok(usable)
+    }
+
+    /// The problem's own parts are checked against the samples before the candidate is.
+    fn check_reference(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        samples: &[&StoredCase],
+        end: Deadline<'_>,
+    ) -> Result<()> {
+        for sample in samples.iter().take_while(|_| !end.has_passed()) {
+            let check = || match self.with_answer(judge, sample)? {
+                (case, Some(answer)) => check_sample(judge, &case, &answer, end),
+                _ => Ok(()),
             };
-            loaded
-                .push((&sample.path, check().with_context(|| sample.path.display().to_string())?));
+            check().with_context(|| sample.path.display().to_string())?;
         }
-        loaded.sort_by_key(|(_, (case, _))| case.elements());
-        for (path, (case, answer)) in loaded {
-            let trial = replay(&self.judge, &case, answer.as_deref());
-            let trial = trial.with_context(|| path.display().to_string())?;
-            outcome.stored.push(StoredResult { path: path.clone(), result: result(&trial) });
-            if let Some(failure) = trial.failure() {
-                return Ok(Some((path, case, failure)));
-            }
-        }
-        Ok(None)
+        Ok(())
     }
 
     /// An answer whose end could not be told is cut to as many lines as the reference, or else
     /// the program, has words for. Wherever it really ends, a mismatch before the cut is a fault.
-    fn sure_answer(&self, sample: &StoredCase, case: &P::Case) -> Result<Option<Vec<u8>>> {
-        let answer = sample.answer()?;
+    fn with_answer(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        sample: &StoredCase,
+    ) -> Result<(P::Case, Option<Vec<u8>>)> {
+        let (case, answer) = (self.read_sample(sample)?, sample.answer()?);
         let Some(stated) = answer.as_ref().filter(|_| sample.is_open_ended) else {
-            return Ok(answer);
+            return Ok((case, answer));
         };
-        let solver = self.judge.oracle.map_or(self.judge.candidate, Oracle::solver);
-        let run = solver.run(&Input::new(case), Call::EXACT)?;
+        let solver = judge.oracle.map_or(judge.candidate, Oracle::solver);
+        let run = solver.run(&Input::new(&case), Call::EXACT)?;
         if run.fault.is_some() {
-            return Ok(None);
+            return Ok((case, None));
         }
         let (mut sure, mut missing) = (Vec::new(), tokens(&run.output.bytes()).count().max(1));
         for line in stated.split_inclusive(|&byte| byte == b'\n') {
@@ -73,7 +173,7 @@ impl<P: Problem> Session<'_, P> {
                 missing = missing.saturating_sub(tokens(line).count());
             }
         }
-        Ok(Some(sure))
+        Ok((case, Some(sure)))
     }
 
     pub(super) fn read_sample(&self, sample: &StoredCase) -> Result<P::Case> {
@@ -112,72 +212,68 @@ impl<P: Problem> Session<'_, P> {
         Ok(None)
     }
 
-    pub fn run_saved(
+    /// Records what `run` makes of a saved case. An error is a flaw in that case, and ends nothing.
+    fn run_saved(
         &self,
-        others: &[Gated<P::Case>],
-        one_finding: bool,
-        tally: &mut Tally,
-        outcome: &mut Outcome,
+        stored: &StoredCase,
+        replayed: &mut Replayed,
+        run: impl FnOnce(&mut Replayed) -> Result<Option<ReplayResult>>,
     ) -> Result<()> {
-        for stored in &self.corpus.cases()? {
-            interrupt::check()?;
-            let mut judge_one = || {
-                let Some(case) = self.load_saved(stored)? else {
-                    return Ok(Some(ReplayResult::Skipped));
-                };
-                let answer = stored.answer()?;
-                if one_finding && !outcome.findings.is_empty() {
-                    return Ok(None);
-                }
-                let mut trial = replay(&self.judge, &case, answer.as_deref())?;
-                let mut solver = self.judge.candidate.name();
-                for (other, is_affordable) in others {
-                    if !is_affordable(&case) {
-                        self.events.note(format!(
-                            "{}: too large to check with {}",
-                            stored.path.display(),
-                            other.name()
-                        ));
-                    } else if !matches!(trial, Trial::Failed(_)) {
-                        trial = replay(
-                            &Judge { candidate: &**other, ..self.judge },
-                            &case,
-                            answer.as_deref(),
-                        )?;
-                        solver = other.name();
-                    }
-                }
-                let result = result(&trial);
-                tally.record_trial(&case, &trial);
-                if let Some(failure) = trial.failure() {
-                    let unshrunk = Shrunk {
-                        case,
-                        evidence: failure,
-                        minimal: Minimal::Unshrunk(None),
-                        index: None,
-                    };
-                    let path = Ok(stored.path.clone());
-                    let mut finding = self.finding(unshrunk, Origin::Saved, path);
-                    // A person has vouched for a case that they put there.
-                    if !stored.is_as_saved(&finding.input) {
-                        finding.unchecked.clear();
-                    }
-                    outcome.findings.push(Finding { solver: solver.to_owned(), ..finding });
-                }
-                anyhow::Ok(Some(result))
-            };
-            let result = match judge_one() {
-                Ok(None) => continue,
-                Ok(Some(result)) => result,
-                Err(error) if error.is::<Interrupted>() => return Err(error),
-                // Another run has replaced its provisional case since the folder was listed.
-                Err(_) if stored.has_vanished() => continue,
-                Err(error) => ReplayResult::Flawed(format!("{error:#}")),
-            };
-            outcome.stored.push(StoredResult { path: stored.path.clone(), result });
-        }
+        interrupt::check()?;
+        let result = match run(replayed) {
+            Ok(result) => result,
+            Err(error) if error.is::<Interrupted>() => return Err(error),
+            // Another run has replaced its provisional case since the folder was listed.
+            Err(_) if stored.has_vanished() => None,
+            Err(error) => Some(ReplayResult::Flawed(format!("{error:#}"))),
+        };
+        replayed
+            .stored
+            .extend(result.map(|result| StoredResult { path: stored.path.clone(), result }));
         Ok(())
     }
+
+    fn judge_saved(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        others: &[Gated<P::Case>],
+        stored: &StoredCase,
+        replayed: &mut Replayed,
+    ) -> Result<ReplayResult> {
+        let Some(case) = self.load_saved(stored)? else { return Ok(ReplayResult::Skipped) };
+        let answer = stored.answer()?;
+        let mut trial = replay(judge, &case, answer.as_deref())?;
+        let mut solver = judge.candidate.name();
+        for (other, is_affordable) in others {
+            if !is_affordable(&case) {
+                let name = stored.path.display();
+                self.events.note(format!("{name}: too large to check with {}", other.name()));
+            } else if !matches!(trial, Trial::Failed(_)) {
+                trial = replay(&Judge { candidate: &**other, ..*judge }, &case, answer.as_deref())?;
+                solver = other.name();
+            }
+        }
+        let result = result(&trial);
+        replayed.tally.record_trial(&case, &trial);
+        if let Some(evidence) = trial.failure() {
+            let unshrunk = Shrunk { case, evidence, minimal: Minimal::Unshrunk(None), index: None };
+            let mut finding = self.finding(judge, unshrunk, Origin::Saved, Ok(stored.path.clone()));
+            // A person has vouched for a case that they put there.
+            if !stored.is_as_saved(&finding.input) {
+                finding.unchecked.clear();
+            }
+            replayed.findings.push(Finding { solver: solver.to_owned(), ..finding });
+        }
+        Ok(result)
+    }
+}
+
+fn doubts_of<C: Case>(judge: &Judge<'_, C>, replayed: &Replayed) -> Result<Vec<Warning>> {
+    if let Some(finding) = replayed.findings.first() {
+        return Ok(doubts::of_finding(finding, judge.checker, &replayed.tally));
+    }
+    doubts::require_comparisons(judge, &replayed.tally)?;
+    Ok(doubts::of_trials(&replayed.tally, &Tally::default(), judge.oracle.is_some()))
 }
 
 fn result(trial: &Trial) -> ReplayResult {

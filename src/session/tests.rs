@@ -6,7 +6,7 @@ mod searching;
 mod shrinking;
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
@@ -15,8 +15,8 @@ use super::Session;
 use super::outcome::Outcome;
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
-    Call, Case, Complexity, Draw, Enumeration, Fault, Input, IsFine, Judge, Oracle, Output, Pass,
-    Plan, Problem, Run, Shard, Signature, Size, Solver, Tokens, Verdict,
+    Call, Case, Clock, Complexity, Draw, Enumeration, Fault, Input, IsFine, Judge, Oracle, Output,
+    Pass, Plan, Problem, Run, Shard, Signature, Size, Solver, Tokens, Verdict,
 };
 use crate::events::{Event, Events};
 use crate::program::Trust;
@@ -201,6 +201,26 @@ fn generated(index: u64) -> Digits {
     TOY.generate(&mut Draw::new(PLAN.seed, PLAN.size, index), None).unwrap()
 }
 
+/// It stands still unless a solver moves it, so no test depends on the machine's speed.
+#[derive(Clone)]
+struct SetClock(Arc<Mutex<Instant>>);
+
+impl SetClock {
+    fn new() -> Self {
+        Self(Arc::new(Mutex::new(Instant::now())))
+    }
+
+    fn advance(&self, time: Duration) {
+        *self.0.lock().unwrap() += time;
+    }
+}
+
+impl Clock for SetClock {
+    fn now(&self) -> Instant {
+        *self.0.lock().unwrap()
+    }
+}
+
 struct Rig {
     problem: Toy,
     candidate: Scripted,
@@ -208,6 +228,7 @@ struct Rig {
     checker: Tokens,
     samples: Vec<StoredCase>,
     jobs: usize,
+    clock: SetClock,
     notes: Arc<Mutex<Vec<String>>>,
     root: TempDir,
 }
@@ -225,6 +246,7 @@ impl Rig {
             checker: Tokens::default(),
             samples: Vec::new(),
             jobs: 2,
+            clock: SetClock::new(),
             notes: Arc::default(),
             root: tempfile::tempdir().unwrap(),
         }
@@ -255,25 +277,28 @@ impl Rig {
 
         job(Session {
             problem: &self.problem,
-            judge: self.judge(),
             samples: &self.samples,
             has_trusted_samples: false,
             rule_source: Default::default(),
-            corpus: &self.corpus(),
+            corpus: self.corpus(),
             jobs: self.jobs,
             events,
             picture: |_| None,
             is_hurried: false,
-            guide: None,
+            clock: &self.clock,
         })
     }
 
     fn search(&self) -> Outcome {
-        self.session(|session| session.search(&PLAN, true))
+        self.search_with(&PLAN, true)
+    }
+
+    fn search_with(&self, plan: &Plan, fresh: bool) -> Outcome {
+        self.session(|session| session.search(&self.judge(), None, plan, fresh))
     }
 
     fn shrink(&self, input: &str) -> Outcome {
-        self.session(|session| session.shrink("given".as_ref(), input.as_bytes()))
+        self.session(|session| session.shrink(&self.judge(), "given".as_ref(), input.as_bytes()))
     }
 
     fn notes(&self) -> String {
@@ -282,8 +307,8 @@ impl Rig {
 }
 
 fn counterexample(outcome: &Outcome) -> &str {
-    assert_eq!(outcome.findings.len(), 1, "{}", complaints(outcome));
-    str::from_utf8(&outcome.findings[0].input).unwrap().trim_end()
+    assert_eq!(outcome.findings().len(), 1, "{}", complaints(outcome));
+    str::from_utf8(&outcome.findings()[0].input).unwrap().trim_end()
 }
 
 fn complaints(outcome: &Outcome) -> String {

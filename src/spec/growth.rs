@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::SpecProblem;
 use super::generate::Scale;
 use crate::document::Document;
-use crate::engine::{Case, Class, Dictionary, Draw, Problem, Size};
+use crate::engine::{Case, Class, Draw, Problem, Size};
 
 const SMALL_DRAWS: usize = 4;
 const LARGE_DRAWS: usize = 2;
@@ -28,17 +28,8 @@ impl SpecProblem {
         let seeds =
             self.seeds.get_or_init(|| self.find_seeds().map_err(|error| format!("{error:#}")));
         let seeds = seeds.as_ref().map_err(|error| anyhow!("{error}"))?;
-        let (dice, nothing) = (&mut draw.dice, &Dictionary::default());
-        let mut document = seeds[dice.below(seeds.len())].clone();
-        for _ in 0..MUTATIONS {
-            document = self.mutate(&document, Class::Small, nothing, dice)?.unwrap_or(document);
-        }
-        // One pump makes a regular input, and a second one on top of that a less regular one.
-        let classes = [Class::Medium, draw.class];
-        for &class in classes[dice.below(2)..].iter().filter(|_| draw.class > Class::Small) {
-            document = self.mutate(&document, class, nothing, dice)?.unwrap_or(document);
-        }
-        Ok(document)
+        let seed = seeds[draw.dice.below(seeds.len())].clone();
+        self.vary(seed, MUTATIONS, draw)
     }
 
     /// The same for every seed, so that a case still depends on its own draw alone.

@@ -226,6 +226,10 @@ impl Problem for SpecProblem {
         self.generators.are_repeatable()
     }
 
+    fn has_generator(&self) -> bool {
+        !self.generators.is_empty()
+    }
+
     fn has_size_classes(&self) -> bool {
         self.generators.is_empty()
     }

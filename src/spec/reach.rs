@@ -6,9 +6,6 @@ use super::generate::{BYTES_WHEN_UNLIMITED, most_bytes};
 use crate::document::{Document, Int, ROOT, VarId};
 use crate::engine::{Case, Class, SizeLimit};
 
-/// The most elements of a case that is small, and of one that is medium, where it is short of the limits.
-const ELEMENTS: [u64; 2] = [60, 600];
-
 pub struct Reach {
     vars: Vec<VarId>,
     pub limits: Vec<SizeLimit>,
@@ -44,8 +41,7 @@ impl Reach {
             self.sizes(document).into_iter().zip(&self.limits).any(has_half)
                 || (0..document.columns.len()).map(bytes).sum::<Int>() >= self.most_bytes / 4
         };
-        let by_size = [Class::Small, Class::Medium, Class::Large]
-            [ELEMENTS.partition_point(|&most| most < document.elements())];
+        let by_size = Class::by_elements(document.elements());
         if by_size < asked && !self.vars.is_empty() && !is_at_limits() { by_size } else { asked }
     }
 }

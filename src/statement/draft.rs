@@ -195,7 +195,7 @@ pub fn draft(statement: Option<&Statement>, samples: &[String]) -> Result<Draft>
                 &[],
             );
             let guess = guess.context("no arrangement of lines and counts explains the samples; give the statement, or write a spec")?;
-            let (source, _) = guess.spec(None);
+            let source = guess.spec(&guess.rules(None));
             Draft { annotated: source.clone(), source, ..Draft::default() }
         }
     };

@@ -128,3 +128,25 @@ fn an_interactor_beside_a_reference_is_used_only_if_it_is_named() {
     sandbox.file("p/problem.toml", "interactor = \"interactor.c\"");
     run().refuses("the reference");
 }
+
+#[test]
+fn a_dialogue_of_no_bytes_is_doubted() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("silent.c", "int main(void) { return 0; }");
+    let ran = sandbox.run("--problem p.spec silent.c --interactor silent.c --iters 3 --json");
+    assert_eq!(kinds(&ran.exits(0).json()), ["empty-dialogue"]);
+}
+
+#[test]
+fn an_unbuffered_shell_does_not_hide_a_missing_flush() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .file("p.spec", "n\nwhere 1 <= n <= 1")
+        .file("a.py", "import sys\nprint('?')\nsys.stdin.readline()");
+    sandbox.file("judge.c", "#include <stdio.h>\nint main(void) { getchar(); puts(\"1\"); }");
+    let mut search = sandbox.stress("--problem p.spec a.py --interactor judge.c --iters 1 --json");
+    assert_mentions(
+        &Ran::of(search.env("PYTHONUNBUFFERED", "1")).failure("time-limit")["detail"],
+        "flush",
+    );
+}

@@ -4,17 +4,17 @@ use serde_json::Value;
 
 use crate::sandbox::*;
 
-const RUN: &str = "--seed 1 --iters 150 --json";
+pub const RUN: &str = "--seed 1 --iters 150 --json";
 
 /// It takes its upper limit as `max=N`, or as Polygon's group.
-fn validator(accepts: u8) -> String {
+pub fn validator(accepts: u8) -> String {
     format!(
         "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\nint main(int c, char **v) {{ long n; char e; const char *w = v[c - 1];\n\
          return scanf(\"%ld%c\", &n, &e) == 2 && e == '\\n' && getchar() < 0 && n >= 1 && n <= atol(w + strcspn(w, \"0123456789\")) ? {accepts} : 43; }}"
     )
 }
 
-fn icpc(yaml: &str) -> Sandbox {
+pub fn icpc(yaml: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.file("p/problem.yaml", yaml).file("p/input_validators/v.c", validator(42));
     sandbox
@@ -30,14 +30,14 @@ fn icpc(yaml: &str) -> Sandbox {
 }
 
 /// Each solution as "name ok tests input".
-fn results(report: &Value) -> Vec<String> {
-    let row = |it: &Value| {
-        let name = it["name"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
+pub fn results(report: &Value) -> Vec<String> {
+    let row = |row: &Value| {
+        let name = row["name"].as_str().unwrap().rsplit('/').next().unwrap().to_owned();
         format!(
             "{name} {} {} {}",
-            it["ok"],
-            it["tests"].as_str().unwrap(),
-            it["failure"]["input"].as_str().unwrap_or("-").trim()
+            row["ok"],
+            row["tests"].as_str().unwrap(),
+            row["failure"]["input"].as_str().unwrap_or("-").trim()
         )
     };
     report["solutions"].as_array().unwrap().iter().map(row).collect()
@@ -269,7 +269,7 @@ fn our_own_folder_is_checked_by_its_names_and_the_reference_runs_once_a_case() {
     sandbox
         .run("check p --iters 50 --cold")
         .exits(0)
-        .prints("4 of 4 solutions ok, on the tests and 50 new cases");
+        .prints("4 of 4 solutions ok, on 0 tests and 50 new cases");
     assert_eq!(sandbox.read("runs").len(), 50);
     sandbox.file("p/1.in", "5\n").file("p/slow.c", c_echo("while (n == 5) {}"));
     let report = sandbox.run("check p --iters 5 --time-limit 100ms --json").exits(0).json();

@@ -251,3 +251,52 @@ fn the_portable_system_tells_a_loop_from_a_sleep_and_limits_memory() {
         assert_mentions(&failure["detail"], words);
     }
 }
+
+#[test]
+fn an_edit_to_a_header_on_a_system_path_is_built() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("a.c", format!("#include <library.h>\n{}", c_echo("n += OFF;")));
+    let run = |off: u8| {
+        sandbox.file("system/library.h", format!("#define OFF {off}\n"));
+        let mut search = sandbox.stress(&format!("{ECHO} a.c"));
+        Ran::of(search.env("C_INCLUDE_PATH", sandbox.path("system"))).code
+    };
+    assert_eq!([run(0), run(1)], [Some(0), Some(1)]);
+}
+
+#[test]
+fn a_reference_whose_thread_dies_gives_no_answer() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("b.py", "import threading\nthreading.Thread(target=lambda: print([][0])).start()");
+    sandbox.run("--problem p.spec same.c b.py --iters 5").refuses("IndexError");
+}
+
+#[test]
+fn a_comment_in_gbk_that_swallows_the_next_line_is_named() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("a.c", [b"// \xd5\\\n", c_echo("").as_bytes()].concat());
+    sandbox.echo("a.c").refuses("save it as UTF-8");
+}
+
+#[test]
+fn a_missing_crate_comes_with_advice() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("a.rs", "use proconio::input;\nfn main() {}");
+    sandbox.echo("a.rs").refuses("build it with cargo");
+}
+
+#[test]
+fn a_soft_limit_on_open_files_is_lifted() {
+    Sandbox::with_echo_problem()
+        .file("a.c", c_echo(""))
+        .shell(&format!("ulimit -Sn 16; stress {ECHO} a.c"))
+        .passes();
+}
+
+#[test]
+fn json_escapes_what_a_terminal_would_obey() {
+    let sandbox = Sandbox::with_echo_problem();
+    let ran = sandbox.file("a.c", c_echo(r#"printf("\xc2\x9b\xe2\x80\xae");"#)).echo("a.c");
+    assert!(ran.stdout.is_ascii());
+    assert_eq!(ran.failure("wrong-answer")["actual"], "\u{9b}\u{202e}1");
+}

@@ -134,3 +134,11 @@ fn a_doubtful_spec_is_pointed_out_at_once_and_again_in_the_report() {
     let ran = sandbox.run("--problem p.spec --reference same.c a.c").exits(1).notes("write `a[n]`");
     ran.prints(", with 1 warning\n").prints("write `a[n]` [ambiguous-spec]");
 }
+
+#[test]
+fn one_answer_to_every_test_case_is_doubted_however_many_an_input_has() {
+    let sandbox = Sandbox::new();
+    let says_no = c_echo("while (n--) puts(\"NO\"); return 0;");
+    sandbox.file("p.spec", "t\nt cases:\n  n\nwhere 1 <= t, n <= 100").file("same.c", &says_no);
+    assert_eq!(kinds(&sandbox.file("a.c", says_no).echo("a.c").exits(0).json()), ["one-answer"]);
+}

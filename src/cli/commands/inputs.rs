@@ -11,8 +11,9 @@ use crate::cli::console;
 use crate::engine::random_seed;
 use crate::events::Events;
 use crate::input::{read_file, read_open};
+use crate::package::Need;
 use crate::session;
-use crate::session::{Purpose, Request};
+use crate::session::{Needs, Request, Solvers};
 
 /// Reads a file, or standard input for none or `-`, and hands it on. Any error begins with its name.
 pub fn with_input<T>(path: Option<&Path>, then: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
@@ -40,7 +41,8 @@ pub fn solve(
     problem: &ProblemArgs,
     events: &Events,
 ) -> Result<()> {
-    let request = Request { solver, ..problem.request(Purpose::Solve) };
+    let request =
+        Request { solver, ..problem.request(Needs::of(Solvers::Reference, Need::Nothing)) };
     let package = problem.package(&request, events)?;
     let harness = session::open(&package, &request, events)?;
     let (answer, time) = with_input(file, |bytes| harness.solve(bytes))?;
@@ -56,13 +58,13 @@ pub fn generate(
     problem: &ProblemArgs,
     events: &Events,
 ) -> Result<()> {
-    let request = problem.request(Purpose::Generate);
+    let request = problem.request(Needs::of(Solvers::None, Need::NewInputs));
     let (package, seed) = (problem.package(&request, events)?, seed_or_random(cases, events));
     console::print(&session::open(&package, &request, events)?.generate(seed, cases.size, index)?)
 }
 
 pub fn validate(file: Option<&Path>, problem: &ProblemArgs, events: &Events) -> Result<()> {
-    let request = problem.request(Purpose::Validate);
+    let request = problem.request(Needs::of(Solvers::None, Need::Validity));
     let package = problem.package(&request, events)?;
     let harness = session::open(&package, &request, events)?;
     with_input(file, |bytes| harness.validate(bytes))?;

@@ -12,47 +12,37 @@ use crate::cli::deliver::as_outcome;
 use crate::corpus::Folder;
 use crate::engine::{DEFAULT_ITERS, Plan, Shard};
 use crate::events::Events;
-use crate::package::Package;
+use crate::package::{Need, Package};
 use crate::program::Cache;
-use crate::session::{self, Outcome, Purpose, Status, Task};
+use crate::session::{self, Harness, Needs, Outcome, Solvers, Status, Work, Workplace};
 use crate::text::counted;
 
 pub const SLOWEST_ITERS: u64 = 100;
 const CHECK_TIME: Duration = Duration::from_secs(30);
 
+/// Builds what a command needs, and then gives it the harness.
 fn test(
-    task: Task<'_>,
+    needs: Needs,
     args: &TestArgs,
-    problem: &ProblemArgs,
     events: &Events,
+    command: impl FnOnce(&dyn Harness, &Workplace) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let request = args.request(match task {
-        Task::Search { .. } => Purpose::Search,
-        Task::Slowest(_) => Purpose::Slowest,
-        Task::Replay => Purpose::Replay,
-        Task::Check { .. } => Purpose::Check,
-        Task::Shrink { .. } => Purpose::Shrink,
-    })?;
-    let mut problem = problem.clone();
+    let request = args.request(needs)?;
+    let mut problem = args.problem.clone();
     problem.settings.reference = args.subject.brute.clone().or(problem.settings.reference);
     let package = problem.package(&request, events)?;
-    session::open(&package, &request, events)?.test(
-        task,
-        &corpus(&package, args, events)?,
-        request.jobs,
-    )
+    let harness = session::open(&package, &request, events)?;
+    command(&*harness, &Workplace { corpus: corpus(&package, args, events)?, jobs: request.jobs })
 }
 
 /// A setter's package is never written into unasked, though the run be started inside it.
 fn corpus(package: &Package, args: &TestArgs, events: &Events) -> Result<PathBuf> {
-    let folder = package
-        .folder
-        .as_ref()
-        .filter(|_| package.setter.is_some() && args.corpus == Path::new("corpus"));
-    if !folder.is_some_and(|it| {
-        it.canonicalize()
-            .is_ok_and(|it| std::env::current_dir().is_ok_and(|here| here.starts_with(it)))
-    }) {
+    let is_inside = |folder: &PathBuf| {
+        let (folder, here) = (folder.canonicalize(), std::env::current_dir());
+        folder.is_ok_and(|folder| here.is_ok_and(|here| here.starts_with(folder)))
+    };
+    let is_default = args.corpus == Path::new("corpus");
+    if package.setter.is_none() || !is_default || !package.folder.iter().any(is_inside) {
         return Ok(args.corpus.clone());
     }
     let corpus = Cache::open()?.folder().with_file_name("gridstress-corpus");
@@ -84,7 +74,8 @@ pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Resul
         Some(folder.to_str().context("the package's path is not UTF-8")?.to_owned());
     let plan = plan(args, DEFAULT_ITERS, events);
     let plan = Plan { time: plan.time.or(args.iters.is_none().then_some(CHECK_TIME)), ..plan };
-    test(Task::Check { plan, export }, &test_args, &test_args.problem, events)
+    let needs = Needs { samples: true, ..Needs::of(Solvers::Labelled, Need::NewInputs) };
+    test(needs, &test_args, events, |harness, place| harness.check(&plan, export, place))
 }
 
 fn plan(args: &SearchArgs, default_iters: u64, events: &Events) -> Plan {
@@ -98,17 +89,26 @@ fn plan(args: &SearchArgs, default_iters: u64, events: &Events) -> Plan {
 }
 
 pub fn search(args: &SearchArgs, events: &Events) -> Result<Outcome> {
-    let plan = plan(args, DEFAULT_ITERS, events);
-    test(Task::Search { plan, fresh: args.fresh }, &args.test, &args.test.problem, events)
+    let plan = &plan(args, DEFAULT_ITERS, events);
+    let needs = Needs { samples: true, ..Needs::of(Solvers::Candidate, Need::NewInputs) };
+    test(needs, &args.test, events, |harness, place| harness.search(plan, args.fresh, place))
 }
 
 pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Outcome> {
-    test(Task::Slowest(plan(args, SLOWEST_ITERS, events)), &args.test, &args.test.problem, events)
+    let plan = &plan(args, SLOWEST_ITERS, events);
+    let needs = Needs::of(Solvers::Candidate, Need::NewInputs);
+    test(needs, &args.test, events, |harness, place| harness.slowest(plan, place))
 }
 
 pub fn shrink(path: &Path, args: &TestArgs, events: &Events) -> Result<Outcome> {
     let bytes = &with_input(Some(path), |bytes| Ok(bytes.to_vec()))?;
-    test(Task::Shrink { path, bytes }, args, &args.problem, events)
+    let needs = Needs { shrinks: true, ..Needs::of(Solvers::Candidate, Need::Validity) };
+    test(needs, args, events, |harness, place| harness.shrink(path, bytes, place))
+}
+
+fn replay_one_problem(args: &TestArgs, events: &Events) -> Result<Outcome> {
+    let needs = Needs::of(Solvers::Candidate, Need::Validity);
+    test(needs, args, events, |harness, place| harness.replay(place))
 }
 
 pub fn replay(args: &TestArgs, events: &Events) -> Result<Outcome> {
@@ -116,16 +116,17 @@ pub fn replay(args: &TestArgs, events: &Events) -> Result<Outcome> {
     let is_named = problem.is_some()
         || [&settings.generator, &settings.statement, &args.subject.program]
             .iter()
-            .any(|it| it.is_some());
+            .any(|path| path.is_some());
     let mut outcome = if is_named {
-        test(Task::Replay, args, &args.problem, events)?
+        replay_one_problem(args, events)?
     } else {
         replay_whole_corpus(args, events)?
     };
-    let is_empty = outcome.status() == Status::Survived && outcome.stored.is_empty();
-    if outcome.tally.compared == 0 && outcome.status() == Status::Agreed || is_empty {
-        let why = match outcome.tally.unjudged {
-            0 if !outcome.stored.is_empty() => "the spec refuses every saved case".to_owned(),
+    let Work::Replay(replayed) = &outcome.work else { return Ok(outcome) };
+    let is_empty = outcome.status() == Status::Survived && replayed.stored.is_empty();
+    if replayed.tally.compared == 0 && outcome.status() == Status::Agreed || is_empty {
+        let why = match replayed.tally.unjudged {
+            0 if !replayed.stored.is_empty() => "the spec refuses every saved case".to_owned(),
             0 => format!("there are no cases in {}", args.corpus.join(&outcome.problem).display()),
             cases => format!("the reference gave no answer to {}", counted(cases, "saved case")),
         };
@@ -141,12 +142,13 @@ fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Outcome> {
     }
     let root = &args.corpus;
     ensure!(root.is_dir(), "there is no corpus at {}; name one with --corpus", root.display());
-    let mut whole = Outcome::default();
+    let mut whole = Outcome { work: Work::Replay(Box::default()), ..Outcome::default() };
     for path in crate::input::entries(root)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         if BuiltinId::named(&name).is_some_and(|which| which.facts().name == name) {
-            let problem = ProblemArgs { problem: Some(name), ..args.problem.clone() };
-            whole.absorb(as_outcome(test(Task::Replay, args, &problem, events), args));
+            let mut own = args.clone();
+            own.problem.problem = Some(name);
+            whole.absorb(as_outcome(replay_one_problem(&own, events), args));
         } else if path.extension().is_some_and(|extension| extension == "in") {
             whole
                 .errors

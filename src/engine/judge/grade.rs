@@ -33,6 +33,7 @@ pub struct Failure {
     pub transcript: Option<String>,
     /// A time-out by so little that it may not repeat.
     pub is_narrow: bool,
+    pub time: Duration,
     pub provisional: bool,
 }
 
@@ -69,6 +70,19 @@ impl<C: Case> Judge<'_, C> {
         self.grade_run(input, expected, run)
     }
 
+    /// Grades the reference's answer as its output, which a checker may still refuse.
+    pub fn grade_own(&self, input: &Input<'_, C>, answer: &Answer) -> Result<Trial> {
+        let run = Run {
+            output: answer.output.clone(),
+            fault: None,
+            stderr: Vec::new(),
+            transcript: None,
+            time: Duration::ZERO,
+            provisional: answer.provisional,
+        };
+        self.grade_run(input, Some(answer.clone()), run)
+    }
+
     pub(super) fn grade_run(
         &self,
         input: &Input<'_, C>,
@@ -87,6 +101,7 @@ impl<C: Case> Judge<'_, C> {
         };
         let fault = match (fault, &objection) {
             (Some(fault), _) => fault,
+            (None, Some(Objection::Failure(_))) => Fault::new(Verdict::CheckerFailure, ""),
             (None, Some(_)) => Fault::new(Verdict::WrongAnswer, ""),
             (None, None) => return Ok(Trial::Passed { expected, is_judged, time }),
         };
@@ -99,6 +114,7 @@ impl<C: Case> Judge<'_, C> {
             stderr,
             transcript,
             is_narrow,
+            time,
             provisional,
         })))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use log::debug;
 
 use super::slow_cases::{READING_ONE_ELEMENT, SlowCases};
@@ -37,6 +37,7 @@ impl Answer {
     }
 }
 
+#[derive(Clone)]
 pub enum Reply {
     Answer(Answer),
     /// The reference would take too long.
@@ -54,6 +55,8 @@ pub struct Oracle<C> {
     for_shrinking: Option<BoxedSolver<C>>,
     slow_cases: Option<SlowCases>,
     has_rejected: AtomicBool,
+    /// What a crash comes to, where it is no error.
+    on_crash: Option<Reply>,
 }
 
 impl<C: Case> Oracle<C> {
@@ -66,7 +69,17 @@ impl<C: Case> Oracle<C> {
             for_shrinking: None,
             slow_cases,
             has_rejected: false.into(),
+            on_crash: None,
         }
+    }
+
+    /// A solver that is on trial itself. It is spared slow cases only if it `may_be_slow`.
+    pub fn on_trial(solver: BoxedSolver<C>, may_be_slow: bool, on_crash: Reply) -> Self {
+        let mut oracle = Self { on_crash: Some(on_crash), ..Self::single(solver) };
+        if !may_be_slow {
+            oracle.slow_cases = None;
+        }
+        oracle
     }
 
     pub fn tiered(
@@ -113,8 +126,9 @@ impl<C: Case> Oracle<C> {
                 let elements = input.case.elements();
                 let call =
                     Call { wait: Some(limit + READING_ONE_ELEMENT * elements as u32), ..call };
-                let gave_up =
-                    |run: &Run| run.fault.as_ref().is_some_and(|it| it.verdict.is_too_costly());
+                let gave_up = |run: &Run| {
+                    run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly())
+                };
                 let mut run = solver.run(input, call)?;
                 if run.fault.is_some() == gave_up(&run)
                     && slow_cases.doubts(&magnitudes, elements, run.time, gave_up(&run))
@@ -150,7 +164,8 @@ impl<C: Case> Oracle<C> {
             }
             Some(fault) => {
                 solver.check_setup(input)?;
-                bail!(ReferenceCrash(crash_message(solver.name(), fault, &run, input)))
+                let crash = || ReferenceCrash(crash_message(solver.name(), fault, &run, input));
+                Ok(self.on_crash.clone().ok_or_else(crash)?)
             }
         }
     }

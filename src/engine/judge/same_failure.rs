@@ -40,7 +40,9 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         let margin = verdict.is_too_costly();
         let call = Call { margin, abandoned, ..Call::QUICK };
         let mut expected = None;
-        if verdict == Verdict::WrongAnswer || judge.doubts_unanswered() {
+        if matches!(verdict, Verdict::WrongAnswer | Verdict::CheckerFailure)
+            || judge.doubts_unanswered()
+        {
             match judge.ask(input, call, Phase::Shrink)? {
                 Reply::Answer(answer) => expected = Some(answer),
                 Reply::Invalid => return Ok(Tested::Invalid),

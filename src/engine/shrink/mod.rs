@@ -65,7 +65,7 @@ pub struct Shrinker<'a, P: Problem, G: Goal<P::Case>> {
     best: Shrunk<P::Case, G::Evidence>,
     rejected: FxHashSet<u64>,
     budget: Budget,
-    pace: Pace,
+    pace: Pace<'a>,
     reported_error: bool,
 }
 
@@ -75,7 +75,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
         goal: &'a G,
         events: &'a Events,
         seed: u64,
-        pace: Pace,
+        pace: Pace<'a>,
         start: Shrunk<P::Case, G::Evidence>,
     ) -> Self {
         Self {

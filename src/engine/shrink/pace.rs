@@ -1,9 +1,9 @@
 //! How long shrinking may take by the clock. Budgets are nominal, and real programs can be far slower.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::budget::Candidates;
-use crate::engine::case::Complexity;
+use crate::engine::{Complexity, Deadline};
 
 /// Only programs far slower than their nominal cost ever meet this.
 const BACKSTOP: Duration = Duration::from_secs(45);
@@ -20,44 +20,50 @@ const ESCAPE: Duration = Duration::from_millis(700);
 const PROOF: Duration = Duration::from_millis(1_500);
 
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct Pace<'a> {
     /// Someone is waiting, and a small input now is worth more than the smallest later.
     pub is_hurried: bool,
-    end: Instant,
-    last_gain: Instant,
-    /// The rank at that time.
+    end: Deadline<'a>,
+    /// When edits end in a hurry, unless they gain again.
+    stall: Deadline<'a>,
+    /// The rank at the last gain.
     gained_to: (u64, u128),
     tests_since_gain: u64,
 }
 
-impl Pace {
-    pub fn new(is_hurried: bool, end: Option<Instant>) -> Self {
-        let now = Instant::now();
-        let end = end.map_or(now + BACKSTOP, |end| end.clamp(now + LEAST, now + BACKSTOP));
-        Self { is_hurried, end, last_gain: now, gained_to: (u64::MAX, 0), tests_since_gain: 0 }
+impl<'a> Pace<'a> {
+    pub fn new(is_hurried: bool, deadline: Deadline<'a>) -> Self {
+        let end = deadline.at_least(LEAST).within(BACKSTOP);
+        Self {
+            is_hurried,
+            end,
+            stall: end.within(STALL),
+            gained_to: (u64::MAX, 0),
+            tests_since_gain: 0,
+        }
     }
 
     pub fn is_over(&self) -> bool {
-        Instant::now() >= self.end
+        self.end.has_passed()
     }
 
     /// A step counts if it takes a fiftieth of the elements, or a sixteenth of their weight.
     pub(super) fn step_to(&mut self, (elements, complexity): (u64, Complexity)) {
         let (had, weighed) = self.gained_to;
         if elements < had - had / 50 || complexity.total() < weighed - weighed / 16 {
-            (self.last_gain, self.gained_to) = (Instant::now(), (elements, complexity.total()));
-            self.tests_since_gain = 0;
+            self.gained_to = (elements, complexity.total());
+            self.resume();
         }
     }
 
     /// For a sweep that starts now.
-    pub(super) fn deadline(&self, candidates: Candidates) -> Instant {
-        self.end.min(match candidates {
+    pub(super) fn deadline(&self, candidates: Candidates) -> Deadline<'a> {
+        match candidates {
             _ if !self.is_hurried => self.end,
-            Candidates::Edits => (self.last_gain + STALL).min(Instant::now() + ONE_PASS),
-            Candidates::Fresh => Instant::now() + ESCAPE,
-            Candidates::Enumeration => Instant::now() + PROOF,
-        })
+            Candidates::Edits => self.stall.within(ONE_PASS),
+            Candidates::Fresh => self.end.within(ESCAPE),
+            Candidates::Enumeration => self.end.within(PROOF),
+        }
     }
 
     /// How many tests a pass of edits that starts now may make, whatever its deadline.
@@ -69,12 +75,12 @@ impl Pace {
         self.tests_since_gain += tests;
     }
 
-    pub(super) fn end(&self) -> Instant {
+    pub(super) fn end(&self) -> Deadline<'a> {
         self.end
     }
 
     /// Time spent on other stages does not count against the edits.
     pub(super) fn resume(&mut self) {
-        (self.last_gain, self.tests_since_gain) = (Instant::now(), 0);
+        (self.stall, self.tests_since_gain) = (self.end.within(STALL), 0);
     }
 }

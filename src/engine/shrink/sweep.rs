@@ -1,7 +1,6 @@
 //! Tries the candidates of one pass in order, and adopts the first that is accepted.
 
 use std::hash::BuildHasher;
-use std::time::Instant;
 
 use anyhow::Result;
 use log::debug;
@@ -77,11 +76,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
                 0 => (batch, deadline),
                 owed => (batch.min(owed), self.pace.end()),
             };
-            let scan = ParallelScan {
-                deadline: Some(deadline),
-                alone: self.goal.is_timed(),
-                progress: &|_| {},
-            };
+            let scan = ParallelScan { deadline, alone: self.goal.is_timed(), progress: &|_| {} };
             let items = from..pass.count.min(from.saturating_add(batch));
             if items.is_empty() {
                 return Ok(Sweep::OutOfBudget);
@@ -109,7 +104,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
                 self.pace.step_to(self.best.case.rank());
                 return Ok(Sweep::Accepted(number));
             }
-            if Instant::now() >= deadline {
+            if deadline.has_passed() {
                 return Ok(Sweep::OutOfBudget);
             }
             from = items.end;

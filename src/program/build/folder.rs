@@ -22,6 +22,8 @@ pub struct Overlay {
     pub constants: Vec<(String, String)>,
     /// It has a folder for each language, or `default`, whose files overwrite a submission's.
     pub include: Option<PathBuf>,
+    /// Each is built with the solutions in its language. One in none, as a header is, goes with all.
+    pub graders: Vec<PathBuf>,
 }
 
 impl Overlay {
@@ -32,16 +34,20 @@ impl Overlay {
         self.constants.iter().fold(text.to_owned(), replace)
     }
 
-    fn folder_for(&self, language: &Language) -> Option<PathBuf> {
+    /// The folders and files that join a solution.
+    fn additions(&self, language: &Language) -> Vec<PathBuf> {
         let name = match language.name {
             "c++" => "cpp",
             "python" | "pypy" => "python3",
             same => same,
         };
-        [name, "default"]
-            .into_iter()
-            .filter_map(|it| Some(self.include.as_ref()?.join(it)))
-            .find(|it| it.is_dir())
+        let folders =
+            self.include.iter().flat_map(|include| [include.join(name), include.join("default")]);
+        let is_fit = |grader: &&PathBuf| {
+            language::by_extension(grader).is_none_or(|own| own.name == language.name)
+        };
+        let graders = self.graders.iter().filter(is_fit).cloned();
+        folders.filter(|folder| folder.is_dir()).take(1).chain(graders).collect()
     }
 }
 
@@ -56,7 +62,7 @@ pub fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
         match path.is_dir() {
             true => Ok(entries(path)?
                 .iter()
-                .map(|it| below(it, depth + 1))
+                .map(|entry| below(entry, depth + 1))
                 .collect::<Result<Vec<_>>>()?
                 .concat()),
             false => Ok(vec![path.to_owned()]),
@@ -69,9 +75,13 @@ pub fn has_scripts(folder: &Path) -> bool {
     ["build", "run"].iter().any(|script| folder.join(script).is_file())
 }
 
-/// The language of a source, or of the first in a folder.
+/// The language of a source, or of most of those in a folder.
 pub fn language_of(path: &Path) -> Option<&'static Language> {
-    files_under(path).ok()?.iter().find_map(|file| language::by_extension(file))
+    let all: Vec<&Language> =
+        files_under(path).ok()?.iter().filter_map(|file| language::by_extension(file)).collect();
+    let files_in =
+        |language: &&Language| all.iter().filter(|other| other.name == language.name).count();
+    all.iter().copied().rev().max_by_key(files_in)
 }
 
 /// Each file's path inside the program, and its contents.
@@ -89,23 +99,24 @@ fn contents(path: &Path) -> Result<Contents> {
 }
 
 impl Builder<'_> {
+    fn additions(&self, path: &Path) -> Vec<PathBuf> {
+        let language = language_of(path).filter(|_| !self.is_helper);
+        language.map_or(Vec::new(), |language| self.overlay.additions(language))
+    }
+
     pub(super) fn is_assembled(&self, path: &Path) -> bool {
-        let includes = language_of(path)
-            .and_then(|it| self.overlay.folder_for(it))
-            .filter(|_| !self.is_helper);
         path.is_dir()
             || !self.overlay.constants.is_empty()
-            || includes.is_some()
-            || path.extension().is_some_and(|it| it == "ctd")
+            || !self.additions(path).is_empty()
+            || path.extension().is_some_and(|extension| extension == "ctd")
     }
 
     /// A copy in the cache, since nothing may be written into a package. `finish` works on the new copy.
     fn copy_of(&self, path: &Path, finish: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         let mut files = contents(path)?;
-        let included = language_of(path)
-            .and_then(|it| self.overlay.folder_for(it))
-            .filter(|_| !self.is_helper);
-        files.extend(included.as_deref().map(contents).transpose()?.into_iter().flatten());
+        for addition in self.additions(path) {
+            files.extend(contents(&addition)?);
+        }
         for (_, bytes) in &mut files {
             if let Ok(text) = str::from_utf8(bytes) {
                 *bytes = self.overlay.expand(text).into_bytes();
@@ -171,12 +182,13 @@ impl Builder<'_> {
         })?;
         Ok(Built {
             _cache: Some(self.cache.clone()),
+            files: Some(copy.clone()),
             ..Built::as_it_is([copy.join("run").into()], "")
         })
     }
 
     pub(super) fn assemble(&self, path: &Path) -> Result<Built> {
-        if path.extension().is_some_and(|it| it == "ctd") {
+        if path.extension().is_some_and(|extension| extension == "ctd") {
             return self.convert_ctd(path);
         }
         if has_scripts(path) {
@@ -184,14 +196,17 @@ impl Builder<'_> {
         }
         let found = language_of(path)
             .with_context(|| format!("{} has no source in a known language", path.display()))?;
-        let mut sources = files_under(&self.copy_of(path, |_| Ok(()))?)?;
-        sources.retain(|file| language::by_extension(file).is_some_and(|it| it.name == found.name));
+        let copy = self.copy_of(path, |_| Ok(()))?;
+        let mut sources = files_under(&copy)?;
+        sources
+            .retain(|file| language::by_extension(file).is_some_and(|own| own.name == found.name));
         let is_main = |file: &PathBuf| {
-            file.file_stem().is_some_and(|it| it.eq_ignore_ascii_case("main") || it == "__main__")
+            file.file_stem()
+                .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
         };
         let has_main = |file: &PathBuf| {
             read_file(file).is_ok_and(|text| {
-                [" main(", " main (", "__main__"].iter().any(|it| decode(&text).contains(it))
+                [" main(", " main (", "__main__"].iter().any(|sign| decode(&text).contains(sign))
             })
         };
         let entry =
@@ -201,6 +216,6 @@ impl Builder<'_> {
         sources.retain(|_| ["c", "c++", "java", "kotlin"].contains(&found.name));
         let built =
             self.compile(&entry, &sources, &read_file(&entry)?, self.language.unwrap_or(found));
-        built.with_context(|| path.display().to_string())
+        Ok(Built { files: Some(copy), ..built.with_context(|| path.display().to_string())? })
     }
 }

@@ -83,6 +83,8 @@ pub struct Built {
     pub text: String,
     /// What crash reports call the source.
     pub file_name: String,
+    /// The folder of a program of several files, which finds them in its working folder.
+    pub files: Option<PathBuf>,
     /// A temporary cache must last as long as its builds are run.
     _cache: Option<Arc<Cache>>,
 }
@@ -100,6 +102,7 @@ impl Built {
             sanitized: false,
             text: text.to_owned(),
             file_name: String::new(),
+            files: None,
             _cache: None,
         }
     }
@@ -111,6 +114,13 @@ impl Builder<'_> {
             Source::Command(line) => Built::as_it_is(["sh", "-c", line].map(OsString::from), line),
             Source::File(path) => self.build_file(path)?,
         };
+        if built.text.contains("%I64") && !built.text.contains("%ll") && !self.trace {
+            let message = format!(
+                "{} uses %I64d, which means a 64-bit number only on Windows; write %lld",
+                source.name()
+            );
+            self.events.warn(WarningKind::WindowsOnly, message);
+        }
         if self.sanitize && !built.sanitized {
             let message = "--sanitize changes only builds of C, C++ and Rust source; name the source, or drop the flag";
             self.events.warn(WarningKind::IgnoredFlag, message);
@@ -144,19 +154,9 @@ impl Builder<'_> {
         self.compile(path, &[], &text, language)
     }
 
-    /// `others` are further sources, at paths that change with their contents.
-    fn compile(
-        &self,
-        path: &Path,
-        others: &[PathBuf],
-        text: &[u8],
-        language: &'static Language,
-    ) -> Result<Built> {
-        let (mut blanks, tool_key) =
-            toolchain(language).with_context(|| format!("cannot build {}", path.display()))?;
-        let sanitized = self.sanitize && !language.sanitize_mode.is_empty();
-        let source = std::path::absolute(path)?;
-        blanks.set("source", [&source].into_iter().chain(others));
+    /// The blanks that depend on how it is built, and not on which source is.
+    fn set_mode(&self, blanks: &mut Blanks, language: &Language, tool_key: &Key) -> Result<()> {
+        let sanitized = self.is_sanitized(language);
         let mode = if sanitized { language.sanitize_mode } else { language.judge_mode };
         blanks
             .set("mode", mode.iter().chain(language.helper_mode.iter().filter(|_| self.is_helper)));
@@ -167,7 +167,6 @@ impl Builder<'_> {
                 ["-idirafter".into(), prelude::stand_in(self.cache)?.join("include")],
             );
         }
-        let dialects: Vec<&str> = self.dialect.iter().chain(language.dialects).copied().collect();
         blanks.set("stack", language.large_stack.filter(|_| LINKS_STACK_SIZE));
         blanks.set("static", (!sanitized && !self.trace).then_some("-static"));
         if self.trace {
@@ -181,24 +180,90 @@ impl Builder<'_> {
                 language.trace_mode.iter().map(OsString::from).chain([runtime.into()]),
             );
         }
+        Ok(())
+    }
+
+    fn is_sanitized(&self, language: &Language) -> bool {
+        self.sanitize && !language.sanitize_mode.is_empty()
+    }
+
+    /// Returns whether there is a warm server to link or to run.
+    fn set_support(
+        &self,
+        blanks: &mut Blanks,
+        language: &Language,
+        tool_key: &Key,
+    ) -> Result<bool> {
+        let built =
+            language.warm.as_ref().map(|warm| self.support(warm, blanks.clone(), tool_key.clone()));
+        let support = match built {
+            Some(Err(error)) if error.is::<Interrupted>() => return Err(error),
+            support => support.and_then(Result::ok),
+        };
+        blanks.set("support", &support);
+        blanks.set("link", if support.is_some() { blanks.fill(language.link) } else { Vec::new() });
+        Ok(support.is_some())
+    }
+
+    /// `others` are further sources, at paths that change with their contents.
+    fn compile(
+        &self,
+        path: &Path,
+        others: &[PathBuf],
+        text: &[u8],
+        language: &'static Language,
+    ) -> Result<Built> {
+        let (mut blanks, tool_key) =
+            toolchain(language).with_context(|| format!("cannot build {}", path.display()))?;
+        let source = std::path::absolute(path)?;
+        blanks.set("source", [&source].into_iter().chain(others));
+        self.set_mode(&mut blanks, language, &tool_key)?;
         let folders = self.includes.iter().map(PathBuf::as_path).chain(source.parent());
         let folders = folders.map(std::path::absolute).collect::<Result<Vec<_>, _>>()?;
         blanks.set(
             "includes",
             folders.iter().flat_map(|folder| [OsStr::new("-I"), folder.as_os_str()]),
         );
+        let has_server = self.set_support(&mut blanks, language, &tool_key)?;
+        let out = self.find_or_compile(path, others, text, language, &blanks, tool_key)?;
+        let text = decode(text).into_owned();
+        let own_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file_name = language.copy_as.map_or_else(own_name, |name| name(&text));
+        if language.run.contains(&"{main}") {
+            let main = jvm::main_class(&out.join("classes"), file_name.trim_end_matches(".java"));
+            blanks.set(
+                "main",
+                [main.with_context(|| format!("{} has no main method", path.display()))?],
+            );
+        }
+        let warm = language.warm.as_ref().filter(|_| has_server && !out.join(COLD_ONLY).exists());
+        blanks.set("out", [out]);
+        Ok(Built {
+            language,
+            blanks,
+            run: language.run,
+            warm,
+            is_seeded_at_start: warm
+                .is_some_and(|warm| warm.seeded_by.iter().any(|word| text.contains(word))),
+            sanitized: self.is_sanitized(language),
+            text,
+            file_name,
+            files: None,
+            _cache: Some(Arc::clone(self.cache)),
+        })
+    }
 
-        let support = match language
-            .warm
-            .as_ref()
-            .map(|warm| self.support(warm, blanks.clone(), tool_key.clone()))
-        {
-            Some(Err(error)) if error.is::<Interrupted>() => return Err(error),
-            support => support.and_then(Result::ok),
-        };
-        blanks.set("support", &support);
-        blanks.set("link", if support.is_some() { blanks.fill(language.link) } else { Vec::new() });
-
+    /// The build's folder in the cache.
+    fn find_or_compile(
+        &self,
+        path: &Path,
+        others: &[PathBuf],
+        text: &[u8],
+        language: &Language,
+        blanks: &Blanks,
+        tool_key: Key,
+    ) -> Result<PathBuf> {
+        let dialects: Vec<&str> = self.dialect.iter().chain(language.dialects).copied().collect();
         // Flags may hold relative paths, and the header search has variables of its own.
         let folder =
             (!blanks.fill(&["{flags}"]).is_empty()).then(std::env::current_dir).transpose()?;
@@ -206,13 +271,10 @@ impl Builder<'_> {
         let key = tool_key
             .clone()
             .with(text)
-            .with_words([&source])
             .with_words(blanks.fill(language.compile))
             .with_words(&dialects);
         let key = key.with_words(folder).with_words(header_paths.into_iter().flatten());
-        // Some compilers refuse a byte order mark, or comments in a legacy encoding.
-        let copy = language.copy_as.map(|name| (name(&decode(text)), decode(text).into_owned()));
-        let out = self.cache.find_or_build(&key, |out| {
+        self.cache.find_or_build(&key, |out| {
             if language.run.iter().any(|word| word.contains("{out}")) {
                 let purpose = if self.trace { " again, to guide the search" } else { "" };
                 let shown = path
@@ -222,9 +284,11 @@ impl Builder<'_> {
             }
             let mut blanks = blanks.clone();
             blanks.set("out", [out]);
-            if let Some((name, text)) = &copy {
-                fs::write(out.join(name), text)?;
-                blanks.set("source", [&out.join(name)].into_iter().chain(others));
+            // Some compilers refuse a byte order mark, or comments in a legacy encoding.
+            if let Some(name) = language.copy_as {
+                let copy = out.join(name(&decode(text)));
+                fs::write(&copy, &*decode(text))?;
+                blanks.set("source", [&copy].into_iter().chain(others));
             }
             if !self.trace
                 && let Some(folder) =
@@ -234,42 +298,12 @@ impl Builder<'_> {
                 blanks.set("includes", others.into_iter().chain(["-I".into(), folder.into()]));
             }
             try_dialects(language, &dialects, blanks, out).map_err(|error| {
-                match error.is::<Interrupted>() {
-                    true => error,
-                    false => anyhow::anyhow!(
-                        "{} does not compile:\n{}",
-                        path.display(),
-                        format!("{error:#}").replace(&format!("{}/", out.display()), "")
-                    ),
+                if error.is::<Interrupted>() {
+                    return error;
                 }
+                let messages = format!("{error:#}").replace(&format!("{}/", out.display()), "");
+                anyhow::anyhow!("{} does not compile:\n{messages}", path.display())
             })
-        })?;
-        let own_name = || path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let file_name = copy.as_ref().map_or_else(own_name, |(name, _)| name.clone());
-        if let Some((name, _)) = copy.filter(|_| language.run.contains(&"{main}")) {
-            let main = jvm::main_class(&out.join("classes"), name.trim_end_matches(".java"));
-            blanks.set(
-                "main",
-                [main.with_context(|| format!("{} has no main method", path.display()))?],
-            );
-        }
-        let warm =
-            language.warm.as_ref().filter(|_| support.is_some() && !out.join(COLD_ONLY).exists());
-        blanks.set("out", [out]);
-        let _cache = Some(Arc::clone(self.cache));
-        let text = decode(text).into_owned();
-        let is_seeded_at_start =
-            warm.is_some_and(|warm| warm.seeded_by.iter().any(|word| text.contains(word)));
-        Ok(Built {
-            language,
-            blanks,
-            run: language.run,
-            warm,
-            is_seeded_at_start,
-            sanitized,
-            text,
-            file_name,
-            _cache,
         })
     }
 

@@ -7,6 +7,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -25,6 +26,9 @@ const STACK_SLACK: u64 = 16 << 20;
 const FILE_SLACK: u64 = 1 << 30;
 /// A server's first case also pays for its start. Without this, a brief wait would end each new server in turn.
 const SERVER_START: Duration = Duration::from_secs(1);
+
+/// macOS marks a pipe as private only after making it, and a fork in between would hold it open for good.
+static FORKING: Mutex<()> = Mutex::new(());
 
 pub enum Argument<'a> {
     Text(String),
@@ -56,6 +60,8 @@ pub struct Environment {
     pub variables: Vec<(&'static str, &'static str)>,
     /// For command lines with relative paths, which a scratch folder would break.
     pub stays_in_current_folder: bool,
+    /// What this folder holds is in the working folder too.
+    pub files: Option<PathBuf>,
 }
 
 pub(super) struct Pipes {
@@ -92,6 +98,7 @@ impl Drop for Runner {
 
 /// Our ends of two pipes, and the other party's.
 fn pipes() -> io::Result<(Pipes, (PipeReader, PipeWriter))> {
+    let _no_fork = FORKING.lock().expect("no holder panics");
     let ((their_requests, requests), (replies, their_replies)) = (io::pipe()?, io::pipe()?);
     Ok((Pipes { requests, replies }, (their_requests, their_replies)))
 }
@@ -154,6 +161,7 @@ impl Runner {
         // In its own group, Ctrl-C cannot reach a program and pass for a crash.
         command.process_group(0);
         sys::pass_descriptors(&mut command, [&numbers, for_server].concat());
+        let _no_pipe = FORKING.lock().expect("no holder panics");
         let process = command.spawn().context(super::NO_PROCESS)?;
         Ok(Keeper { process, pipes, server: None })
     }
@@ -240,6 +248,10 @@ impl Runner {
         self.streams[0].fill(job.stdin)?;
         for name in job.files.iter().flat_map(|files| &files.inputs) {
             fs::write(self.work.join(name), job.stdin)?;
+        }
+        for entry in self.environment.files.iter().flat_map(fs::read_dir).flatten().flatten() {
+            // It may be there already, from a run that was cut short.
+            _ = std::os::unix::fs::symlink(entry.path(), self.work.join(entry.file_name()));
         }
         let mut files = 0;
         let mut word = |argument: &Argument<'_>| match argument {

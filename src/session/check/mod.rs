@@ -1,175 +1,179 @@
 //! `stress check`: every labelled solution on the package's tests, and then on new cases.
+//! This fills in [the table](super::table), which decides.
 
 mod export;
+mod new_cases;
 mod own_tests;
-mod stress;
 
 use std::path::Path;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use self::stress::Ending;
-use super::Session;
-use super::outcome::{Finding, Origin, Outcome};
+use super::outcome::{Checked, Finding, Origin, Outcome, Work};
+use super::parts::Parts;
+use super::table::{self, Row, Standing};
+use super::{Session, doubts};
 use crate::engine::{
-    Answer, Call, Case, Failure, Input, Judge, Oracle, ParallelScan, Phase, Plan, Probe, Problem,
-    Solver, Tally, Verdict,
+    Alone, BoxedSolver, Case, Checker, CheckerFailure, Deadline, Entrant, Hit, Input, Judge,
+    Objection, Oracle, Output, Plan, Problem, Reply, Search,
 };
-use crate::helpers::NoInputs;
 use crate::interrupt;
-use crate::package::setter::{Expected, Labelled, Timing};
-use crate::program::Program;
-use crate::warning::WarningKind;
+use crate::package::setter::Timing;
+use crate::program::{Program, ProgramGuide};
+use crate::warning::Warning;
 
 /// For each solution, unless the check is thorough.
 const SHRINKING_TIME: Duration = Duration::from_secs(10);
+/// A right solution is not blamed for a limit that it has set itself, until it takes this many times that.
+const SELF_SET_MARGIN: u32 = 2;
 
-pub struct Check<'a, C> {
-    /// The right ones come first.
-    pub entrants: &'a [Entrant<C>],
-    pub plan: Plan,
+pub struct Check<'a, P: Problem> {
+    pub session: &'a Session<'a, P>,
+    /// Its solutions are the table's rows.
+    pub parts: &'a Parts,
+    pub checker: Unfailing<'a, P::Case>,
+    pub guide: &'a (dyn Fn(&Program) -> ProgramGuide<'a> + Sync),
+    pub plan: &'a Plan,
+    /// Set if the time limit is left to be measured.
     pub timing: Option<Timing>,
-    pub export: Option<&'a Path>,
-    pub folder: &'a Path,
 }
 
-pub struct Entrant<C> {
-    pub labelled: Labelled,
-    pub program: Arc<Program>,
-    pub solver: Arc<dyn Solver<C> + Send>,
-}
+/// A checker whose failure is a verdict on one output, so that the other solutions still run.
+pub struct Unfailing<'a, C>(pub &'a dyn Checker<C>);
 
-/// The number of a case, the case, and how it failed.
-type Caught<C> = (u64, C, Failure);
-type Cases<'a, C> = &'a (dyn Fn(u64) -> Result<(C, Option<Answer>)> + Sync);
-
-impl<C: Case + 'static> Entrant<C> {
-    fn as_oracle(&self) -> Oracle<C> {
-        Oracle::single(Box::new(Arc::clone(&self.solver)))
-    }
-
-    fn is_right(&self) -> bool {
-        !matches!(self.labelled.expected, Expected::Wrong(_))
-    }
-
-    fn is_excused(&self, failure: &Failure) -> bool {
-        self.labelled.expected == Expected::RightOrSlow && failure.fault.verdict.is_too_costly()
-    }
-}
-
-impl<P: Problem> Session<'_, P> {
-    fn with<'b>(
-        &'b self,
-        candidate: &'b dyn Solver<P::Case>,
-        oracle: Option<&'b Oracle<P::Case>>,
-    ) -> Session<'b, P> {
-        Session { judge: Judge { candidate, oracle, checker: self.judge.checker }, ..*self }
-    }
-
-    /// The first of these cases that really fails.
-    fn first_failure(
+impl<C: Case> Checker<C> for Unfailing<'_, C> {
+    fn objection(
         &self,
-        mut numbers: std::ops::Range<u64>,
-        cases: Cases<'_, P::Case>,
-        exact: bool,
-        tally: &mut Tally,
-    ) -> Result<Option<Caught<P::Case>>> {
-        let scanner = ParallelScan { deadline: None, alone: false, progress: &|_| {} };
-        let probe = |probe: Probe<'_, Tally, ()>| {
-            let (case, answer) = cases(probe.item)?;
-            let trial = self.judge.grade(
-                &Input::new(&case),
-                answer,
-                Call { exact, abandoned: probe.abandoned, ..Call::QUICK },
-            )?;
-            probe.counters.record_trial(&case, &trial);
-            Ok(trial.failure().map(|failure| (case, failure)))
-        };
-        loop {
-            let scan = scanner.scan(numbers.clone(), probe);
-            crate::engine::Counters::absorb(tally, scan.counters);
-            interrupt::check()?;
-            let Some((number, suspect)) = scan.hit else { return Ok(None) };
-            let (case, failure) = suspect?;
-            if let Some(failure) =
-                self.judge.confirm(&Input::new(&case), failure, Phase::Report)?.failure()
-            {
-                return Ok(Some((number, case, failure)));
+        input: &Input<'_, C>,
+        expected: &Output,
+        actual: &Output,
+    ) -> Result<Option<Objection>> {
+        self.0
+            .objection(input, expected, actual)
+            .or_else(|error| Ok(Some(Objection::Failure(error.downcast::<CheckerFailure>()?.0))))
+    }
+
+    fn judge_alone(&self, input: &Input<'_, C>, actual: &Output) -> Result<Alone> {
+        self.0.judge_alone(input, actual)
+    }
+
+    fn cost(&self, elements: u64) -> u64 {
+        self.0.cost(elements)
+    }
+
+    fn needs_answers(&self) -> bool {
+        self.0.needs_answers()
+    }
+}
+
+impl<P: Problem> Check<'_, P> {
+    /// With `export`, the inputs that catch what the tests miss are written to that folder.
+    pub fn run(&self, export: Option<&Path>) -> Outcome {
+        let rows = self
+            .parts
+            .solutions
+            .iter()
+            .map(|solution| Row::new(solution.name.clone(), solution.label.clone()));
+        let mut checked =
+            Checked { seed: self.plan.seed, rows: rows.collect(), ..Checked::default() };
+        let outcome = self.session.run(&mut || {
+            self.run_tests(&mut checked)?;
+            let start = self.session.clock.now();
+            let result = self.run_new_cases(&mut checked);
+            checked.elapsed = self.session.clock.now() - start;
+            result?;
+            if let Some(folder) = export {
+                self.export(folder, &mut checked)?;
             }
-            numbers.start = number + 1;
-        }
-    }
-
-    fn shrunk_finding(&self, case: P::Case, failure: Failure, origin: Origin) -> Finding {
-        self.shrink_and_save(
-            case,
-            failure,
-            origin,
-            self.is_hurried.then(|| Instant::now() + SHRINKING_TIME),
-        )
-    }
-
-    /// A reference that has been shown wrong, and not just slow, gives way to the first right
-    /// solution that nothing speaks against. `job` is told which entrant the reference is, if any.
-    fn with_sound_reference<R>(
-        &self,
-        check: &Check<'_, P::Case>,
-        outcome: &mut Outcome,
-        job: impl FnOnce(&Session<'_, P>, Option<usize>, &mut Outcome) -> R,
-    ) -> R {
-        let name = self.judge.oracle.map(|oracle| oracle.solver().name());
-        let own = check.entrants.iter().position(|it| Some(it.solver.name()) == name);
-        let failure = own.map(|at| &outcome.solutions[at]).and_then(|checked| {
-            checked.finding.as_ref().map(|it| it.fault.verdict).or(checked.tests)
+            Ok(self.doubts(&checked))
         });
-        if failure.is_none_or(Verdict::is_too_costly) {
-            return job(self, own, outcome);
-        }
-        let mut all = check.entrants.iter().zip(&outcome.solutions);
-        let sound = all.position(|(entrant, checked)| entrant.is_right() && checked.is_ok);
-        let oracle = sound.map(|at| check.entrants[at].as_oracle());
-        job(&self.with(self.judge.candidate, oracle.as_ref()), sound, outcome)
+        Outcome { work: Work::Check(Box::new(checked)), ..outcome }
     }
 
-    /// New cases start afresh whenever the reference is shown wrong.
-    fn run_new_cases(&self, check: &Check<'_, P::Case>, outcome: &mut Outcome) -> Result<()> {
-        let attempt = |session: &Session<'_, P>, reference, outcome: &mut Outcome| {
-            if session.judge.oracle.is_none() && self.judge.oracle.is_some() {
-                let message = "no new cases were compared, since every right solution has failed";
-                self.events.warn(WarningKind::Skipped, message);
-                return Ok(Ending::Done);
+    /// Under the time limit that follows from the slowest test so far, if none is stated.
+    fn program(&self, at: usize, checked: &Checked) -> Program {
+        let program = &self.parts.solutions[at].program;
+        let margin = if checked.rows[at].label.is_right { SELF_SET_MARGIN } else { 1 };
+        match self.timing {
+            Some(timing) => program.with_time_limit(margin * timing.limit(checked.slowest_test)),
+            None => program.clone(),
+        }
+    }
+
+    fn solver(&self, at: usize, checked: &Checked) -> BoxedSolver<P::Case> {
+        self.parts.solver(self.program(at, checked))
+    }
+
+    fn oracle(&self, at: usize, checked: &Checked, on_crash: Reply) -> Oracle<P::Case> {
+        let row = &checked.rows[at];
+        let may_be_slow = !row.label.permitted.is_empty() || row.standing() != Standing::Ok;
+        Oracle::on_trial(self.solver(at, checked), may_be_slow, on_crash)
+    }
+
+    fn search<'b>(
+        &'b self,
+        oracle: Option<&'b Oracle<P::Case>>,
+        entrants: &'b [Entrant<'b, P::Case>],
+        deadline: Deadline<'b>,
+    ) -> Search<'b, P> {
+        let Session { problem, events, .. } = *self.session;
+        Search { problem, oracle, checker: &self.checker, entrants, deadline, events }
+    }
+
+    fn never(&self) -> Deadline<'_> {
+        Deadline::never(self.session.clock)
+    }
+
+    /// Gives the row of the solution at `at` its counterexample, once the row has the verdict.
+    fn record(
+        &self,
+        at: usize,
+        hit: Hit<P::Case>,
+        origin: Origin,
+        checked: &mut Checked,
+    ) -> Result<()> {
+        let row = &checked.rows[at];
+        let is_expected =
+            row.label.is_right && row.label.permitted.contains(&hit.failure.fault.verdict);
+        match &hit.failure.objection {
+            Some(Objection::Failure(how)) if row.standing() == Standing::Undecided => {
+                checked.flaws.push(format!("{} could not be judged, since {how}", row.name));
             }
-            outcome.tally = Tally::default();
-            session.stress(check, reference, outcome)
+            _ if is_expected => {}
+            _ => checked.rows[at].finding = Some(self.shrunk(at, hit, origin, checked)),
+        }
+        self.parts.solutions[at].program.rest();
+        interrupt::check()
+    }
+
+    fn shrunk(&self, at: usize, hit: Hit<P::Case>, origin: Origin, checked: &Checked) -> Finding {
+        let reference = table::reference(&checked.rows);
+        let oracle = reference.map(|reference| self.oracle(reference, checked, Reply::Invalid));
+        let candidate = &*self.solver(at, checked);
+        let judge = Judge { candidate, oracle: oracle.as_ref(), checker: &self.checker };
+        let deadline = if self.session.is_hurried {
+            self.never().within(SHRINKING_TIME)
+        } else {
+            self.never()
         };
-        loop {
-            match self.with_sound_reference(check, outcome, attempt) {
-                Ok(Ending::ReferenceFell) => {}
-                Err(error) if outcome.tally.compared == 0 && error.is::<NoInputs>() => {
-                    let message = format!("only the tests were run, since {error}");
-                    self.events.warn(WarningKind::Skipped, message);
-                    return Ok(());
-                }
-                other => return other.map(drop),
-            }
-        }
+        self.session.shrink_and_save(&judge, hit.case, hit.failure, origin, deadline)
     }
 
-    pub fn check(&self, check: &Check<'_, P::Case>) -> Outcome {
-        self.run(&|outcome| {
-            outcome.seed = Some(check.plan.seed);
-            self.corpus.check_owner()?;
-            self.run_tests(check, outcome)?;
-            let start = Instant::now();
-            let stressed = self.run_new_cases(check, outcome);
-            outcome.elapsed = start.elapsed();
-            stressed?;
-            let Some(folder) = check.export else { return Ok(()) };
-            self.with_sound_reference(check, outcome, |session, _, outcome| {
-                session.export(check.entrants, folder, outcome)
-            })
-        })
+    fn doubts(&self, checked: &Checked) -> Vec<Warning> {
+        let mut all = Vec::new();
+        for row in &checked.rows {
+            let narrow = row.finding.as_ref().and_then(doubts::of_narrow_time_out);
+            all.extend(narrow.map(|doubt| Warning {
+                message: format!("{}: {}", row.name, doubt.message),
+                ..doubt
+            }));
+        }
+        let open = checked.rows.iter().filter(|row| row.is_open()).count();
+        if open > 1 && checked.tally.cases() > 0 {
+            all.extend(doubts::of_search(self.session.problem, self.plan, &checked.tally));
+            all.extend(doubts::of_trials(&checked.tally, &checked.guided, true));
+        }
+        all
     }
 }

@@ -1,136 +1,151 @@
-//! Every solution on the package's own tests.
+//! Every solution on the package's own tests, which are read as they are needed.
 
-use std::time::Duration;
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::{Caught, Check, Entrant};
+use super::Check;
 use crate::corpus::StoredCase;
-use crate::engine::{Answer, Call, Input, Phase, Problem, Reply, Tally};
+use crate::engine::{
+    Answer, Call, Case, Cases, Entrant, Hit, Input, Made, Oracle, Phase, Problem, Reply, Tally,
+    Verdict,
+};
 use crate::events::Event;
 use crate::interrupt;
-use crate::package::setter::Expected;
-use crate::session::{Checked, Origin, Outcome, Session};
+use crate::session::{Checked, Origin, Session};
 
-/// After this many failures of another kind, the one that the label names is no longer looked for.
-const MOST_OTHER_FAILURES: usize = 3;
+/// The shortest first.
+struct Tests<'a, P: Problem> {
+    session: &'a Session<'a, P>,
+    files: Vec<StoredCase>,
+}
 
-type Test<'a> = (&'a StoredCase, Option<Answer>);
-
-impl<P: Problem> Session<'_, P> {
-    fn read_test(&self, test: &StoredCase) -> Result<P::Case> {
-        self.read_sample(test).with_context(|| test.path.display().to_string())
+impl<P: Problem> Cases<P::Case> for Tests<'_, P> {
+    fn make(&self, position: u64, _: Option<P::Case>) -> Result<Option<Made<P::Case>>> {
+        let test = &self.files[position as usize];
+        let answer = test.answer()?.map(|text| Answer::stored(&text));
+        Ok(Some(Made::exact(self.session.read_sample(test)?, position, answer)))
     }
 
-    /// The smallest first. The reference answers those that have no answer, once for all solutions.
-    fn tests(&self) -> Result<Vec<Test<'_>>> {
-        let mut tests = Vec::from_iter(self.samples);
-        tests.sort_by_cached_key(|test| test.length());
-        let answered = |test| {
-            let answer = match StoredCase::answer(test)? {
-                Some(stored) => Reply::Answer(Answer::stored(&stored)),
-                None => self.judge.ask(
-                    &Input::new(&self.read_test(test)?),
-                    Call::EXACT,
-                    Phase::Report,
-                )?,
-            };
-            Ok((test, if let Reply::Answer(answer) = answer { Some(answer) } else { None }))
-        };
-        self.events.during("answering the tests", || tests.into_par_iter().map(answered).collect())
+    fn name(&self, position: u64) -> String {
+        self.files[position as usize].path.display().to_string()
     }
+}
 
-    /// The smallest test that gives the label's verdict, or else the smallest that fails.
-    fn on_tests(
-        &self,
-        entrant: &Entrant<P::Case>,
-        tests: &[Test<'_>],
-        tally: &mut Tally,
-    ) -> Result<Option<Caught<P::Case>>> {
-        let cases =
-            |at: u64| Ok((self.read_test(tests[at as usize].0)?, tests[at as usize].1.clone()));
-        let (session, mut others, mut from) = (self.with(&*entrant.solver, None), Vec::new(), 0);
-        while others.len() < MOST_OTHER_FAILURES
-            && let Some(caught) =
-                session.first_failure(from..tests.len() as u64, &cases, true, tally)?
-        {
-            // The tests only get larger from here.
-            if entrant.is_excused(&caught.2) {
-                break;
+impl<P: Problem> Check<'_, P> {
+    pub(super) fn run_tests(&self, checked: &mut Checked) -> Result<()> {
+        let events = self.session.events;
+        let mut tests = Tests { session: self.session, files: self.session.samples.to_vec() };
+        tests.files.sort_by_cached_key(StoredCase::length);
+        checked.tests = tests.files.len() as u64;
+        checked
+            .flaws
+            .extend(events.during("validating the tests", || self.rejections(&tests.files)));
+        interrupt::check()?;
+        let answers = tempfile::tempdir().context("cannot make a scratch folder; check TMPDIR")?;
+        events.during("answering the tests", || self.answer(&mut tests.files, answers.path()))?;
+
+        // The right solutions say which reference can be trusted, and some wrong ones help to set the time limit.
+        let mut order: Vec<usize> = (0..checked.rows.len()).collect();
+        order.sort_by_key(|&at| {
+            (!checked.rows[at].label.sets_time_limit, !checked.rows[at].label.is_right)
+        });
+        let mut unshrunk = Vec::new();
+        for (done, &at) in order.iter().enumerate() {
+            events.emit(Event::Searching { total: Some(checked.tests) });
+            let doing = format!("testing {}", checked.rows[at].name);
+            let hit = events.during(&doing, || self.run_on(&tests, at, checked))?;
+            self.parts.solutions[at].program.rest();
+            unshrunk.extend(hit.map(|hit| (at, hit)));
+            let is_right = |&later: &usize| checked.rows[later].label.is_right;
+            if order.get(done + 1).is_some_and(is_right) {
+                continue;
             }
-            match entrant.labelled.expected {
-                Expected::Wrong(Some(verdict)) if verdict != caught.2.fault.verdict => {}
-                _ => return Ok(Some(caught)),
+            for (at, hit) in unshrunk.drain(..) {
+                let origin = Origin::File(tests.files[hit.index as usize].path.clone());
+                self.record(at, hit, origin, checked)?;
             }
-            from = caught.0 + 1;
-            others.push(caught);
         }
-        Ok(others.into_iter().next())
-    }
-
-    /// Gives each solution its row. The right ones come first, and may set the others' time limit.
-    fn fill_table(
-        &self,
-        check: &Check<'_, P::Case>,
-        tests: &[Test<'_>],
-        outcome: &mut Outcome,
-    ) -> Result<Vec<Option<Caught<P::Case>>>> {
-        let (mut slowest, mut caught) = (Duration::ZERO, Vec::new());
-        self.events.emit(Event::Searching { total: Some(check.entrants.len() as u64) });
-        for entrant in check.entrants {
-            let sets_the_limit = entrant.labelled.expected == Expected::Right;
-            if let Some(timing) = check.timing.filter(|_| !sets_the_limit) {
-                entrant.program.set_time_limit(timing.limit(slowest));
-            }
-            let (path, tally) = (&entrant.labelled.path, &mut Tally::default());
-            let doing = format!("testing {}", path.display());
-            let failed = self.events.during(&doing, || self.on_tests(entrant, tests, tally))?;
-            entrant.program.rest();
-            if sets_the_limit && failed.is_none() {
-                slowest = slowest.max(tally.slowest);
-            }
-            outcome.solutions.push(Checked {
-                name: path.strip_prefix(check.folder).unwrap_or(path).display().to_string(),
-                label: entrant.labelled.label.clone(),
-                is_ok: entrant.is_right() == failed.is_none(),
-                tests: failed.as_ref().map(|it| it.2.fault.verdict),
-                finding: None,
-                remark: String::new(),
-            });
-            caught.push(failed);
-            self.events.emit(Event::Searched(1));
-        }
-        if let Some(limit) = check.timing.map(|timing| timing.limit(slowest)) {
-            self.events.note(format!(
-                "the time limit is {limit:?}, from the accepted solutions' slowest test of {slowest:.2?}"
+        if let Some(timing) = self.timing {
+            let (limit, slowest) = (timing.limit(checked.slowest_test), checked.slowest_test);
+            events.note(format!(
+                "the time limit is {limit:?}, since the slowest test took {slowest:.2?}"
             ));
-            // A right solution is not blamed for a limit that it has set itself.
-            check.entrants.iter().for_each(|it| it.program.set_time_limit(2 * limit));
         }
-        Ok(caught)
+        Ok(())
     }
 
-    /// Failures are shrunk only at the end, when it is known which reference can be trusted.
-    pub(super) fn run_tests(
-        &self,
-        check: &Check<'_, P::Case>,
-        outcome: &mut Outcome,
-    ) -> Result<()> {
-        let tests = self.tests()?;
-        let caught = self.fill_table(check, &tests, outcome)?;
-        self.with_sound_reference(check, outcome, |session, _, outcome| {
-            for (at, caught) in caught.into_iter().enumerate() {
-                let Some((number, case, failure)) = caught else { continue };
-                let (entrant, test) = (&check.entrants[at], tests[number as usize].0);
-                let session = session.with(&*entrant.solver, session.judge.oracle);
-                let finding =
-                    session.shrunk_finding(case, failure, Origin::File(test.path.clone()));
-                outcome.solutions[at].finding = Some(finding);
-                entrant.program.rest();
-                interrupt::check()?;
+    /// What the validators say of the tests that they do not accept.
+    fn rejections(&self, tests: &[StoredCase]) -> Vec<String> {
+        let Some(validator) =
+            self.parts.validator.as_ref().filter(|_| self.session.has_trusted_samples)
+        else {
+            return Vec::new();
+        };
+        let rejection = |test: &StoredCase| {
+            let case = self.session.read_sample(test);
+            let error = case.and_then(|case| validator.require(&case.text())).err()?;
+            Some(format!("{}: {error:#}", test.path.display()))
+        };
+        tests.par_iter().filter_map(rejection).collect()
+    }
+
+    /// The first right solution answers those that have no answer, once for all, into `folder`.
+    fn answer(&self, tests: &mut [StoredCase], folder: &Path) -> Result<()> {
+        let Some(first) = self.parts.solutions.iter().find(|solution| solution.label.is_right)
+        else {
+            return Ok(());
+        };
+        let solver = self.parts.solver(first.program.clone());
+        let oracle = Oracle::on_trial(solver, false, Reply::Unjudged);
+        let unanswered = tests.par_iter_mut().enumerate().filter(|(_, test)| !test.has_answer());
+        unanswered.try_for_each(|(number, test)| {
+            let case =
+                self.session.read_sample(test).with_context(|| test.path.display().to_string())?;
+            if let Reply::Answer(answer) =
+                oracle.answer(&Input::new(&case), Call::EXACT, Phase::Report)?
+            {
+                let path = folder.join(number.to_string());
+                fs::write(&path, answer.output.bytes())?;
+                test.take_answer_from(path);
             }
             Ok(())
         })
+    }
+
+    /// Fills in the row's verdicts on the tests, and returns the failure that tells most.
+    fn run_on(
+        &self,
+        tests: &Tests<'_, P>,
+        at: usize,
+        checked: &mut Checked,
+    ) -> Result<Option<Hit<P::Case>>> {
+        let sets_time_limit = checked.rows[at].label.sets_time_limit;
+        let solver = match sets_time_limit {
+            true => self.parts.solver(self.parts.solutions[at].program.clone()),
+            false => self.solver(at, checked),
+        };
+        let (row, mut tally) = (&mut checked.rows[at], Tally::default());
+        let (mut positions, mut telling) = (0..checked.tests, None);
+        while row.needs_more_tests() {
+            let entrants = [Entrant { excused: &row.on_tests, ..Entrant::new(&*solver) }];
+            let search = self.search(None, &entrants, self.never());
+            let Some(hit) = search.next_hits(tests, &mut positions, &mut tally)?.pop() else {
+                break;
+            };
+            let verdict = hit.failure.fault.verdict;
+            row.on_tests.push(verdict);
+            tally.slowest = tally.slowest.max(hit.failure.time);
+            if row.verdict_on_tests() == Some(verdict) {
+                telling = Some(hit);
+            }
+        }
+        row.is_tested = true;
+        if sets_time_limit && !row.on_tests.contains(&Verdict::TimeLimit) {
+            checked.slowest_test = checked.slowest_test.max(tally.slowest);
+        }
+        Ok(telling)
     }
 }

@@ -7,7 +7,7 @@ fn rare(digits: &[u8]) -> bool {
 }
 
 fn index(outcome: &Outcome) -> Option<u64> {
-    match outcome.findings.first()?.origin {
+    match outcome.findings().first()?.origin {
         Origin::Generated { index, .. } => Some(index),
         _ => None,
     }
@@ -18,7 +18,7 @@ fn the_lowest_failing_case_wins_however_many_workers_there_are() {
     let first = (0..).find(|&index| rare(&generated(index).0)).unwrap();
     for jobs in [1, 2, 7] {
         let outcome = Rig { jobs, ..Rig::new(wrong_if(rare)) }.search();
-        assert_eq!((index(&outcome), outcome.tally.compared), (Some(first), first + 1));
+        assert_eq!((index(&outcome), outcome.tally().unwrap().compared), (Some(first), first + 1));
         assert_eq!(counterexample(&outcome), "77");
     }
 }
@@ -33,7 +33,7 @@ fn the_shards_together_run_every_case_once() {
     }));
     let counts = [0, 1, 2].map(|remainder| {
         let plan = Plan { iters: Some(100), shard: Shard { remainder, parts: 3 }, ..PLAN };
-        rig.session(|session| session.search(&plan, true)).tally.compared
+        rig.search_with(&plan, true).tally().unwrap().compared
     });
     let mut whole: Vec<_> = (0..100).map(|index| generated(index).0).collect();
     whole.sort();
@@ -44,8 +44,8 @@ fn the_shards_together_run_every_case_once() {
 #[test]
 fn a_clean_run_counts_what_it_covered() {
     let plan = Plan { size: Size::Mixed, iters: Some(10_000), ..PLAN };
-    let outcome = Rig::new(right()).session(|session| session.search(&plan, true));
-    let tally = &outcome.tally;
+    let outcome = Rig::new(right()).search_with(&plan, true);
+    let tally = outcome.tally().unwrap();
     assert_eq!((outcome.status(), tally.compared), (Status::Agreed, 10_000));
     assert_eq!((tally.by_reference, tally.largest.0), ([10_000, 0, 0], 12));
     assert_eq!(
@@ -56,7 +56,7 @@ fn a_clean_run_counts_what_it_covered() {
     assert!((2_000..2_800).contains(&tally.by_class[Class::Medium as usize]));
     assert!(!tally.answers_are_all_alike());
     let constant = || scripted(|_, _| says(3));
-    assert!(Rig::against(constant(), constant()).search().tally.answers_are_all_alike());
+    assert!(Rig::against(constant(), constant()).search().tally().unwrap().answers_are_all_alike());
 }
 
 #[test]
@@ -70,17 +70,43 @@ fn large_cases_take_their_turns_in_order_and_thin_out_after_the_default_run() {
     assert!((4_500..5_500).contains(&late_medium));
 }
 
+/// Its candidate takes a second a case. One worker, so that the seconds add up as they would.
+fn slow_rig() -> Rig {
+    let clock = SetClock::new();
+    let passing = clock.clone();
+    let candidate = scripted(move |digits, _| {
+        passing.advance(Duration::from_secs(1));
+        says(sum(digits))
+    });
+    Rig { clock, jobs: 1, ..Rig::new(candidate) }
+}
+
+fn for_seconds(seconds: u64) -> Plan {
+    Plan { iters: None, time: Some(Duration::from_secs(seconds)), ..PLAN }
+}
+
 #[test]
 fn a_search_for_a_time_ends_by_itself() {
-    let plan = Plan { iters: None, time: Some(Duration::from_millis(300)), ..PLAN };
-    let outcome = Rig::new(right()).session(|session| session.search(&plan, true));
-    assert_eq!(outcome.status(), Status::Agreed);
+    let outcome = slow_rig().search_with(&for_seconds(30), true);
+    assert_eq!((outcome.status(), outcome.tally().unwrap().compared), (Status::Agreed, 30));
+}
+
+#[test]
+fn samples_and_saved_cases_get_half_of_the_time_and_the_rest_are_named() {
+    let mut rig = slow_rig();
+    for number in 0..8 {
+        rig.store(&format!("toy/{number}.in"), "12");
+        rig.samples.push(StoredCase::quoted("page".as_ref(), number, "34", Some("7".to_owned())));
+    }
+    let outcome = rig.search_with(&for_seconds(20), false);
+    assert_eq!((outcome.stored().len(), outcome.tally().unwrap().compared), (10, 10));
+    assert!(outcome.warnings[0].message.contains("6 cases were not run"));
 }
 
 #[test]
 fn comparing_nothing_is_no_pass() {
     let none = Plan { iters: Some(0), ..PLAN };
-    let outcome = Rig::new(right()).session(|session| session.search(&none, true));
+    let outcome = Rig::new(right()).search_with(&none, true);
     assert!(complaints(&outcome).contains("no cases to run"));
     for (run, words) in [
         (fails(Verdict::TimeLimit, Signature::Other), "--max"),
@@ -95,7 +121,7 @@ fn comparing_nothing_is_no_pass() {
 #[test]
 fn only_the_shrunk_case_stays_saved_and_it_answers_first_next_time() {
     let rig = Rig::new(wrong_if(rare));
-    let path = rig.search().findings[0].path.clone().unwrap();
+    let path = rig.search().findings()[0].path.clone().unwrap();
     assert_eq!(rig.corpus().cases().unwrap().len(), 1);
     assert_eq!(std::fs::read(path.with_extension("out")).unwrap(), b"14\n");
     let about = std::fs::read_to_string(
@@ -108,14 +134,17 @@ fn only_the_shrunk_case_stays_saved_and_it_answers_first_next_time() {
     }
 
     rig.store("toy/longer.in", "7701");
-    let again = rig.session(|session| session.search(&PLAN, false));
-    assert_eq!((counterexample(&again), index(&again), again.tally.compared), ("77", None, 0));
+    let again = rig.search_with(&PLAN, false);
+    assert_eq!(
+        (counterexample(&again), index(&again), again.tally().unwrap().compared),
+        ("77", None, 0)
+    );
 }
 
 #[test]
 fn an_earlier_copy_of_the_case_with_another_answer_is_pointed_out() {
     let rig = Rig::new(wrong_if(rare));
-    let path = rig.search().findings[0].path.clone().unwrap();
+    let path = rig.search().findings()[0].path.clone().unwrap();
     assert_eq!(rig.notes(), "");
     std::fs::write(path.with_extension("out"), "15").unwrap();
     rig.search();
@@ -148,11 +177,11 @@ fn a_replay_goes_on_past_failures_and_flaws() {
         ("f.in", "111111"),
     ];
     files.iter().for_each(|(name, text)| _ = rig.store(&format!("toy/{name}"), text));
-    let outcome = rig.session(|session| session.replay(&[]));
-    let results: Vec<_> = outcome.stored.iter().map(|stored| &stored.result).collect();
+    let outcome = rig.session(|session| session.replay(&rig.judge(), &[]));
+    let results: Vec<_> = outcome.stored().iter().map(|stored| &stored.result).collect();
     use ReplayResult::{Failed, Flawed, Passed};
     assert!(matches!(results[..], [Passed, Flawed(_), Failed, Flawed(_), Failed, Passed]));
-    assert_eq!((outcome.status(), outcome.findings.len()), (Status::Failed, 2));
+    assert_eq!((outcome.status(), outcome.findings().len()), (Status::Failed, 2));
     assert!(complaints(&outcome).contains("d.in: the stored answer is stale"));
 }
 
@@ -162,7 +191,8 @@ fn a_replay_asks_the_other_solvers_where_they_are_affordable() {
     rig.store("toy/short.in", "77");
     rig.store("toy/long.in", "7700");
     let outcome = rig.session(|session| {
-        session.replay(&[(Box::new(wrong_if(rare)), |case: &Digits| case.0.len() < 3)])
+        session
+            .replay(&rig.judge(), &[(Box::new(wrong_if(rare)), |case: &Digits| case.0.len() < 3)])
     });
     assert_eq!(counterexample(&outcome), "77");
     assert!(rig.notes().contains("long.in: too large"));
@@ -211,6 +241,6 @@ fn a_case_that_another_run_withdraws_during_a_replay_is_no_flaw() {
     rig.store("toy/first.in", "1");
     let later = rig.store("toy/later.in", "111");
     rig.candidate = wrong_if(move |_| std::fs::remove_file(&later).is_err());
-    let outcome = rig.session(|session| session.replay(&[]));
-    assert_eq!((outcome.status(), outcome.stored.len()), (Status::Agreed, 1));
+    let outcome = rig.session(|session| session.replay(&rig.judge(), &[]));
+    assert_eq!((outcome.status(), outcome.stored().len()), (Status::Agreed, 1));
 }

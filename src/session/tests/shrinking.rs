@@ -9,7 +9,7 @@ const ONLY_EDITS: Toy = Toy { fresh: false, enumerates: false, ..TOY };
 
 fn shrunk(problem: Toy, candidate: Scripted, input: &str) -> (String, Minimal) {
     let outcome = Rig { problem, ..Rig::new(candidate) }.shrink(input);
-    (counterexample(&outcome).to_owned(), outcome.findings[0].minimal.clone())
+    (counterexample(&outcome).to_owned(), outcome.findings()[0].minimal.clone())
 }
 
 fn exhaustive(tried: u64) -> Minimal {
@@ -35,12 +35,19 @@ fn a_hurry_does_not_leave_a_long_input_barely_tried() {
     // Only the fifteenth edit works, and those before it outlast a pass's time.
     let (long, shorter) = ([[9; 100].as_slice(), &[0; 700]].concat(), [0; 700]);
     let text: String = long.iter().map(u8::to_string).collect();
+    let clock = SetClock::new();
+    let passing = clock.clone();
     let candidate = wrong_if(move |digits| {
-        std::thread::sleep(Duration::from_millis(if digits[0] == 9 { 200 } else { 0 }));
+        passing.advance(Duration::from_millis(if digits[0] == 9 { 100 } else { 0 }));
         digits == long || digits == shorter
     });
-    let outcome = Rig { problem: ONLY_EDITS, ..Rig::new(candidate) }.session(|session| {
-        Session { is_hurried: true, ..session }.shrink("given".as_ref(), text.as_bytes())
+    let rig = Rig { problem: ONLY_EDITS, clock, ..Rig::new(candidate) };
+    let outcome = rig.session(|session| {
+        Session { is_hurried: true, ..session }.shrink(
+            &rig.judge(),
+            "given".as_ref(),
+            text.as_bytes(),
+        )
     });
     assert_eq!(counterexample(&outcome).len(), 700);
 }
@@ -83,7 +90,7 @@ fn minimality_is_not_claimed_over_inputs_that_could_not_be_judged() {
         let rig = Rig::against(reference, wrong_if(|digits| digits.len() > 1));
         let outcome = rig.shrink("987");
         assert_eq!(
-            (counterexample(&outcome), &outcome.findings[0].minimal),
+            (counterexample(&outcome), &outcome.findings()[0].minimal),
             ("00", &Minimal::Local)
         );
         assert_eq!(
@@ -146,7 +153,7 @@ fn the_budget_counts_calls_so_every_machine_stops_at_the_same_place() {
     let results = [1, 2, 5].map(|jobs| {
         let costly = Scripted { cost: 20_000_000, ..wrong_if(|digits| sum(digits) > 200) };
         let outcome = Rig { jobs, ..Rig::new(costly) }.shrink(&"2468".repeat(30));
-        (counterexample(&outcome).to_owned(), outcome.findings[0].minimal.clone())
+        (counterexample(&outcome).to_owned(), outcome.findings()[0].minimal.clone())
     });
     assert!(results[0].0.len() < 60 && results[0].1 == Minimal::Partial, "{results:?}");
     assert!(results.iter().all(|result| *result == results[0]));
@@ -156,7 +163,7 @@ fn the_budget_counts_calls_so_every_machine_stops_at_the_same_place() {
 fn without_a_way_to_check_edits_the_shortest_generated_failure_is_reported() {
     let problem = Toy { unshrinkable: true, ..TOY };
     let outcome = Rig { problem, ..Rig::new(wrong_if(|digits| sum(digits) > 24)) }.search();
-    let finding = &outcome.findings[0];
+    let finding = &outcome.findings()[0];
     assert_eq!(
         (finding.size.as_str(), &finding.minimal),
         ("3", &Minimal::Unshrunk(Some("a reason")))

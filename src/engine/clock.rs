@@ -1,0 +1,55 @@
+//! Time as a search sees it, from a clock that a test can set.
+
+use std::time::{Duration, Instant};
+
+pub trait Clock: Sync {
+    fn now(&self) -> Instant;
+}
+
+pub struct WallClock;
+
+impl Clock for WallClock {
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Deadline<'a> {
+    pub(super) clock: &'a dyn Clock,
+    end: Option<Instant>,
+}
+
+impl<'a> Deadline<'a> {
+    pub fn never(clock: &'a dyn Clock) -> Self {
+        Self { clock, end: None }
+    }
+
+    /// This deadline, or `time` from now if that is sooner.
+    pub fn within(self, time: Duration) -> Self {
+        let ends = [self.end, self.clock.now().checked_add(time)];
+        Self { end: ends.into_iter().flatten().min(), ..self }
+    }
+
+    /// This deadline, or `time` from now if that is later.
+    pub fn at_least(self, time: Duration) -> Self {
+        Self { end: self.end.map(|end| end.max(self.clock.now() + time)), ..self }
+    }
+
+    /// The deadline of a stage that gets this fraction of the time that is left.
+    pub fn share(self, fraction: f64) -> Self {
+        self.left().map_or(self, |left| self.within(left.mul_f64(fraction)))
+    }
+
+    pub fn postponed(self, delay: Duration) -> Self {
+        Self { end: self.end.and_then(|end| end.checked_add(delay)), ..self }
+    }
+
+    pub fn left(&self) -> Option<Duration> {
+        Some(self.end?.saturating_duration_since(self.clock.now()))
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.left() == Some(Duration::ZERO)
+    }
+}

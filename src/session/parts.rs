@@ -1,0 +1,184 @@
+//! A problem's programs and fixed cases: all that does not depend on the type of its cases.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use tempfile::TempDir;
+
+use super::programs::{Request, Solvers, build};
+use super::setters;
+use crate::corpus::StoredCase;
+use crate::engine::{BoxedSolver, Case};
+use crate::events::Events;
+use crate::helpers::{Interactive, Interactor, Validator, output_of};
+use crate::package::setter::{Helper, Label};
+use crate::package::{Need, Package, Words};
+use crate::program::{Program, ProgramGuide, Role, Source};
+
+#[derive(Default)]
+pub struct Parts {
+    pub candidate: Option<Program>,
+    pub reference: Option<Program>,
+    pub checker: Option<Program>,
+    pub interactor: Option<Interactor>,
+    pub validator: Option<Validator>,
+    pub generators: Vec<Program>,
+    pub samples: Vec<StoredCase>,
+    /// It holds the tests that a package's generators printed.
+    pub made_tests: Option<TempDir>,
+    /// For a check, the right ones first.
+    pub solutions: Vec<Solution>,
+    /// Of the solutions that could not be built.
+    pub errors: Vec<String>,
+}
+
+pub struct Solution {
+    /// Within the package.
+    pub name: String,
+    pub label: Label,
+    pub program: Program,
+}
+
+pub fn files<'a>(paths: impl IntoIterator<Item = &'a PathBuf>, is_needed: bool) -> Vec<Source> {
+    paths.into_iter().filter(|_| is_needed).cloned().map(Source::File).collect()
+}
+
+fn lists(words: &Option<Words>) -> Vec<Vec<String>> {
+    words.iter().map(|words| words.0.clone()).collect()
+}
+
+/// The user's own with their arguments, and then the setter's.
+fn helpers(own: &[PathBuf], words: &Option<Words>, of_setter: Option<&Vec<Helper>>) -> Vec<Helper> {
+    let own = own.iter().map(|path| Helper { path: path.clone(), argument_lists: lists(words) });
+    own.chain(of_setter.into_iter().flatten().cloned()).collect()
+}
+
+fn with_arguments(programs: Vec<Program>, helpers: Vec<Helper>) -> Vec<Program> {
+    let pairs = programs.into_iter().zip(helpers);
+    pairs.map(|(program, helper)| program.with_arguments(helper.argument_lists)).collect()
+}
+
+impl Parts {
+    /// Builds what the request needs, side by side.
+    pub fn build(
+        package: &Package,
+        request: &Request,
+        candidate: Option<Source>,
+        has_reference: bool,
+        events: &Events,
+    ) -> Result<Self> {
+        let (settings, setter, needs) = (&package.settings, package.setter.as_ref(), request.needs);
+        let has_spec = settings.spec.is_some() || package.spec_text.is_some();
+        let generates = needs.inputs == Need::NewInputs || needs.shrinks && !has_spec;
+        let judges = matches!(needs.solvers, Solvers::Candidate | Solvers::Labelled);
+        let refers =
+            has_reference && matches!(needs.solvers, Solvers::Candidate | Solvers::Reference);
+        let validating = helpers(
+            settings.validator.as_slice(),
+            &settings.validator_args,
+            setter.map(|setter| &setter.validators),
+        );
+        let generating = helpers(
+            &package.generators,
+            &settings.generator_args,
+            setter.map(|setter| &setter.generators),
+        );
+        let sources = [
+            (Vec::from_iter(candidate), Role::Candidate),
+            (files(&settings.reference, refers), Role::Reference),
+            (files(validating.iter().map(|helper| &helper.path), true), Role::Helper),
+            (files(&settings.checker, judges), Role::Checker),
+            (files(&settings.interactor, judges), Role::Checker),
+            (files(generating.iter().map(|helper| &helper.path), generates), Role::Helper),
+            (files(&package.single_generators, needs.samples), Role::Helper),
+        ];
+        let [
+            mut candidate,
+            mut reference,
+            validators,
+            mut checker,
+            mut interactor,
+            generators,
+            single_generators,
+        ] = build(package, request, sources, events)?;
+        let protocol = settings.protocol.unwrap_or_default();
+        // Under Kattis's protocol the interactor is the checker, and so gets its arguments.
+        let of_interactor =
+            if checker.is_empty() { lists(&settings.checker_args) } else { Vec::new() };
+        let mut parts = Self {
+            candidate: candidate.pop(),
+            reference: reference.pop(),
+            checker: checker
+                .pop()
+                .map(|program| program.with_arguments(lists(&settings.checker_args))),
+            interactor: interactor.pop().map(|program| Interactor {
+                program: program.with_arguments(of_interactor),
+                protocol,
+            }),
+            validator: Validator::new(with_arguments(validators, validating), protocol),
+            generators: with_arguments(generators, generating),
+            samples: package.samples.clone(),
+            ..Self::default()
+        };
+        for (program, path) in single_generators.iter().zip(&package.single_generators) {
+            let answers = vec![path.with_added_extension("out")];
+            parts.samples.push(StoredCase::sample(
+                path.clone(),
+                answers,
+                Some(output_of(program, &[])?),
+            ));
+        }
+        if needs.samples {
+            setters::make_tests(package, request, &mut parts, events)?;
+        }
+        if needs.solvers == Solvers::Labelled {
+            setters::build_solutions(package, request, &mut parts, events)?;
+        }
+        setters::measure_time_limit(package, &mut parts)?;
+        Ok(parts)
+    }
+
+    /// With the interactor, if there is one.
+    pub fn solver<C: Case>(&self, solution: Program) -> BoxedSolver<C> {
+        match self.interactor.clone() {
+            Some(interactor) => Box::new(Interactive { solution, interactor }),
+            None => Box::new(solution),
+        }
+    }
+
+    /// The reference, or else the first labelled solution.
+    pub fn most_trusted(&self) -> Option<&Program> {
+        self.reference.as_ref().or(self.solutions.first().map(|solution| &solution.program))
+    }
+
+    pub fn guide<'a>(
+        &self,
+        program: &Program,
+        package: &'a Package,
+        request: &Request,
+        events: &'a Events,
+    ) -> ProgramGuide<'a> {
+        let request = Request { trace: true, sanitize: false, ..request.clone() };
+        let (source, is_interactive) = (program.source().clone(), self.interactor.is_some());
+        ProgramGuide::new([program].into_iter().chain(self.most_trusted()), move || {
+            if is_interactive || !matches!(source, Source::File(_)) {
+                bail!("it cannot be run alone from a source");
+            }
+            let [mut built] =
+                build(package, &request, [(vec![source.clone()], Role::Candidate)], events)?;
+            Ok(built.remove(0))
+        })
+    }
+
+    /// The environment variables that its programs may depend on.
+    pub fn variables(&self) -> BTreeSet<String> {
+        let single = [&self.candidate, &self.reference, &self.checker].into_iter().flatten();
+        let validators = self.validator.iter().flat_map(Validator::programs);
+        let interactor = self.interactor.iter().map(|interactor| &interactor.program);
+        let solutions = self.solutions.iter().map(|solution| &solution.program);
+        let all =
+            single.chain(validators).chain(interactor).chain(&self.generators).chain(solutions);
+        all.flat_map(Program::variables).collect()
+    }
+}

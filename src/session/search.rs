@@ -1,0 +1,182 @@
+//! The search: stored cases, numbered ones, and then guided ones, which come last so as not to disturb those.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::outcome::{Origin, Outcome, Searched, Work};
+use super::{Session, doubts};
+use crate::corpus::StoredCase;
+use crate::engine::{
+    Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Numbered, Plan, Problem, Search, Size,
+    Tally,
+};
+use crate::events::{Event, Events};
+use crate::warning::Warning;
+
+/// Samples and saved cases get at most this share of the time.
+const STORED_SHARE: f64 = 0.5;
+/// Enough for each worker to start a case, if the last stored one overran the time.
+const LEAST_NUMBERED_TIME: Duration = Duration::from_millis(100);
+/// A shorter search is taken to be a quick look, which is not worth a second build to guide it.
+const FEWEST_GUIDED_ITERS: u64 = 1_000;
+/// In less, that build alone could overrun the guided share of the time.
+const LEAST_GUIDED_TIME: Duration = Duration::from_secs(20);
+/// Guided cases are one for this many numbered ones, or get this fraction of the time.
+const GUIDED_PART: u32 = 4;
+/// A longer stored case is no parent of guided ones, and so is not read.
+const LONGEST_PARENT: u64 = 128 << 10;
+
+impl<P: Problem> Session<'_, P> {
+    /// Up to the first failure. The saved cases are left out if `fresh`.
+    pub fn search(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        guide: Option<&dyn Guide>,
+        plan: &Plan,
+        fresh: bool,
+    ) -> Outcome {
+        let mut searched = Searched::new(judge, plan);
+        let outcome = self.run(&mut || {
+            let deadline = self.deadline(plan);
+            let stored = &mut searched.stored;
+            self.run_stored(judge, fresh, deadline.share(STORED_SHARE), deadline, stored)?;
+            searched.finding = stored.findings.pop();
+            if searched.finding.is_none() {
+                let guide = guide.filter(|_| self.is_guided(plan));
+                let start = self.clock.now();
+                let result = self.run_new(judge, guide, (plan, fresh), deadline, &mut searched);
+                searched.elapsed = self.clock.now() - start;
+                result?;
+            }
+            Ok(self.doubts(judge, plan, &searched))
+        });
+        Outcome { work: Work::Search(Box::new(searched)), ..outcome }
+    }
+
+    fn run_new(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        guide: Option<&dyn Guide>,
+        (plan, fresh): (&Plan, bool),
+        deadline: Deadline<'_>,
+        searched: &mut Searched,
+    ) -> Result<()> {
+        let numbered_end = numbered_deadline(deadline, guide.is_some());
+        let hit = self.first_numbered_hit(judge, plan, numbered_end, &mut searched.tally)?;
+        searched.is_unrepeatable = !self.problem.is_repeatable()?;
+        if let Some(hit) = hit {
+            self.report_numbered(judge, hit, plan, deadline, searched);
+            return Ok(());
+        }
+        doubts::require_comparisons(judge, &searched.tally)?;
+        let Some(guide) = guide else { return Ok(()) };
+        let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
+        let entrants = [Entrant::new(judge.candidate)];
+        let search = self.search_of(judge, &entrants, deadline);
+        let hit = self.guided_hits(&search, guide, plan, &saved, &mut searched.guided)?.pop();
+        searched.finding = hit.map(|hit| {
+            let origin = guided_origin(plan, hit.index, !saved.is_empty());
+            self.shrink_and_save(judge, hit.case, hit.failure, origin, deadline)
+        });
+        Ok(())
+    }
+
+    fn search_of<'b>(
+        &'b self,
+        judge: &Judge<'b, P::Case>,
+        entrants: &'b [Entrant<'b, P::Case>],
+        deadline: Deadline<'b>,
+    ) -> Search<'b, P> {
+        let Judge { oracle, checker, .. } = *judge;
+        Search { problem: self.problem, oracle, checker, entrants, deadline, events: self.events }
+    }
+
+    pub(super) fn first_numbered_hit(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        plan: &Plan,
+        deadline: Deadline<'_>,
+        tally: &mut Tally,
+    ) -> Result<Option<Hit<P::Case>>> {
+        self.events.emit(Event::Searching { total: plan.total() });
+        let entrants = [Entrant::new(judge.candidate)];
+        let cases = Numbered { problem: self.problem, plan };
+        let search = self.search_of(judge, &entrants, deadline);
+        Ok(search.next_hits(&cases, &mut plan.positions(), tally)?.pop())
+    }
+
+    pub(super) fn report_numbered(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        hit: Hit<P::Case>,
+        plan: &Plan,
+        deadline: Deadline<'_>,
+        searched: &mut Searched,
+    ) {
+        let origin = Origin::Generated { seed: plan.seed, index: hit.index };
+        let finding = self.shrink_and_save(judge, hit.case, hit.failure, origin, deadline);
+        if !deadline.has_passed() {
+            searched.cost = self.cost_of_time_out(judge, plan, &finding);
+        }
+        searched.finding = Some(finding);
+    }
+
+    pub(super) fn is_guided(&self, plan: &Plan) -> bool {
+        plan.iters.is_none_or(|iters| iters >= FEWEST_GUIDED_ITERS)
+            && plan.time.is_none_or(|time| time >= LEAST_GUIDED_TIME)
+            && matches!(plan.size, Size::Mixed | Size::Small)
+            && self.problem.can_mutate()
+    }
+
+    pub(super) fn guided_hits(
+        &self,
+        search: &Search<'_, P>,
+        guide: &dyn Guide,
+        plan: &Plan,
+        saved: &[StoredCase],
+        tally: &mut Tally,
+    ) -> Result<Vec<Hit<P::Case>>> {
+        if P::IS_BUILT_IN || search.deadline.has_passed() {
+            return Ok(Vec::new());
+        }
+        let read =
+            |stored: &StoredCase| self.problem.read(&stored.input().ok()?, &Events::ignored()).ok();
+        let stored = self.samples.iter().chain(saved);
+        let parents: Vec<P::Case> =
+            stored.filter(|stored| stored.length() <= LONGEST_PARENT).filter_map(read).collect();
+        let cases = plan.iters.map_or(u32::MAX.into(), |iters| iters / iters_per_guided(plan));
+        GuidedSearch { search, guide, plan }.run(&parents, cases, tally)
+    }
+
+    pub(super) fn doubts(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        plan: &Plan,
+        searched: &Searched,
+    ) -> Vec<Warning> {
+        match &searched.finding {
+            Some(finding) => doubts::of_finding(finding, judge.checker, &searched.tally),
+            None => {
+                let mut all =
+                    doubts::of_trials(&searched.tally, &searched.guided, judge.oracle.is_some());
+                all.extend(doubts::of_search(self.problem, plan, &searched.tally));
+                all
+            }
+        }
+    }
+}
+
+pub(super) fn numbered_deadline(deadline: Deadline<'_>, is_guided: bool) -> Deadline<'_> {
+    let share = if is_guided { 1.0 - 1.0 / f64::from(GUIDED_PART) } else { 1.0 };
+    deadline.share(share).at_least(LEAST_NUMBERED_TIME)
+}
+
+fn iters_per_guided(plan: &Plan) -> u64 {
+    u64::from(GUIDED_PART) * plan.shard.parts
+}
+
+pub(super) fn guided_origin(plan: &Plan, index: u64, needs_corpus: bool) -> Origin {
+    let iters = FEWEST_GUIDED_ITERS.max((index + 1) * iters_per_guided(plan));
+    Origin::Guided { seed: plan.seed, iters, needs_corpus }
+}
