@@ -2,11 +2,13 @@
 
 mod api;
 mod builtin;
+mod check;
 mod checkers;
 mod commands;
 mod containment;
 mod corpus;
 mod folders;
+mod formats;
 mod generators;
 mod guided;
 mod identity;
