@@ -35,6 +35,7 @@ pub enum WarningKind {
     IgnoredFlag,
     EmptyDialogue,
     WindowsOnly,
+    DoubtfulTest,
 }
 
 impl fmt::Display for Warning {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use log::debug;
 
+use super::judge::TwoAnswers;
 use super::scan::{ParallelScan, Probe};
 use super::schedule::Refused;
 use super::{
@@ -70,11 +71,13 @@ pub struct Entrant<'a, C> {
     pub is_reference: bool,
     /// These verdicts are no news, and count as passes.
     pub excused: &'a [Verdict],
+    /// For a brute force: an oracle of it, which learns what to spare it, and calls a crash invalid.
+    pub reach: Option<&'a Oracle<C>>,
 }
 
 impl<'a, C> Entrant<'a, C> {
     pub fn new(solver: &'a dyn Solver<C>) -> Self {
-        Self { solver, is_reference: false, excused: &[] }
+        Self { solver, is_reference: false, excused: &[], reach: None }
     }
 }
 
@@ -169,9 +172,19 @@ impl<P: Problem> Search<'_, P> {
         let (mut failures, mut slowest) = (Vec::new(), Duration::ZERO);
         let mut is_compared = answer.is_some();
         for (at, entrant) in self.entrants.iter().enumerate() {
-            let trial = match &answer {
-                Some(answer) if entrant.is_reference => self.judge(at).grade_own(&input, answer)?,
-                _ => self.judge(at).grade(&input, answer.clone(), call)?,
+            let own = match (&answer, entrant.reach) {
+                (Some(answer), _) if entrant.is_reference => Some(Reply::Answer(answer.clone())),
+                (_, Some(reach)) => Some(reach.answer(&input, call, Phase::Search)?),
+                _ => None,
+            };
+            let trial = match own {
+                Some(Reply::Answer(own)) => {
+                    self.judge(at).grade_given(&input, answer.clone(), own)?
+                }
+                Some(Reply::Unjudged) => continue,
+                Some(Reply::Invalid) | None => {
+                    self.judge(at).grade(&input, answer.clone(), call)?
+                }
             };
             match trial {
                 Trial::Passed { is_judged, time, .. } => {
@@ -204,7 +217,12 @@ impl<P: Problem> Search<'_, P> {
         for (nth, (entrant, failure)) in failures.into_iter().enumerate() {
             let trial = match failure.expected {
                 None if tally.validity_unknown >= MOST_WAITS_IN_VAIN => Trial::ValidityUnknown,
-                _ => self.judge(entrant).confirm(&Input::new(&case), failure, Phase::Report)?,
+                _ => {
+                    match self.judge(entrant).confirm(&Input::new(&case), failure, Phase::Report) {
+                        Ok(trial) => trial,
+                        Err(error) => return self.blame_reference(error, index, case),
+                    }
+                }
             };
             if nth == 0 {
                 tally.record_trial(&case, &trial);
@@ -214,5 +232,19 @@ impl<P: Problem> Search<'_, P> {
             }
         }
         Ok(hits)
+    }
+
+    /// Two answers to one input are a verdict on a reference that is on trial, and otherwise an error.
+    fn blame_reference(
+        &self,
+        error: anyhow::Error,
+        index: u64,
+        case: P::Case,
+    ) -> Result<Vec<Hit<P::Case>>> {
+        let Some(entrant) = self.entrants.iter().position(|entrant| entrant.is_reference) else {
+            return Err(error);
+        };
+        let failure = error.downcast::<TwoAnswers>()?.as_failure();
+        Ok(vec![Hit { entrant, index, case, failure }])
     }
 }

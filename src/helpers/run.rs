@@ -53,6 +53,9 @@ impl Protocol {
             (Self::Testlib, Some(KATTIS_ACCEPTS | KATTIS_REJECTS)) => {
                 account_with(run, "; for a Kattis program, give --protocol kattis")
             }
+            (Self::Kattis, Some(0)) => {
+                account_with(run, "; under Kattis's protocol, only 42 accepts")
+            }
             _ => account(run),
         }
     }

@@ -1,5 +1,7 @@
 //! The user's validators, which say whether an input is valid.
 
+use std::ops::Range;
+
 use anyhow::{Result, anyhow, bail};
 
 use super::run::{KATTIS_ACCEPTS, Protocol, as_arguments, exit_code};
@@ -71,10 +73,14 @@ impl Validator {
         Ok(None)
     }
 
-    fn judge(&self, input: &[u8], is_confirmed: bool) -> Result<Option<String>> {
-        let (groups, mut first) =
-            (self.programs.iter().map(|program| program.argument_lists().len()).max(), None);
-        for group in 0..groups.unwrap_or(1) {
+    fn judge(
+        &self,
+        groups: Range<usize>,
+        input: &[u8],
+        is_confirmed: bool,
+    ) -> Result<Option<String>> {
+        let mut first = None;
+        for group in groups {
             let Some(objection) = self.of_group(group, input, is_confirmed)? else {
                 return Ok(None);
             };
@@ -83,12 +89,22 @@ impl Validator {
         Ok(first)
     }
 
+    fn groups(&self) -> Range<usize> {
+        0..self.programs.iter().map(|program| program.argument_lists().len()).max().unwrap_or(1)
+    }
+
     /// Why the input is invalid, if it is. For inputs that may well be: a rejection is not confirmed.
     pub fn objection(&self, input: &[u8]) -> Result<Option<String>> {
-        self.judge(input, false)
+        self.judge(self.groups(), input, false)
     }
 
     pub fn require(&self, input: &[u8]) -> Result<()> {
-        self.judge(input, true)?.map_or(Ok(()), |objection| Err(anyhow!(objection)))
+        self.require_in(None, input)
+    }
+
+    /// With the arguments of this group of tests, if one is named.
+    pub fn require_in(&self, group: Option<usize>, input: &[u8]) -> Result<()> {
+        let groups = group.map_or(self.groups(), |group| group..group + 1);
+        self.judge(groups, input, true)?.map_or(Ok(()), |objection| Err(anyhow!(objection)))
     }
 }

@@ -134,26 +134,30 @@ pub fn learn(examples: &[Document], is_valid: IsValid<'_>) -> Option<Vec<Limits>
     let copies = long_copies(largest, is_valid);
     let limits = |var: VarId| {
         let (seen @ (least, greatest), layout) = (span(examples, var), &largest.layout);
-        let holders = examples.iter().filter(|it| it.columns[var].iter().any(|&it| it != ABSENT));
-        let size = |it: &&Document| it.elements();
+        let holders = examples
+            .iter()
+            .filter(|example| example.columns[var].iter().any(|&value| value != ABSENT));
+        let size = |example: &&Document| example.elements();
         let mut ends = vec![holders.clone().min_by_key(size), holders.max_by_key(size)];
-        ends.dedup_by_key(|it| it.map(std::ptr::from_ref));
+        ends.dedup_by_key(|end| end.map(std::ptr::from_ref));
         let accepts = |value: Int| {
             ends.iter().flatten().any(|&example| {
                 let mut stretched = example.clone();
-                let last = stretched.columns[var].iter_mut().rfind(|it| **it != ABSENT);
-                last.map(|it| *it = value).is_some() && is_valid(&stretched)
+                let last = stretched.columns[var].iter_mut().rfind(|value| **value != ABSENT);
+                last.map(|last| *last = value).is_some() && is_valid(&stretched)
             })
         };
         let (allowed, likely) = match (layout.is_count(var), &layout.vars[var].kind) {
             (true, _) => {
-                let most = copies.as_ref().map(|it| span(it, var).1.max(SHORTEST_GUESS));
-                let [allowed, likely] = [most.and(Some(LONGEST)), most].map(|it| it.unwrap_or(0));
+                let most = copies.as_ref().map(|copies| span(copies, var).1.max(SHORTEST_GUESS));
+                let [allowed, likely] =
+                    [most.and(Some(LONGEST)), most].map(|most| most.unwrap_or(0));
                 ((least.min(1), greatest.max(allowed)), (least.min(1), greatest.max(likely)))
             }
             (_, Kind::Integer) => {
                 let [low, high] = [(least, -1), (greatest, 1)].map(|(seen, sign)| {
-                    limit(seen, sign, accepts).map_or((seen, seen), |it| (sign * ABSURD_VALUE, it))
+                    limit(seen, sign, accepts)
+                        .map_or((seen, seen), |limit| (sign * ABSURD_VALUE, limit))
                 });
                 ((low.0, high.0), (low.1, high.1))
             }
@@ -174,7 +178,7 @@ mod tests {
     use super::*;
 
     fn within(low: Int, high: Int) -> impl Fn(Int) -> bool {
-        move |it| (low..=high).contains(&it)
+        move |value| (low..=high).contains(&value)
     }
 
     #[test]
@@ -184,7 +188,7 @@ mod tests {
         assert_eq!(limit(7, -1, within(1, 9)), Some(1));
         assert_eq!(limit(7, -1, within(0, 9)), Some(0));
         assert_eq!(limit(7, -1, within(-1_000, 9)), Some(-1_000));
-        let wraps = |it: Int| within(1, 1_000_000_000)((it as i32).into());
+        let wraps = |value: Int| within(1, 1_000_000_000)((value as i32).into());
         assert_eq!([1, -1].map(|sign| limit(7, sign, wraps)), [Some(1_000_000_000), Some(1)]);
         assert_eq!(limit(7, -1, within(-99, 9)), Some(-99));
         assert_eq!(limit(70, -1, within(43, 99)), Some(43));

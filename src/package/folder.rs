@@ -119,9 +119,13 @@ fn of_setter(
         setter.timing = None;
     }
     if flags.validator.is_some() {
-        setter.validators.clear();
+        (setter.validators, setter.group_of, setter.lacks_a_validator) = Default::default();
     }
-    if flags.generator.is_some() || flags.statement.is_some() || setter.validators.is_empty() {
+    if flags.generator.is_some()
+        || flags.statement.is_some()
+        || setter.validators.is_empty()
+        || setter.lacks_a_validator
+    {
         setter.generators.clear();
     }
     if setter.timing.is_some() {
@@ -141,22 +145,45 @@ pub fn brute_force() -> Label {
     Label::right("brute-force").permitting(TOO_COSTLY)
 }
 
-/// The right ones first.
-fn labelled(files: &[PathBuf]) -> Vec<Labelled> {
-    let kinds = [
+/// How the names of labelled solutions start, the right ones first.
+fn prefixes() -> [(&'static str, Label); 6] {
+    [
         ("correct", Label::right("accepted")),
         ("brute", brute_force()),
         ("naive", brute_force()),
         ("wrong", Label::wrong("wrong-answer").requiring(ANY_FAILURE)),
         ("slow", Label::wrong("time-limit").requiring(TOO_COSTLY).permitting(ANY_FAILURE)),
         ("rejected", Label::wrong("rejected").requiring(ANY_FAILURE)),
-    ];
+    ]
+}
+
+/// What a check of this folder does not run. A file with a solution's stem is taken for its build or its output.
+fn left_out(files: &[PathBuf], marker: Option<&str>) -> Vec<String> {
+    let solutions = labelled(files);
+    let is_missed = |path: &&PathBuf| {
+        prefixes().iter().any(|(prefix, _)| name_of(path).to_lowercase().starts_with(prefix))
+            && solutions.iter().all(|solution| solution.path.file_stem() != path.file_stem())
+            && path
+                .extension()
+                .is_some_and(|extension| NOT_PROGRAMS.iter().all(|&other| extension != other))
+    };
+    let missed = files.iter().filter(is_missed);
+    let of_package = marker.map(|marker| format!(
+        "the tests and solutions of {marker} are left out, since the folder has a spec, a generator or a problem.toml"
+    ));
+    missed
+        .map(|path| format!("{} is left out: its language is not supported", path.display()))
+        .chain(of_package)
+        .collect()
+}
+
+fn labelled(files: &[PathBuf]) -> Vec<Labelled> {
     let of_kind = |(prefix, label): (&str, Label)| {
         programs(files, &[prefix])
             .into_iter()
             .map(move |path| Labelled { path, label: label.clone() })
     };
-    kinds.into_iter().flat_map(of_kind).collect()
+    prefixes().into_iter().flat_map(of_kind).collect()
 }
 
 /// The parts that `problem.toml` does not name, by the names of the files.
@@ -240,9 +267,7 @@ pub fn open(
         generators,
         solutions: labelled(&files),
         single_generators: programs(&files, &["singlegen"]),
-        left_out: Vec::from_iter(marker.map(|marker| format!(
-            "the tests and solutions of {marker} are left out, since the folder has a spec, a generator or a problem.toml"
-        ))),
+        left_out: left_out(&files, marker),
         ..Package::default()
     };
     for nested in SAMPLE_FOLDERS {

@@ -52,10 +52,12 @@ fn label(tag: &str) -> Option<Label> {
     })
 }
 
-fn add_list(lists: &mut Vec<Vec<String>>, list: Vec<String>) {
-    if !lists.contains(&list) {
+/// Returns its place among them.
+fn add_list(lists: &mut Vec<Vec<String>>, list: Vec<String>) -> usize {
+    lists.iter().position(|known| *known == list).unwrap_or_else(|| {
         lists.push(list);
-    }
+        lists.len() - 1
+    })
 }
 
 struct Reader<'a> {
@@ -96,7 +98,7 @@ impl Reader<'_> {
             return;
         }
         match self.setter.generators.iter_mut().find(|known| known.path == path) {
-            Some(known) => add_list(&mut known.argument_lists, arguments),
+            Some(known) => _ = add_list(&mut known.argument_lists, arguments),
             None => self.setter.generators.push(Helper { path, argument_lists: vec![arguments] }),
         }
     }
@@ -108,10 +110,11 @@ impl Reader<'_> {
             let input = path("input-path-pattern").context("its input-path-pattern has no %d")?;
             let answer = path("answer-path-pattern");
             let group = test.attribute("group").into_iter().flat_map(|group| ["--group", group]);
-            add_list(
+            let group = add_list(
                 &mut self.groups,
                 ["--testset", name].into_iter().chain(group).map(str::to_owned).collect(),
             );
+            self.setter.group_of.insert(input.clone(), group);
             let command = self.command(test);
             if input.is_file() {
                 self.package.samples.push(StoredCase::test(input, answer));
@@ -187,6 +190,7 @@ impl Reader<'_> {
         };
         self.package.limits.time = limit("time-limit")?.map(Duration::from_millis);
         self.package.limits.memory = limit("memory-limit")?;
+        (self.setter.converts_line_ends, self.setter.has_main_solution) = (true, true);
         self.package.overlay.graders = self.graders();
         testsets.into_iter().try_for_each(|testset| self.add_tests(testset))?;
         self.add_solutions()?;

@@ -1,5 +1,6 @@
 //! What a setter's package has beyond a folder of ours, whichever format it is in.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -27,6 +28,14 @@ pub const ANY_FAILURE: &[Verdict] =
 #[derive(Default)]
 pub struct Setter {
     pub validators: Vec<Helper>,
+    /// One more cannot be run, so nothing vouches for a new input.
+    pub lacks_a_validator: bool,
+    /// For a test, which of the validators' lists of arguments is its own.
+    pub group_of: BTreeMap<PathBuf, usize>,
+    /// Its tests may have been written on Windows, and their line ends are no fault.
+    pub converts_line_ends: bool,
+    /// The first solution alone says what the answers are.
+    pub has_main_solution: bool,
     /// Generators with the arguments that the package's own tests give them.
     pub generators: Vec<Helper>,
     pub unmade_tests: Vec<UnmadeTest>,
@@ -152,15 +161,15 @@ pub fn keep_what_runs(
         }
     }
     let skip = |message: String| events.warn(WarningKind::Skipped, message);
-    if let Some((path, why)) =
-        setter.validators.iter().find_map(|helper| Some((&helper.path, obstacle(&helper.path)?)))
-    {
+    setter.validators.retain(|helper| {
+        let Some(why) = obstacle(&helper.path) else { return true };
         skip(format!(
-            "{} cannot be run: {why}. So no input is made or shrunk, and only the package's own tests run",
-            path.display()
+            "{} cannot be run: {why}. So it checks no test, and no input is made or shrunk",
+            helper.path.display()
         ));
-        setter.validators.clear();
-    }
+        setter.lacks_a_validator = true;
+        false
+    });
     setter.unmade_tests.retain(|test| {
         let Some(why) = obstacle(&test.generator) else { return true };
         skip(format!(

@@ -22,8 +22,9 @@ fn named_in(text: &str, language: &Language) -> Files {
         word.len() < 64 && word.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
     };
     let words: Vec<&str> = source::literals(text, language.comments).filter(is_plain).collect();
-    let ends =
-        |word: &str, endings: &[&str]| endings.iter().any(|it| word.to_lowercase().ends_with(it));
+    let ends = |word: &str, endings: &[&str]| {
+        endings.iter().any(|ending| word.to_lowercase().ends_with(ending))
+    };
     let mut names = BTreeSet::new();
     for word in
         words.iter().filter(|word| ends(word, &INPUT_ENDINGS) || ends(word, &OUTPUT_ENDINGS))
@@ -43,7 +44,8 @@ fn named_in(text: &str, language: &Language) -> Files {
 impl Program {
     /// Most such names are in code that a judge never runs, so it is tried with the files and without.
     pub(super) fn require_no_files(&self, stdin: &[u8]) -> Result<()> {
-        let files = named_in(&self.built.text, self.built.language);
+        let mut files = named_in(&self.built.text, self.built.language);
+        files.inputs.retain(|name| !self.built.files.iter().any(|own| own.join(name).exists()));
         if self.environment.stays_in_current_folder
             || self.files.is_some()
             || files.inputs.len() + files.outputs.len() == 0
@@ -72,8 +74,10 @@ impl Program {
         };
         let input = files.inputs.iter().find(suffices);
         let stem = |name: &str| name.split('.').next().map(str::to_owned);
-        let output =
-            files.outputs.iter().min_by_key(|name| stem(name) != input.and_then(|it| stem(it)));
+        let output = files
+            .outputs
+            .iter()
+            .min_by_key(|name| stem(name) != input.and_then(|input| stem(input)));
         let flags = [("--input-file", input), ("--output-file", output)]
             .map(|(flag, name)| name.map_or(String::new(), |name| format!(" {flag} {name}")));
         bail!("{} uses files in place of the standard streams; give{}", self.name, flags.concat())

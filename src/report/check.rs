@@ -30,11 +30,8 @@ pub fn remark(row: &Row, checked: &Checked) -> String {
         (Standing::Forbidden(verdict), _) => {
             format!("its label does not permit {}", verdict.name())
         }
-        (Standing::Ok, _) if row.on_new_case.is_some() => {
-            format!("gets {new} on a new input, as its label permits")
-        }
         (Standing::Ok, _) => String::new(),
-        (Standing::Uncaught, _) if !row.on_tests.is_empty() => {
+        (Standing::Uncaught, _) if row.label.is_right || !row.on_tests.is_empty() => {
             format!("no test gives it {required}")
         }
         (Standing::Uncaught, _) if row.on_new_case.is_some() => {
@@ -42,7 +39,10 @@ pub fn remark(row: &Row, checked: &Checked) -> String {
         }
         (Standing::Uncaught, _) if cases == 0 => "the tests miss it".to_owned(),
         (Standing::Uncaught, _) => {
-            format!("the tests miss it, and so did {}", counted(cases, "new case"))
+            format!(
+                "the tests miss it, and so did {}; is it wrong at all?",
+                counted(cases, "new case")
+            )
         }
     }
 }

@@ -61,7 +61,7 @@ fn check(outcome: &Outcome, checked: &Checked, extras: &Extras<'_>) -> String {
         "{}\n{}: {ok} of {} ok, on {} and {} of seed {}{}",
         super::check::table(checked),
         status_word(outcome),
-        counted(checked.rows.len() as u64, "solution"),
+        counted(checked.rows.len() as u64 + checked.unbuilt, "solution"),
         counted(checked.tests, "test"),
         counted(checked.tally.cases() + checked.guided.cases(), "new case"),
         checked.seed,
@@ -151,6 +151,9 @@ fn headline(finding: &Finding) -> String {
         }
     };
     let size = match (&finding.minimal, finding.size == finding.original_size) {
+        (_, true) if finding.is_shrunk && matches!(finding.origin, Origin::File(_)) => {
+            format!("simplified to {}", finding.size)
+        }
         (Minimal::Unshrunk(_), _) | (_, true) => finding.size.clone(),
         _ => format!("shrunk from {} to {}", finding.original_size, finding.size),
     };

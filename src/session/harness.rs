@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Session;
-use super::check::{Check, Unfailing};
+use super::check::{Check, Referee};
 use super::outcome::{Outcome, Status, Work};
 use super::parts::Parts;
 use super::programs::Request;
@@ -190,10 +190,10 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let check = Check {
             session: &self.session(place)?,
             parts,
-            checker: Unfailing(&*self.checker),
+            referee: Referee { checker: &*self.checker, witness: None },
             guide: &|program| parts.guide(program, package, request, events),
             plan,
-            timing: package.setter.as_ref().and_then(|setter| setter.timing),
+            setter: package.setter.as_ref(),
         };
         Ok(self.completed(check.run(export)))
     }

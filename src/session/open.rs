@@ -137,6 +137,9 @@ fn open_own<'a>(
         return Ok(Box::new(Setup::new(package, request, problem, parts, events)));
     }
     let problem = match &package.setter {
+        Some(setter) if setter.lacks_a_validator && package.generators.is_empty() => {
+            GeneratorProblem::fixed("one of the package's validators cannot be run", events)
+        }
         Some(_) if setters::needs_answer_files(&parts)? => GeneratorProblem::fixed(
             "the interactor reads each test's answer file, which a new input lacks",
             events,

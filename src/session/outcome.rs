@@ -80,7 +80,9 @@ pub struct Replayed {
 pub struct Checked {
     pub seed: u64,
     pub rows: Vec<Row>,
-    /// How many of its own the package has.
+    /// How many solutions have no row, since they do not build.
+    pub unbuilt: u64,
+    /// How many valid ones the package has.
     pub tests: u64,
     /// Of the solutions that set the time limit.
     pub slowest_test: Duration,
@@ -253,6 +255,8 @@ pub struct Finding {
     pub unit: &'static str,
     pub size: String,
     pub original_size: String,
+    /// It differs from the case that `origin` names.
+    pub is_shrunk: bool,
     /// The answer, and who gave it.
     pub expected: Option<(Vec<u8>, String)>,
     pub actual: Vec<u8>,

@@ -48,6 +48,7 @@ impl<P: Problem> Session<'_, P> {
         let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
         Finding {
             original_size: original.case.size_label(),
+            is_shrunk: shrunk.case.rank() < original.case.rank(),
             ..self.finding(judge, shrunk, origin, path)
         }
     }
@@ -208,6 +209,7 @@ impl<P: Problem> Session<'_, P> {
             input: shrunk.case.text(),
             size: shrunk.case.size_label(),
             original_size: shrunk.case.size_label(),
+            is_shrunk: false,
             expected,
             actual: actual.bytes().into_owned(),
             objection,

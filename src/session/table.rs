@@ -46,7 +46,7 @@ impl Row {
         }
     }
 
-    fn failures(&self) -> impl Iterator<Item = Verdict> {
+    pub fn failures(&self) -> impl Iterator<Item = Verdict> {
         self.on_tests.iter().copied().chain(self.on_new_case)
     }
 
@@ -106,6 +106,11 @@ impl Row {
             && self
                 .failures()
                 .all(|verdict| verdict.is_too_costly() || self.label.permitted.contains(&verdict))
+    }
+
+    /// Whether it is right, and is neither allowed nor known to fail on any input.
+    pub fn never_fails(&self) -> bool {
+        self.label.is_right && self.label.permitted.is_empty() && self.standing() == Standing::Ok
     }
 
     /// Whether an answer that is exported must suit it.

@@ -69,8 +69,15 @@ fn a_slow_solution_is_exported_an_input_at_the_limits_and_not_the_least_that_tim
 fn a_test_that_the_validator_rejects_is_named() {
     let sandbox = icpc(LIMITED);
     sandbox.file("p/data/secret/0.in", "0\n").file("p/data/secret/0.ans", "0\n");
-    let ran = sandbox.run("check p --iters 1").refuses("p/data/secret/0.in: the validator");
-    ran.prints("1 of 1 solution ok");
+    sandbox.file("p/data/secret/crlf.in", "7\r\n").file("p/data/secret/crlf.ans", "7\n");
+    sandbox.file("p/data/secret/small/10.in", "10\n").file("p/data/secret/small/10.ans", "10\n");
+    sandbox.file("p/submissions/accepted/a.c", c_echo("if (n < 1) abort();"));
+    let ran =
+        sandbox.run("check p --iters 1").refuses("secret/0.in is not run, since the validator");
+    ran.notes("crlf.in is not run")
+        .notes("10.in is not run")
+        .prints("1 of 1 solution ok, on 3 tests");
+    sandbox.shell("rm -r p/data/s*; stress check p").refuses("nothing was compared");
 }
 
 #[test]
@@ -110,4 +117,37 @@ fn a_validators_own_limits_are_reached_in_every_shape() {
     let report = sandbox.run("check p --seed 1 --iters 300 --json").exits(1).json();
     assert_eq!(results(&report)[1], "least.c false accepted 1\n-99");
     assert_mentions(&report["solutions"][2]["failure"]["input"], "1999\n");
+}
+
+#[test]
+fn a_wrong_first_solution_gives_no_answer_to_a_test_or_to_a_shrunk_input() {
+    let sandbox = icpc(LIMITED);
+    sandbox.shell("rm p/data/sample/1.ans").exits(0);
+    sandbox.file("p/submissions/accepted/a.c", c_echo("n += n == 3;"));
+    sandbox.file("p/submissions/accepted/b.c", c_echo("n += n == 1;"));
+    sandbox.file("p/submissions/accepted/c.c", c_echo(""));
+    sandbox.file("p/submissions/accepted/c2.c", c_echo(""));
+    sandbox.file("p/submissions/wrong_answer/d.c", c_echo("n += n > 6;"));
+    let report = sandbox.run("check p --seed 1 --iters 1 --json").exits(1).json();
+    assert_eq!(
+        results(&report)[..3],
+        ["a.c false wrong-answer 3", "b.c false accepted 1", "c.c true accepted -"]
+    );
+    assert_eq!(results(&report)[4], "d.c true wrong-answer 7");
+}
+
+#[test]
+fn an_answer_file_that_every_right_solution_misses_is_doubted() {
+    let sandbox = icpc(LIMITED);
+    sandbox.file("p/data/sample/1.ans", "4\n").file("p/submissions/accepted/b.c", c_echo(""));
+    assert_eq!(kinds(&sandbox.run("check p --iters 1 --json").exits(1).json()), ["doubtful-test"]);
+}
+
+#[test]
+fn a_brute_force_that_has_failed_as_it_may_still_checks_the_rest() {
+    let sandbox = icpc(LIMITED);
+    sandbox.file("p/submissions/accepted/a.c", c_echo("n += n == 1000;"));
+    sandbox.file("p/submissions/brute_force/b.c", c_echo("if (n < 4) abort();"));
+    let report = sandbox.run(&format!("check p {RUN}")).failure("wrong-answer");
+    assert_eq!(report["input"], "1000\n");
 }

@@ -55,8 +55,9 @@ fn every_solution_runs_or_is_named() {
     for name in ["b.ts", "Python 2", "mixed", "submissions.yaml"] {
         assert!(warnings(&report).contains(name), "{name}");
     }
-    sandbox.file("p/input.spec", "n\nwhere 1 <= n <= 1000");
-    assert!(warnings(&sandbox.run(CHECK).exits(0).json()).contains("problem.yaml are left out"));
+    sandbox.file("p/input.spec", "n\nwhere 1 <= n <= 1000").file("p/wrong.pas", "");
+    let of_folder = warnings(&sandbox.run(CHECK).exits(0).json());
+    assert!(of_folder.contains("problem.yaml are left out") && of_folder.contains("wrong.pas"));
 }
 
 #[test]

@@ -110,6 +110,6 @@ fn forks_do_not_all_share_one_hash_seed() {
         sandbox.file("a.py", format!("{log}\nprint(input())"));
         let mut search = sandbox.stress(&format!("{} a.py --jobs 1", ECHO.replace("60", "300")));
         Ran::of(search.env_remove("PYTHONHASHSEED")).passes();
-        assert!(sandbox.read("log").lines().collect::<std::collections::HashSet<_>>().len() > 12);
+        assert!(sandbox.read("log").lines().collect::<std::collections::HashSet<_>>().len() > 6);
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::oracle::{Answer, Phase, Reply};
 use super::{Failure, Judge, Trial};
-use crate::engine::{Call, Case, Input, Run, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Output, Run, Verdict};
 use crate::text::excerpt;
 
 /// A case that fails four times in five passes unseen through this many runs once in 200 tries.
@@ -118,9 +118,35 @@ impl<C: Case> Judge<'_, C> {
             |run: &Run| Ok(run.fault.is_none() && !self.disagree(input, now, &run.output)?);
         ensure!(
             before.provisional && oracle.solver().retracts(input, &agrees)?,
-            "the reference {name} gave two different answers to this input:\n{}\nfirst:  {first}\nsecond: {second}",
-            excerpt(input.text()),
+            TwoAnswers { name: name.to_owned(), input: excerpt(input.text()), first, second }
         );
         Ok(())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the reference {name} gave two different answers to this input:\n{input}\nfirst:  {first}\nsecond: {second}"
+)]
+pub struct TwoAnswers {
+    name: String,
+    input: String,
+    first: String,
+    second: String,
+}
+
+impl TwoAnswers {
+    pub fn as_failure(&self) -> Failure {
+        Failure {
+            fault: Fault::new(Verdict::Flaky, format!("another run printed {}", self.second)),
+            expected: None,
+            actual: Output::Text(self.first.clone().into_bytes()),
+            objection: None,
+            stderr: Vec::new(),
+            transcript: None,
+            is_narrow: false,
+            time: Duration::ZERO,
+            provisional: false,
+        }
     }
 }

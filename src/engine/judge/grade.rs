@@ -70,17 +70,23 @@ impl<C: Case> Judge<'_, C> {
         self.grade_run(input, expected, run)
     }
 
-    /// Grades the reference's answer as its output, which a checker may still refuse.
-    pub fn grade_own(&self, input: &Input<'_, C>, answer: &Answer) -> Result<Trial> {
+    /// Grades what the candidate printed as an oracle.
+    pub fn grade_given(
+        &self,
+        input: &Input<'_, C>,
+        expected: Option<Answer>,
+        own: Answer,
+    ) -> Result<Trial> {
+        let Answer { output, provisional, .. } = own;
         let run = Run {
-            output: answer.output.clone(),
+            output,
             fault: None,
             stderr: Vec::new(),
             transcript: None,
             time: Duration::ZERO,
-            provisional: answer.provisional,
+            provisional,
         };
-        self.grade_run(input, Some(answer.clone()), run)
+        self.grade_run(input, expected, run)
     }
 
     pub(super) fn grade_run(

@@ -8,12 +8,13 @@ mod same_failure;
 mod slow_cases;
 
 use anyhow::Result;
+pub use confirm::TwoAnswers;
 pub use grade::{Failure, Trial};
 pub use same_failure::SameFailure;
 
 use self::oracle::{Answer, Oracle, Phase, Reply};
 use super::case::Case;
-use super::compare::Checker;
+use super::compare::{Checker, Objection};
 use super::solver::{Call, Input, Output, Solver};
 
 pub struct Judge<'a, C> {
@@ -52,8 +53,9 @@ impl<C: Case> Judge<'_, C> {
     }
 
     pub fn disagree(&self, input: &Input<'_, C>, trusted: &Answer, other: &Output) -> Result<bool> {
+        let is_a_ruling = |objection| !matches!(objection, Objection::Failure(_));
         Ok(trusted.output != *other
-            && self.checker.objection(input, &trusted.output, other)?.is_some())
+            && self.checker.objection(input, &trusted.output, other)?.is_some_and(is_a_ruling))
     }
 
     pub fn source_of(&self, answer: &Answer) -> &str {

@@ -2,6 +2,7 @@
 
 mod yaml;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -72,7 +73,11 @@ fn tests(root: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Each test's own, or else those of the nearest group. Samples count only if they are all there is.
-fn settings_of(root: &Path, tests: &[PathBuf], overlay: &Overlay) -> Result<Vec<TestSettings>> {
+fn settings_of(
+    root: &Path,
+    tests: &[PathBuf],
+    overlay: &Overlay,
+) -> Result<BTreeMap<PathBuf, TestSettings>> {
     let is_secret = |test: &&PathBuf| test.starts_with(root.join("data/secret"));
     let has_secret = tests.iter().any(|test| is_secret(&test));
     let of_test = |test: &PathBuf| {
@@ -80,7 +85,9 @@ fn settings_of(root: &Path, tests: &[PathBuf], overlay: &Overlay) -> Result<Vec<
         let mut files = groups
             .flat_map(|group| ["test_group.yaml", "testdata.yaml"].map(|name| group.join(name)));
         let own: TestSettings = yaml::read(&test.with_extension("yaml"), overlay)?;
-        files.try_fold(own, |inner, file| Ok(inner.or(yaml::read(&file, overlay)?)))
+        let settings =
+            files.try_fold(own, |inner, file| anyhow::Ok(inner.or(yaml::read(&file, overlay)?)));
+        Ok((test.clone(), settings?))
     };
     tests.iter().filter(|test| !has_secret || is_secret(test)).map(of_test).collect()
 }
@@ -110,6 +117,43 @@ fn validator(path: PathBuf, groups: &[Setting]) -> Helper {
         argument_lists: groups.iter().map(|group| own(group).unwrap_or_default()).collect(),
         path,
     }
+}
+
+fn add_validators(
+    root: &Path,
+    tests: &BTreeMap<PathBuf, TestSettings>,
+    setter: &mut Setter,
+) -> Result<()> {
+    let groups = distinct(tests.values().map(|test| &test.input_validator_args));
+    for (test, settings) in tests {
+        let own = settings.input_validator_args.clone().unwrap_or_default();
+        setter.group_of.extend(
+            groups.iter().position(|group| *group == own).map(|group| (test.clone(), group)),
+        );
+    }
+    for folder in ["input_validators", "input_format_validators"] {
+        let paths = programs(&root.join(folder))?.into_iter();
+        setter.validators.extend(paths.map(|path| validator(path, &groups)));
+    }
+    Ok(())
+}
+
+/// What a setter may have meant to be used.
+fn oversights(root: &Path, tests: &[StoredCase], settings: &Settings) -> Result<Vec<String>> {
+    let unanswered =
+        tests.iter().filter(|test| !test.has_answer() && settings.interactor.is_none());
+    let mut messages: Vec<String> = unanswered
+        .map(|test| {
+            format!("{} has no .ans file, so the right solutions answer it", test.path.display())
+        })
+        .collect();
+    if settings.checker.is_none() && settings.interactor.is_none() {
+        let unused = programs(&root.join("output_validators"))?.into_iter();
+        messages.extend(unused.map(|path| {
+            format!("{} is not used, since {MARKER} lacks validation: custom", path.display())
+        }));
+    }
+    Ok(messages)
 }
 
 fn output_validator(root: &Path, is_custom: bool) -> Result<Option<PathBuf>> {
@@ -244,10 +288,10 @@ pub fn read(root: &Path) -> Result<(Package, Setter, Settings)> {
     let tests = tests(root)?;
     let groups = settings_of(root, &tests, &overlay)?;
     let has_extras =
-        groups.iter().flat_map(|group| &group.args).any(|args| !args.words().is_empty())
+        groups.values().flat_map(|group| &group.args).any(|args| !args.words().is_empty())
             || tests.iter().any(|test| test.with_extension("files").is_dir());
     ensure!(!has_extras, "tests with arguments or files of their own are not supported");
-    let of_checker = distinct(groups.iter().map(|group| &group.output_validator_args));
+    let of_checker = distinct(groups.values().map(|group| &group.output_validator_args));
     ensure!(
         of_checker.len() < 2,
         "groups of tests with different arguments for the output validator are not supported"
@@ -264,11 +308,7 @@ pub fn read(root: &Path) -> Result<(Package, Setter, Settings)> {
         checker => settings.checker = checker,
     }
     (settings.protocol, settings.checker_args) = (Some(Protocol::Kattis), Some(Words(arguments)));
-    let of_validators = distinct(groups.iter().map(|group| &group.input_validator_args));
-    for folder in ["input_validators", "input_format_validators"] {
-        let paths = programs(&root.join(folder))?.into_iter();
-        setter.validators.extend(paths.map(|path| validator(path, &of_validators)));
-    }
+    add_validators(root, &groups, &mut setter)?;
 
     let with_answer =
         |test: PathBuf| StoredCase::test(test.clone(), Some(test.with_extension("ans")));
@@ -279,6 +319,7 @@ pub fn read(root: &Path) -> Result<(Package, Setter, Settings)> {
         overlay,
         ..Package::default()
     };
+    package.left_out = oversights(root, &package.samples, &settings)?;
     add_solutions(root, is_legacy, &mut package)?;
     setter.timing = package.limits.time.is_none().then(|| timing(limits, is_legacy));
     // As problemtools does. Their limits allow for nothing slower.

@@ -31,6 +31,9 @@ impl<P: Problem> Check<'_, P> {
             checked.rows[at].on_new_case.is_some() && checked.rows[at].finding.is_some()
         };
         let mut missed: Vec<usize> = (0..checked.rows.len()).filter(is_missed).collect();
+        if missed.is_empty() {
+            self.session.events.note("nothing is exported, since no new case caught a solution");
+        }
         let mut killers = Vec::new();
         for &at in &missed {
             match self.killer(at, &missed, checked)? {
@@ -127,8 +130,10 @@ impl<P: Problem> Check<'_, P> {
         for (at, row) in checked.rows.iter().enumerate().filter(|(_, row)| row.has_a_say()) {
             let verdict =
                 self.failure(at, case, &answer, checked)?.map(|failure| failure.fault.verdict);
-            let is_known =
-                |verdict| row.label.permitted.contains(&verdict) || verdict.is_too_costly();
+            let is_known = |verdict| {
+                row.label.permitted.contains(&verdict)
+                    || row.failures().any(|known| known == verdict && known.is_too_costly())
+            };
             if !verdict.is_none_or(is_known) {
                 return Ok(None);
             }
@@ -144,7 +149,7 @@ impl<P: Problem> Check<'_, P> {
         checked: &Checked,
     ) -> Result<Option<Failure>> {
         let judge =
-            Judge { candidate: &*self.solver(at, checked), oracle: None, checker: &self.checker };
+            Judge { candidate: &*self.solver(at, checked), oracle: None, checker: &self.referee };
         let trial = judge.grade(&Input::new(case), Some(answer.clone()), Call::EXACT);
         self.parts.solutions[at].program.rest();
         Ok(trial?.failure())

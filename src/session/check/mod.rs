@@ -4,22 +4,23 @@
 mod export;
 mod new_cases;
 mod own_tests;
+mod witness;
 
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+pub use witness::Referee;
 
 use super::outcome::{Checked, Finding, Origin, Outcome, Work};
 use super::parts::Parts;
 use super::table::{self, Row, Standing};
 use super::{Session, doubts};
 use crate::engine::{
-    Alone, BoxedSolver, Case, Checker, CheckerFailure, Deadline, Entrant, Hit, Input, Judge,
-    Objection, Oracle, Output, Plan, Problem, Reply, Search,
+    BoxedSolver, Deadline, Entrant, Hit, Judge, Objection, Oracle, Plan, Problem, Reply, Search,
 };
 use crate::interrupt;
-use crate::package::setter::Timing;
+use crate::package::setter::{Setter, Timing};
 use crate::program::{Program, ProgramGuide};
 use crate::warning::Warning;
 
@@ -32,39 +33,10 @@ pub struct Check<'a, P: Problem> {
     pub session: &'a Session<'a, P>,
     /// Its solutions are the table's rows.
     pub parts: &'a Parts,
-    pub checker: Unfailing<'a, P::Case>,
+    pub referee: Referee<'a, P::Case>,
     pub guide: &'a (dyn Fn(&Program) -> ProgramGuide<'a> + Sync),
     pub plan: &'a Plan,
-    /// Set if the time limit is left to be measured.
-    pub timing: Option<Timing>,
-}
-
-/// A checker whose failure is a verdict on one output, so that the other solutions still run.
-pub struct Unfailing<'a, C>(pub &'a dyn Checker<C>);
-
-impl<C: Case> Checker<C> for Unfailing<'_, C> {
-    fn objection(
-        &self,
-        input: &Input<'_, C>,
-        expected: &Output,
-        actual: &Output,
-    ) -> Result<Option<Objection>> {
-        self.0
-            .objection(input, expected, actual)
-            .or_else(|error| Ok(Some(Objection::Failure(error.downcast::<CheckerFailure>()?.0))))
-    }
-
-    fn judge_alone(&self, input: &Input<'_, C>, actual: &Output) -> Result<Alone> {
-        self.0.judge_alone(input, actual)
-    }
-
-    fn cost(&self, elements: u64) -> u64 {
-        self.0.cost(elements)
-    }
-
-    fn needs_answers(&self) -> bool {
-        self.0.needs_answers()
-    }
+    pub setter: Option<&'a Setter>,
 }
 
 impl<P: Problem> Check<'_, P> {
@@ -75,14 +47,22 @@ impl<P: Problem> Check<'_, P> {
             .solutions
             .iter()
             .map(|solution| Row::new(solution.name.clone(), solution.label.clone()));
-        let mut checked =
-            Checked { seed: self.plan.seed, rows: rows.collect(), ..Checked::default() };
+        let mut checked = Checked {
+            seed: self.plan.seed,
+            rows: rows.collect(),
+            unbuilt: self.parts.errors.len() as u64,
+            ..Checked::default()
+        };
         let outcome = self.session.run(&mut || {
             self.run_tests(&mut checked)?;
             let start = self.session.clock.now();
             let result = self.run_new_cases(&mut checked);
             checked.elapsed = self.session.clock.now() - start;
             result?;
+            ensure!(
+                checked.tests + checked.tally.cases() > 0,
+                "nothing was compared: there is no valid test, and no new case could be made"
+            );
             if let Some(folder) = export {
                 self.export(folder, &mut checked)?;
             }
@@ -91,11 +71,16 @@ impl<P: Problem> Check<'_, P> {
         Outcome { work: Work::Check(Box::new(checked)), ..outcome }
     }
 
+    /// Set if the time limit is left to be measured.
+    fn timing(&self) -> Option<Timing> {
+        self.setter?.timing
+    }
+
     /// Under the time limit that follows from the slowest test so far, if none is stated.
     fn program(&self, at: usize, checked: &Checked) -> Program {
         let program = &self.parts.solutions[at].program;
         let margin = if checked.rows[at].label.is_right { SELF_SET_MARGIN } else { 1 };
-        match self.timing {
+        match self.timing() {
             Some(timing) => program.with_time_limit(margin * timing.limit(checked.slowest_test)),
             None => program.clone(),
         }
@@ -106,9 +91,7 @@ impl<P: Problem> Check<'_, P> {
     }
 
     fn oracle(&self, at: usize, checked: &Checked, on_crash: Reply) -> Oracle<P::Case> {
-        let row = &checked.rows[at];
-        let may_be_slow = !row.label.permitted.is_empty() || row.standing() != Standing::Ok;
-        Oracle::on_trial(self.solver(at, checked), may_be_slow, on_crash)
+        Oracle::on_trial(self.solver(at, checked), !checked.rows[at].never_fails(), on_crash)
     }
 
     fn search<'b>(
@@ -118,7 +101,7 @@ impl<P: Problem> Check<'_, P> {
         deadline: Deadline<'b>,
     ) -> Search<'b, P> {
         let Session { problem, events, .. } = *self.session;
-        Search { problem, oracle, checker: &self.checker, entrants, deadline, events }
+        Search { problem, oracle, checker: &self.referee, entrants, deadline, events }
     }
 
     fn never(&self) -> Deadline<'_> {
@@ -138,7 +121,14 @@ impl<P: Problem> Check<'_, P> {
             row.label.is_right && row.label.permitted.contains(&hit.failure.fault.verdict);
         match &hit.failure.objection {
             Some(Objection::Failure(how)) if row.standing() == Standing::Undecided => {
-                checked.flaws.push(format!("{} could not be judged, since {how}", row.name));
+                let place = if let Origin::File(test) = &origin {
+                    test.display().to_string()
+                } else {
+                    "a new case".to_owned()
+                };
+                checked
+                    .flaws
+                    .push(format!("{} could not be judged on {place}, since {how}", row.name));
             }
             _ if is_expected => {}
             _ => checked.rows[at].finding = Some(self.shrunk(at, hit, origin, checked)),
@@ -151,7 +141,13 @@ impl<P: Problem> Check<'_, P> {
         let reference = table::reference(&checked.rows);
         let oracle = reference.map(|reference| self.oracle(reference, checked, Reply::Invalid));
         let candidate = &*self.solver(at, checked);
-        let judge = Judge { candidate, oracle: oracle.as_ref(), checker: &self.checker };
+        // A smaller input is new, so the reference may be the one that is wrong on it.
+        let is_witness =
+            |&other: &usize| Some(other) != reference && checked.rows[other].never_fails();
+        let witness = (0..checked.rows.len()).find(is_witness);
+        let witness = witness.map(|witness| self.solver(witness, checked));
+        let checker = &Referee { checker: self.referee.checker, witness };
+        let judge = Judge { candidate, oracle: oracle.as_ref(), checker };
         let deadline = if self.session.is_hurried {
             self.never().within(SHRINKING_TIME)
         } else {

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::Check;
 use crate::engine::{
-    BoxedSolver, Call, Case, Checker, Deadline, Entrant, Hit, Input, Made, Numbered, Objection,
-    Output, Problem, Reply, Search, Tally,
+    BoxedSolver, Case, Deadline, Draw, Entrant, Hit, Made, Numbered, Objection, Oracle, Problem,
+    Reply, Search, Size, Tally, Verdict,
 };
 use crate::events::Event;
 use crate::helpers::NoInputs;
@@ -28,6 +28,8 @@ type Hits<P> = Vec<Hit<<P as Problem>::Case>>;
 struct NewCases<'a, 'check, P: Problem> {
     check: &'a Check<'check, P>,
     checked: &'a mut Checked,
+    /// For each row of a brute force, what it has shown that it can afford.
+    reaches: Vec<Option<Oracle<P::Case>>>,
     /// Shrinking one solution's failure is not the others' time, and postpones this.
     deadline: Deadline<'a>,
     /// The cases on which every right solution failed.
@@ -37,9 +39,17 @@ struct NewCases<'a, 'check, P: Problem> {
 impl<P: Problem> Check<'_, P> {
     pub(super) fn run_new_cases(&self, checked: &mut Checked) -> Result<()> {
         let has_right = checked.rows.iter().any(|row| row.label.is_right);
-        let deadline = self.session.deadline(self.plan);
-        let mut stage = NewCases { check: self, checked, deadline, doubted: 0 };
-        let result = stage.run_numbered().and_then(|()| stage.run_guided());
+        let result = self.learn_to_make_cases().and_then(|()| {
+            let reach = |at: usize| {
+                let label = &checked.rows[at].label;
+                (label.is_right && !label.permitted.is_empty())
+                    .then(|| self.oracle(at, checked, Reply::Invalid))
+            };
+            let reaches = (0..checked.rows.len()).map(reach).collect();
+            let deadline = self.session.deadline(self.plan);
+            let mut stage = NewCases { check: self, checked, reaches, deadline, doubted: 0 };
+            stage.run_numbered().and_then(|()| stage.run_guided())
+        });
         let skip = |message: String| self.session.events.warn(WarningKind::Skipped, message);
         if has_right
             && table::reference(&checked.rows).is_none()
@@ -58,6 +68,19 @@ impl<P: Problem> Check<'_, P> {
             other => other,
         }
     }
+
+    /// The first case of a size may take seconds, to learn the validator's limits. That is not the search's time.
+    fn learn_to_make_cases(&self) -> Result<()> {
+        let Self { session, plan, .. } = self;
+        let is_long = session.is_guided(plan) && plan.size == Size::Mixed;
+        let sizes = [Size::Small, Size::Large].into_iter().take(1 + usize::from(is_long));
+        session.events.during("learning what the validators accept", || {
+            for size in sizes {
+                session.problem.generate(&mut Draw::on(&P::SCHEDULE, plan.seed, size, 0), None)?;
+            }
+            Ok(())
+        })
+    }
 }
 
 impl<P: Problem> NewCases<'_, '_, P> {
@@ -73,8 +96,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
         run: impl FnOnce(&Search<'_, P>) -> Result<Hits<P>>,
     ) -> Result<Hits<P>> {
         let (check, open) = (self.check, self.open());
-        let on_crash = if self.doubted > 0 { Reply::Invalid } else { Reply::Unjudged };
-        let oracle = reference.map(|at| check.oracle(at, self.checked, on_crash));
+        let oracle = reference.map(|at| check.oracle(at, self.checked, Reply::Unjudged));
         let kept_warm = (MOST_SERVERS / check.session.jobs).max(FEWEST_KEPT_WARM);
         let solver = |(nth, &at): (usize, &usize)| {
             let program = check.program(at, self.checked);
@@ -84,7 +106,13 @@ impl<P: Problem> NewCases<'_, '_, P> {
         let entrants: Vec<Entrant<'_, P::Case>> = std::iter::zip(&solvers, &open)
             .map(|(solver, &at)| Entrant {
                 is_reference: Some(at) == reference,
-                ..Entrant::new(&**solver)
+                excused: if self.reaches[at].is_some() {
+                    &self.checked.rows[at].label.permitted
+                } else {
+                    &[]
+                },
+                reach: self.reaches[at].as_ref(),
+                solver: &**solver,
             })
             .collect();
         let hits = run(&check.search(oracle.as_ref(), &entrants, deadline))?;
@@ -164,10 +192,13 @@ impl<P: Problem> NewCases<'_, '_, P> {
                 };
                 let again = self.hits(Some(winner), self.check.never(), once)?;
                 // A failure that comes and goes stands as it was confirmed.
-                hits.retain(|hit| hit.index != disputed.index || hit.failure.objection.is_none());
+                let rests_on_the_answer = |hit: &Hit<P::Case>| {
+                    hit.failure.objection.is_some() && hit.failure.fault.verdict != Verdict::Flaky
+                };
+                hits.retain(|hit| hit.index != disputed.index || !rests_on_the_answer(hit));
                 hits.retain(|hit| again.iter().all(|newer| newer.entrant != hit.entrant));
                 hits.extend(again);
-            } else if self.doubts(&disputed.case) {
+            } else if self.doubts(hit) {
                 hits.retain(|hit| hit.index != disputed.index);
             }
         }
@@ -187,43 +218,39 @@ impl<P: Problem> NewCases<'_, '_, P> {
         Ok(delay)
     }
 
-    /// Asks the right solutions, each run exactly. The winner is a row.
+    /// Of the right solutions, the reference first. The winner is a row.
     fn vote(&self, case: &P::Case) -> Result<Option<Vote>> {
-        let (input, mut voters) = (&Input::new(case), self.open());
-        let reference = table::reference(&self.checked.rows);
-        voters.retain(|&at| self.checked.rows[at].label.is_right && Some(at) != reference);
-        voters.splice(..0, reference);
-        let mut outputs: Vec<Option<Output>> = Vec::new();
-        for &at in &voters {
-            let run = self.check.solver(at, self.checked).run(input, Call::EXACT)?;
-            outputs.push(run.fault.is_none().then_some(run.output));
-        }
-        let accepts = |one: usize, other: usize| {
-            let (Some(answer), Some(output)) = (&outputs[one], &outputs[other]) else {
-                return Ok(false);
-            };
-            // This is how a checker says that an output is better than the answer.
-            let is_better = |objection| one != other && matches!(objection, Objection::Failure(_));
-            anyhow::Ok(self.check.checker.objection(input, answer, output)?.is_none_or(is_better))
-        };
-        let against = |one: usize| (0..voters.len()).map(|other| accepts(one, other)).collect();
-        let table: Vec<Vec<bool>> = (0..voters.len()).map(against).collect::<Result<_>>()?;
-        Ok(Vote::count(&table).map(|vote| Vote { winner: voters[vote.winner], ..vote }))
+        let (mut rows, reference) = (self.open(), table::reference(&self.checked.rows));
+        rows.retain(|&at| self.checked.rows[at].label.is_right && Some(at) != reference);
+        rows.splice(..0, reference);
+        let voters = Vec::from_iter(rows.iter().map(|&at| self.check.solver(at, self.checked)));
+        Ok(self
+            .check
+            .vote(&voters, case)?
+            .map(|(vote, _)| Vote { winner: rows[vote.winner], ..vote }))
     }
 
-    /// A case that several right solutions all fail on is more likely at fault than they are.
-    fn doubts(&mut self, case: &P::Case) -> bool {
-        let never_fails = |&at: &usize| self.checked.rows[at].label.permitted.is_empty();
-        let failing = self.open().into_iter().filter(never_fails).count();
-        if failing > 1 && self.doubted == 0 {
+    /// A case that several right solutions all fail on is more likely at fault than they are, unless they are only slow.
+    fn doubts(&mut self, hit: &Hit<P::Case>) -> bool {
+        let failing = self.checked.rows.iter().filter(|row| row.never_fails()).count();
+        if failing < 2 || hit.failure.fault.verdict.is_too_costly() {
+            return false;
+        }
+        if self.doubted == 0 {
+            let (how, suspects) = match &hit.failure.objection {
+                Some(Objection::Message(words) | Objection::Failure(words)) => {
+                    (words, "the checker may be wrong, or the validators")
+                }
+                _ => (&hit.failure.fault.detail, "the validators"),
+            };
             let message = format!(
-                "all {failing} right solutions fail on this input, so the validators may miss a promise \
-                 of the statement; such cases are left out\n{}",
-                excerpt(&case.text())
+                "all {failing} right solutions fail on this input:\n{}\n{}: {how}\nSo {suspects} may miss a promise of the statement. Such cases are left out",
+                excerpt(&hit.case.text()),
+                self.checked.rows[hit.entrant].name,
             );
             self.check.session.events.warn(WarningKind::Skipped, message);
         }
-        self.doubted += u64::from(failing > 1);
-        failing > 1
+        self.doubted += 1;
+        true
     }
 }

@@ -8,13 +8,13 @@ use rayon::prelude::*;
 
 use super::Check;
 use crate::corpus::StoredCase;
-use crate::engine::{
-    Answer, Call, Case, Cases, Entrant, Hit, Input, Made, Oracle, Phase, Problem, Reply, Tally,
-    Verdict,
-};
+use crate::document::text::Text;
+use crate::engine::{Answer, Case, Cases, Entrant, Hit, Made, Problem, Tally, Verdict};
 use crate::events::Event;
 use crate::interrupt;
+use crate::session::parts::Solution;
 use crate::session::{Checked, Origin, Session};
+use crate::warning::WarningKind;
 
 /// The shortest first.
 struct Tests<'a, P: Problem> {
@@ -39,10 +39,10 @@ impl<P: Problem> Check<'_, P> {
         let events = self.session.events;
         let mut tests = Tests { session: self.session, files: self.session.samples.to_vec() };
         tests.files.sort_by_cached_key(StoredCase::length);
+        events.during("validating the tests", || {
+            self.drop_invalid(&mut tests.files, &mut checked.flaws)
+        });
         checked.tests = tests.files.len() as u64;
-        checked
-            .flaws
-            .extend(events.during("validating the tests", || self.rejections(&tests.files)));
         interrupt::check()?;
         let answers = tempfile::tempdir().context("cannot make a scratch folder; check TMPDIR")?;
         events.during("answering the tests", || self.answer(&mut tests.files, answers.path()))?;
@@ -63,12 +63,13 @@ impl<P: Problem> Check<'_, P> {
             if order.get(done + 1).is_some_and(is_right) {
                 continue;
             }
+            self.doubt_the_test(&unshrunk, &tests.files, checked);
             for (at, hit) in unshrunk.drain(..) {
                 let origin = Origin::File(tests.files[hit.index as usize].path.clone());
                 self.record(at, hit, origin, checked)?;
             }
         }
-        if let Some(timing) = self.timing {
+        if let Some(timing) = self.timing() {
             let (limit, slowest) = (timing.limit(checked.slowest_test), checked.slowest_test);
             events.note(format!(
                 "the time limit is {limit:?}, since the slowest test took {slowest:.2?}"
@@ -77,42 +78,72 @@ impl<P: Problem> Check<'_, P> {
         Ok(())
     }
 
-    /// What the validators say of the tests that they do not accept.
-    fn rejections(&self, tests: &[StoredCase]) -> Vec<String> {
-        let Some(validator) =
-            self.parts.validator.as_ref().filter(|_| self.session.has_trusted_samples)
-        else {
-            return Vec::new();
+    /// Takes out the tests that the validators do not accept, and says why.
+    fn drop_invalid(&self, tests: &mut Vec<StoredCase>, flaws: &mut Vec<String>) {
+        let (Some(validator), Some(setter)) = (&self.parts.validator, self.setter) else { return };
+        let validate = |test: &StoredCase| {
+            let input = if setter.converts_line_ends {
+                Text::new(&test.input()?).text()
+            } else {
+                test.input()?
+            };
+            validator.require_in(setter.group_of.get(&test.path).copied(), &input)
         };
-        let rejection = |test: &StoredCase| {
-            let case = self.session.read_sample(test);
-            let error = case.and_then(|case| validator.require(&case.text())).err()?;
-            Some(format!("{}: {error:#}", test.path.display()))
-        };
-        tests.par_iter().filter_map(rejection).collect()
+        let results: Vec<Result<()>> = tests.par_iter().map(validate).collect();
+        for (test, result) in std::mem::take(tests).into_iter().zip(results) {
+            match result {
+                Ok(()) => tests.push(test),
+                Err(error) => {
+                    flaws.push(format!("{} is not run, since {error:#}", test.path.display()))
+                }
+            }
+        }
     }
 
-    /// The first right solution answers those that have no answer, once for all, into `folder`.
+    /// Gives those that have no answer the one that most right solutions give, in a file in `folder`.
     fn answer(&self, tests: &mut [StoredCase], folder: &Path) -> Result<()> {
-        let Some(first) = self.parts.solutions.iter().find(|solution| solution.label.is_right)
-        else {
-            return Ok(());
-        };
-        let solver = self.parts.solver(first.program.clone());
-        let oracle = Oracle::on_trial(solver, false, Reply::Unjudged);
+        let right = self.parts.solutions.iter().filter(|solution| solution.label.is_right);
+        let is_quick = |solution: &&Solution| solution.label.permitted.is_empty();
+        let mut voters: Vec<&Solution> = right.clone().filter(is_quick).collect();
+        if voters.is_empty() || self.setter.is_some_and(|setter| setter.has_main_solution) {
+            voters = right.take(1).collect();
+        }
+        let voters =
+            Vec::from_iter(voters.iter().map(|voter| self.parts.solver(voter.program.clone())));
         let unanswered = tests.par_iter_mut().enumerate().filter(|(_, test)| !test.has_answer());
         unanswered.try_for_each(|(number, test)| {
             let case =
                 self.session.read_sample(test).with_context(|| test.path.display().to_string())?;
-            if let Reply::Answer(answer) =
-                oracle.answer(&Input::new(&case), Call::EXACT, Phase::Report)?
+            if let Some((_, answer)) =
+                self.vote(&voters, &case)?.filter(|(vote, _)| !vote.is_tied())
             {
                 let path = folder.join(number.to_string());
-                fs::write(&path, answer.output.bytes())?;
+                fs::write(&path, answer.bytes())?;
                 test.take_answer_from(path);
             }
             Ok(())
         })
+    }
+
+    /// `hits` are those of the right solutions.
+    fn doubt_the_test(
+        &self,
+        hits: &[(usize, Hit<P::Case>)],
+        tests: &[StoredCase],
+        checked: &Checked,
+    ) {
+        let right = checked.rows.iter().filter(|row| row.label.is_right).count();
+        let [(_, first), _, ..] = hits else { return };
+        let is_alike = |(_, hit): &(usize, Hit<P::Case>)| {
+            hit.index == first.index && hit.failure.objection.is_some()
+        };
+        if hits.len() == right && hits.iter().all(is_alike) {
+            let test = tests[first.index as usize].path.display();
+            let message = format!(
+                "all {right} right solutions fail on {test}; check its answer file, and the checker"
+            );
+            self.session.events.warn(WarningKind::DoubtfulTest, message);
+        }
     }
 
     /// Fills in the row's verdicts on the tests, and returns the failure that tells most.
