@@ -82,11 +82,13 @@ fn open(cells: &mut [u16], line: impl Iterator<Item = (usize, usize)>, onto: &mu
     }
 }
 
-/// A jump off the grid becomes a jump in place, so that random lengths cost no mispredicted branch.
+/// It has no branch for random lengths to mispredict: a jump off the grid becomes a jump in place.
 #[inline]
 fn jump<const LEVEL: u16>(cells: &mut [u16], pond: &Pond, from: &Frontier, onto: &mut Frontier) {
     use std::hint::select_unpredictable as select;
-    let (area, columns, dead_end) = (cells.len(), pond.lengths.columns, pond.dead_end());
+    let (area, columns) = (cells.len(), pond.lengths.columns);
+    // A cell below this is new. Without the free jump, nothing leads on from a dead end either.
+    let worth_entering = if LEVEL == UNSPENT { UNSPENT } else { pond.dead_end() };
     onto.clear();
     for entries in from.cells().chunks(1024) {
         let mut onto = onto.with_room(4 * entries.len());
@@ -102,11 +104,8 @@ fn jump<const LEVEL: u16>(cells: &mut [u16], pond: &Pond, from: &Frontier, onto:
             ];
             for landing in landings {
                 let cell = &mut cells[landing >> COLUMN_BITS];
-                if *cell < LEVEL {
-                    // Without the free jump, nothing leads on from a dead end.
-                    onto.push_if(LEVEL == UNSPENT || *cell < dead_end, landing);
-                    *cell |= LEVEL;
-                }
+                onto.push_if(*cell < worth_entering, landing);
+                *cell |= LEVEL;
             }
         }
     }
