@@ -51,7 +51,11 @@ impl Row {
     }
 
     fn forbidden_on_tests(&self) -> Option<Verdict> {
-        self.on_tests.iter().copied().find(|verdict| !self.label.permitted.contains(verdict))
+        // A checker that breaks on one output of a wrong solution does not undo what other tests show.
+        let is_moot =
+            |verdict| verdict == Verdict::CheckerFailure && self.required_on_tests().is_some();
+        let mut verdicts = self.on_tests.iter().copied();
+        verdicts.find(|&verdict| !self.label.permitted.contains(&verdict) && !is_moot(verdict))
     }
 
     fn required_on_tests(&self) -> Option<Verdict> {
@@ -71,7 +75,12 @@ impl Row {
     pub fn needs_more_tests(&self) -> bool {
         let is_spared =
             self.label.permits_any_failure() || self.on_tests.contains(&Verdict::TimeLimit);
-        self.forbidden_on_tests().is_none() && !(self.has_what_is_required() && is_spared)
+        let is_condemned = match self.forbidden_on_tests() {
+            Some(Verdict::CheckerFailure) => self.label.is_right,
+            forbidden => forbidden.is_some(),
+        };
+        let is_settled = self.has_what_is_required() && is_spared;
+        !is_condemned && !is_settled
     }
 
     pub fn standing(&self) -> Standing {

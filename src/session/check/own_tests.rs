@@ -168,6 +168,14 @@ impl<P: Problem> Check<'_, P> {
             };
             let verdict = hit.failure.fault.verdict;
             row.on_tests.push(verdict);
+            if verdict == Verdict::CheckerFailure && !row.label.permitted.contains(&verdict) {
+                let test = tests.name(hit.index);
+                let message = format!(
+                    "the checker breaks on the output of {} for {test}; make it reject such an output",
+                    row.name
+                );
+                self.session.events.warn(WarningKind::DoubtfulTest, message);
+            }
             tally.slowest = tally.slowest.max(hit.failure.time);
             if row.verdict_on_tests() == Some(verdict) {
                 telling = Some(hit);

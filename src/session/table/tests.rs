@@ -36,6 +36,8 @@ fn a_label_means_the_verdicts_that_it_permits_and_requires() {
         (brute().requiring(CRASH), &[], None, Standing::Uncaught),
         (wrong.clone(), &[WrongAnswer], None, Standing::Ok),
         (wrong.clone(), &[WrongAnswer, RuntimeError], None, Standing::Forbidden(RuntimeError)),
+        (wrong.clone(), &[CheckerFailure, WrongAnswer], None, Standing::Ok),
+        (wrong.clone(), &[CheckerFailure], None, Standing::Undecided),
         (wrong.clone(), &[], None, Standing::Uncaught),
         (wrong.clone(), &[], Some(RuntimeError), Standing::Uncaught),
         (wrong, &[], Some(CheckerFailure), Standing::Undecided),
