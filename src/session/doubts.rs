@@ -49,7 +49,7 @@ pub fn require_comparisons<C: Case>(judge: &Judge<'_, C>, tally: &Tally) -> Resu
 
 /// Of any cases that passed, generated or saved, and of the guided ones after them.
 pub fn of_trials(tally: &Tally, guided: &Tally, has_reference: bool) -> Vec<Warning> {
-    let total = grouped(tally.compared + tally.unjudged + tally.discarded);
+    let total = grouped(tally.cases() + tally.discarded);
     let mut doubts = Vec::new();
     if has_reference && tally.unjudged > tally.compared {
         doubts.push(doubt(MostlyUnjudged, format!(

@@ -59,6 +59,15 @@ fn with_arguments(programs: Vec<Program>, helpers: Vec<Helper>) -> Vec<Program> 
     pairs.map(|(program, helper)| program.with_arguments(helper.argument_lists)).collect()
 }
 
+/// The one case that each of these programs prints, whose answer may lie beside its source.
+fn printed_samples(programs: &[Program], sources: &[PathBuf]) -> Result<Vec<StoredCase>> {
+    let sample = |(program, path): (&Program, &PathBuf)| {
+        let answers = vec![path.with_added_extension("out")];
+        Ok(StoredCase::sample(path.clone(), answers, Some(output_of(program, &[])?)))
+    };
+    programs.iter().zip(sources).map(sample).collect()
+}
+
 impl Parts {
     /// Builds what the request needs, side by side.
     pub fn build(
@@ -121,14 +130,7 @@ impl Parts {
             samples: package.samples.clone(),
             ..Self::default()
         };
-        for (program, path) in single_generators.iter().zip(&package.single_generators) {
-            let answers = vec![path.with_added_extension("out")];
-            parts.samples.push(StoredCase::sample(
-                path.clone(),
-                answers,
-                Some(output_of(program, &[])?),
-            ));
-        }
+        parts.samples.extend(printed_samples(&single_generators, &package.single_generators)?);
         if needs.samples {
             setters::make_tests(package, request, &mut parts, events)?;
         }

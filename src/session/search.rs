@@ -8,8 +8,8 @@ use super::outcome::{Origin, Outcome, Searched, Work};
 use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Numbered, Plan, Problem, Search, Size,
-    Tally,
+    Checker, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Numbered, Oracle, Plan, Problem,
+    Search, Size, Tally,
 };
 use crate::events::{Event, Events};
 use crate::warning::Warning;
@@ -73,7 +73,7 @@ impl<P: Problem> Session<'_, P> {
         let Some(guide) = guide else { return Ok(()) };
         let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
         let entrants = [Entrant::new(judge.candidate)];
-        let search = self.search_of(judge, &entrants, deadline);
+        let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
         let hit = self.guided_hits(&search, guide, plan, &saved, &mut searched.guided)?.pop();
         searched.finding = hit.map(|hit| {
             let origin = guided_origin(plan, hit.index, !saved.is_empty());
@@ -82,13 +82,13 @@ impl<P: Problem> Session<'_, P> {
         Ok(())
     }
 
-    fn search_of<'b>(
+    pub(super) fn search_of<'b>(
         &'b self,
-        judge: &Judge<'b, P::Case>,
+        oracle: Option<&'b Oracle<P::Case>>,
+        checker: &'b dyn Checker<P::Case>,
         entrants: &'b [Entrant<'b, P::Case>],
         deadline: Deadline<'b>,
     ) -> Search<'b, P> {
-        let Judge { oracle, checker, .. } = *judge;
         Search { problem: self.problem, oracle, checker, entrants, deadline, events: self.events }
     }
 
@@ -102,7 +102,7 @@ impl<P: Problem> Session<'_, P> {
         self.events.emit(Event::Searching { total: plan.total() });
         let entrants = [Entrant::new(judge.candidate)];
         let cases = Numbered { problem: self.problem, plan };
-        let search = self.search_of(judge, &entrants, deadline);
+        let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
         Ok(search.next_hits(&cases, &mut plan.positions(), tally)?.pop())
     }
 

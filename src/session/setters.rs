@@ -116,8 +116,11 @@ pub fn needs_answer_files(parts: &Parts) -> Result<bool> {
     tests.sort_by_cached_key(|test| test.length());
     let mut tried = 0;
     for test in tests {
+        if tried == TRIED_TESTS {
+            break;
+        }
         let answer = test.answer()?.unwrap_or_default();
-        if tried == TRIED_TESTS || answer.trim_ascii().is_empty() {
+        if answer.trim_ascii().is_empty() {
             continue;
         }
         tried += 1;

@@ -16,9 +16,7 @@ use super::outcome::{Checked, Finding, Origin, Outcome, Work};
 use super::parts::Parts;
 use super::table::{self, Row, Standing};
 use super::{Session, doubts};
-use crate::engine::{
-    BoxedSolver, Deadline, Entrant, Hit, Judge, Objection, Oracle, Plan, Problem, Reply, Search,
-};
+use crate::engine::{BoxedSolver, Deadline, Hit, Judge, Objection, Oracle, Plan, Problem, Reply};
 use crate::interrupt;
 use crate::package::setter::{Setter, Timing};
 use crate::program::{Program, ProgramGuide};
@@ -92,16 +90,6 @@ impl<P: Problem> Check<'_, P> {
 
     fn oracle(&self, at: usize, checked: &Checked, on_crash: Reply) -> Oracle<P::Case> {
         Oracle::on_trial(self.solver(at, checked), !checked.rows[at].never_fails(), on_crash)
-    }
-
-    fn search<'b>(
-        &'b self,
-        oracle: Option<&'b Oracle<P::Case>>,
-        entrants: &'b [Entrant<'b, P::Case>],
-        deadline: Deadline<'b>,
-    ) -> Search<'b, P> {
-        let Session { problem, events, .. } = *self.session;
-        Search { problem, oracle, checker: &self.referee, entrants, deadline, events }
     }
 
     fn never(&self) -> Deadline<'_> {

@@ -115,7 +115,8 @@ impl<P: Problem> NewCases<'_, '_, P> {
                 solver: &**solver,
             })
             .collect();
-        let hits = run(&check.search(oracle.as_ref(), &entrants, deadline))?;
+        let search = check.session.search_of(oracle.as_ref(), &check.referee, &entrants, deadline);
+        let hits = run(&search)?;
         Ok(hits.into_iter().map(|hit| Hit { entrant: open[hit.entrant], ..hit }).collect())
     }
 

@@ -162,7 +162,7 @@ impl<P: Problem> Check<'_, P> {
         let (mut positions, mut telling) = (0..checked.tests, None);
         while row.needs_more_tests() {
             let entrants = [Entrant { excused: &row.on_tests, ..Entrant::new(&*solver) }];
-            let search = self.search(None, &entrants, self.never());
+            let search = self.session.search_of(None, &self.referee, &entrants, self.never());
             let Some(hit) = search.next_hits(tests, &mut positions, &mut tally)?.pop() else {
                 break;
             };
