@@ -1,5 +1,6 @@
 //! Time as a search sees it, from a clock that a test can set.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub trait Clock: Sync {
@@ -11,6 +12,31 @@ pub struct WallClock;
 impl Clock for WallClock {
     fn now(&self) -> Instant {
         Instant::now()
+    }
+}
+
+/// Another clock's time, without what was spent in [`Self::paused`].
+pub struct Stopwatch<'a> {
+    clock: &'a dyn Clock,
+    paused_for: Mutex<Duration>,
+}
+
+impl<'a> Stopwatch<'a> {
+    pub fn new(clock: &'a dyn Clock) -> Self {
+        Self { clock, paused_for: Mutex::default() }
+    }
+
+    pub fn paused<T>(&self, work: impl FnOnce() -> T) -> T {
+        let start = self.clock.now();
+        let result = work();
+        *self.paused_for.lock().expect("no holder panics") += self.clock.now() - start;
+        result
+    }
+}
+
+impl Clock for Stopwatch<'_> {
+    fn now(&self) -> Instant {
+        self.clock.now() - *self.paused_for.lock().expect("no holder panics")
     }
 }
 
@@ -39,10 +65,6 @@ impl<'a> Deadline<'a> {
     /// The deadline of a stage that gets this fraction of the time that is left.
     pub fn share(self, fraction: f64) -> Self {
         self.left().map_or(self, |left| self.within(left.mul_f64(fraction)))
-    }
-
-    pub fn postponed(self, delay: Duration) -> Self {
-        Self { end: self.end.and_then(|end| end.checked_add(delay)), ..self }
     }
 
     pub fn left(&self) -> Option<Duration> {

@@ -21,7 +21,7 @@ mod solver;
 mod tally;
 
 pub use self::case::{Case, Complexity, magnitude};
-pub use self::clock::{Clock, Deadline, WallClock};
+pub use self::clock::{Clock, Deadline, Stopwatch, WallClock};
 pub use self::compare::{Alone, Checker, CheckerFailure, Objection, Tokens, tokens};
 pub use self::dice::{Dice, SEED_LIMIT, random_seed};
 pub use self::function::Function;

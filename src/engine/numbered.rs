@@ -1,11 +1,12 @@
 //! The numbered cases of a seed, and which of them a run takes.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::search::{Cases, Made};
-use super::{Class, Draw, Problem, Size};
+use super::{Class, Clock, Deadline, Draw, Problem, Size};
 
 /// Which cases to run.
 #[derive(Clone, Copy)]
@@ -38,25 +39,53 @@ impl Shard {
 }
 
 impl Plan {
+    /// When its time is up, if it starts now.
+    pub fn deadline<'a>(&self, clock: &'a dyn Clock) -> Deadline<'a> {
+        let never = Deadline::never(clock);
+        self.time.map_or(never, |time| never.within(time))
+    }
+
     /// How many cases this shard runs, unless only the time ends it.
     pub fn total(&self) -> Option<u64> {
         self.iters.map(|iters| self.shard.share_of(iters))
-    }
-
-    pub fn positions(&self) -> std::ops::Range<u64> {
-        0..self.total().unwrap_or(self.shard.share_of(u64::MAX / 2))
     }
 }
 
 pub struct Numbered<'a, P> {
     pub problem: &'a P,
     pub plan: &'a Plan,
+    /// Only the cases of this class, which takes a mixed plan without shards.
+    pub only: Option<Class>,
+}
+
+impl<P: Problem> Numbered<'_, P> {
+    pub fn positions(&self) -> Range<u64> {
+        0..self.positions_before(self.plan.iters.unwrap_or(u64::MAX / 2))
+    }
+
+    /// How many positions hold a case whose index is lower.
+    pub fn positions_before(&self, index: u64) -> u64 {
+        match self.only.and_then(|class| P::SCHEDULE.rhythm(class)) {
+            Some(rhythm) => rhythm.turns_before(index),
+            None => self.plan.shard.share_of(index),
+        }
+    }
+
+    fn index(&self, position: u64) -> u64 {
+        match self.only.and_then(|class| P::SCHEDULE.rhythm(class)) {
+            Some(rhythm) => rhythm.index_of(position),
+            None => self.plan.shard.index(position),
+        }
+    }
 }
 
 impl<P: Problem> Cases<P::Case> for Numbered<'_, P> {
     fn make(&self, position: u64, spare: Option<P::Case>) -> Result<Option<Made<P::Case>>> {
-        let Plan { seed, size, shard, .. } = *self.plan;
-        let mut draw = Draw::on(&P::SCHEDULE, seed, size, shard.index(position));
+        let Plan { seed, size, .. } = *self.plan;
+        let mut draw = Draw::on(&P::SCHEDULE, seed, size, self.index(position));
+        if self.only.is_some_and(|class| class != draw.class) {
+            return Ok(None);
+        }
         Ok(Some(Made {
             case: self.problem.generate(&mut draw, spare)?,
             index: draw.index,
@@ -68,6 +97,6 @@ impl<P: Problem> Cases<P::Case> for Numbered<'_, P> {
     }
 
     fn name(&self, position: u64) -> String {
-        format!("case {} of seed {}", self.plan.shard.index(position), self.plan.seed)
+        format!("case {} of seed {}", self.index(position), self.plan.seed)
     }
 }

@@ -20,12 +20,19 @@ const LARGEST_CLAIM: u64 = 512;
 /// What the probes have counted. Only items before the hit, and the hit itself, are included.
 pub trait Counters: Default + Send {
     fn absorb(&mut self, later: Self);
+
+    /// How many of the items that it counts are worth showing as progress.
+    fn progress(&self, items: u64) -> u64 {
+        items
+    }
 }
 
 pub struct Scan<L, H> {
     pub counters: L,
     /// The lowest item whose probe found something or failed.
     pub hit: Option<(u64, Result<H>)>,
+    /// All items below this were probed, unless there is a hit.
+    pub reached: u64,
 }
 
 /// One item's view of the scan.
@@ -40,20 +47,19 @@ pub struct Probe<'a, L, S> {
 
 struct Merge<L, H> {
     result: Scan<L, H>,
-    merged_to: u64,
-    /// Finished claims that wait for an earlier one, by their start, with their end.
-    waiting: FxHashMap<u64, (u64, Scan<L, H>)>,
+    /// Finished claims that wait for an earlier one, by their start.
+    waiting: FxHashMap<u64, Scan<L, H>>,
 }
 
 impl<L: Counters, H> Merge<L, H> {
-    fn add(&mut self, claim: Range<u64>, part: Scan<L, H>) {
-        self.waiting.insert(claim.start, (claim.end, part));
+    fn add(&mut self, start: u64, part: Scan<L, H>) {
+        self.waiting.insert(start, part);
         while self.result.hit.is_none()
-            && let Some((end, part)) = self.waiting.remove(&self.merged_to)
+            && let Some(part) = self.waiting.remove(&self.result.reached)
         {
             self.result.counters.absorb(part.counters);
             self.result.hit = part.hit;
-            self.merged_to = end;
+            self.result.reached = part.reached;
         }
     }
 }
@@ -76,8 +82,7 @@ impl ParallelScan<'_> {
         let unclaimed = AtomicU64::new(items.start);
         let lowest_hit = AtomicU64::new(items.end);
         let merge = Mutex::new(Merge {
-            result: Scan { counters: L::default(), hit: None },
-            merged_to: items.start,
+            result: Scan { counters: L::default(), hit: None, reached: items.start },
             waiting: FxHashMap::default(),
         });
         let work = || {
@@ -99,8 +104,9 @@ impl ParallelScan<'_> {
                     lowest_hit.fetch_min(item, Relaxed);
                     Some((item, found))
                 });
-                (self.progress)(claim.end - claim.start);
-                merge.lock().expect("no holder panics").add(claim, Scan { counters, hit });
+                (self.progress)(counters.progress(claim.end - claim.start));
+                let part = Scan { counters, hit, reached: claim.end };
+                merge.lock().expect("no holder panics").add(claim.start, part);
                 let before = std::mem::replace(&mut now, self.deadline.clock.now());
                 size = if now - before < CLAIM_TIME { size * 2 } else { size / 2 };
                 size = size.clamp(1, LARGEST_CLAIM);

@@ -74,7 +74,8 @@ pub struct Schedule {
 
 /// From each index on, a period. Long runs are better spent on cheap cases, so the last is long.
 /// Periods are primes, so that shards get equal shares.
-struct Rhythm(&'static [(u64, u64)]);
+#[derive(Clone, Copy)]
+pub(super) struct Rhythm(&'static [(u64, u64)]);
 
 impl Schedule {
     /// Cases are so quick that there is no hurry. A seed keeps these for good.
@@ -93,14 +94,40 @@ impl Schedule {
     };
 }
 
+impl Schedule {
+    /// `None` for the classes that are common.
+    pub(super) fn rhythm(&self, class: Class) -> Option<Rhythm> {
+        match class {
+            Class::Small | Class::Medium => None,
+            Class::Large => Some(self.large),
+            Class::Max => Some(self.max),
+        }
+    }
+}
+
 impl Rhythm {
+    /// The first index, the end and the period of each stretch.
+    fn stretches(&self) -> impl Iterator<Item = (u64, u64, u64)> {
+        let ends = self.0.iter().skip(1).map(|&(first, _)| first).chain([u64::MAX]);
+        self.0.iter().zip(ends).map(|(&(first, period), end)| (first, end, period))
+    }
+
+    pub(super) fn turns_before(&self, index: u64) -> u64 {
+        let turns = |(first, end, period): (u64, u64, u64)| {
+            end.min(index).saturating_sub(first).div_ceil(period)
+        };
+        self.stretches().map(turns).sum()
+    }
+
+    pub(super) fn index_of(&self, turn: u64) -> u64 {
+        let has_begun = |&&(first, _): &&(u64, u64)| self.turns_before(first) <= turn;
+        let &(first, period) = self.0.iter().rfind(has_begun).expect("no turn precedes the first");
+        first + (turn - self.turns_before(first)) * period
+    }
+
     fn turn(&self, index: u64) -> Option<u64> {
-        let stretch = self.0.iter().rposition(|&(first, _)| first <= index)?;
-        let whole = |pair: &[(u64, u64)]| (pair[1].0 - pair[0].0).div_ceil(pair[0].1);
-        let (first, period) = self.0[stretch];
-        (index - first).is_multiple_of(period).then(|| {
-            self.0[..=stretch].windows(2).map(whole).sum::<u64>() + (index - first) / period
-        })
+        let &(first, period) = self.0.iter().rfind(|&&(first, _)| first <= index)?;
+        (index - first).is_multiple_of(period).then(|| self.turns_before(index))
     }
 }
 

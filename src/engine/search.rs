@@ -119,7 +119,7 @@ impl<P: Problem> Search<'_, P> {
             let scan = scanner.scan(positions.clone(), |probe| self.try_case(cases, probe));
             tally.absorb(scan.counters);
             let Some((position, suspect)) = scan.hit else {
-                positions.start = positions.end;
+                positions.start = scan.reached;
                 break;
             };
             positions.start = position + 1;

@@ -154,6 +154,10 @@ fn add_each(totals: &mut [u64], more: &[u64]) {
 }
 
 impl Counters for Tally {
+    fn progress(&self, _: u64) -> u64 {
+        self.cases() + self.discarded
+    }
+
     fn absorb(&mut self, later: Self) {
         self.compared += later.compared;
         self.unjudged += later.unjudged;

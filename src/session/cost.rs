@@ -27,7 +27,7 @@ impl<P: Problem> Session<'_, P> {
     pub fn slowest(&self, judge: &Judge<'_, P::Case>, plan: &Plan) -> Outcome {
         let mut searched = Searched::new(judge, plan);
         let outcome = self.run(&mut || {
-            let (start, deadline) = (self.clock.now(), self.deadline(plan));
+            let (start, deadline) = (self.clock.now(), plan.deadline(self.clock));
             let hit = self.first_numbered_hit(judge, plan, deadline, &mut searched.tally);
             searched.elapsed = self.clock.now() - start;
             if let Some(hit) = hit? {

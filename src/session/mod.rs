@@ -11,6 +11,7 @@ mod programs;
 mod save;
 mod search;
 mod setters;
+mod stages;
 mod stored;
 mod table;
 
@@ -24,7 +25,7 @@ pub use self::outcome::{
     Checked, Cost, Finding, Origin, Outcome, ReplayResult, Searched, Status, Work,
 };
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::{Clock, Deadline, Plan, Problem, ReferenceCrash};
+use crate::engine::{Clock, Problem, ReferenceCrash};
 use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;
@@ -66,13 +67,7 @@ pub struct Session<'a, P: Problem> {
     pub is_hurried: bool,
 }
 
-impl<'a, P: Problem> Session<'a, P> {
-    /// When the plan's time is up, if it starts now.
-    fn deadline(&self, plan: &Plan) -> Deadline<'a> {
-        let never = Deadline::never(self.clock);
-        plan.time.map_or(never, |time| never.within(time))
-    }
-
+impl<P: Problem> Session<'_, P> {
     fn unchecked(&self) -> Vec<String> {
         match self.rule_source {
             RuleSource::Samples => vec![UNSEEN_PROMISES.to_owned()],

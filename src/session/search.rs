@@ -8,7 +8,7 @@ use super::outcome::{Origin, Outcome, Searched, Work};
 use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Checker, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Numbered, Oracle, Plan, Problem,
+    Checker, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Oracle, Plan, Problem,
     Search, Size, Tally,
 };
 use crate::events::{Event, Events};
@@ -38,7 +38,7 @@ impl<P: Problem> Session<'_, P> {
     ) -> Outcome {
         let mut searched = Searched::new(judge, plan);
         let outcome = self.run(&mut || {
-            let deadline = self.deadline(plan);
+            let deadline = plan.deadline(self.clock);
             let stored = &mut searched.stored;
             self.run_stored(judge, fresh, deadline.share(STORED_SHARE), deadline, stored)?;
             searched.finding = stored.findings.pop();
@@ -101,9 +101,10 @@ impl<P: Problem> Session<'_, P> {
     ) -> Result<Option<Hit<P::Case>>> {
         self.events.emit(Event::Searching { total: plan.total() });
         let entrants = [Entrant::new(judge.candidate)];
-        let cases = Numbered { problem: self.problem, plan };
-        let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
-        Ok(search.next_hits(&cases, &mut plan.positions(), tally)?.pop())
+        self.in_stages(plan, deadline, |stage, deadline| {
+            let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
+            Ok(search.next_hits(&stage.cases, &mut stage.positions, tally)?.pop())
+        })
     }
 
     pub(super) fn report_numbered(

@@ -81,7 +81,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
             if items.is_empty() {
                 return Ok(Sweep::OutOfBudget);
             }
-            let Scan { counters: spending, hit } =
+            let Scan { counters: spending, hit, .. } =
                 scan.scan(items.clone(), |probe: Probe<'_, Spending, ()>| {
                     probe.counters.cost += making;
                     match pass.get(probe.item).filter(|case| case.rank() < rank) {

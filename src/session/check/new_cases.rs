@@ -4,12 +4,13 @@ use anyhow::Result;
 
 use super::Check;
 use crate::engine::{
-    BoxedSolver, Case, Deadline, Draw, Entrant, Hit, Made, Numbered, Objection, Oracle, Problem,
-    Reply, Search, Size, Tally, Verdict,
+    BoxedSolver, Case, Deadline, Draw, Entrant, Hit, Made, Objection, Oracle, Problem,
+    Reply, Search, Size, Stopwatch, Tally, Verdict,
 };
 use crate::events::Event;
 use crate::helpers::NoInputs;
 use crate::session::search::{guided_origin, numbered_deadline};
+use crate::session::stages::Stage;
 use crate::session::table::{self, Vote};
 use crate::session::{Checked, Origin};
 use crate::text::excerpt;
@@ -30,8 +31,8 @@ struct NewCases<'a, 'check, P: Problem> {
     checked: &'a mut Checked,
     /// For each row of a brute force, what it has shown that it can afford.
     reaches: Vec<Option<Oracle<P::Case>>>,
-    /// Shrinking one solution's failure is not the others' time, and postpones this.
-    deadline: Deadline<'a>,
+    /// Shrinking one solution's failure is not the others' time.
+    stopwatch: &'a Stopwatch<'a>,
     /// The cases on which every right solution failed.
     doubted: u64,
 }
@@ -46,9 +47,14 @@ impl<P: Problem> Check<'_, P> {
                     .then(|| self.oracle(at, checked, Reply::Invalid))
             };
             let reaches = (0..checked.rows.len()).map(reach).collect();
-            let deadline = self.session.deadline(self.plan);
-            let mut stage = NewCases { check: self, checked, reaches, deadline, doubted: 0 };
-            stage.run_numbered().and_then(|()| stage.run_guided())
+            let stopwatch = &Stopwatch::new(self.session.clock);
+            let deadline = self.plan.deadline(stopwatch);
+            let mut new_cases = NewCases { check: self, checked, reaches, stopwatch, doubted: 0 };
+            let numbered_end = numbered_deadline(deadline, self.session.is_guided(self.plan));
+            self.session.in_stages(self.plan, numbered_end, |stage, deadline| {
+                new_cases.run_numbered(stage, deadline).map(|()| None::<()>)
+            })?;
+            new_cases.run_guided(deadline)
         });
         let skip = |message: String| self.session.events.warn(WarningKind::Skipped, message);
         if has_right
@@ -120,25 +126,25 @@ impl<P: Problem> NewCases<'_, '_, P> {
         Ok(hits.into_iter().map(|hit| Hit { entrant: open[hit.entrant], ..hit }).collect())
     }
 
-    fn run_numbered(&mut self) -> Result<()> {
+    fn run_numbered(&mut self, stage: &mut Stage<'_, P>, deadline: Deadline<'_>) -> Result<()> {
         let Check { session, plan, .. } = *self.check;
-        let cases = Numbered { problem: session.problem, plan };
-        let mut positions = plan.positions();
-        let mut deadline = numbered_deadline(self.deadline, session.is_guided(plan));
-        while !positions.is_empty() && !self.open().is_empty() {
+        let Stage { cases, positions } = stage;
+        while !positions.is_empty() && !deadline.has_passed() {
             let reference = table::reference(&self.checked.rows);
-            if reference.is_some_and(|at| self.open() == [at]) {
-                positions.end = positions.end.min(CASES_FOR_ONE_SOLUTION);
+            match self.open()[..] {
+                [] => positions.end = 0,
+                [only] if Some(only) == reference => {
+                    positions.end = positions.end.min(cases.positions_before(CASES_FOR_ONE_SOLUTION))
+                }
+                _ => {}
             }
             session.events.emit(Event::Searching { total: plan.total() });
-            session.events.emit(Event::Searched(positions.start));
+            session.events.emit(Event::Searched(self.checked.tally.cases()));
             let mut tally = std::mem::take(&mut self.checked.tally);
-            let hits = self.hits(reference, deadline, |search| {
-                search.next_hits(&cases, &mut positions, &mut tally)
-            });
+            let hits = self
+                .hits(reference, deadline, |search| search.next_hits(cases, positions, &mut tally));
             self.checked.tally = tally;
-            let delay = self.settle(hits?, |index| Origin::Generated { seed: plan.seed, index })?;
-            deadline = deadline.postponed(delay);
+            self.settle(hits?, |index| Origin::Generated { seed: plan.seed, index })?;
             if self.doubted >= MOST_DOUBTED_AT_FIRST && self.doubted == self.checked.tally.cases() {
                 self.checked.tally = Tally::default();
                 return Err(NoInputs("the right solutions fail on every new case").into());
@@ -148,7 +154,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
     }
 
     /// Each wrong solution that is still uncaught guides its share of the cases, or else the last right one does.
-    fn run_guided(&mut self) -> Result<()> {
+    fn run_guided(&mut self, deadline: Deadline<'_>) -> Result<()> {
         let Check { session, plan, parts, .. } = *self.check;
         let mut guides = self.open();
         if guides.len() < 2 || !session.is_guided(plan) {
@@ -158,7 +164,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
         guides.drain(..first_wrong.unwrap_or(guides.len() - 1));
         for (done, &at) in guides.iter().enumerate() {
             let guide = (self.check.guide)(&parts.solutions[at].program);
-            let deadline = self.deadline.share(1.0 / (guides.len() - done) as f64);
+            let deadline = deadline.share(1.0 / (guides.len() - done) as f64);
             while self.checked.rows[at].is_open() {
                 let reference = table::reference(&self.checked.rows);
                 let mut tally = std::mem::take(&mut self.checked.guided);
@@ -176,12 +182,8 @@ impl<P: Problem> NewCases<'_, '_, P> {
         Ok(())
     }
 
-    /// Enters the failures in the table, and returns how long it took to shrink them.
-    fn settle(
-        &mut self,
-        mut hits: Hits<P>,
-        origin: impl Fn(u64) -> Origin,
-    ) -> Result<std::time::Duration> {
+    /// Enters the failures in the table.
+    fn settle(&mut self, mut hits: Hits<P>, origin: impl Fn(u64) -> Origin) -> Result<()> {
         let is_of_right = |hit: &&Hit<P::Case>| self.checked.rows[hit.entrant].label.is_right;
         let mut vote = None;
         if let Some(hit) = hits.iter().find(is_of_right) {
@@ -209,14 +211,11 @@ impl<P: Problem> NewCases<'_, '_, P> {
             row.unshrunk = Some(hit.case.text());
             row.vote = vote.filter(|vote| row.label.is_right && vote.dissent > 0);
         }
-        let start = self.check.session.clock.now();
         for hit in hits {
             let origin = origin(hit.index);
-            self.check.record(hit.entrant, hit, origin, self.checked)?;
+            self.stopwatch.paused(|| self.check.record(hit.entrant, hit, origin, self.checked))?;
         }
-        let delay = self.check.session.clock.now() - start;
-        self.deadline = self.deadline.postponed(delay);
-        Ok(delay)
+        Ok(())
     }
 
     /// Of the right solutions, the reference first. The winner is a row.

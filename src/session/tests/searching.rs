@@ -92,6 +92,24 @@ fn a_search_for_a_time_ends_by_itself() {
 }
 
 #[test]
+fn a_search_for_a_time_gives_each_size_its_share() {
+    let outcome = slow_rig().search_with(&Plan { size: Size::Mixed, ..for_seconds(100) }, true);
+    assert_eq!(outcome.tally().unwrap().by_class, [35, 20, 14, 31]);
+}
+
+#[test]
+fn with_time_to_spare_the_stages_run_the_same_cases_as_a_plain_search() {
+    let plain = Plan { size: Size::Mixed, iters: Some(2_600), ..PLAN };
+    let timed = Plan { time: Some(Duration::from_secs(2_601)), ..plain };
+    let [plain, timed] = [plain, timed].map(|plan| {
+        let outcome = slow_rig().search_with(&plan, true);
+        let tally = outcome.tally().unwrap();
+        (tally.by_class, tally.by_answer)
+    });
+    assert_eq!(plain, timed);
+}
+
+#[test]
 fn samples_and_saved_cases_get_half_of_the_time_and_the_rest_are_named() {
     let mut rig = slow_rig();
     for number in 0..8 {

@@ -1,0 +1,54 @@
+//! How a search for a time divides it among the sizes of cases.
+//!
+//! In their own order, the first cases at the limits could use up all the time, or never be reached.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::Session;
+use crate::engine::{Class, Deadline, Numbered, Plan, Problem, Shard, Size};
+
+/// The share of each class, of the time that is left when it starts.
+const SHARES: [(Class, f64); 4] =
+    [(Class::Small, 0.35), (Class::Medium, 0.3), (Class::Large, 0.3), (Class::Max, 1.0)];
+
+pub struct Stage<'a, P> {
+    pub cases: Numbered<'a, P>,
+    /// Those that are still to be run.
+    pub positions: Range<u64>,
+}
+
+impl<P: Problem> Session<'_, P> {
+    /// Gives `run` each stage with its deadline, until it returns something.
+    pub(super) fn in_stages<T>(
+        &self,
+        plan: &Plan,
+        deadline: Deadline<'_>,
+        mut run: impl FnMut(&mut Stage<'_, P>, Deadline<'_>) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let stage = |only: Option<Class>| {
+            let cases = Numbered { problem: self.problem, plan, only };
+            Stage { positions: cases.positions(), cases }
+        };
+        if !self.has_stages(plan) {
+            return run(&mut stage(None), deadline);
+        }
+        let mut stages = SHARES.map(|(class, share)| (stage(Some(class)), share));
+        // Where `--iters` ends the last stages early, their time goes back to the first.
+        while !deadline.has_passed() && stages.iter().any(|(stage, _)| !stage.positions.is_empty()) {
+            for (stage, share) in &mut stages {
+                if let Some(found) = run(stage, deadline.share(*share))? {
+                    return Ok(Some(found));
+                }
+                *share = 1.0;
+            }
+        }
+        Ok(None)
+    }
+
+    fn has_stages(&self, plan: &Plan) -> bool {
+        let is_whole = plan.size == Size::Mixed && plan.shard == Shard::WHOLE;
+        !P::IS_BUILT_IN && plan.time.is_some() && is_whole && self.problem.has_size_classes()
+    }
+}
