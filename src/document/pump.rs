@@ -21,8 +21,11 @@ struct Pump {
     /// In order, and apart. The second may be empty.
     blocks: [Range<usize>; 2],
     /// Added to the numbers of each further copy, which keeps them distinct or sorted.
-    step: Int,
+    step: i32,
 }
+
+/// An old position, and what is added to its numbers. There may be millions, so it is kept small.
+pub(super) type Pick = (u32, i32);
 
 impl Pump {
     fn draw(document: &Document, dice: &mut Dice) -> Option<Self> {
@@ -35,7 +38,7 @@ impl Pump {
             _ if one.abs_diff(other) < width => [one..one + width, length..length],
             _ => [one.min(other), one.max(other)].map(|start| start..start + width),
         };
-        Some(Self { count, place, blocks, step: dice.pick(&[0, 0, 0, 1, length as Int]) })
+        Some(Self { count, place, blocks, step: dice.pick(&[0, 0, 0, 1, length as i32]) })
     }
 
     fn length(&self, document: &Document) -> usize {
@@ -44,11 +47,13 @@ impl Pump {
 
     fn apply(&self, document: &Document, copies: usize) -> Option<Document> {
         let [first, second] = &self.blocks;
-        let once = |range: Range<usize>| range.map(|at| (at, 0));
+        let once = |range: Range<usize>| range.map(|at| (at as u32, 0));
         let repeated = |block: &Range<usize>| {
             let block = block.clone();
-            (0..copies as Int)
-                .flat_map(move |copy| block.clone().map(move |at| (at, copy * self.step)))
+            let copy = move |number: i32| {
+                block.clone().map(move |at| (at as u32, number.saturating_mul(self.step)))
+            };
+            (0..copies as i32).flat_map(copy)
         };
         let picks =
             once(0..first.start).chain(repeated(first)).chain(once(first.end..second.start));
@@ -75,28 +80,27 @@ pub(super) fn rearranged(
     document: &Document,
     count: VarId,
     place: Place,
-    picks: &[(usize, Int)],
+    picks: &[Pick],
 ) -> Option<Document> {
     let layout = &document.layout;
     let (mut result, numbers) = (Document::empty(layout), super::values::numeric_vars(document));
-    let mut sources: Vec<Vec<(usize, Int)>> = vec![vec![(0, 0)]];
+    let mut sources: Vec<Vec<Pick>> = vec![vec![(0, 0)]];
     for (axis, Axis { parent, count: length, .. }) in layout.axes.iter().enumerate().skip(1) {
         let offset = length.var_offset().filter(|&(var, _)| var == count).map(|(_, offset)| offset);
         let mut own = Vec::new();
         for &(instance, added) in &sources[*parent] {
-            let parent = Place { axis: *parent, instance };
+            let parent = Place { axis: *parent, instance: instance as usize };
             let (run, before) = (document.under(parent, axis), own.len());
             match offset
                 .filter(|_| !run.is_empty() && document.above(parent, place.axis) == Some(place))
             {
                 Some(offset) => {
                     let wanted = usize::try_from(picks.len() as Int + offset).ok()?;
-                    let picked = picks.iter().cycle().take(wanted);
-                    own.extend(
-                        picked.map(|&(at, more)| (run.start + at.min(run.len() - 1), added + more)),
-                    );
+                    let (first, last) = (run.start as u32, run.end as u32 - 1);
+                    let copy = |&(at, more): &Pick| (last.min(first + at), added.saturating_add(more));
+                    own.extend(picks.iter().cycle().take(wanted).map(copy));
                 }
-                None => own.extend(run.map(|at| (at, added))),
+                None => own.extend(run.map(|at| (at as u32, added))),
             }
             // A square grid grows by the square.
             if own.len() > MAX_INPUT_BYTES as usize / 8 {
@@ -108,8 +112,9 @@ pub(super) fn rearranged(
     }
     for (var, old) in document.columns.iter().enumerate() {
         let is_number = numbers.contains(&var);
-        let value = |&(at, added): &(usize, Int)| {
-            if is_number && old[at] != ABSENT { old[at] + added } else { old[at] }
+        let value = |&(at, added): &Pick| {
+            let value = old[at as usize];
+            if is_number && value != ABSENT { value + Int::from(added) } else { value }
         };
         result.columns[var] = sources[layout.vars[var].axis].iter().map(value).collect();
     }

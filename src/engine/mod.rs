@@ -30,7 +30,7 @@ pub use self::judge::oracle::{Answer, Oracle, Phase, ReferenceCrash, Reply};
 pub use self::judge::{Failure, Judge, SameFailure, Trial};
 pub use self::numbered::{Numbered, Plan, Shard};
 pub use self::pass::Pass;
-pub use self::problem::{Dictionary, Enumeration, Problem, SizeLimit};
+pub use self::problem::{Dictionary, Enumeration, Extent, Problem, SizeLimit};
 pub use self::replay::{check_sample, replay};
 pub use self::scan::Counters;
 pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Schedule, Size};

@@ -102,19 +102,13 @@ pub trait Problem: Sync {
         false
     }
 
-    /// The class that a case really has, which may be below the one asked for.
-    fn reached(&self, _: &Self::Case, asked: Class) -> Class {
-        asked
+    fn extent(&self, _: &Self::Case, asked: Class) -> Extent {
+        Extent { class: asked, sizes: Vec::new() }
     }
 
     /// The counts that decide how large an input is, where their limits are known.
     fn size_limits(&self) -> &[SizeLimit] {
         &[]
-    }
-
-    /// The greatest value of each of those in a case.
-    fn sizes(&self, _: &Self::Case) -> Vec<u64> {
-        Vec::new()
     }
 
     /// Whether a seed gives the same cases again. If not, it has warned of that.
@@ -140,6 +134,14 @@ pub struct Dictionary {
     pub words: Vec<Vec<u8>>,
     /// The two sides of comparisons that it made on the case at hand.
     pub compared: Vec<[i128; 2]>,
+}
+
+/// How large a case has turned out.
+pub struct Extent {
+    /// It may be below the one asked for.
+    pub class: Class,
+    /// The greatest value of each of [`Problem::size_limits`].
+    pub sizes: Vec<u64>,
 }
 
 pub struct SizeLimit {

@@ -51,8 +51,9 @@ impl Tally {
         asked: Class,
         refused: Refused,
     ) {
+        let extent = problem.extent(case, asked);
         if problem.has_size_classes() {
-            self.by_class[problem.reached(case, asked) as usize] += 1;
+            self.by_class[extent.class as usize] += 1;
         }
         self.asked_at_limits += u64::from(asked == Class::Max);
         self.add_refused(refused);
@@ -60,7 +61,7 @@ impl Tally {
             // The second hash spreads the first evenly, which the estimate needs.
             let hash = FxBuildHasher.hash_one(case);
             self.distinct.add(BuildHasherDefault::<DefaultHasher>::default().hash_one(hash));
-            self.raise_sizes(&problem.sizes(case));
+            self.raise_sizes(&extent.sizes);
         }
     }
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::arrangements::Arrangements;
 use super::limits::{self, IsValid, LONGEST, Limits, span};
 use super::outline::Outline;
-use super::{layout, structures};
+use super::structures;
 use crate::document::text::character_weight;
 use crate::document::{ABSENT, AxisKind, Document, Hints, Int, Kind, Layout, TOP, VarId};
 use crate::engine::{Draw, Problem, Size};
@@ -49,7 +50,7 @@ fn small_inputs(spec: &str) -> Option<Vec<Document>> {
 impl Guess {
     /// `None` if no arrangement explains the examples. The values get the `stated` names, in order.
     pub fn new(examples: &[Vec<u8>], stated: &[String]) -> Option<Self> {
-        layout::search(examples, stated)
+        Arrangements::new(examples, stated).next()
     }
 
     pub(super) fn of_outline(
@@ -202,7 +203,7 @@ impl Guess {
     }
 }
 
-fn with_layout(documents: &[Document], layout: &Arc<Layout>) -> Vec<Document> {
+pub fn with_layout(documents: &[Document], layout: &Arc<Layout>) -> Vec<Document> {
     documents
         .iter()
         .map(|document| Document { layout: Arc::clone(layout), ..document.clone() })

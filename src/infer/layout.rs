@@ -1,24 +1,13 @@
-//! Finds the simplest arrangement that explains all examples: which numbers count the lines, tokens,
-//! characters or cases after them.
+//! The pieces of an arrangement, and their costs: which numbers count the lines, tokens, characters
+//! or cases after them.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
-
-use super::Guess;
-use super::writer::Writer;
 use crate::document::text::integer;
 use crate::document::{Int, Op};
-use crate::engine::tokens;
 use crate::spec::Node;
 
-const MOST_PIECES: usize = 14;
 pub const MOST_SCALARS_IN_A_LINE: usize = 10;
 /// Only this many of the latest numbers are tried as counts.
 const COUNT_CANDIDATES: usize = 8;
-
-/// Bounds the search, in lines compared: once for a single case, and once for the frames of several.
-const MOST_STEPS: usize = 30_000_000;
-const STEPS_PER_ARRANGEMENT: usize = 2_000;
 
 /// The arrangement of least cost wins. Each line costs more than any count in it, so fewer lines come first.
 const LINE_COST: usize = 10;
@@ -31,7 +20,7 @@ const SHAPELESS_COST: usize = 30;
 const CHANCE_COST: usize = 9;
 /// Counts up to this are small enough to fit by chance.
 const SMALL_COUNT: usize = 4;
-const FRAME_COSTS: [(usize, Frame); 4] =
+pub const FRAME_COSTS: [(usize, Frame); 4] =
     [(0, Frame::Once), (2, Frame::CountedCases), (20, Frame::UntilLastLine), (25, Frame::UntilEof)];
 
 pub type Row<'a> = Vec<&'a [u8]>;
@@ -72,9 +61,9 @@ pub enum Frame {
 }
 
 #[derive(Clone)]
-struct Position<'a> {
-    lines: &'a [Row<'a>],
-    scope: Vec<Option<Int>>,
+pub struct Position<'a> {
+    pub lines: &'a [Row<'a>],
+    pub scope: Vec<Option<Int>>,
 }
 
 impl Count {
@@ -122,7 +111,7 @@ impl Count {
 
 impl Segment {
     /// A count explains more than a list of single values does, and "anything" explains nothing.
-    fn cost(self) -> usize {
+    pub fn cost(self) -> usize {
         let tail = match self.tail {
             Tail::None => 0,
             Tail::Tokens(count) => count.cost(),
@@ -139,7 +128,7 @@ impl Segment {
     }
 
     /// What tells against it in so few samples: a small count that never varies may fit a line by chance.
-    fn chance_cost(self, cursors: &[Position<'_>]) -> usize {
+    pub fn chance_cost(self, cursors: &[Position<'_>]) -> usize {
         let values = |count: Count| {
             cursors.iter().map(move |cursor| {
                 let mut scope = cursor.scope.clone();
@@ -183,7 +172,7 @@ impl Segment {
     }
 
     /// Moves past the lines that it describes, and shows each to `see`.
-    fn advance<'a>(
+    pub fn advance<'a>(
         self,
         cursor: &mut Position<'a>,
         see: &mut impl FnMut(&'a Row<'a>),
@@ -210,7 +199,7 @@ impl Segment {
     }
 
     /// The pieces that might describe what comes next.
-    fn candidates(cursors: &[Position<'_>]) -> Vec<Self> {
+    pub fn candidates(cursors: &[Position<'_>]) -> Vec<Self> {
         let scope = cursors[0].scope.len();
         let mut widths: Vec<usize> = cursors
             .iter()
@@ -251,7 +240,7 @@ impl Segment {
 
 impl Frame {
     /// Where the first case starts, with the lines that frame the cases taken off.
-    fn open<'a>(self, lines: &'a [Row<'a>]) -> Option<Position<'a>> {
+    pub fn open<'a>(self, lines: &'a [Row<'a>]) -> Option<Position<'a>> {
         Some(match self {
             Self::Once | Self::UntilEof => Position { lines, scope: Vec::new() },
             Self::UntilLastLine => Position { lines: lines.split_last()?.1, scope: Vec::new() },
@@ -264,7 +253,7 @@ impl Frame {
     }
 
     /// Whether the pieces explain the whole sample. `see` gets each line with its piece's number.
-    fn explains<'a>(
+    pub fn explains<'a>(
         self,
         pieces: &[Segment],
         mut cursor: Position<'a>,
@@ -286,80 +275,4 @@ impl Frame {
         }
         cursor.lines.is_empty().then_some(())
     }
-}
-
-/// The values get the `stated` names, in order.
-pub fn search(samples: &[Vec<u8>], stated: &[String]) -> Option<Guess> {
-    let lines: Vec<Vec<Row<'_>>> = samples
-        .iter()
-        .map(|sample| {
-            sample
-                .split_inclusive(|&byte| byte == b'\n')
-                .map(|line| tokens(line).collect())
-                .collect()
-        })
-        .collect();
-    let is_a_stop = |word: &&[u8]| [&b"0"[..], b"-1", b"#", b"*", b"END", b"end"].contains(word);
-    let is_telling = lines.len() > 1 || lines.first()?.last()?.iter().all(is_a_stop);
-    let ends_alike = is_telling && lines.iter().all(|sample| sample.last() == lines[0].last());
-    let frames =
-        FRAME_COSTS.into_iter().filter(|&(_, frame)| ends_alike || frame != Frame::UntilLastLine);
-    let mut open: BinaryHeap<_> =
-        frames.map(|(cost, frame)| Reverse((cost, frame, Vec::new()))).collect();
-    let (mut steps, mut reached) = ([0; 2], HashSet::new());
-    while let Some(Reverse((cost, frame, pieces))) = open.pop() {
-        let steps = &mut steps[usize::from(frame == Frame::Once)];
-        if *steps >= MOST_STEPS {
-            continue;
-        }
-        let Some(mut cursors) =
-            lines.iter().map(|sample| frame.open(sample)).collect::<Option<Vec<_>>>()
-        else {
-            continue;
-        };
-        let mut seen = vec![Vec::new(); pieces.len()];
-        if cursors.iter().all(|cursor| {
-            frame.explains(&pieces, cursor.clone(), &mut |at, line| seen[at].push(line)).is_some()
-        }) && let Some((outline, types)) =
-            Writer::new(stated).write(frame, &pieces, &seen, &lines)
-            && let Some(guess) = Guess::of_outline(outline, types, samples)
-        {
-            return Some(guess);
-        }
-        *steps += STEPS_PER_ARRANGEMENT + seen.iter().map(Vec::len).sum::<usize>();
-        let mut advance = |piece: Segment, cursor: &mut Position<'_>| {
-            *steps += 4;
-            piece.advance(cursor, &mut |_| *steps += 1).is_some()
-        };
-        cursors.retain_mut(|cursor| {
-            !cursor.lines.is_empty() && pieces.iter().all(|&piece| advance(piece, cursor))
-        });
-        if pieces.len() == MOST_PIECES || cursors.is_empty() {
-            continue;
-        }
-        // In a single case, what can follow depends only on where the pieces end, so the simplest way there is enough.
-        let ends =
-            || Vec::from_iter(cursors.iter().map(|end| (end.lines.len(), end.scope.clone())));
-        if frame == Frame::Once && !reached.insert(ends()) {
-            continue;
-        }
-        for piece in Segment::candidates(&cursors) {
-            // A piece that takes no line in any sample would only be a guess.
-            let mut is_used = false;
-            let mut fits = |cursor: &Position<'_>| {
-                let mut after = cursor.clone();
-                let fits = advance(piece, &mut after);
-                is_used |= after.lines.len() < cursor.lines.len();
-                fits
-            };
-            if cursors.iter().all(&mut fits) && is_used {
-                open.push(Reverse((
-                    cost + piece.cost() + piece.chance_cost(&cursors),
-                    frame,
-                    [pieces.as_slice(), &[piece]].concat(),
-                )));
-            }
-        }
-    }
-    None
 }

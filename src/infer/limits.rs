@@ -5,6 +5,7 @@
 
 use crate::document::{ABSENT, Axis, Document, Int, Kind, Var, VarId, grown};
 use crate::engine::{Case, Dice};
+use crate::shapes::prime_near;
 
 /// Past the limits of any problem.
 const ABSURD_VALUE: Int = 10i128.pow(25);
@@ -86,13 +87,21 @@ fn limit(seen: Int, sign: Int, accepts: impl Fn(Int) -> bool) -> Option<Int> {
     let accepts = |size: Int| accepts(size * sign);
     let mut last = seen * sign;
     // In order, since a validator whose integers wrap accepts some values beyond its limit.
-    let beyond = (-1..20).chain(round_numbers()).filter(move |&size| size > last);
-    for size in beyond {
-        if !accepts(size) {
-            let limit = boundary(last, size, &accepts);
-            return (!ENDS_OF_TYPES.contains(&(limit * sign))).then_some(limit * sign);
+    let near_zero = if sign < 0 { -1..20 } else { 0..0 };
+    for size in near_zero.chain(round_numbers()) {
+        if size <= last {
+            continue;
         }
-        last = size;
+        // A round number may be refused only for being even, or no prime.
+        let others = [Some(size - 1), prime_near(size, (2, size))].into_iter().flatten();
+        let others = others.filter(|&other| sign > 0 && other > last);
+        match [size].into_iter().chain(others).find(|&size| accepts(size)) {
+            Some(accepted) => last = accepted,
+            None => {
+                let limit = boundary(last, size, &accepts);
+                return (!ENDS_OF_TYPES.contains(&(limit * sign))).then_some(limit * sign);
+            }
+        }
     }
     None
 }
@@ -193,6 +202,9 @@ mod tests {
         assert_eq!(limit(7, -1, within(-99, 9)), Some(-99));
         assert_eq!(limit(70, -1, within(43, 99)), Some(43));
         assert_eq!(limit(7, 1, within(1, 998_244_352)), Some(998_244_352));
+        let is_prime = |value: Int| primal_check::miller_rabin(value as u64);
+        assert_eq!(limit(7, 1, |value| value <= 1_000_000 && is_prime(value)), Some(999_983));
+        assert_eq!(limit(7, 1, |value| value <= 1_000 && value % 2 == 1), Some(999));
         assert_eq!([26, 200_000].map(|most| greatest_count(5, within(1, most))), [26, 200_000]);
     }
 

@@ -1,11 +1,13 @@
 //! The layout and rules of inputs that no spec describes, inferred from examples of them.
 
+mod arrangements;
 mod guess;
 mod layout;
 mod limits;
 mod mutation;
 pub mod outline;
 mod problem;
+mod stock;
 mod structures;
 mod writer;
 

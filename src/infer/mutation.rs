@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::guess::{Guess, GuessedRules, problem_of};
+use super::guess::{Guess, GuessedRules, problem_of, with_layout};
 use super::limits::{IsValid, Limits};
 use super::parse;
 use crate::document::text::Text;
@@ -23,13 +23,37 @@ pub struct Mutator {
 }
 
 impl Mutator {
-    pub fn new(examples: &[Vec<u8>], is_valid: IsValid<'_>) -> Option<Self> {
-        let guess = Guess::new(examples, &[])?;
+    pub fn new(guess: Guess, is_valid: IsValid<'_>) -> Self {
         let rules = guess.rules(Some(is_valid));
         let spec = guess.spec(&rules);
         log::debug!("the examples and the validator suggest this spec:\n{spec}");
         let layout = guess.layout_up_to(|var| rules.limits[var].likely.1);
-        Some(Self { modest: problem_of(&spec), widest: OnceLock::new(), guess, rules, layout })
+        Self { modest: problem_of(&spec), widest: OnceLock::new(), guess, rules, layout }
+    }
+
+    pub fn examples(&self) -> Vec<Document> {
+        with_layout(&self.guess.examples, &self.layout)
+    }
+
+    pub fn parse(&self, case: &Text) -> Option<Document> {
+        parse(&self.layout, case.bytes())
+    }
+
+    fn is_within_limits(&self, document: &Document) -> bool {
+        let is_within = |(column, &Limits { allowed: (least, most), .. }): (&Vec<Int>, &Limits)| {
+            column.iter().all(|&value| value == ABSENT || (least..=most).contains(&value))
+        };
+        document.columns.iter().zip(&self.rules.limits).all(is_within)
+    }
+
+    /// After one small change, which the validator has yet to see.
+    pub fn changed(
+        &self,
+        document: &Document,
+        dictionary: &Dictionary,
+        dice: &mut Dice,
+    ) -> Option<Document> {
+        mutated(document, dictionary, dice).filter(|edited| self.is_within_limits(edited))
     }
 
     /// An input that owes only its layout and rules to the examples. It may well be invalid.
@@ -61,13 +85,9 @@ impl Mutator {
         dice: &mut Dice,
         is_valid: impl Fn(&Text) -> Result<bool>,
     ) -> Result<Option<Text>> {
-        let Some(document) = parse(&self.layout, case.bytes()) else { return Ok(None) };
-        let is_within = |(column, &Limits { allowed: (least, most), .. }): (&Vec<Int>, &Limits)| {
-            column.iter().all(|&value| value == ABSENT || (least..=most).contains(&value))
-        };
+        let Some(document) = self.parse(case) else { return Ok(None) };
         let is_valid = |edited: &Document| {
-            Ok(edited.columns.iter().zip(&self.rules.limits).all(is_within)
-                && is_valid(&Text::new(&edited.text()))?)
+            Ok(self.is_within_limits(edited) && is_valid(&Text::new(&edited.text()))?)
         };
         let edited = match class {
             Class::Small => match mutated(&document, dictionary, dice) {

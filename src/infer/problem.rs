@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, ensure};
 
 use self::text::Text;
-use super::mutation::Mutator;
+use super::stock::Stock;
 use super::{Guess, parse};
 use crate::corpus::StoredCase;
 use crate::document::{Document, Layout, edits, text};
 use crate::engine::{
-    Case, Class, Dice, Dictionary, Draw, Enumeration, Pass, Problem, Schedule, Size, SizeLimit,
+    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Pass, Problem, Schedule, Size, SizeLimit,
 };
 use crate::events::Events;
 use crate::helpers::{Generators, NoInputs, Validator};
@@ -25,7 +25,7 @@ const INFERENCE_SAMPLES: u64 = 48;
 const INFERENCE_BYTES: usize = 2 << 20;
 
 const LONGEST_SEED: u64 = 2_000;
-const MOST_CHANGES: usize = 12;
+const MOST_CHANGES: usize = 4;
 const GUESSES: usize = 3;
 
 const NO_LAYOUT: &str = "the samples show no layout by which to vary them";
@@ -37,7 +37,7 @@ pub struct GeneratorProblem {
     layout: OnceLock<Option<Arc<Layout>>>,
     /// The samples' inputs, from which cases are made where there is no generator.
     samples: Vec<Vec<u8>>,
-    mutator: OnceLock<Option<Mutator>>,
+    stock: OnceLock<Option<Stock>>,
     /// The generators are a package's, which were written for other arguments and mostly for large tests.
     is_of_package: bool,
     /// Why no input can be made, if none can.
@@ -51,14 +51,14 @@ impl GeneratorProblem {
         samples: &[StoredCase],
         events: &Events,
     ) -> Self {
-        let (generators, layout, mutator) =
+        let (generators, layout, stock) =
             (Generators::new(generators, events), OnceLock::new(), OnceLock::new());
         let mut problem = Self {
             generators,
             validator,
             layout,
             samples: Vec::new(),
-            mutator,
+            stock,
             is_of_package: false,
             obstacle: None,
         };
@@ -129,9 +129,15 @@ impl GeneratorProblem {
         Some(guess.layout)
     }
 
-    fn mutator(&self) -> Option<&Mutator> {
-        let make = || Mutator::new(&self.examples(), &|document| self.accepts_document(document));
-        self.validator.as_ref().and_then(|_| self.mutator.get_or_init(make).as_ref())
+    fn stock(&self) -> Option<&Stock> {
+        self.validator.as_ref()?;
+        let gather = || Stock::gather(&self.examples(), &|document| self.accepts_document(document));
+        self.stock.get_or_init(gather).as_ref()
+    }
+
+    /// The guessed spec, once a large case has made it worth finding the validator's limits.
+    fn widest_spec(&self) -> Option<&SpecProblem> {
+        self.stock.get()?.as_ref()?.mutator.at_the_limits()
     }
 
     /// A validator that breaks on a strange input has not accepted it.
@@ -143,29 +149,23 @@ impl GeneratorProblem {
         self.accepts(&Text::new(&document.text())).unwrap_or(false)
     }
 
-    /// The guessed spec once it has the validator's limits, and the case as that reads it.
-    fn measured(&self, case: &Text) -> Option<(&SpecProblem, Document)> {
-        let spec = self.mutator.get()?.as_ref()?.at_the_limits()?;
-        Some((spec, spec.read_trusted(case.bytes(), &Events::ignored()).ok()?))
-    }
-
-    /// A lucky guess, which is the more varied; or else a sample after some changes.
+    /// A lucky guess, which is the more varied; or else a stocked input after some changes.
     fn vary_a_sample(&self, draw: &mut Draw) -> Result<Text> {
+        let Stock { mutator, inputs, can_guess } = self.stock().ok_or(NoInputs(NO_LAYOUT))?;
         let guesses = match draw.class {
-            _ if draw.dice.one_in(4) => 0,
+            _ if !can_guess || draw.dice.one_in(4) => 0,
             Class::Small => GUESSES,
             _ => 1,
         };
         for _ in 0..guesses {
-            let is_valid = &|document: &Document| self.accepts_document(document);
-            match self.mutator().and_then(|mutator| mutator.guess(draw, is_valid)) {
+            match mutator.guess(draw, &|document| self.accepts_document(document)) {
                 Some(case) if self.accepts(&case)? => return Ok(case),
                 _ => {}
             }
         }
-        let sample = Text::new(&self.samples[draw.dice.below(self.samples.len())]);
-        let changes = draw.dice.any_magnitude(2, MOST_CHANGES);
-        self.vary(sample, changes, draw)
+        let stocked = inputs[draw.dice.below(inputs.len())].clone();
+        let changes = draw.dice.any_magnitude(1, MOST_CHANGES);
+        self.vary(stocked, changes, draw)
     }
 
     /// Tries the text as it is, and then tidier and tidier, until the validator accepts it.
@@ -195,7 +195,7 @@ impl Problem for GeneratorProblem {
         }
         let has_seeds = self.is_of_package && !self.samples.is_empty() && self.validator.is_some();
         if has_seeds && !self.generators.is_empty() {
-            let printed = (draw.class > Class::Small || self.mutator().is_none())
+            let printed = (draw.class > Class::Small || self.stock().is_none())
                 .then(|| self.generators.run(draw).ok())
                 .flatten();
             interrupt::check()?;
@@ -205,7 +205,6 @@ impl Problem for GeneratorProblem {
             };
         }
         if !self.samples.is_empty() && self.validator.is_some() {
-            self.mutator().ok_or(NoInputs(NO_LAYOUT))?;
             return self.vary_a_sample(draw);
         }
         let (name, printed) = self.generators.run(draw)?;
@@ -288,8 +287,8 @@ impl Problem for GeneratorProblem {
         dice: &mut Dice,
     ) -> Result<Option<Text>> {
         let is_valid = |case: &Text| self.accepts(case);
-        self.mutator()
-            .map_or(Ok(None), |mutator| mutator.mutate(case, class, dictionary, dice, is_valid))
+        let Some(stock) = self.stock() else { return Ok(None) };
+        stock.mutator.mutate(case, class, dictionary, dice, is_valid)
     }
 
     fn is_repeatable(&self) -> Result<bool> {
@@ -304,20 +303,16 @@ impl Problem for GeneratorProblem {
         !self.has_generator()
     }
 
-    fn reached(&self, case: &Text, asked: Class) -> Class {
-        match self.measured(case) {
-            Some((spec, document)) => spec.reached(&document, asked),
-            None => asked.min(Class::by_elements(case.elements())),
-        }
+    fn extent(&self, case: &Text, asked: Class) -> Extent {
+        let by_spec = |spec: &SpecProblem| {
+            Some(spec.extent(&spec.read_trusted(case.bytes(), &Events::ignored()).ok()?, asked))
+        };
+        let class = asked.min(Class::by_elements(case.elements()));
+        self.widest_spec().and_then(by_spec).unwrap_or(Extent { class, sizes: Vec::new() })
     }
 
     fn size_limits(&self) -> &[SizeLimit] {
-        let spec = self.mutator.get().and_then(|mutator| mutator.as_ref()?.at_the_limits());
-        spec.map_or(&[], SpecProblem::size_limits)
-    }
-
-    fn sizes(&self, case: &Text) -> Vec<u64> {
-        self.measured(case).map_or(Vec::new(), |(spec, document)| spec.sizes(&document))
+        self.widest_spec().map_or(&[], SpecProblem::size_limits)
     }
 
     fn cost(&self, elements: u64) -> u64 {

@@ -3,6 +3,7 @@
 pub mod allowance;
 pub mod build;
 
+mod effort;
 mod fault;
 mod files;
 mod guide;
@@ -29,6 +30,7 @@ use self::build::Built;
 pub use self::build::cache::Cache;
 pub use self::build::folder::Overlay;
 pub use self::build::{Builder, Source};
+use self::effort::Effort;
 pub use self::guide::ProgramGuide;
 use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
@@ -65,6 +67,7 @@ pub struct Program {
     argument_lists: Vec<Vec<String>>,
     events: Events,
     trust: Arc<Trust>,
+    effort: Arc<Effort>,
     /// One for each worker, made when first needed.
     runners: Arc<[Mutex<Option<Runner>>]>,
 }
@@ -94,6 +97,7 @@ impl Program {
                 stays_in_current_folder: matches!(source, Source::Command(_)),
             },
             trust: Trust::new(&source.name(), built.warm.is_some(), events).into(),
+            effort: Effort::new(source.name()).into(),
             runners: (0..jobs).map(|_| Mutex::default()).collect(),
             source,
             built: built.into(),
@@ -258,6 +262,7 @@ impl Program {
     }
 
     fn run_of(&self, finished: Finished, call: Call<'_>, provisional: bool) -> Result<Run> {
+        self.effort.add(finished.cpu);
         let is_the_shells = |code: i32| {
             matches!(self.source, Source::Command(_)) && SHELL_CANNOT_RUN.contains(&code)
         };

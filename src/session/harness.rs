@@ -214,7 +214,7 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let case = self.problem.generate(draw, None)?;
         if draw.class == Class::Max
             && self.problem.has_size_classes()
-            && self.problem.reached(&case, draw.class) < Class::Large
+            && self.problem.extent(&case, draw.class).class < Class::Large
         {
             let message = format!(
                 "this case has only {}, far below the limits; -v shows what was in the way",
