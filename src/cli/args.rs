@@ -58,8 +58,8 @@ pub enum Command {
     #[command(mut_arg("size", |size| size.default_value("max")))]
     Slowest(SearchArgs),
     /// Run every labelled solution of a package, and find the tests that it lacks [default: --time 30s]
-    #[command(mut_arg("program", |it| it.value_name("PACKAGE").help("An ICPC or Polygon package, or a problem folder")))]
-    #[command(mut_arg("brute", |it| it.hide(true)))]
+    #[command(mut_arg("program", |arg| arg.value_name("PACKAGE").help("An ICPC or Polygon package, or a problem folder")))]
+    #[command(mut_arg("brute", |arg| arg.hide(true)))]
     Check {
         /// Write tests there that kill what the package's own let through
         #[arg(long, value_name = "DIR")]

@@ -20,7 +20,7 @@ const MOST_BARE_POSITIONS: Int = 1_000_000;
 /// The variables that name a count's positions, each with its name for the first.
 fn pointers(document: &Document, count: VarId) -> Vec<(VarId, Int)> {
     let pointer = |(var, variable): (VarId, &Var)| {
-        Some((var, variable.hints.index_into.filter(|it| it.0 == count)?.1))
+        Some((var, variable.hints.index_into.filter(|target| target.0 == count)?.1))
     };
     document.layout.vars.iter().enumerate().filter_map(pointer).collect()
 }

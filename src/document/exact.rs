@@ -67,8 +67,11 @@ fn apply(op: Op, left: BigInt, right: BigInt) -> Option<BigInt> {
         Op::Power if right.is_negative() => return None,
         // Of 0, 1 and -1, only the exponent's parity matters.
         Op::Power if left.bits() <= 1 => left.pow(2 - u32::from(right.bit(0))),
-        Op::Power => left
-            .pow(u32::try_from(right).ok().filter(|&it| left.bits() * u64::from(it) <= MOST_BITS)?),
+        Op::Power => left.pow(
+            u32::try_from(right)
+                .ok()
+                .filter(|&power| left.bits() * u64::from(power) <= MOST_BITS)?,
+        ),
         Op::Min => left.min(right),
         Op::Max | Op::Or => left.max(right),
         Op::Gcd => num_integer::Integer::gcd(&left, &right),

@@ -90,10 +90,10 @@ impl Expr {
 
     /// With `change` applied to it, or else to its operands in the same way.
     pub fn rewritten(&self, change: &impl Fn(&Self) -> Option<Self>) -> Self {
-        let both = |pair: &[Self; 2]| pair.each_ref().map(|it| it.rewritten(change));
+        let both = |pair: &[Self; 2]| pair.each_ref().map(|side| side.rewritten(change));
         change(self).unwrap_or_else(|| match self {
             Self::At(var, indices) => {
-                Self::At(*var, indices.iter().map(|it| it.rewritten(change)).collect())
+                Self::At(*var, indices.iter().map(|index| index.rewritten(change)).collect())
             }
             Self::Binary(op, pair) => Self::Binary(*op, Box::new(both(pair))),
             Self::Abs(inner) => Self::Abs(Box::new(inner.rewritten(change))),

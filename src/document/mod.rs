@@ -196,14 +196,17 @@ impl Document {
             let values = &self.columns[var][self.span(var, place)];
             match &self.layout.vars[var].kind {
                 _ if values.is_empty() => {}
-                Kind::Character => text.extend(values.iter().map(|&it| it as u8).chain([b' '])),
-                Kind::Word(words) => text
-                    .extend(values.iter().flat_map(|&it| words[it as usize].bytes().chain([b' ']))),
+                Kind::Character => {
+                    text.extend(values.iter().map(|&value| value as u8).chain([b' ']))
+                }
+                Kind::Word(words) => text.extend(
+                    values.iter().flat_map(|&value| words[value as usize].bytes().chain([b' '])),
+                ),
                 &Kind::Decimal(places) => {
                     text.extend(
                         values
                             .iter()
-                            .flat_map(|&it| (layout::decimal(it, places) + " ").into_bytes()),
+                            .flat_map(|&value| (layout::decimal(value, places) + " ").into_bytes()),
                     );
                 }
                 _ => values.iter().for_each(|&value| {

@@ -1,9 +1,9 @@
 //! Random small changes to a document. They need not keep it valid.
 
 use super::layout::{Hints, Kind, Var, VarId};
-use super::pump::{any_run, rearranged};
+use super::pump::{Pick, any_run, rearranged};
 use super::removal::{Removal, refit};
-use super::values::free_vars;
+use super::values::{distinct_values, free_vars, hints, mapped, numeric_vars};
 use super::{ABSENT, Document, Int};
 use crate::engine::{Dice, Dictionary};
 use crate::shapes::Notable;
@@ -18,6 +18,7 @@ pub fn mutated(document: &Document, dictionary: &Dictionary, dice: &mut Dice) ->
             Some(edited) => return Some(edited),
             None => document.clone(),
         },
+        4 if dice.one_in(2) => return rescaled(document, dice),
         _ => document.clone(),
     };
     let vars = free_vars(document);
@@ -29,15 +30,15 @@ pub fn mutated(document: &Document, dictionary: &Dictionary, dice: &mut Dice) ->
         // Multiples of a table's size all fall into one of its buckets.
         12 if hints.symbols.is_empty() && !dictionary.numbers.is_empty() => {
             let step = dice.pick(&dictionary.numbers);
-            for (value, times) in column.iter_mut().filter(|it| **it != ABSENT).zip(1..) {
-                *value = step.checked_mul(times).filter(|it| *it <= hints.ceiling)?;
+            for (value, times) in column.iter_mut().filter(|value| **value != ABSENT).zip(1..) {
+                *value = step.checked_mul(times).filter(|multiple| *multiple <= hints.ceiling)?;
             }
         }
         0 => column.swap(at, other),
         1 => column[at.min(other)..=at.max(other)]
             .iter_mut()
-            .filter(|it| **it != ABSENT)
-            .for_each(|it| *it = old),
+            .filter(|value| **value != ABSENT)
+            .for_each(|value| *value = old),
         2 => column[at] = column[other],
         _ if hints.symbols.is_empty() => {
             column[at] = number(old, hints, document, dictionary, dice)
@@ -66,7 +67,7 @@ fn number(
     dice: &mut Dice,
 ) -> Int {
     let any = |values: &[Int], dice: &mut Dice| {
-        values.get(dice.below(values.len())).copied().filter(|&it| it != ABSENT)
+        values.get(dice.below(values.len())).copied().filter(|&value| value != ABSENT)
     };
     let (beside, sign) = (dice.pick(&[0, 0, 0, 1, -1]), dice.pick(&[1, -1]));
     let suggested = match dice.below(12) {
@@ -91,6 +92,24 @@ fn number(
     suggested.unwrap_or_else(|| old + sign * dice.wide_magnitude(1, old.abs().max(2)))
 }
 
+/// Multiplies or shifts some amounts alike, which keeps their order and so most promises about them.
+fn rescaled(document: &Document, dice: &mut Dice) -> Option<Document> {
+    let mut vars = numeric_vars(document);
+    let takes_all = dice.one_in(2);
+    vars.retain(|&var| hints(document, var).index_into.is_none() && (takes_all || dice.one_in(2)));
+    let largest = distinct_values(document, &vars).into_iter().map(Int::abs).max()?;
+    let ceiling = vars.iter().map(|&var| hints(document, var).ceiling).max()?;
+    let (most_times, most_added) = (ceiling / largest.max(1), ceiling.checked_sub(largest)?);
+    let (times, added) = match dice.below(4) {
+        _ if most_added < 1 => return None,
+        0 => (most_times, 0),
+        1 => (dice.wide_magnitude(1, most_times), 0),
+        2 => (1, most_added),
+        _ => (1, dice.wide_magnitude(1, most_added)),
+    };
+    refit(mapped(document, &vars, |value, _| value * times + added))
+}
+
 /// Drops or doubles a block, or makes a count one of the program's numbers.
 fn resized(document: &Document, dictionary: &Dictionary, dice: &mut Dice) -> Option<Document> {
     let (count, place, length) = any_run(document, dice)?;
@@ -109,11 +128,12 @@ fn resized(document: &Document, dictionary: &Dictionary, dice: &mut Dice) -> Opt
             );
             (0..length)
                 .cycle()
-                .take(Some(wanted).filter(|it| (1..=LONGEST_RUN).contains(it))? as usize)
+                .take(Some(wanted).filter(|length| (1..=LONGEST_RUN).contains(length))? as usize)
                 .collect()
         }
     };
-    rearranged(document, count, place, &positions.into_iter().map(|at| (at, 0)).collect::<Vec<_>>())
+    let picks: Vec<Pick> = positions.into_iter().map(|at| (at as u32, 0)).collect();
+    rearranged(document, count, place, &picks)
 }
 
 /// Writes one of the program's words over part of a string.

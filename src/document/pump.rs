@@ -97,7 +97,8 @@ pub(super) fn rearranged(
                 Some(offset) => {
                     let wanted = usize::try_from(picks.len() as Int + offset).ok()?;
                     let (first, last) = (run.start as u32, run.end as u32 - 1);
-                    let copy = |&(at, more): &Pick| (last.min(first + at), added.saturating_add(more));
+                    let copy =
+                        |&(at, more): &Pick| (last.min(first + at), added.saturating_add(more));
                     own.extend(picks.iter().cycle().take(wanted).map(copy));
                 }
                 None => own.extend(run.map(|at| (at as u32, added))),

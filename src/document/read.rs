@@ -68,8 +68,9 @@ fn keep_own_punctuation(layout: &Layout, items: &[Item], scanner: &mut Scanner<'
 
 /// A decimal in units of its last place.
 fn units(word: &[u8], places: u32) -> Option<Int> {
-    let word =
-        str::from_utf8(word).ok().filter(|word| word.contains(|it: char| it.is_ascii_digit()))?;
+    let word = str::from_utf8(word)
+        .ok()
+        .filter(|word| word.contains(|character: char| character.is_ascii_digit()))?;
     let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
     let (fraction, places) = (fraction.trim_end_matches('0'), places as usize);
     let fits =

@@ -56,8 +56,8 @@ fn pairs(document: &Document, var: VarId, row: Place) -> Pass<'_, Document> {
             }
         });
         Some(edited.collect::<Vec<_>>())
-            .filter(|it| it != word)
-            .and_then(|it| respelled(document, var, row, &it))
+            .filter(|simpler| simpler != word)
+            .and_then(|simpler| respelled(document, var, row, &simpler))
     })
 }
 

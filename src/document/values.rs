@@ -128,8 +128,8 @@ fn to_round_numbers(document: &Document) -> Pass<'_, Document> {
     let top = cluster.last().copied().unwrap_or(0);
     cluster.retain(|&value| value > top / 2);
     let powers = |base: Int| {
-        std::iter::successors(Some(base * base), move |it| it.checked_mul(base))
-            .take_while(|&it| it < top)
+        std::iter::successors(Some(base * base), move |power| power.checked_mul(base))
+            .take_while(|&power| power < top)
     };
     let mut anchors: Vec<Int> = powers(2).chain(powers(10)).collect();
     anchors.sort_unstable();
@@ -161,7 +161,8 @@ fn by_class(document: &Document, vars: Vec<VarId>) -> Pass<'_, Document> {
 }
 
 fn steps_for(hints: &Hints, values: &[Int]) -> usize {
-    let distances = values.iter().filter(|&&it| it != ABSENT).map(|it| it.abs_diff(hints.floor));
+    let distances =
+        values.iter().filter(|&&value| value != ABSENT).map(|value| value.abs_diff(hints.floor));
     match hints.symbols.len() {
         0 => descent_steps(distances.max().unwrap_or(0)),
         symbols => symbols.min(5),

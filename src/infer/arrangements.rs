@@ -57,7 +57,8 @@ impl<'a> Arrangements<'a> {
         let lines: Vec<Vec<Row<'_>>> = examples.iter().map(rows).collect();
         let mut open = BinaryHeap::new();
         for (cost, frame) in FRAME_COSTS {
-            if !lines.is_empty() && (frame != Frame::UntilLastLine || may_have_closing_line(&lines)) {
+            if !lines.is_empty() && (frame != Frame::UntilLastLine || may_have_closing_line(&lines))
+            {
                 open.push(Reverse(Arrangement { cost, frame, pieces: Vec::new() }));
             }
         }
@@ -75,7 +76,8 @@ impl<'a> Arrangements<'a> {
         if !explains_all {
             return None;
         }
-        let (outline, types) = Writer::new(self.stated).write(*frame, pieces, &seen, &self.lines)?;
+        let (outline, types) =
+            Writer::new(self.stated).write(*frame, pieces, &seen, &self.lines)?;
         Guess::of_outline(outline, types, self.examples)
     }
 

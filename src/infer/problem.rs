@@ -10,7 +10,8 @@ use super::{Guess, parse};
 use crate::corpus::StoredCase;
 use crate::document::{Document, Layout, edits, text};
 use crate::engine::{
-    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Pass, Problem, Schedule, Size, SizeLimit,
+    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Pass, Problem, Schedule, Size,
+    SizeLimit,
 };
 use crate::events::Events;
 use crate::helpers::{Generators, NoInputs, Validator};
@@ -71,22 +72,17 @@ impl GeneratorProblem {
         problem
     }
 
-    /// Cases are mutations of the smallest tests, and at larger sizes the generators' too.
+    /// Cases are mutations of the first tests, which are the shortest, and at larger sizes the generators' too.
     pub fn of_package(
         generators: Vec<Program>,
         validator: Option<Validator>,
         tests: &[StoredCase],
         events: &Events,
     ) -> Self {
-        let mut tests = Vec::from_iter(tests);
-        tests.sort_by_cached_key(|test| test.length());
-        tests.truncate(
-            tests
-                .partition_point(|test| test.length() <= LONGEST_SEED)
-                .clamp(1, INFERENCE_SAMPLES as usize),
-        );
+        let short = tests.partition_point(|test| test.length() <= LONGEST_SEED);
+        let seeds = tests.iter().take(short.clamp(1, INFERENCE_SAMPLES as usize));
         let samples =
-            tests.iter().filter_map(|test| Some(Text::new(&test.input().ok()?).text())).collect();
+            seeds.filter_map(|test| Some(Text::new(&test.input().ok()?).text())).collect();
         let obstacle =
             validator.is_none().then_some("the package has no input validator that can run");
         Self {
@@ -131,7 +127,8 @@ impl GeneratorProblem {
 
     fn stock(&self) -> Option<&Stock> {
         self.validator.as_ref()?;
-        let gather = || Stock::gather(&self.examples(), &|document| self.accepts_document(document));
+        let gather =
+            || Stock::gather(&self.examples(), &|document| self.accepts_document(document));
         self.stock.get_or_init(gather).as_ref()
     }
 

@@ -38,7 +38,8 @@ fn rigid_repeats(documents: &[Document]) -> usize {
             documents.iter().flat_map(|document| run_lengths(document, axis)).collect();
         lengths.dedup();
         // A word of a fixed length is nothing unusual.
-        lengths.len() < 2 && layout.vars_on(axis).all(|var| layout.vars[var].kind != Kind::Character)
+        lengths.len() < 2
+            && layout.vars_on(axis).all(|var| layout.vars[var].kind != Kind::Character)
     };
     (ROOT + 1..layout.axes.len()).filter(is_rigid).count()
 }

@@ -123,7 +123,7 @@ impl TryFrom<String> for Words {
 impl Settings {
     /// The absolute and the relative one.
     pub fn tolerances(&self) -> [Option<f64>; 2] {
-        [self.abs_eps, self.rel_eps].map(|own| own.or(self.eps).map(|it| it.0))
+        [self.abs_eps, self.rel_eps].map(|own| own.or(self.eps).map(|tolerance| tolerance.0))
     }
 
     pub fn has_tolerance(&self) -> bool {

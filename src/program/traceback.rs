@@ -22,7 +22,7 @@ pub fn thrown(stderr: &[u8], file: &str) -> Thrown {
         None => Thrown { what: name(&stderr), line: lines_in(&stderr, &format!("{file}:")).next() },
     };
     let is_too_deep =
-        what.as_ref().is_some_and(|what| TOO_DEEP.iter().any(|it| what.ends_with(it)));
+        what.as_ref().is_some_and(|what| TOO_DEEP.iter().any(|name| what.ends_with(name)));
     Thrown { what, line: line.filter(|_| !is_too_deep) }
 }
 

@@ -53,7 +53,7 @@ fn on_workers(count: usize, job: Job<'_>) -> Result<Vec<Warning>> {
 /// A problem and its files. Each command brings the solvers that it judges.
 pub struct Session<'a, P: Problem> {
     pub problem: &'a P,
-    /// The problem's own fixed cases.
+    /// The problem's own fixed cases, the shortest first.
     pub samples: &'a [StoredCase],
     /// They are a package's own tests, which only a check validates.
     pub has_trusted_samples: bool,

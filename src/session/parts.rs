@@ -24,6 +24,7 @@ pub struct Parts {
     pub interactor: Option<Interactor>,
     pub validator: Option<Validator>,
     pub generators: Vec<Program>,
+    /// The shortest first.
     pub samples: Vec<StoredCase>,
     /// It holds the tests that a package's generators printed.
     pub made_tests: Option<TempDir>,
@@ -134,6 +135,7 @@ impl Parts {
         if needs.samples {
             setters::make_tests(package, request, &mut parts, events)?;
         }
+        parts.samples.sort_by_cached_key(StoredCase::length);
         if needs.solvers == Solvers::Labelled {
             setters::build_solutions(package, request, &mut parts, events)?;
         }

@@ -8,8 +8,8 @@ use super::outcome::{Origin, Outcome, Searched, Work};
 use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Checker, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Oracle, Plan, Problem,
-    Search, Size, Tally,
+    Checker, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Oracle, Plan, Problem, Search,
+    Size, Tally,
 };
 use crate::events::{Event, Events};
 use crate::warning::Warning;

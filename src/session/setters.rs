@@ -92,9 +92,7 @@ pub fn measure_time_limit(package: &Package, parts: &mut Parts) -> Result<()> {
     let (Some(timing), Some(candidate)) = (timing, &parts.candidate) else { return Ok(()) };
     let mut slowest = Duration::ZERO;
     if let Some(reference) = parts.reference.clone().map(|program| parts.solver(program)) {
-        let mut tests = Vec::from_iter(&parts.samples);
-        tests.sort_by_cached_key(|test| std::cmp::Reverse(test.length()));
-        for test in tests.into_iter().take(TIMED_TESTS) {
+        for test in parts.samples.iter().rev().take(TIMED_TESTS) {
             let answer = test.answer()?.map(Output::Text);
             let call = Call { answer: answer.as_ref(), ..Call::EXACT };
             slowest =
@@ -112,10 +110,8 @@ pub fn needs_answer_files(parts: &Parts) -> Result<bool> {
         parts.interactor.as_ref().is_some_and(|interactor| interactor.protocol == Protocol::Kattis);
     let Some(trusted) = parts.most_trusted().filter(|_| is_kattis) else { return Ok(false) };
     let solver = parts.solver(trusted.clone());
-    let mut tests = Vec::from_iter(&parts.samples);
-    tests.sort_by_cached_key(|test| test.length());
     let mut tried = 0;
-    for test in tests {
+    for test in &parts.samples {
         if tried == TRIED_TESTS {
             break;
         }

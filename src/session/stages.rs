@@ -36,7 +36,8 @@ impl<P: Problem> Session<'_, P> {
         }
         let mut stages = SHARES.map(|(class, share)| (stage(Some(class)), share));
         // Where `--iters` ends the last stages early, their time goes back to the first.
-        while !deadline.has_passed() && stages.iter().any(|(stage, _)| !stage.positions.is_empty()) {
+        while !deadline.has_passed() && stages.iter().any(|(stage, _)| !stage.positions.is_empty())
+        {
             for (stage, share) in &mut stages {
                 if let Some(found) = run(stage, deadline.share(*share))? {
                     return Ok(Some(found));

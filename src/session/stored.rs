@@ -113,7 +113,6 @@ impl<P: Problem> Session<'_, P> {
         Ok(())
     }
 
-    /// The shortest first.
     fn usable_samples(&self) -> Result<Vec<&StoredCase>> {
         let mut usable = Vec::new();
         for sample in self.samples {
@@ -129,7 +128,6 @@ impl<P: Problem> Session<'_, P> {
                 usable.push(sample);
             }
         }
-        usable.sort_by_cached_key(|sample| sample.length());
         Ok(usable)
     }
 

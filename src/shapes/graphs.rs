@@ -73,52 +73,27 @@ fn ears(vertices: usize, most_edges: usize, dice: &mut Dice) -> Vec<Edge> {
     edges
 }
 
-/// `None` if there is no such graph.
-pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
-    let &GraphOrder {
-        kind,
-        vertices,
-        edges: count,
-        is_ordered,
-        may_loop,
-        is_outward,
-        heaviest,
-        turn,
-    } = order;
-    let (listing, shape) = (dice.below(4), dice.below(8));
-    let both_ways = kind.directed && !kind.acyclic && !is_ordered;
-    let loops = !kind.simple && !kind.acyclic && may_loop && (vertices == 1 || dice.one_in(2));
-    let pairs = vertices * vertices.saturating_sub(1) / if both_ways { 1 } else { 2 };
-    if count > 0 && (vertices == 0 || pairs == 0 && !loops) || kind.simple && count > pairs {
-        return None;
+impl GraphOrder {
+    fn has_both_ways(&self) -> bool {
+        self.kind.directed && !self.kind.acyclic && !self.is_ordered
     }
-    let has_room = !kind.tree && !kind.strong && vertices > 2 && count >= vertices - 1;
-    let is_trap = has_room && turn.map_or_else(|| dice.one_in(6), |turn| turn % 2 == 0);
-    let (mut weights, turn) =
-        (Vec::new(), turn.map(|turn| if kind.tree { turn } else { turn / 2 }));
-    let (name, mut edges) = if is_trap {
-        let (name, make) = super::in_turn(&TRAPS, turn, dice);
-        let weighted = make(vertices, count, heaviest, dice);
-        weights = weighted.iter().map(|edge| edge.2.min(heaviest)).collect();
-        (name, weighted.iter().map(|&(from, to, _)| (from, to)).collect())
-    } else if kind.strong {
-        ("ears", ears(vertices, count, dice))
-    } else if kind.connected || is_outward || turn.is_some() || dice.one_in(3) {
-        tree(vertices, turn, dice)
-    } else {
-        ("random edges", Vec::new())
-    };
-    edges.truncate(count);
-    let more = if edges.len() < count && !edges.is_empty() { " and further edges" } else { "" };
-    match dice.below(4) {
-        _ if is_trap || !both_ways || kind.strong => {}
-        0 if !is_outward => {
-            edges.iter_mut().filter(|_| dice.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0))
-        }
-        // Back to the root, which makes a path one long cycle.
-        1 if (2..count).contains(&edges.len()) => edges.push((edges.len(), 0)),
-        _ => {}
+
+    /// How many edges a simple graph has room for.
+    fn pairs(&self) -> usize {
+        self.vertices * self.vertices.saturating_sub(1) / if self.has_both_ways() { 1 } else { 2 }
     }
+}
+
+/// Until there are as many as ordered. `shape` says how an edge's second end follows from its first.
+fn add_further_edges(
+    order: &GraphOrder,
+    edges: &mut Vec<Edge>,
+    shape: usize,
+    loops: bool,
+    dice: &mut Dice,
+) {
+    let &GraphOrder { kind, vertices, edges: count, .. } = order;
+    let (both_ways, pairs) = (order.has_both_ways(), order.pairs());
     let mut taken: FxHashSet<Edge> = edges.iter().copied().filter(|_| kind.simple).collect();
     if kind.simple && count > pairs / 2 {
         let all = (0..vertices).flat_map(|from| (0..vertices).map(move |to| (from, to)));
@@ -151,6 +126,46 @@ pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
             edges.push(edge);
         }
     }
+}
+
+/// `None` if there is no such graph.
+pub fn graph(order: &GraphOrder, dice: &mut Dice) -> Option<Graph> {
+    let &GraphOrder { kind, vertices, edges: count, may_loop, is_outward, heaviest, turn, .. } =
+        order;
+    let (listing, shape) = (dice.below(4), dice.below(8));
+    let (both_ways, pairs) = (order.has_both_ways(), order.pairs());
+    let loops = !kind.simple && !kind.acyclic && may_loop && (vertices == 1 || dice.one_in(2));
+    if count > 0 && (vertices == 0 || pairs == 0 && !loops) || kind.simple && count > pairs {
+        return None;
+    }
+    let has_room = !kind.tree && !kind.strong && vertices > 2 && count >= vertices - 1;
+    let is_trap = has_room && turn.map_or_else(|| dice.one_in(6), |turn| turn % 2 == 0);
+    let (mut weights, turn) =
+        (Vec::new(), turn.map(|turn| if kind.tree { turn } else { turn / 2 }));
+    let (name, mut edges) = if is_trap {
+        let (name, make) = super::in_turn(&TRAPS, turn, dice);
+        let weighted = make(vertices, count, heaviest, dice);
+        weights = weighted.iter().map(|edge| edge.2.min(heaviest)).collect();
+        (name, weighted.iter().map(|&(from, to, _)| (from, to)).collect())
+    } else if kind.strong {
+        ("ears", ears(vertices, count, dice))
+    } else if kind.connected || is_outward || turn.is_some() || dice.one_in(3) {
+        tree(vertices, turn, dice)
+    } else {
+        ("random edges", Vec::new())
+    };
+    edges.truncate(count);
+    let more = if edges.len() < count && !edges.is_empty() { " and further edges" } else { "" };
+    match dice.below(4) {
+        _ if is_trap || !both_ways || kind.strong => {}
+        0 if !is_outward => {
+            edges.iter_mut().filter(|_| dice.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0))
+        }
+        // Back to the root, which makes a path one long cycle.
+        1 if (2..count).contains(&edges.len()) => edges.push((edges.len(), 0)),
+        _ => {}
+    }
+    add_further_edges(order, &mut edges, shape, loops, dice);
     // Further edges are too heavy to spoil a trap.
     let weight = |at: usize| is_trap.then(|| weights.get(at).copied().unwrap_or(heaviest));
     let mut edges: Vec<_> =

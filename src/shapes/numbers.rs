@@ -90,10 +90,10 @@ impl Notable {
 
     fn at_most(self, most: i128, dice: &mut Dice) -> i128 {
         let last = |all: &mut dyn Iterator<Item = i128>| {
-            all.take_while(|&it| it <= most).last().unwrap_or(most)
+            all.take_while(|&value| value <= most).last().unwrap_or(most)
         };
         let any = |all: &mut dyn Iterator<Item = i128>, dice: &mut Dice| {
-            let within: Vec<i128> = all.filter(|&it| it <= most).collect();
+            let within: Vec<i128> = all.filter(|&value| value <= most).collect();
             if within.is_empty() { most } else { dice.pick(&within) }
         };
         match self {
@@ -127,7 +127,7 @@ impl Notable {
 pub fn prime_near(value: i128, (low, high): super::Range) -> Option<i128> {
     let (low, high) = (low.max(2), high.min(u64::MAX.into()));
     let mut nearby = (low..=value.min(high)).rev().chain(value.max(low)..=high);
-    nearby.find(|&it| primal_check::miller_rabin(it as u64))
+    nearby.find(|&value| primal_check::miller_rabin(value as u64))
 }
 
 /// Or 1, below the first.
@@ -157,7 +157,7 @@ mod tests {
     #[test]
     fn each_kind_is_what_it_says_and_stays_in_range() {
         let dice = &mut Dice::new(1, 0);
-        let divisors = |value: i128| (1..=value).filter(|it| value % it == 0).count();
+        let divisors = |value: i128| (1..=value).filter(|divisor| value % divisor == 0).count();
         for _ in 0..50 {
             let mut draw = |kind: Notable| kind.draw((1, 100_000), true, dice);
             assert_eq!(divisors(draw(Notable::Prime)), 2);

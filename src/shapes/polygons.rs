@@ -51,8 +51,8 @@ fn circle(count: usize, size: Point, dice: &mut Dice) -> Vec<Point> {
         // Rational in the turn, since sines differ between machines in their last bits.
         let (half, slope) =
             if turn < 0.5 { (1.0, 4.0 * turn - 1.0) } else { (-1.0, 4.0 * turn - 3.0) };
-        let on_circle =
-            [1.0 - slope * slope, 2.0 * slope].map(|it| half * it / (1.0 + slope * slope));
+        let on_circle = [1.0 - slope * slope, 2.0 * slope]
+            .map(|coordinate| half * coordinate / (1.0 + slope * slope));
         [0, 1].map(|axis| {
             (((on_circle[axis] + 1.0) / 2.0 * size[axis] as f64).round() as i128).min(size[axis])
         })
@@ -71,7 +71,7 @@ fn of_short_sides(count: usize, choice: usize, dice: &mut Dice) -> Vec<Point> {
     dice.shuffle(&mut sides);
     sides.truncate(count.div_ceil(2));
     sides.sort_by(|&one, &other| 0.cmp(&cross(one, other)));
-    let around = sides.iter().copied().chain(sides.iter().map(|side| side.map(|it| -it)));
+    let around = sides.iter().copied().chain(sides.iter().map(|side| side.map(|step| -step)));
     let step = |at: &mut Point, side: Point| {
         Some(std::mem::replace(at, [at[0] + side[0], at[1] + side[1]]))
     };
@@ -109,7 +109,7 @@ pub fn polygon(
         let mut kept: Vec<bool> = (0..all.len()).map(|at| at < count).collect();
         dice.shuffle(&mut kept);
         let mut corners: Vec<Point> =
-            all.into_iter().zip(kept).filter(|it| it.1).map(|it| it.0).collect();
+            all.into_iter().zip(kept).filter(|pair| pair.1).map(|pair| pair.0).collect();
         if corners.len() < count {
             return None;
         }

@@ -136,7 +136,7 @@ pub fn permutation(
         }),
         ("a rotation by one", |values, _| values.rotate_left(1)),
         ("rising and then falling", |values, _| {
-            values.sort_by_key(|&it| if it % 2 == 0 { it } else { usize::MAX - it })
+            values.sort_by_key(|&rank| if rank % 2 == 0 { rank } else { usize::MAX - rank })
         }),
         ("a rotation", |values, dice| values.rotate_left(dice.below(values.len()))),
         ("nearly sorted", |values, dice| {
@@ -176,14 +176,14 @@ mod tests {
         ];
         for (seed, length) in [1, 2, 3, 50, 3_000].into_iter().enumerate() {
             for ((name, make), range) in
-                SEQUENCES.into_iter().flat_map(|it| ranges.map(|range| (it, range)))
+                SEQUENCES.into_iter().flat_map(|sequence| ranges.map(|range| (sequence, range)))
             {
                 let Some(values) = make(length, range, &mut Dice::new(seed as u64, 0)) else {
                     continue;
                 };
                 assert_eq!(values.len(), length, "{name}");
                 assert!(
-                    values.iter().all(|it| (range.0..=range.1).contains(it)),
+                    values.iter().all(|value| (range.0..=range.1).contains(value)),
                     "{name} {range:?}"
                 );
             }

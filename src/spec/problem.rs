@@ -12,7 +12,7 @@ use crate::document::{
     ABSENT, Document, Ending, Int, Item, TOP, VarId, edits, grown, mutated, read,
 };
 use crate::engine::{
-    Case, Class, Dice, Dictionary, Draw, Enumeration, Pass, Problem, Schedule, SizeLimit,
+    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Pass, Problem, Schedule, SizeLimit,
 };
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
@@ -148,10 +148,11 @@ impl Problem for SpecProblem {
         dice: &mut Dice,
     ) -> Result<Option<Document>> {
         let is_within = |(column, cap): (&Vec<Int>, &Interval)| {
-            column.iter().all(|&it| it == ABSENT || cap.contains(it))
+            column.iter().all(|&value| value == ABSENT || cap.contains(value))
         };
-        let is_valid = |it: &Document| {
-            Ok(it.columns.iter().zip(&self.spec.capped).all(is_within) && self.is_valid(it)?)
+        let is_valid = |edited: &Document| {
+            Ok(edited.columns.iter().zip(&self.spec.capped).all(is_within)
+                && self.is_valid(edited)?)
         };
         if class > Class::Small {
             return grown(document, class.elements(dice), dice, is_valid);
@@ -210,16 +211,13 @@ impl Problem for SpecProblem {
         self.generator.enumerate(&self.spec, document, most as usize)
     }
 
-    fn reached(&self, document: &Document, asked: Class) -> Class {
-        self.reach.class(&self.spec, document, asked)
+    fn extent(&self, document: &Document, asked: Class) -> Extent {
+        let class = self.reach.class(&self.spec, document, asked);
+        Extent { class, sizes: self.reach.sizes(document) }
     }
 
     fn size_limits(&self) -> &[SizeLimit] {
         &self.reach.limits
-    }
-
-    fn sizes(&self, document: &Document) -> Vec<u64> {
-        self.reach.sizes(document)
     }
 
     fn is_repeatable(&self) -> Result<bool> {

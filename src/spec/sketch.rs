@@ -19,7 +19,7 @@ impl Sketch {
         let domains: Vec<Interval> = layout
             .vars
             .iter()
-            .map(|it| Interval::around(&it.hints.symbols).unwrap_or(Interval::ALL))
+            .map(|var| Interval::around(&var.hints.symbols).unwrap_or(Interval::ALL))
             .collect();
         let (name, source, layout) = (String::new(), source.to_owned(), Arc::new(layout));
         Some(Self(Spec {

@@ -14,6 +14,17 @@ const MOST_UNNAMED: i128 = 4;
 const RESERVED: &str =
     "i j in or and where blank lines cases times words one of until min max sum len total count";
 
+/// The item's own, or else letters that the statement does not use.
+fn names_of(item: &Item, description: &Description) -> Vec<Node> {
+    if !item.names.is_empty() || item.is_vague {
+        return item.names.clone();
+    }
+    let is_text = matches!(item.noun, Some(Noun::String | Noun::Character));
+    let letters = if is_text { "stuvw" } else { "xyzwv" }.chars().map(String::from);
+    let free = letters.filter(|name| !description.declares(name)).chain(["value".to_owned()]);
+    free.take(single_values(item)).map(|name| Node::name(&name)).collect()
+}
+
 /// The names that facts speak of and no line declares, each with its sentence.
 fn undeclared(description: &Description, facts: &[Fact]) -> Vec<(usize, Node)> {
     let mut found: Vec<(usize, Node)> = Vec::new();
@@ -114,42 +125,13 @@ impl Names {
     }
 
     fn declare_item(&mut self, item: &Item, place: usize, description: &Description) {
-        let mut nodes = item.names.clone();
-        if nodes.is_empty() && !item.is_vague {
-            let letters = if matches!(item.noun, Some(Noun::String | Noun::Character)) {
-                "stuvw"
-            } else {
-                "xyzwv"
-            };
-            let free = letters.chars().map(String::from).filter(|name| !description.declares(name));
-            nodes = free
-                .chain(["value".to_owned()])
-                .take(single_values(item))
-                .map(|name| Node::name(&name))
-                .collect();
-        }
+        let nodes = names_of(item, description);
         let count =
             item.count.as_ref().filter(|count| nodes.len() == 1 && count.as_number() != Some(1));
         for node in &nodes {
             let Some((name, indices)) = element(node) else { continue };
             let run = Run::of(node);
-            let varying = run.as_ref().map(|run| run.last.parts().to_vec()).unwrap_or_default();
-            let is_in_name = |(at, index): &(usize, &Node)| {
-                let is_index = index.as_name().is_some_and(|index| {
-                    INDICES.contains(&index)
-                        || count.is_some()
-                        || !self.is_at_top() && *at == 0 && index == "k"
-                });
-                !is_index
-                    && varying.get(*at).is_none_or(|last| last == *index && at + 1 < varying.len())
-            };
-            let suffixes =
-                indices.iter().enumerate().filter(is_in_name).map(|(_, index)| format!("_{index}"));
-            let stated: String = [name.to_owned()]
-                .into_iter()
-                .chain(suffixes)
-                .collect::<String>()
-                .replace(|sign: char| !sign.is_alphanumeric() && sign != '_', "");
+            let stated = self.stated_name(name, indices, run.as_ref(), count.is_some());
             // In "n letters" with no `n` in the input, `n` is a name for the length.
             let length = count
                 .and_then(Node::as_name)
@@ -188,6 +170,31 @@ impl Names {
             let last = self.outline.lines.len() - 1;
             self.outline.lines[last].fields.push(Field { name, run, kind });
         }
+    }
+
+    /// With the subscripts that are part of it and no index, as in `s_x`.
+    fn stated_name(
+        &self,
+        name: &str,
+        indices: &[Node],
+        run: Option<&Run>,
+        is_counted: bool,
+    ) -> String {
+        let varying = run.map_or(&[][..], |run| run.last.parts());
+        let mut stated = name.to_owned();
+        for (at, index) in indices.iter().enumerate() {
+            let is_index = index.as_name().is_some_and(|index| {
+                INDICES.contains(&index)
+                    || is_counted
+                    || !self.is_at_top() && at == 0 && index == "k"
+            });
+            if !is_index
+                && varying.get(at).is_none_or(|last| last == index && at + 1 < varying.len())
+            {
+                stated += &format!("_{index}");
+            }
+        }
+        stated.replace(|sign: char| !sign.is_alphanumeric() && sign != '_', "")
     }
 
     fn is_at_top(&self) -> bool {

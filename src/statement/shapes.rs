@@ -154,68 +154,53 @@ pub fn variants(outline: &Outline) -> Vec<Outline> {
                 replace(1, vec![line]);
             }
         }
-        let outer = line.repeats[..line.repeats.len() - line.rows().len().min(1)].to_vec();
-        let apart = |repeats: &[Repeat]| {
-            line.fields
-                .iter()
-                .map(|field| Line {
-                    repeats: repeats.to_vec(),
-                    keyword: None,
-                    fields: vec![field.clone()],
-                })
-                .collect()
-        };
-        match (&line.fields[..], line.rows().last()) {
-            _ if line.keyword.is_some() => continue,
-            ([field @ Field { run: Some(run), .. }], rows) => {
-                let own = Repeat {
-                    start: usize::MAX - at,
-                    times: Times::Count(run.count.clone()),
-                    is_cases: false,
-                    first: run.first,
-                };
-                let is_said_twice = rows.is_some_and(|rows| rows.times == own.times);
-                let repeats = if is_said_twice {
-                    line.repeats.clone()
-                } else {
-                    [&line.repeats[..], &[own]].concat()
-                };
-                replace(
-                    1,
-                    vec![Line {
-                        repeats,
-                        keyword: None,
-                        fields: vec![Field { run: None, ..field.clone() }],
-                    }],
-                );
-            }
-            ([field], Some(Repeat { times: Times::Count(count), first, .. })) => {
-                let run = Some(Extent { count: count.clone(), first: *first });
-                replace(
-                    1,
-                    vec![Line {
-                        repeats: outer,
-                        keyword: None,
-                        fields: vec![Field { run, ..field.clone() }],
-                    }],
-                );
-            }
-            ([_, _, ..], _) => {
-                replace(1, apart(&line.repeats));
-                replace(1, apart(&outer));
-                for cut in 1..line.fields.len() {
-                    let part = |fields: &[Field]| Line { fields: fields.to_vec(), ..line.clone() };
-                    replace(1, vec![part(&line.fields[..cut]), part(&line.fields[cut..])]);
-                }
-            }
-            _ => {}
+        if line.keyword.is_some() {
+            continue;
+        }
+        for lines in other_line_breaks(line, at) {
+            replace(1, lines);
         }
         if let Some(next) = outline.lines.get(at + 1).filter(|next| next.repeats == line.repeats) {
-            replace(
-                2,
-                vec![Line { fields: [&line.fields[..], &next.fields].concat(), ..line.clone() }],
-            );
+            let fields = [&line.fields[..], &next.fields].concat();
+            replace(2, vec![Line { fields, ..line.clone() }]);
         }
     }
     variants
+}
+
+/// The values of the line at `at` down a column, along a row, or on lines of their own.
+fn other_line_breaks(line: &Line, at: usize) -> Vec<Vec<Line>> {
+    let outer = &line.repeats[..line.repeats.len() - line.rows().len().min(1)];
+    let alone = |field: Field, repeats: &[Repeat]| Line {
+        repeats: repeats.to_vec(),
+        keyword: None,
+        fields: vec![field],
+    };
+    match (&line.fields[..], line.rows().last()) {
+        ([field @ Field { run: Some(run), .. }], rows) => {
+            let (times, mut repeats) = (Times::Count(run.count.clone()), line.repeats.clone());
+            if rows.is_none_or(|rows| rows.times != times) {
+                repeats.push(Repeat {
+                    start: usize::MAX - at,
+                    times,
+                    is_cases: false,
+                    first: run.first,
+                });
+            }
+            vec![vec![alone(Field { run: None, ..field.clone() }, &repeats)]]
+        }
+        ([field], Some(Repeat { times: Times::Count(count), first, .. })) => {
+            let run = Some(Extent { count: count.clone(), first: *first });
+            vec![vec![alone(Field { run, ..field.clone() }, outer)]]
+        }
+        (fields @ [_, _, ..], _) => {
+            let apart =
+                |repeats| fields.iter().map(|field| alone(field.clone(), repeats)).collect();
+            let part = |fields: &[Field]| Line { fields: fields.to_vec(), ..line.clone() };
+            let cuts =
+                (1..fields.len()).map(|cut| vec![part(&fields[..cut]), part(&fields[cut..])]);
+            [apart(&line.repeats[..]), apart(outer)].into_iter().chain(cuts).collect()
+        }
+        _ => Vec::new(),
+    }
 }

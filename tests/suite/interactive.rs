@@ -26,7 +26,8 @@ const VERDICTS: [&str; 16] = [
 
 /// `DIALOGUE_REPEATS` runs each way more often.
 fn every_way_gets_its_verdict(protocol: &str, [accepts, rejects]: [u8; 2]) {
-    let repeats: usize = std::env::var("DIALOGUE_REPEATS").map_or(2, |it| it.parse().unwrap());
+    let repeats: usize =
+        std::env::var("DIALOGUE_REPEATS").map_or(2, |count| count.parse().unwrap());
     let sandbox = Sandbox::new();
     sandbox.file("p/input.spec", "way k\nwhere 0 <= way, k <= 999").file("p/sol.c", TALKER);
     sandbox.file(
@@ -43,13 +44,15 @@ fn every_way_gets_its_verdict(protocol: &str, [accepts, rejects]: [u8; 2]) {
     for (way, expected) in VERDICTS.iter().enumerate() {
         let own = failures
             .iter()
-            .filter(|it| it["input"].as_str().unwrap().starts_with(&format!("{way} ")));
+            .filter(|failure| failure["input"].as_str().unwrap().starts_with(&format!("{way} ")));
         let complaints = report["message"].as_str().unwrap().lines();
-        let broken = complaints.filter(|it| {
-            it.starts_with(&format!("corpus/p/{way}-")) && it.contains("the interactor")
+        let broken = complaints.filter(|line| {
+            line.starts_with(&format!("corpus/p/{way}-")) && line.contains("the interactor")
         });
-        let verdicts: Vec<&str> =
-            own.map(|it| it["verdict"].as_str().unwrap()).chain(broken.map(|_| "broken")).collect();
+        let verdicts: Vec<&str> = own
+            .map(|failure| failure["verdict"].as_str().unwrap())
+            .chain(broken.map(|_| "broken"))
+            .collect();
         assert_eq!(
             verdicts,
             vec![*expected; if expected.is_empty() { 0 } else { repeats }],

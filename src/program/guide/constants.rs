@@ -18,8 +18,8 @@ pub fn add(source: &str, comments: Comments, dictionary: &mut Dictionary) {
         // Generators make 0, 1 and 2 often enough.
         numbers(text)
             .into_iter()
-            .filter(|&it| it > 2)
-            .for_each(|it| include(&mut dictionary.numbers, it));
+            .filter(|&number| number > 2)
+            .for_each(|number| include(&mut dictionary.numbers, number));
     }
 }
 
@@ -43,7 +43,7 @@ fn numbers(code: &str) -> Vec<i128> {
             "+" => left.checked_add(right),
             _ => None,
         });
-        found.extend(value.into_iter().chain(combined).filter(|&it| it <= u64::MAX.into()));
+        found.extend(value.into_iter().chain(combined).filter(|&number| number <= u64::MAX.into()));
         (before, rest) = (combined.or(value), &rest[end..]);
     }
     found
@@ -57,10 +57,9 @@ fn literal(word: &str) -> Option<i128> {
     let word = word.split(['u', 'l', 'i', 'n']).next()?;
     match word.strip_prefix("0x") {
         Some(digits) => i128::from_str_radix(digits, 16).ok(),
-        None => word
-            .parse()
-            .ok()
-            .or_else(|| Some(word.parse::<f64>().ok().filter(|it| it.fract() == 0.0)? as i128)),
+        None => word.parse().ok().or_else(|| {
+            Some(word.parse::<f64>().ok().filter(|float| float.fract() == 0.0)? as i128)
+        }),
     }
 }
 

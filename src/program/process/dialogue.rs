@@ -140,9 +140,10 @@ impl Relay<'_, '_> {
         for (at, side) in self.sides.iter_mut().enumerate().filter(|(_, side)| !side.has_ended) {
             seen[at] = Some(side.running.look(&mut side.watched, side.line.spoken)?);
         }
-        let is_idle = was_silent && seen.iter().flatten().all(|it| it.is_idle);
+        let is_idle = was_silent && seen.iter().flatten().all(|look| look.is_idle);
         self.idle_looks = if is_idle { self.idle_looks + 1 } else { 0 };
-        let waits = seen.each_ref().map(|it| it.as_ref().is_some_and(|it| it.waits_for_a_pipe));
+        let waits =
+            seen.each_ref().map(|look| look.as_ref().is_some_and(|look| look.waits_for_a_pipe));
         if is_idle && self.idle_looks > LOOKS_FOR_A_DEADLOCK && waits == [true, true] {
             return self.stop(SOLUTION, Stop::Deadlock);
         }
@@ -162,9 +163,9 @@ impl Relay<'_, '_> {
             self.sides[side]
                 .line
                 .spare_writer
-                .take_if(|_| seen[side].as_ref().is_some_and(|it| it.has_started));
-            let stop = seen[side].as_ref().and_then(|it| {
-                it.stop.or(self.sides[side].running.overslept(&self.sides[side].watched))
+                .take_if(|_| seen[side].as_ref().is_some_and(|look| look.has_started));
+            let stop = seen[side].as_ref().and_then(|look| {
+                look.stop.or(self.sides[side].running.overslept(&self.sides[side].watched))
             });
             stop.map(|stop| self.stop(side, stop)).transpose()?;
         }

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::Check;
 use crate::engine::{
-    BoxedSolver, Case, Deadline, Draw, Entrant, Hit, Made, Objection, Oracle, Problem,
-    Reply, Search, Size, Stopwatch, Tally, Verdict,
+    BoxedSolver, Case, Deadline, Draw, Entrant, Hit, Made, Objection, Oracle, Problem, Reply,
+    Search, Size, Stopwatch, Tally, Verdict,
 };
 use crate::events::Event;
 use crate::helpers::NoInputs;
@@ -134,7 +134,8 @@ impl<P: Problem> NewCases<'_, '_, P> {
             match self.open()[..] {
                 [] => positions.end = 0,
                 [only] if Some(only) == reference => {
-                    positions.end = positions.end.min(cases.positions_before(CASES_FOR_ONE_SOLUTION))
+                    positions.end =
+                        positions.end.min(cases.positions_before(CASES_FOR_ONE_SOLUTION))
                 }
                 _ => {}
             }

@@ -38,7 +38,6 @@ impl<P: Problem> Check<'_, P> {
     pub(super) fn run_tests(&self, checked: &mut Checked) -> Result<()> {
         let events = self.session.events;
         let mut tests = Tests { session: self.session, files: self.session.samples.to_vec() };
-        tests.files.sort_by_cached_key(StoredCase::length);
         events.during("validating the tests", || {
             self.drop_invalid(&mut tests.files, &mut checked.flaws)
         });

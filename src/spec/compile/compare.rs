@@ -18,7 +18,7 @@ impl Compiler {
     ) -> Result<()> {
         of_tuples(left, relation, right, span)?
             .into_iter()
-            .try_for_each(|it| self.compare(it, span))
+            .try_for_each(|comparison| self.compare(comparison, span))
     }
 
     pub fn compare(&mut self, mut comparison: Comparison, span: &Span) -> Result<()> {
@@ -154,7 +154,7 @@ impl Compiler {
             (Some(relation), _) if selections.len() > 1 && selections.iter().all(is_single) => {
                 for (at, earlier) in operands.iter().enumerate() {
                     for later in &operands[at + 1..] {
-                        let [left, right] = [earlier, later].map(|it| self.resolver.parts(it));
+                        let [left, right] = [earlier, later].map(|side| self.resolver.parts(side));
                         self.compare_tuples(&left?, relation, &right?, span)?;
                     }
                 }

@@ -8,7 +8,8 @@ use crate::spec::syntax::Relation;
 pub fn without_indices(layout: &Layout, exprs: &[Expr]) -> Option<Vec<Expr>> {
     let nodes: Vec<&Expr> = exprs.iter().flat_map(Expr::nodes).collect();
     let elements = || nodes.iter().filter(|node| matches!(node, Expr::At(..)));
-    let longest = elements().map(|element| element.operands()).max_by_key(|it| it.len())?;
+    let longest =
+        elements().map(|element| element.operands()).max_by_key(|indices| indices.len())?;
     let is_plain = |(at, index): (usize, &Expr)| {
         matches!(index, Expr::Free(_)) && !longest[..at].contains(index)
     };
@@ -21,7 +22,7 @@ pub fn without_indices(layout: &Layout, exprs: &[Expr]) -> Option<Vec<Expr>> {
             .is_none_or(|fold| layout.axes[layout.folds[fold].within].role == AxisKind::Cases),
     };
     let bare: Vec<Expr> =
-        exprs.iter().map(|it| it.rewritten(&|node| node.var().map(Expr::Var))).collect();
+        exprs.iter().map(|expr| expr.rewritten(&|node| node.var().map(Expr::Var))).collect();
     let is_exact = longest.iter().enumerate().all(is_plain)
         && nodes.iter().all(is_in_step)
         && !bare.iter().flat_map(Expr::nodes).any(|node| matches!(node, Expr::Free(_)));

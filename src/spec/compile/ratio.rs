@@ -46,7 +46,7 @@ impl Ratio {
         let [own, others] = match (&self.bottom, &other.bottom) {
             (own, others) if own == others => [ONE, ONE],
             (&Expr::Const(own), &Expr::Const(others)) => {
-                [others, own].map(|it| Expr::Const(it / num_integer::gcd(own, others)))
+                [others, own].map(|factor| Expr::Const(factor / num_integer::gcd(own, others)))
             }
             (own, others) => [others.clone(), own.clone()],
         };

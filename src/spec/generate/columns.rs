@@ -111,7 +111,7 @@ impl Sampler<'_> {
             .layout
             .vars
             .iter()
-            .any(|other| other.branches.as_ref().is_some_and(|it| it.tag == var));
+            .any(|other| other.branches.as_ref().is_some_and(|branches| branches.tag == var));
         let is_query = self.layout.vars[var].branches.is_some();
         let (first, dice) = match own.below(4) {
             // Kinds of query come in long runs or in turn, and their arguments keep their own styles.

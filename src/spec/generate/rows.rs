@@ -189,7 +189,8 @@ impl<'a> Sampler<'a> {
             }
             None => self.choose(column, allowed, row, rows, tries, &locals),
         };
-        let mentions = |it: &Comparison| it.sides.iter().any(|side| side.mentions(var));
+        let mentions =
+            |comparison: &Comparison| comparison.sides.iter().any(|side| side.mentions(var));
         let is_limiting = |rule: &&Rule| !rule.implied && rule.comparison().is_some_and(mentions);
         let limiting = || self.spec.rules.iter().rfind(is_limiting);
         let is_prime = self.layout.vars[var].hints.promise == Some(Promise::Prime);
@@ -254,7 +255,7 @@ impl<'a> Sampler<'a> {
         let neighbour = column
             .neighbour
             .and_then(|before| self.document.value(before, row))
-            .filter(|&it| it != ABSENT);
+            .filter(|&value| value != ABSENT);
         let values = &self.document.columns[column.var];
         let suggested =
             match tries {
@@ -323,7 +324,7 @@ impl<'a> Sampler<'a> {
             let steps = (0..LONGEST_DETOUR).flat_map(|step| [-step, step + 1]);
             steps.filter_map(|step| below.checked_add(step.checked_mul(modulus)?)).find(|&value| {
                 allowed.contains(value)
-                    && other.is_none_or(|it| op.apply(value, it) == Some(wanted))
+                    && other.is_none_or(|other| op.apply(value, other) == Some(wanted))
             })
         })
     }

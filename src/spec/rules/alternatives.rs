@@ -98,7 +98,7 @@ impl Statement for Written {
         let alternatives = self.alternatives.iter().map(|chains| links(compiler, chains, span));
         let alternatives = alternatives.collect::<Result<Vec<_>>>()?;
         let mut sides: Vec<Expr> =
-            alternatives.iter().flatten().flat_map(|it| it.sides.clone()).collect();
+            alternatives.iter().flatten().flat_map(|comparison| comparison.sides.clone()).collect();
         // In `|s_i| <= 9` the rows are named too.
         let all = self.alternatives.iter().flatten().flat_map(|chain| chain.named(compiler));
         let is_indexed =
@@ -151,7 +151,7 @@ fn as_distinct(compiler: &Compiler, rule: &Comparison, guard: &Comparison) -> Op
         sides => vec![sides.clone()],
     };
     let swapped = |node: &Expr| {
-        [(one, other), (other, one)].iter().find(|it| it.0 == node).map(|it| it.1.clone())
+        [(one, other), (other, one)].iter().find(|pair| pair.0 == node).map(|pair| pair.1.clone())
     };
     let is_mirrored =
         pairs.iter().all(|[left, right]| left != right && left.rewritten(&swapped) == *right);

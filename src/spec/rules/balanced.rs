@@ -33,8 +33,10 @@ impl Statement for Written {
             let (var, owner) = string(compiler, name)?;
             let mut others = compiler.layout().vars[var].hints.symbols.clone();
             let mut pairs = BRACKETS.to_vec();
-            pairs.retain(|pair| pair.iter().any(|it| others.contains(it)));
-            if pairs.is_empty() || !pairs.as_flattened().iter().all(|it| others.contains(it)) {
+            pairs.retain(|pair| pair.iter().any(|bracket| others.contains(bracket)));
+            if pairs.is_empty()
+                || !pairs.as_flattened().iter().all(|bracket| others.contains(bracket))
+            {
                 let hint = "the pairs are (), [], {} and <>, as in s in [()[\\]]";
                 return error(
                     span,

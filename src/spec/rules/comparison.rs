@@ -59,7 +59,7 @@ impl Chain {
             .0
             .iter()
             .flatten()
-            .find(|it| it.as_fraction().is_some_and(|[_, bottom]| bottom > 1));
+            .find(|part| part.as_fraction().is_some_and(|[_, bottom]| bottom > 1));
         match fraction.filter(|_| !lists.iter().flatten().flatten().any(is_exact)) {
             Some(node) => error(
                 &node.span,
@@ -111,9 +111,9 @@ impl Chain {
         for (from, lefts) in lists.iter().enumerate() {
             let mut so_far = Some(Relation::Equal);
             for (distance, rights) in lists[from + 1..].iter().enumerate() {
-                so_far = so_far.and_then(|it| it.then(passed_on(from + distance)));
+                so_far = so_far.and_then(|relation| relation.then(passed_on(from + distance)));
                 let Some(relation) =
-                    so_far.map(|it| if distance == 0 { relations[from] } else { it })
+                    so_far.map(|implied| if distance == 0 { relations[from] } else { implied })
                 else {
                     break;
                 };
@@ -163,7 +163,9 @@ impl Chain {
                 );
                 doubt(["a rule on their characters", &each], ["whole strings", "add a --validator"])
             }
-            ([a, b, c], [1, 1, 1], _) if relations.iter().all(|&it| it == Relation::Unequal) => {
+            ([a, b, c], [1, 1, 1], _)
+                if relations.iter().all(|&relation| relation == Relation::Unequal) =>
+            {
                 doubt(
                     [&format!("allowing {a} = {c}"), &format!("{a} != {b}; {b} != {c}")],
                     ["three different values", &format!("write `{a} != {b}, {c}; {b} != {c}`")],
@@ -185,11 +187,11 @@ impl Chain {
 fn are_neighbours(link: &[Vec<Vec<Ratio>>]) -> bool {
     let steps = |side: &Vec<Vec<Ratio>>| {
         let nodes = side.iter().flatten().flat_map(|part| part.top.nodes());
-        let indices = nodes.filter(|it| matches!(it, Expr::At(..))).flat_map(Expr::operands);
+        let indices = nodes.filter(|node| matches!(node, Expr::At(..))).flat_map(Expr::operands);
         indices
             .map(Expr::offset)
-            .filter(|it| matches!(it.0, Expr::Free(_)))
-            .map(|it| it.1.abs())
+            .filter(|index| matches!(index.0, Expr::Free(_)))
+            .map(|index| index.1.abs())
             .max()
     };
     matches!((steps(&link[0]), steps(&link[1])), (Some(one), Some(other)) if one + other > 0)

@@ -25,9 +25,9 @@ impl Statement for Written {
         let vars = [compiler.resolver.var(&self.0[0])?, compiler.resolver.var(&self.0[1])?];
         let [x, y] = vars.map(|var| &compiler.layout().vars[var]);
         let rows = &compiler.layout().axes[x.axis];
-        let are_numbers = [x, y]
-            .iter()
-            .all(|it| matches!(it.kind, Kind::Integer | Kind::Decimal(_)) && it.branches.is_none());
+        let are_numbers = [x, y].iter().all(|var| {
+            matches!(var.kind, Kind::Integer | Kind::Decimal(_)) && var.branches.is_none()
+        });
         if vars[0] == vars[1] || x.axis != y.axis || rows.role == AxisKind::Cases || !are_numbers {
             return error(
                 span,

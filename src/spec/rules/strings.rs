@@ -54,7 +54,7 @@ pub fn string(compiler: &mut Compiler, name: &Name) -> Result<(VarId, AxisId)> {
 }
 
 pub fn shown(word: &[Int]) -> String {
-    format!("\"{}\"", clip(&word.iter().map(|&it| it as u8).collect::<Vec<_>>()))
+    format!("\"{}\"", clip(&word.iter().map(|&character| character as u8).collect::<Vec<_>>()))
 }
 
 /// Changes as much of a string as its other rules allow.
@@ -74,7 +74,7 @@ impl Statement for Written {
                 .hints
                 .symbols
                 .iter()
-                .all(|it| (ZERO..ZERO + 10).contains(it))
+                .all(|digit| (ZERO..ZERO + 10).contains(digit))
             {
                 return error(
                     span,
@@ -204,7 +204,8 @@ pub fn compare(
         Side::Integer(expr) => layout.axis_of([expr]),
         Side::Constant(_) => Some(owner(var)),
     };
-    let Some(others) = others.filter(|&it| layout.is_under(it.max(owner(var)), it.min(owner(var))))
+    let Some(others) =
+        others.filter(|&axis| layout.is_under(axis.max(owner(var)), axis.min(owner(var))))
     else {
         return error(
             span,
@@ -220,7 +221,7 @@ fn word(document: &Document, var: VarId, place: Place) -> Option<Range<usize>> {
     let owner = document.layout.axes[document.layout.vars[var].axis].parent;
     let is_there = document.is_in(&document.layout.vars[var].branches, place);
     Some(document.span(var, document.above(place, owner)?))
-        .filter(|it| is_there && it.end <= document.columns[var].len())
+        .filter(|span| is_there && span.end <= document.columns[var].len())
 }
 
 impl Compared {
@@ -234,7 +235,7 @@ impl Compared {
             Side::Integer(expr) => {
                 // No digits at all are less than every number.
                 value = Some(evaluator.value(expr, &place.into()).ok()?)
-                    .filter(|&it| it >= 0)
+                    .filter(|&value| value >= 0)
                     .map_or(Vec::new(), digits);
                 &value[..]
             }
@@ -273,7 +274,7 @@ impl Constraint for Compared {
             Side::Constant(digits) => {
                 let is_round = digits.len() > 1
                     && digits[0] == ZERO + 1
-                    && digits[1..].iter().all(|&it| it == ZERO);
+                    && digits[1..].iter().all(|&digit| digit == ZERO);
                 Expr::Const(
                     digits.len() as Int - Int::from(is_round && self.relation == Relation::Less),
                 )

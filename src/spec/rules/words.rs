@@ -47,7 +47,7 @@ impl Statement for Written {
             let length = layout.axes[letters]
                 .count
                 .var_offset()
-                .filter(|&(it, offset)| offset == 0 && layout.vars[it].axis == rows);
+                .filter(|&(count, offset)| offset == 0 && layout.vars[count].axis == rows);
             compiler.push(DistinctWords { var, rows, letters }, case, span)?;
             if let Some((length, _)) = length {
                 compiler.imply(RoomyLengths { length, rows, alphabet }, case, span);
@@ -93,7 +93,7 @@ impl Constraint for DistinctWords {
                 };
                 limits(layout, rules, length, axis, true).into_iter().map(twice).collect()
             }
-            None if layout.axis_of([length]).is_some_and(|it| layout.is_under(axis, it)) => {
+            None if layout.axis_of([length]).is_some_and(|owner| layout.is_under(axis, owner)) => {
                 vec![words(length.clone())]
             }
             _ => Vec::new(),
@@ -157,7 +157,7 @@ impl Constraint for RoomyLengths {
             let others = (drawn.max(shortest)..=longest).chain((shortest..drawn).rev());
             let length = others.take(1_000).find(has_room).filter(|_| drawn >= shortest);
             if let Some(length) =
-                length.filter(|&it| it == drawn || draft.try_set(self.length, row, it))
+                length.filter(|&length| length == drawn || draft.try_set(self.length, row, length))
             {
                 *taken.entry(length).or_default() += 1;
             }

@@ -35,8 +35,9 @@ fn refuse_joined_rules(
     after: TokenSlice<'_>,
 ) -> Result<()> {
     fn meets_relation<'a>(tokens: impl Iterator<Item = &'a (Token, Span)>) -> bool {
-        let mut own =
-            tokens.map(|(token, _)| token).take_while(|it| !matches!(it, Token::Symbol("," | ";")));
+        let mut own = tokens
+            .map(|(token, _)| token)
+            .take_while(|token| !matches!(token, Token::Symbol("," | ";")));
         own.any(is_relation)
     }
     match text.rsplit_once([',', ' ']) {

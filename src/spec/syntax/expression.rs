@@ -157,7 +157,7 @@ fn quotient(top: Int, bottom: Int, span: &Span) -> Option<Term> {
     parts.iter().all(|part| part.unsigned_abs() <= LARGEST_NUMBER as u128).then(|| match parts {
         [whole, 1] => Term::Number(whole),
         _ => Term::Fraction(Box::new(
-            parts.map(|it| Node { term: Term::Number(it), span: span.clone() }),
+            parts.map(|part| Node { term: Term::Number(part), span: span.clone() }),
         )),
     })
 }

@@ -177,7 +177,7 @@ impl<'a> Lexer<'a> {
         let mut name = self.take_while(is_part).to_owned();
         if name.ends_with('_')
             && let Some((inside, _)) =
-                self.rest().strip_prefix('{').and_then(|it| it.split_once('}'))
+                self.rest().strip_prefix('{').and_then(|rest| rest.split_once('}'))
             && inside.chars().all(|next| next.is_ascii_alphanumeric())
         {
             name += inside;
@@ -191,7 +191,8 @@ impl<'a> Lexer<'a> {
         let mut digits = self.take_while(|next| next.is_ascii_digit()).to_owned();
         let may_group = digits.len() <= 3;
         let separators = [",", " ", "_", "'", "\\,", "{,}"];
-        while let Some(separator) = separators.iter().find(|&it| self.rest().starts_with(it))
+        while let Some(separator) =
+            separators.iter().find(|&separator| self.rest().starts_with(separator))
             && may_group
             && (*separator != "," || self.depth == 0)
             && self.rest()[separator.len()..].bytes().take_while(u8::is_ascii_digit).count() == 3

@@ -67,7 +67,7 @@ fn element(tokens: TokenSlice<'_>) -> Option<Element> {
     let (name, own) = (name.to_owned(), |token| spelled([token], span));
     let indices = match subscript.parse() {
         Ok(number) => vec![own(Token::Number(number))],
-        _ if subscript == "ij" => ["i", "j"].map(|it| own(Token::Name(it.into()))).into(),
+        _ if subscript == "ij" => ["i", "j"].map(|index| own(Token::Name(index.into()))).into(),
         _ if !subscript.is_empty() => vec![own(Token::Name(subscript.to_owned()))],
         _ => {
             tokens.get(1).filter(|(token, _)| *token == Token::Symbol("{"))?;
@@ -92,14 +92,15 @@ fn run(tokens: TokenSlice<'_>) -> Option<Run> {
     let (mut at, mut last, mut has_dots, mut expected) =
         (first.length, None, false, first.start()?);
     loop {
-        let is_joined =
-            joint.is_some() && tokens.get(at).map(|it| &it.0) == joint.map(Token::Symbol).as_ref();
+        let is_joined = joint.is_some()
+            && tokens.get(at).map(|token| &token.0) == joint.map(Token::Symbol).as_ref();
         let next = at + usize::from(is_joined);
         if matches!(tokens.get(next), Some((Token::Symbol("…" | ".."), _))) && !has_dots {
             (at, has_dots) = (next + 1, true);
             continue;
         }
-        let Some(mut other) = element(&tokens[next..]).filter(|it| it.name == first.name) else {
+        let Some(mut other) = element(&tokens[next..]).filter(|other| other.name == first.name)
+        else {
             return Some(Run { first, last: last?, joint, length: at });
         };
         expected += 1;
@@ -149,13 +150,14 @@ impl Notation {
             let (span, name) = (span_of(&rest[..run.length]), run.first.name.clone());
             let array = [vec![Token::Name(name.clone()), Token::Symbol("[")], run.count()].concat();
             tokens.extend(spelled(array.into_iter().chain([Token::Symbol("]")]), &span));
-            self.firsts
-                .extend(run.first.start().filter(|&it| it != 1).map(|it| (name.clone(), it)));
+            self.firsts.extend(
+                run.first.start().filter(|&start| start != 1).map(|start| (name.clone(), start)),
+            );
             self.lengths.insert(name, run.count());
             rest = &rest[run.length..];
         }
         // Only counts are expressions: they stand in brackets, or before a colon.
-        let header = tokens.iter().rposition(|it| it.0 == Token::Symbol(":")).unwrap_or(0);
+        let header = tokens.iter().rposition(|token| token.0 == Token::Symbol(":")).unwrap_or(0);
         let (mut line, mut rest) = (self.expression(&tokens[..header], 0)?, &tokens[header..]);
         while !rest.is_empty() {
             let (piece, after) = rest.split_at(bracket_length(rest));
@@ -196,7 +198,7 @@ impl Notation {
                 length = run.length;
                 tokens.extend(self.of_run(&run, &span_of(&rest[..length]))?);
             } else if let Some(element) =
-                element(rest).filter(|it| is_new && is_known(&it.name) && depth < 8)
+                element(rest).filter(|found| is_new && is_known(&found.name) && depth < 8)
             {
                 length = element.length;
                 let end = &rest[length - 1].1;
@@ -212,8 +214,9 @@ impl Notation {
                 && !BEFORE_A_BRACKET.split(' ').any(|word| word == name)
                 && name.chars().all(|letter| is_known(&letter.to_string()))
             {
-                let factors =
-                    name.chars().flat_map(|it| [Token::Symbol("*"), Token::Name(it.into())]);
+                let factors = name
+                    .chars()
+                    .flat_map(|letter| [Token::Symbol("*"), Token::Name(letter.into())]);
                 tokens.extend(spelled(factors.skip(1), span));
             } else {
                 if *token == Token::Symbol("(") && self.multiplies(&tokens, rest) {

@@ -256,9 +256,10 @@ fn the_usual_worst_arrays_come_at_full_length() {
             && has(&|a| a.iter().copied().eq((1..=5_000).rev()))
     );
     assert!(
-        has(&|a| a.iter().all(|&it| it == 1)) && has(&|a| a.iter().all(|&it| it == 1_000_000_000))
+        has(&|a| a.iter().all(|&value| value == 1))
+            && has(&|a| a.iter().all(|&value| value == 1_000_000_000))
     );
-    assert!(has(&|a| a[..4_999].iter().all(|&it| it == a[0]) && a[4_999] != a[0]));
+    assert!(has(&|a| a[..4_999].iter().all(|&value| value == a[0]) && a[4_999] != a[0]));
     assert!(has(&|a| a[..2_500].is_sorted() && a[2_500] > 4_990 && a[4_999] < 9));
     assert!(inputs.iter().any(|rows| rows[0][0] == 500));
 }

@@ -10,7 +10,7 @@ fn means(spec: &str, valid: &str, invalid: &str) {
             assert_eq!(read.is_ok(), is_valid, "{spec}\non {input}: {:?}", read.err());
         }
     }
-    for (size, index) in (0..60).map(|it| (Size::Small, it)).chain([(Size::Max, 0)]) {
+    for (size, index) in (0..60).map(|index| (Size::Small, index)).chain([(Size::Max, 0)]) {
         let input = try_generate(&problem, size, index).unwrap_or_else(|error| panic!("{error:#}"));
         problem.validate(input.as_bytes()).unwrap();
     }

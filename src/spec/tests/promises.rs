@@ -15,8 +15,8 @@ pub fn shrunk(spec: &str, fails: impl Fn(&str) -> bool) -> String {
         let passes = problem.passes(&best);
         let mut edits =
             passes.iter().flat_map(|pass| (0..pass.count).filter_map(|at| pass.get(at)));
-        let better = edits.find(|it| {
-            it.rank() < best.rank() && problem.is_valid(it).unwrap() && fails(&text(it))
+        let better = edits.find(|edit| {
+            edit.rank() < best.rank() && problem.is_valid(edit).unwrap() && fails(&text(edit))
         });
         drop(edits);
         drop(passes);
@@ -28,7 +28,11 @@ pub fn shrunk(spec: &str, fails: impl Fn(&str) -> bool) -> String {
 }
 
 pub fn largest(inputs: &[String]) -> i64 {
-    inputs.iter().map(|it| it.split_whitespace().next().unwrap().parse().unwrap()).max().unwrap()
+    inputs
+        .iter()
+        .map(|input| input.split_whitespace().next().unwrap().parse().unwrap())
+        .max()
+        .unwrap()
 }
 
 #[test]
@@ -64,14 +68,14 @@ fn depth(brackets: &str) -> usize {
 fn brackets_are_balanced_flat_or_deep_and_shrink_in_pairs() {
     for set in ["[()]", "[()[\\]]", "[()x]"] {
         let all = inputs(&format!("s[1..2e4]\nwhere s in {set}; balanced s"));
-        assert!(all.iter().map(|it| depth(it)).max().unwrap() > 1_000, "{set}");
-        assert!(all.iter().any(|it| it.len() > 19_900));
+        assert!(all.iter().map(|input| depth(input)).max().unwrap() > 1_000, "{set}");
+        assert!(all.iter().any(|input| input.len() > 19_900));
     }
     assert_eq!(
-        shrunk("s[2..400]\nwhere s in [()[\\]]; balanced s", |it| depth(it) >= 3),
+        shrunk("s[2..400]\nwhere s in [()[\\]]; balanced s", |input| depth(input) >= 3),
         "((()))\n"
     );
-    let with_length = |it: &str| depth(it.lines().nth(1).unwrap()) >= 2;
+    let with_length = |input: &str| depth(input.lines().nth(1).unwrap()) >= 2;
     assert_eq!(shrunk("n\ns[2*n]\nwhere 1 <= n <= 200; balanced s", with_length), "2\n(())\n");
 }
 
@@ -80,10 +84,10 @@ fn decimals_have_their_places() {
     let spec = "x y\nwhere decimal x, y places 3; -1.5 <= x < y <= 1000";
     for input in inputs(spec) {
         assert!(input.split_whitespace().all(|word| word.split_once('.').unwrap().1.len() == 3));
-        let values: Vec<f64> = input.split_whitespace().map(|it| it.parse().unwrap()).collect();
+        let values: Vec<f64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();
         assert!(-1.5 <= values[0] && values[0] < values[1] && values[1] <= 1000.0);
     }
-    let is_large = |it: &str| it.trim().parse::<f64>().unwrap() > 2.25;
+    let is_large = |input: &str| input.trim().parse::<f64>().unwrap() > 2.25;
     assert_eq!(shrunk("x\nwhere decimal x places 2; 0 <= x <= 100", is_large), "2.26\n");
 }
 
@@ -99,8 +103,8 @@ fn long_numbers_are_ordered_and_shrunk_as_numbers() {
                 && b.len() <= 100
         );
     }
-    assert!(all.iter().any(|it| it.len() > 200));
-    let overflows = |it: &str| it.trim().parse::<u64>().is_err();
+    assert!(all.iter().any(|input| input.len() > 200));
+    let overflows = |input: &str| input.trim().parse::<u64>().is_err();
     assert_eq!(shrunk("s[1..60]\nwhere number s", overflows), "18446744073709551616\n");
 }
 
@@ -112,7 +116,7 @@ fn primes_are_prime_and_stay_so() {
     }
     assert_eq!(largest(&all), 300);
     assert_eq!(
-        shrunk("p\nwhere p <= 1e18; prime p", |it| rows(it)[0][0] > 1_000_000_000),
+        shrunk("p\nwhere p <= 1e18; prime p", |input| rows(input)[0][0] > 1_000_000_000),
         "1000000007\n"
     );
 }
@@ -122,9 +126,10 @@ fn reached(from: i64, edges: impl Iterator<Item = (i64, i64)>) -> usize {
         (Vec::from_iter(edges), HashSet::from([from]), vec![from]);
     edges.sort();
     while let Some(at) = pending.pop() {
-        let leaving =
-            edges[edges.partition_point(|it| it.0 < at)..].iter().take_while(|it| it.0 == at);
-        pending.extend(leaving.map(|it| it.1).filter(|&to| seen.insert(to)));
+        let leaving = edges[edges.partition_point(|edge| edge.0 < at)..]
+            .iter()
+            .take_while(|edge| edge.0 == at);
+        pending.extend(leaving.map(|edge| edge.1).filter(|&to| seen.insert(to)));
     }
     seen.len()
 }
@@ -137,7 +142,8 @@ fn parents_form_a_tree_and_may_exceed_their_children() {
         assert_eq!(reached(1, rows[1].iter().copied().zip(2..)), rows[0][0] as usize);
     }
     assert_eq!(largest(&all), 20_000);
-    let goes_up = |it: &str| rows(it)[1].iter().zip(2..).any(|(&parent, child)| parent > child);
+    let goes_up =
+        |input: &str| rows(input)[1].iter().zip(2..).any(|(&parent, child)| parent > child);
     assert_eq!(shrunk(&spec.replace("2e4", "200"), goes_up), "3\n3 1\n");
 }
 
@@ -150,7 +156,7 @@ fn every_vertex_is_reachable() {
         for rows in all.iter().map(|input| rows(input)) {
             let from = source.parse().unwrap_or(rows[0][2]);
             assert_eq!(
-                reached(from, rows[1..].iter().map(|it| (it[0], it[1]))),
+                reached(from, rows[1..].iter().map(|row| (row[0], row[1]))),
                 rows[0][0] as usize
             );
         }
@@ -183,7 +189,7 @@ fn each_row_keeps_its_own_rule() {
     let spec = "n m\nn lines: p[m]\nn lines: a[m]\nwhere 1 <= n, m <= 60; 1 <= a <= 60; permutation each p; distinct each a; sorted each a";
     for rows in inputs(spec).iter().map(|input| rows(input)) {
         let (permutations, rising) = rows[1..].split_at(rows[0][0] as usize);
-        assert!(permutations.iter().all(|row| (1..=rows[0][1]).all(|it| row.contains(&it))));
+        assert!(permutations.iter().all(|row| (1..=rows[0][1]).all(|value| row.contains(&value))));
         assert!(rising.iter().all(|row| row.is_sorted_by(|a, b| a < b)));
     }
 }
@@ -192,9 +198,9 @@ fn each_row_keeps_its_own_rule() {
 fn a_rare_alternative_is_drawn_often() {
     let values: Vec<i64> = inputs("n\na[n]\nwhere 1 <= n <= 9; a = -1 or 1e8 <= a <= 1e9")
         .iter()
-        .flat_map(|it| rows(it).remove(1))
+        .flat_map(|input| rows(input).remove(1))
         .collect();
-    let rare = values.iter().filter(|&&it| it == -1).count();
-    assert!(values.iter().all(|&it| it == -1 || it >= 100_000_000));
+    let rare = values.iter().filter(|&&value| value == -1).count();
+    assert!(values.iter().all(|&value| value == -1 || value >= 100_000_000));
     assert!(rare > values.len() / 5 && rare < values.len() * 4 / 5);
 }

@@ -63,6 +63,25 @@ pub fn stated_names(fact: &Fact) -> Vec<&Node> {
     nodes.flat_map(Node::nodes).filter(|node| node.as_element().is_some()).collect()
 }
 
+/// Each as a name and its indices. A subscript may be part of the name, as in `s_x` and `x_{i,1}`.
+fn readings<'a>(name: &str, indices: &'a [Node], context: &Context) -> Vec<(String, &'a [Node])> {
+    let joined = |indices: &[Node]| {
+        indices.iter().fold(name.to_owned(), |name, index| format!("{name}_{index}"))
+    };
+    let mut readings = vec![(joined(indices), &indices[..0]), (name.to_owned(), indices)];
+    if let [first, .., last] = indices {
+        readings.insert(1, (joined(std::slice::from_ref(last)), &indices[..indices.len() - 1]));
+        readings.insert(1, (joined(std::slice::from_ref(first)), &indices[1..]));
+    }
+    if let Some(member) = &context.member {
+        readings.push((
+            format!("{name}_{member}"),
+            indices.get(member.split('_').count()..).unwrap_or(&[]),
+        ));
+    }
+    readings
+}
+
 impl Names {
     pub fn is_declared(&self, name: &str) -> bool {
         self.declared.iter().any(|declared| declared.stated == name)
@@ -166,22 +185,7 @@ impl Names {
         if let Some((_, string)) = self.lengths.iter().find(|(length, _)| length == name) {
             return Some(Node::call("|", vec![Node::name(string)]));
         }
-        // A subscript may be part of the name, as in `s_x` and `x_{i,1}`.
-        let joined = |indices: &[Node]| {
-            indices.iter().fold(name.to_owned(), |name, index| format!("{name}_{index}"))
-        };
-        let mut readings = vec![(joined(indices), &indices[..0]), (name.to_owned(), indices)];
-        if let [first, .., last] = indices {
-            readings.insert(1, (joined(std::slice::from_ref(last)), &indices[..indices.len() - 1]));
-            readings.insert(1, (joined(std::slice::from_ref(first)), &indices[1..]));
-        }
-        if let Some(member) = &context.member {
-            readings.push((
-                format!("{name}_{member}"),
-                indices.get(member.split('_').count()..).unwrap_or(&[]),
-            ));
-        }
-        for (stated, indices) in readings {
+        for (stated, indices) in readings(name, indices, context) {
             let Some(field) = self.field_named(&stated, !indices.is_empty(), context) else {
                 continue;
             };

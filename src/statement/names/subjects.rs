@@ -15,82 +15,71 @@ impl Names {
         context: &Context,
         free: &[String],
     ) -> Option<Vec<Node>> {
-        let earlier = self
-            .declared
-            .iter()
-            .filter(|declared| fact.items_before.is_none_or(|items| declared.item < items));
-        let is_of = |declared: &&Declared, noun: Noun| {
-            let is_text = self.outline.field(&declared.field).is_some_and(Field::is_text);
-            match noun {
-                Noun::String | Noun::Character => is_text,
-                Noun::Number | Noun::Array | Noun::Pair => {
-                    !is_text && !self.outline.dimensions(&declared.field).is_empty()
-                }
-            }
-        };
-        let chosen: Vec<&Declared> = match subject {
+        let of = |inner: &Subject| self.subjects(inner, fact, context, free);
+        match subject {
             Subject::Terms(terms) => {
-                return terms.iter().map(|term| self.resolve(term, context, free)).collect();
+                terms.iter().map(|term| self.resolve(term, context, free)).collect()
             }
-            Subject::Both(both) => {
-                return both
-                    .iter()
-                    .map(|one| self.subjects(one, fact, context, free))
-                    .collect::<Option<Vec<_>>>()
-                    .map(|all| all.concat());
-            }
-            Subject::Measure(function, inner) => {
-                return Some(self.measures(function, self.subjects(inner, fact, context, free)?));
-            }
+            Subject::Both(both) => Some(both.iter().map(of).collect::<Option<Vec<_>>>()?.concat()),
+            Subject::Measure(function, inner) => Some(self.measures(function, of(inner)?)),
             Subject::Characters(inner, positions) => {
-                let [string] = &self.subjects(inner, fact, context, free)?[..] else { return None };
-                return positions
-                    .iter()
-                    .map(|position| self.character(string, *position))
-                    .collect();
+                let [string] = &of(inner)?[..] else { return None };
+                positions.iter().map(|position| self.character(string, *position)).collect()
             }
-            Subject::The(Noun::Pair) | Subject::Every(Noun::Pair) => {
-                let mut rows = self
-                    .outline
-                    .lines
-                    .iter()
-                    .filter(|line| !line.rows().is_empty() && line.fields.len() > 1);
-                let line =
-                    rows.next().filter(|line| line.fields.len() == 2 && rows.next().is_none())?;
-                return Some(vec![
-                    Term::Tuple(line.fields.iter().map(|field| Node::name(&field.name)).collect())
-                        .into(),
-                ]);
+            Subject::The(Noun::Pair) | Subject::Every(Noun::Pair) => Some(vec![self.only_pair()?]),
+            _ => {
+                let chosen = self.declared_as(subject, fact);
+                let names = chosen.iter().map(|declared| Node::name(&declared.field));
+                (!chosen.is_empty()).then(|| names.collect())
             }
-            Subject::Item(item) => {
-                self.declared.iter().filter(|declared| declared.item == *item).collect()
+        }
+    }
+
+    /// The two values of each row, if just one repeat has several.
+    fn only_pair(&self) -> Option<Node> {
+        let lines = self.outline.lines.iter();
+        let mut rows = lines.filter(|line| !line.rows().is_empty() && line.fields.len() > 1);
+        let line = rows.next().filter(|line| line.fields.len() == 2 && rows.next().is_none())?;
+        Some(Term::Tuple(line.fields.iter().map(|field| Node::name(&field.name)).collect()).into())
+    }
+
+    fn is_of(&self, declared: &Declared, noun: Noun) -> bool {
+        let is_text = self.outline.field(&declared.field).is_some_and(Field::is_text);
+        match noun {
+            Noun::String | Noun::Character => is_text,
+            Noun::Number | Noun::Array | Noun::Pair => {
+                !is_text && !self.outline.dimensions(&declared.field).is_empty()
             }
-            Subject::Latest => earlier
-                .clone()
-                .filter(|declared| Some(declared.item + 1) == fact.items_before)
-                .collect(),
-            Subject::Everything => {
-                self.declared.iter().filter(|declared| !is_of(declared, Noun::String)).collect()
-            }
+        }
+    }
+
+    /// For a subject that points at values without naming them. Empty if it could mean several items.
+    fn declared_as(&self, subject: &Subject, fact: &Fact) -> Vec<&Declared> {
+        let is_earlier =
+            |declared: &Declared| fact.items_before.is_none_or(|items| declared.item < items);
+        let is_latest = |declared: &Declared| Some(declared.item + 1) == fact.items_before;
+        let mut chosen = Vec::from_iter(&self.declared);
+        match subject {
+            Subject::Item(item) => chosen.retain(|declared| declared.item == *item),
+            Subject::Latest => chosen.retain(|declared| is_latest(declared)),
+            Subject::Everything => chosen.retain(|declared| !self.is_of(declared, Noun::String)),
             Subject::Every(noun @ (Noun::Array | Noun::String | Noun::Character)) => {
-                earlier.filter(|declared| is_of(declared, *noun)).collect()
+                chosen.retain(|declared| is_earlier(declared) && self.is_of(declared, *noun))
             }
             Subject::The(noun) | Subject::Every(noun) => {
-                let mut all: Vec<&Declared> =
-                    earlier.filter(|declared| is_of(declared, *noun)).collect();
-                let is_just_before = |declared: &&Declared| {
-                    Some(declared.item + 1) == fact.items_before
-                        && declared.sentence + 1 >= fact.sentence
-                };
-                if all.len() > 1 && matches!(subject, Subject::The(Noun::String | Noun::Character))
-                {
-                    all.retain(is_just_before);
+                chosen.retain(|declared| is_earlier(declared) && self.is_of(declared, *noun));
+                if chosen.len() > 1 && matches!(noun, Noun::String | Noun::Character) {
+                    chosen.retain(|declared| {
+                        is_latest(declared) && declared.sentence + 1 >= fact.sentence
+                    });
                 }
-                Some(all).filter(|all| all.iter().all(|declared| declared.item == all[0].item))?
+                if chosen.iter().any(|declared| declared.item != chosen[0].item) {
+                    chosen.clear();
+                }
             }
-        };
-        (!chosen.is_empty())
-            .then(|| chosen.iter().map(|declared| Node::name(&declared.field)).collect())
+            _ => chosen.clear(),
+        }
+        chosen
     }
 
     pub(super) fn character(&self, string: &Node, position: Position) -> Option<Node> {

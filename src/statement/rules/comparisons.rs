@@ -140,22 +140,7 @@ impl Lowering<'_> {
             .filter_map(|node| self.names.field_of(node))
             .filter(|field| field.is_text())
             .collect();
-        let is_whole = |chain: &Chain| {
-            chain.nodes().any(|node| {
-                node.as_name().is_some()
-                    && self.dimensions(node).len() == 1
-                    && self.names.field_of(node).is_some_and(|field| {
-                        field.run.is_some() || field.kind != FieldKind::Character && field.is_text()
-                    })
-            })
-        };
-        // `a ≠ b` of two arrays is about one place, and not about all.
-        if chains
-            .iter()
-            .any(|chain| chain.relations.contains(&Relation::Unequal) && is_whole(chain))
-            && indexed.chains.iter().any(is_whole)
-            && matches!(self.fact.claim, Claim::Formula(_))
-        {
+        if self.compares_whole_arrays(&chains, &indexed) {
             return None;
         }
         if let ([field, ..], [chain]) = (&texts[..], &chains[..])
@@ -185,6 +170,22 @@ impl Lowering<'_> {
             && chains[0].relations.len() > 1)
             .then(|| links.collect::<Vec<_>>().join("; "));
         Some(vec![Promise { links, ..rule(alternatives.join(" or ") + &guards) }])
+    }
+
+    /// `a ≠ b` of two arrays is about one place, and not about all.
+    fn compares_whole_arrays(&self, chains: &[Chain], indexed: &Indexed) -> bool {
+        let is_sequence = |field: &Field| {
+            field.run.is_some() || field.kind != FieldKind::Character && field.is_text()
+        };
+        let is_whole = |node: &Node| {
+            node.as_name().is_some()
+                && self.dimensions(node).len() == 1
+                && self.names.field_of(node).is_some_and(is_sequence)
+        };
+        let has_whole = |chain: &Chain| chain.nodes().any(is_whole);
+        chains.iter().any(|chain| chain.relations.contains(&Relation::Unequal) && has_whole(chain))
+            && indexed.chains.iter().any(has_whole)
+            && matches!(self.fact.claim, Claim::Formula(_))
     }
 
     /// `|s| = n`, where the lines already say `s[n]`.

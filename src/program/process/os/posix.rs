@@ -86,7 +86,7 @@ mod tests {
         let listing = "  7 5 2048 1:02.50 R+\n 5 3 16 00:00:01 S\n 9 1 99 0:09.00 R\nnoise\n";
         let seen = super::descendants(listing, 3).into_iter();
         let seen: Vec<_> =
-            seen.map(|it| (it.cpu.as_millis(), it.resident_bytes, it.active)).collect();
+            seen.map(|usage| (usage.cpu.as_millis(), usage.resident_bytes, usage.active)).collect();
         assert_eq!(seen, [(1_000, 16 << 10, false), (62_500, 2 << 20, true)]);
     }
 }
