@@ -104,11 +104,14 @@ impl ParallelScan<'_> {
                     lowest_hit.fetch_min(item, Relaxed);
                     Some((item, found))
                 });
-                (self.progress)(counters.progress(claim.end - claim.start));
+                let done = counters.progress(claim.end - claim.start);
+                (self.progress)(done);
                 let part = Scan { counters, hit, reached: claim.end };
                 merge.lock().expect("no holder panics").add(claim.start, part);
                 let before = std::mem::replace(&mut now, self.deadline.clock.now());
-                size = if now - before < CLAIM_TIME { size * 2 } else { size / 2 };
+                // Items that were passed over say nothing of how long the next will take.
+                let is_quick = now - before < CLAIM_TIME && done == size;
+                size = if is_quick { size * 2 } else { size / 2 };
                 size = size.clamp(1, LARGEST_CLAIM);
             }
         };
