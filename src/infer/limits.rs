@@ -3,6 +3,8 @@
 //! Many validators check only the format. Values and counts go beyond those of the examples only
 //! where the validator refuses absurd ones, and so is seen to know the limits.
 
+use std::ops::RangeInclusive;
+
 use crate::document::{ABSENT, Axis, Document, Int, Kind, Var, VarId, grown};
 use crate::engine::{Case, Dice};
 use crate::shapes::prime_near;
@@ -10,6 +12,8 @@ use crate::shapes::prime_near;
 /// Past the limits of any problem.
 const ABSURD_VALUE: Int = 10i128.pow(25);
 const ABSURD_ELEMENTS: u64 = 6_000_000;
+const ABSURD_CHARACTER: u8 = b'`';
+const ALPHABETS: [RangeInclusive<u8>; 3] = [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'];
 /// Stands for a count's limit, which only the validator knows.
 pub const LONGEST: Int = 10_000_000;
 /// Where no copy of an example is valid, as with a permutation, counts are still tried up to this.
@@ -135,6 +139,30 @@ pub fn seen(examples: &[Document], var: VarId) -> Limits {
     };
     let range = (least.min(smallest), greatest);
     Limits { allowed: range, likely: range, index_into: index_into.map(|(count, _)| count) }
+}
+
+/// Valid inputs that have a character which no example has in that variable: one for each such character.
+pub fn with_other_characters(examples: &[Document], is_valid: IsValid<'_>) -> Vec<Document> {
+    let mut found = Vec::new();
+    for (var, variable) in examples[0].layout.vars.iter().enumerate() {
+        let holders = examples.iter().filter(|example| example.columns[var].last() > Some(&ABSENT));
+        let Some(holder) = holders.min_by_key(|example| example.elements()) else { continue };
+        let ending_in = |character: u8| {
+            let mut changed = holder.clone();
+            *changed.columns[var].last_mut()? = character.into();
+            is_valid(&changed).then_some(changed)
+        };
+        if variable.kind != Kind::Character || ending_in(ABSURD_CHARACTER).is_some() {
+            continue;
+        }
+        let is_seen = |&character: &u8| variable.hints.symbols.contains(&character.into());
+        for alphabet in
+            ALPHABETS.into_iter().filter(|alphabet| alphabet.clone().any(|one| is_seen(&one)))
+        {
+            found.extend(alphabet.filter(|character| !is_seen(character)).filter_map(ending_in));
+        }
+    }
+    found
 }
 
 /// For each variable. `None` if there is no example.

@@ -2,8 +2,9 @@
 //!
 //! Each change costs a run of the validator, so the way from the samples is walked once for all cases.
 
+use super::Guess;
 use super::arrangements::Arrangements;
-use super::limits::IsValid;
+use super::limits::{IsValid, with_other_characters};
 use super::mutation::Mutator;
 use crate::document::text::Text;
 use crate::document::{AxisId, Document, Kind, ROOT, TOP};
@@ -47,8 +48,10 @@ fn rigid_repeats(documents: &[Document]) -> usize {
 impl Stock {
     /// Under the simplest layout whose counts the validator lets vary. `None` if there is no layout.
     pub fn gather(samples: &[Vec<u8>], is_valid: IsValid<'_>) -> Option<Self> {
+        let others = with_other_characters(&Guess::new(samples, &[])?.examples, is_valid);
+        let examples = Vec::from_iter(samples.iter().cloned().chain(others.iter().map(Case::text)));
         let mut best: Option<(usize, Self)> = None;
-        for guess in Arrangements::new(samples, &[]).take(LAYOUTS) {
+        for guess in Arrangements::new(&examples, &[]).take(LAYOUTS) {
             let mutator = Mutator::new(guess, is_valid);
             let mut documents: Vec<Document> = mutator.examples();
             let can_guess = add_guesses(&mutator, &mut documents, is_valid);

@@ -1,6 +1,7 @@
 use std::fmt::Write;
 
 use super::Guess;
+use super::stock::Stock;
 use crate::document::edits::passes;
 use crate::engine::{Case, Dice};
 use crate::infer::parse;
@@ -145,4 +146,36 @@ fn a_validator_keeps_the_guesses_that_it_enforces_and_refutes_the_rest() {
     let examples = ["4/3 1 4 2", "5/2 5 1 3 4"];
     assert!(guessed(&examples, Some(is_permutation)).ends_with("permutation a"));
     assert_eq!(guessed(&examples, Some(is_within)), "n/a[n]/where 1 <= n <= 50; 1 <= a <= n");
+}
+
+fn stock(samples: &[&str], is_valid: fn(&str) -> bool) -> Vec<String> {
+    let samples: Vec<Vec<u8>> = samples.iter().map(|text| text.replace('/', "\n").into()).collect();
+    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+    let stock = Stock::gather(&samples, &|document| is_valid(&text(document.text()))).unwrap();
+    stock.inputs.iter().map(|input| text(input.text())).collect()
+}
+
+#[test]
+fn a_layout_whose_count_may_not_vary_gives_way_to_one_with_a_limit_for_each_line() {
+    let is_valid = |input: &str| {
+        let numbers: Vec<i128> =
+            input.split_whitespace().map(|word| word.parse().unwrap()).collect();
+        let limits = [[1_000_000; 3], [50; 3], [9; 3]].concat();
+        numbers.len() == 9
+            && numbers.iter().zip(limits).all(|(value, most)| (0..=most).contains(value))
+    };
+    let inputs = stock(&["11 13 17/5 2 4/0 0 0/", "941 947 977/40 30 20/1 2 9/"], is_valid);
+    assert!(inputs.iter().all(|input| is_valid(input)));
+    assert!(inputs.iter().any(|input| input.find(' ') >= Some(6)), "{inputs:?}");
+}
+
+#[test]
+fn characters_beyond_the_samples_are_used_if_the_validator_knows_an_alphabet() {
+    let samples = ["3/NEN/", "4/EENE/"];
+    let knows = |input: &str| {
+        input.lines().nth(1).is_some_and(|line| line.chars().all(|c| "NESW".contains(c)))
+    };
+    let has_west = |inputs: Vec<String>| inputs.iter().any(|input| input.contains('W'));
+    assert!(has_west(stock(&samples, knows)));
+    assert!(!has_west(stock(&samples, |_| true)));
 }
