@@ -163,6 +163,14 @@ pub fn keep_what_runs(
     let skip = |message: String| events.warn(WarningKind::Skipped, message);
     setter.validators.retain(|helper| {
         let Some(why) = obstacle(&helper.path) else { return true };
+        // As with validate.py.old. The judge does not run it either.
+        if helper.path.is_file() && obstacle(&helper.path.with_extension("")).is_none() {
+            skip(format!(
+                "{} is left out, since its name marks it as unused",
+                helper.path.display()
+            ));
+            return false;
+        }
         skip(format!(
             "{} cannot be run: {why}. So it checks no test, and no input is made or shrunk",
             helper.path.display()

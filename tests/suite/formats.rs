@@ -61,6 +61,16 @@ fn every_solution_runs_or_is_named() {
 }
 
 #[test]
+fn a_backup_of_a_validator_is_named_and_stops_nothing() {
+    let sandbox = icpc(NEW);
+    sandbox.file("p/input_validators/v.c.old", "");
+    sandbox.file("p/submissions/wrong_answer/b.c", c_echo("n += n == 1;"));
+    let report = sandbox.run(CHECK).exits(1).json();
+    assert_eq!(results(&report)[1], "b.c false accepted 1");
+    assert!(warnings(&report).contains("v.c.old is left out"));
+}
+
+#[test]
 fn an_interactor_that_reads_the_answer_file_gets_only_the_tests() {
     let sandbox = icpc(&format!("{NEW}type: interactive"));
     let run =
