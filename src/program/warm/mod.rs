@@ -18,7 +18,7 @@ pub const DIFFERS: &str = "behaves differently when started warm";
 /// How many cases a server gets, after so many in all. Forks share a hash seed and addresses, so
 /// servers are replaced: often at first, and then too seldom to cost much.
 pub fn lifetime(served: u64) -> u64 {
-    (served / 2).clamp(16, 4_096)
+    served.clamp(16, 4_096)
 }
 
 pub struct Trust {
