@@ -36,6 +36,7 @@ pub enum WarningKind {
     EmptyDialogue,
     WindowsOnly,
     DoubtfulTest,
+    SharedFile,
 }
 
 impl fmt::Display for Warning {

@@ -1,6 +1,6 @@
 //! The command line's grammar.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::events::Events;
@@ -10,7 +10,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::values;
 use crate::engine::{Shard, Size};
-use crate::package::{Package, Settings};
+use crate::package::{Package, Settings, source_named};
 use crate::program::Source;
 use crate::session::{Needs, Request, all_cores};
 use crate::units;
@@ -200,7 +200,7 @@ pub struct TestArgs {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "What to test")]
 pub struct SubjectArgs {
-    /// A source file or an executable [default: the built-in fast solver]
+    /// A source file, its name without the extension, or an executable [default: the built-in fast solver]
     #[arg(group = "subject")]
     pub program: Option<PathBuf>,
     /// The same as --reference
@@ -252,6 +252,19 @@ impl ProblemArgs {
         )
     }
 
+    /// With neither `--problem` nor `--generator`.
+    pub fn is_short_form(&self) -> bool {
+        self.problem.is_none() && self.settings.generator.is_none()
+    }
+
+    /// `d` is `d.cpp`, even beside an old build of it. `./d` is that build.
+    pub fn program(&self, name: &Path) -> Result<PathBuf> {
+        let is_a_path = name.starts_with(".") || name.is_absolute() || !self.is_short_form();
+        let is_meant = name.is_file() && (is_a_path || name.extension().is_some());
+        let source = if is_meant { None } else { source_named(name)? };
+        Ok(source.unwrap_or(name.to_owned()))
+    }
+
     pub fn request(&self, needs: Needs) -> Request {
         Request { needs, cold: self.cold, ..Request::default() }
     }
@@ -260,6 +273,7 @@ impl ProblemArgs {
 impl TestArgs {
     pub fn request(&self, needs: Needs) -> Result<Request> {
         let SubjectArgs { program, solver, command, language, sanitize, .. } = self.subject.clone();
+        let program = program.map(|name| self.problem.program(&name)).transpose()?;
         let is_a_problem = |path: &&PathBuf| {
             path.is_dir() && self.problem.problem.is_none()
                 || path.extension().is_some_and(|ending| ending == "spec")

@@ -85,8 +85,12 @@ impl Owner {
         let siblings = theirs.parent() == ours.parent()
             && our_reference.is_some()
             && resolve(&about.reference) == our_reference;
+        // As d.cpp and d.html are.
+        let are_namesakes = theirs.is_file()
+            && ours.is_file()
+            && theirs.with_extension("") == ours.with_extension("");
         let shown =
             std::env::current_dir().ok().and_then(|here| pathdiff::diff_paths(&theirs, here));
-        (theirs != ours && !siblings).then_some(shown.unwrap_or(theirs))
+        (theirs != ours && !siblings && !are_namesakes).then_some(shown.unwrap_or(theirs))
     }
 }

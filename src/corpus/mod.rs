@@ -76,6 +76,17 @@ impl Folder {
         Ok(())
     }
 
+    /// Whether a case was saved from this solver, or was put there by a person.
+    pub fn may_have_cases_of(&self, solver: &str) -> Result<bool> {
+        let is_of_another = |case: &StoredCase| {
+            let about = About::read(&about::path_for(&case.path)).ok().flatten();
+            let saved_from = about.and_then(|about| about.solver);
+            saved_from
+                .is_some_and(|name| Path::new(&name).file_stem() != Path::new(solver).file_stem())
+        };
+        Ok(!self.cases()?.iter().all(is_of_another))
+    }
+
     /// Never changes a file that exists. The input is written last, so a case is whole once it shows.
     pub fn save(&self, input: &[u8], answer: Option<&[u8]>, mut about: About) -> Result<Saved> {
         let path = self.path().join(format!("{}.in", id(input)));

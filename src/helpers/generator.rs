@@ -33,7 +33,7 @@ pub struct NoInputs(pub &'static str);
 
 impl NoInputs {
     pub const NO_SOURCE: Self = Self(
-        "nothing makes inputs: give --generator, or put in the problem's folder its statement.txt, a *.spec, a gen* program, or samples",
+        "nothing makes inputs: copy the problem's page and run stress paste with your solution's name, or add a spec, samples or a generator",
     );
 }
 

@@ -1,93 +1,23 @@
 //! Finds a problem's parts in its folder, by their names and by `problem.toml`.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::contest::Contest;
+use super::names::{self, NOT_PROGRAMS, Names, programs, sample};
 use super::setter::{self, ANY_FAILURE, Label, Labelled, TOO_COSTLY, Timing};
 use super::settings::Settings;
 use super::{Package, icpc, polygon};
 use crate::corpus::{Owner, StoredCase};
 use crate::events::Events;
 use crate::input::{entries, parse_file};
-use crate::program::language;
-use crate::statement;
+use crate::warning::WarningKind;
 
 const SAMPLE_FOLDERS: [&str; 4] = ["sample", "samples", "test", "data/sample"];
-const STATEMENTS: [&str; 4] = ["statement.txt", "statement.md", "statement.html", "statement.htm"];
-const REFERENCES: [&str; 3] = ["brute", "naive", "correct"];
-const NOT_PROGRAMS: [&str; 7] = ["in", "out", "ans", "txt", "spec", "md", "h"];
 
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The programs whose names start with the first of `prefixes` that any does. A source wins over
-/// an executable, which is probably an old build of it.
-fn programs(files: &[PathBuf], prefixes: &[&str]) -> Vec<PathBuf> {
-    let is_executable = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
-            && path
-                .extension()
-                .is_none_or(|extension| NOT_PROGRAMS.iter().all(|&other| extension != other))
-    };
-    let starting = |prefix: &&str| {
-        let named =
-            files.iter().filter(|path| name_of(path).to_lowercase().starts_with(*prefix)).cloned();
-        let (sources, others): (Vec<_>, Vec<_>) =
-            named.partition(|path| language::by_extension(path).is_some());
-        Some(if sources.is_empty() {
-            others.into_iter().filter(is_executable).collect()
-        } else {
-            sources
-        })
-        .filter(|found: &Vec<_>| !found.is_empty())
-    };
-    prefixes.iter().find_map(starting).unwrap_or_default()
-}
-
-/// `d.html`, `d.md` and `d.txt` for the stem `d`, apart from other texts of the user's.
-pub fn own_statements(stem: &Path) -> Vec<PathBuf> {
-    let paths = ["html", "md", "txt"].map(|extension| stem.with_added_extension(extension));
-    paths.into_iter().filter(|path| path.is_file() && statement::load(path).is_ok()).collect()
-}
-
-/// Those that may be the program's: its own, or else all but those of other pasted problems.
-fn specs_for(stem: Option<&Path>, files: &[PathBuf]) -> Vec<PathBuf> {
-    let is_spec = |path: &&PathBuf| path.extension().is_some_and(|extension| extension == "spec");
-    let (own, mut others): (Vec<PathBuf>, Vec<PathBuf>) = files
-        .iter()
-        .filter(is_spec)
-        .cloned()
-        .partition(|path| path.file_stem() == stem.and_then(Path::file_name));
-    let is_shared = |spec: &PathBuf| {
-        let is_of_the_folder = spec.file_stem().is_some_and(|stem| stem == "statement");
-        stem.is_none() || is_of_the_folder || own_statements(&spec.with_extension("")).is_empty()
-    };
-    others.retain(is_shared);
-    if own.is_empty() { others } else { own }
-}
-
-fn sample(path: &Path) -> Option<StoredCase> {
-    let name = name_of(path);
-    let answers = match [".in", ".in.txt"]
-        .into_iter()
-        .find_map(|ending| Some((name.strip_suffix(ending)?, &ending[3..])))
-    {
-        Some((stem, rest)) => {
-            ["out", "ans"].map(|kind| path.with_file_name(format!("{stem}.{kind}{rest}"))).to_vec()
-        }
-        None if name.starts_with("testcase")
-            && !name.contains(".out")
-            && !name.ends_with(".ans")
-            && language::by_extension(path).is_none() =>
-        {
-            Vec::new()
-        }
-        None => return None,
-    };
-    Some(StoredCase::sample(path.to_owned(), answers, None))
 }
 
 /// The name of a folder, even one written as `.`.
@@ -186,78 +116,152 @@ fn labelled(files: &[PathBuf]) -> Vec<Labelled> {
     prefixes().into_iter().flat_map(of_kind).collect()
 }
 
-/// The parts that `problem.toml` does not name, by the names of the files.
-fn find_parts(
-    found: &mut Settings,
-    specs: Vec<PathBuf>,
-    files: &[PathBuf],
-    flags: &Settings,
-    events: &Events,
-) {
+fn file_name(path: &Path) -> PathBuf {
+    path.file_name().unwrap_or_default().into()
+}
+
+/// The programs that the settings do not name, by the names of the files.
+fn find_programs(found: &mut Settings, names: &Names, flags: &Settings, events: &Events) {
     for (part, named) in [
-        (&mut found.spec, specs),
-        (&mut found.reference, programs(files, &REFERENCES)),
-        (&mut found.validator, programs(files, &["validator"])),
-        (&mut found.checker, programs(files, &["checker", "check.c", "check.py"])),
-        (&mut found.solution, programs(files, &["sol", "main"])),
+        (&mut found.reference, names.programs(&names::REFERENCE)),
+        (&mut found.validator, names.programs(&names::VALIDATOR)),
+        (&mut found.checker, names.programs(&names::CHECKER)),
+        (&mut found.solution, programs(&names.shared, &["sol", "main"])),
     ] {
-        *part = part.take().or(named.first().and_then(|path| Some(path.file_name()?.into())));
+        *part = part.take().or(named.first().map(|path| file_name(path)));
     }
-    if let Some(name) = programs(files, &["interactor"]).first().map(|path| name_of(path))
+    if let Some(path) = names.programs(&names::INTERACTOR).first()
         && found.interactor.is_none()
         && flags.interactor.is_none()
     {
         // Solutions are often compared offline, on the interactor's input, with the interactor left beside them.
-        match found.reference.is_some() || flags.reference.is_some() {
-            true => events.note(format!(
+        let (name, has_reference) =
+            (name_of(path), found.reference.is_some() || flags.reference.is_some());
+        if has_reference && !names.contest.is_own(path) {
+            events.note(format!(
                 "{name} is not used, since there is a reference; to use both, put interactor = {name:?} in problem.toml"
-            )),
-            false => found.interactor = Some(name.into()),
+            ));
+        } else {
+            found.interactor = Some(name.into());
         }
     }
 }
 
-pub fn open(
+/// The spec and the statement. Returns the generators that go with them.
+fn find_inputs(
+    found: &mut Settings,
+    names: &Names,
+    flags: &Settings,
     folder: &Path,
-    program: Option<&Path>,
-    flags: Settings,
-    events: &Events,
-) -> Result<Package> {
-    let path = folder.join("problem.toml");
-    let read = || parse_file(&path, |text| Ok(toml::from_str(text)?));
-    let mut found = if path.exists() { read()? } else { Settings::default() };
-    let mut files = entries(folder)?;
-    files.retain(|path| path.is_file());
-    let stem = program.map(|program| program.with_extension(""));
-    let stem = stem.and_then(|stem| Some(folder.join(stem.file_name()?)));
-    let specs = specs_for(stem.as_deref(), &files);
-    let mut generators = programs(&files, &["gen"]);
-    let makes_inputs = !generators.is_empty() && !programs(&files, &REFERENCES).is_empty();
-    let marker =
-        [icpc::MARKER, polygon::MARKER].into_iter().find(|marker| folder.join(marker).is_file());
-    if marker.is_some() && !path.exists() && specs.is_empty() && !makes_inputs {
-        return of_setter(folder, &files, flags, events);
+) -> Result<Vec<PathBuf>> {
+    // A statement that is asked for goes before the folder's spec and generators; one that is found, after them.
+    if flags.statement.is_some() {
+        (found.spec, found.generator) = (None, None);
+        return Ok(Vec::new());
+    }
+    let (own_spec, own_statement) = (names.own_file("spec"), names.own_statement(folder));
+    let mut generators = names.programs(&names::GENERATOR);
+    let has_own_generator = generators.iter().any(|path| names.contest.is_own(path));
+    let mut specs = own_spec.clone().map_or_else(|| names.shared_specs(), |own| vec![own]);
+    if own_spec.is_none() && own_statement.is_some() && (names.contest.is_mixed || specs.len() > 1)
+    {
+        specs.clear();
+    }
+    if names.contest.is_mixed
+        && !has_own_generator
+        && own_spec.iter().chain(&own_statement).count() > 0
+    {
+        generators.clear();
     }
     ensure!(
         specs.len() < 2 || found.spec.is_some(),
-        "{} has several specs; choose one with spec = \"...\" in problem.toml",
+        "{} has several specs; choose one with spec = \"...\" in problem.toml, or name it after your solution",
         folder.display()
     );
-    find_parts(&mut found, specs, &files, &flags, events);
-    // A statement that is asked for goes before the folder's spec and generators; one that is found, after them.
-    if flags.statement.is_some() {
-        (found.spec, found.generator, generators) = Default::default();
-    }
+    found.spec = found.spec.take().or(specs.first().map(|path| file_name(path)));
+    let statement = own_statement.or_else(|| names.shared_statement());
+    found.statement = found.statement.take().or(statement.map(|path| file_name(&path)));
     let has_generator =
         found.generator.is_some() || flags.generator.is_some() || !generators.is_empty();
-    let shared = STATEMENTS
-        .iter()
-        .find_map(|name| files.iter().find(|path| name_of(path).eq_ignore_ascii_case(name)));
-    let named = stem.iter().flat_map(|stem| own_statements(stem)).chain(shared.cloned()).next();
-    found.statement = found.statement.or(named.map(|path| name_of(&path).into()));
-    if has_generator && found.spec.is_none() {
+    if has_generator && !has_own_generator && found.spec.is_none() {
         found.statement = None;
     }
+    Ok(generators)
+}
+
+fn find_samples(names: &Names, folder: &Path) -> Result<Vec<StoredCase>> {
+    let mut files = [&names.own[..], &names.shared].concat();
+    for nested in SAMPLE_FOLDERS {
+        files.extend(entries(&folder.join(nested))?);
+    }
+    files.retain(|path| !names.contest.is_foreign(path));
+    let mut samples: Vec<StoredCase> = files.iter().filter_map(|path| sample(path)).collect();
+    let is_own = |sample: &StoredCase| names.contest.is_own(&sample.path);
+    if names.contest.is_mixed && samples.iter().any(is_own) {
+        samples.retain(is_own);
+    }
+    Ok(samples)
+}
+
+/// The files that were picked by their names.
+fn picked(package: &Package, named: &[PathBuf]) -> Vec<PathBuf> {
+    let mut parts = package.settings.parts();
+    parts.extend(package.generators.iter().cloned());
+    parts.extend(package.samples.first().map(|sample| sample.path.clone()));
+    parts.retain(|path| path.is_file() && !named.contains(path));
+    parts
+}
+
+fn warn_of_shared(picked: &[PathBuf], contest: &Contest, events: &Events) {
+    let shared = picked.iter().filter(|path| !contest.is_own(path));
+    let names: Vec<String> = shared.map(|path| name_of(path)).collect();
+    if let Some(stem) = contest.stem().filter(|_| contest.is_mixed && !names.is_empty()) {
+        let message = format!(
+            "this folder names its files by problem, and nothing says that these are for {stem}: {}; \
+             they are used, so move them away, or name them like {stem}_brute.py and {stem}.spec",
+            names.join(", ")
+        );
+        events.warn(WarningKind::SharedFile, message);
+    }
+}
+
+/// If it `may_be_a_contest`, the program gets only its own files and the shared ones.
+pub fn open(
+    folder: &Path,
+    program: Option<&Path>,
+    may_be_a_contest: bool,
+    flags: Settings,
+    events: &Events,
+) -> Result<Package> {
+    let mut files = entries(folder)?;
+    files.retain(|path| path.is_file());
+    let contest = match program {
+        Some(program) if may_be_a_contest => {
+            Contest::new(&files, program, flags.reference.as_deref())
+        }
+        Some(program) => Contest::of_one_problem(program),
+        None => Contest::default(),
+    };
+    let names = Names::new(contest, files.clone());
+    let shared_settings = Some(folder.join("problem.toml")).filter(|path| path.exists());
+    let settings_file = names.own_file("toml").or(shared_settings);
+    let marker =
+        [icpc::MARKER, polygon::MARKER].into_iter().find(|marker| folder.join(marker).is_file());
+    let makes_inputs =
+        [names::GENERATOR, names::REFERENCE].iter().all(|role| !names.programs(role).is_empty());
+    if marker.is_some()
+        && settings_file.is_none()
+        && names.shared_specs().is_empty()
+        && !makes_inputs
+    {
+        return of_setter(folder, &files, flags, events);
+    }
+    let read = |path: &PathBuf| parse_file(path, |text| Ok(toml::from_str(text)?));
+    let mut found: Settings = settings_file.as_ref().map(read).transpose()?.unwrap_or_default();
+    let mut named = flags.parts();
+    named.extend(found.parts().iter().map(|path| folder.join(path)));
+    find_programs(&mut found, &names, &flags, events);
+    let generators = find_inputs(&mut found, &names, &flags, folder)?;
     let mut package = Package {
         name: name(folder),
         folder: Some(folder.to_owned()),
@@ -266,14 +270,16 @@ pub fn open(
         settings: flags.over(found, folder),
         generators,
         solutions: labelled(&files),
-        single_generators: programs(&files, &["singlegen"]),
+        single_generators: programs(&names.shared, &["singlegen"]),
         left_out: left_out(&files, marker),
+        samples: find_samples(&names, folder)?,
         ..Package::default()
     };
-    for nested in SAMPLE_FOLDERS {
-        files.extend(entries(&folder.join(nested))?);
+    let picked = [picked(&package, &named), Vec::from_iter(settings_file)].concat();
+    warn_of_shared(&picked, &names.contest, events);
+    if names.contest.is_mixed || picked.iter().any(|path| names.contest.is_own(path)) {
+        package.is_one_of_a_contest = may_be_a_contest;
     }
-    package.samples = files.iter().filter_map(|path| sample(path)).collect();
     let program = program.map(Path::to_owned).or(package.settings.solution.clone());
     package.prob = super::cph::complete(&mut package, folder, program.as_deref())?;
     super::testcase_ac::complete(&mut package, folder)?;

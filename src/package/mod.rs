@@ -1,9 +1,11 @@
 //! What a problem consists of, as data: flags, merged once with what its files say.
 
+mod contest;
 pub mod cph;
 mod drafted;
 mod folder;
 mod icpc;
+mod names;
 mod polygon;
 pub mod setter;
 mod settings;
@@ -14,13 +16,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+pub use contest::{own_statements, source_named};
 pub use drafted::{Need, RuleSource};
-pub use folder::own_statements;
 pub use settings::{Settings, Words};
 
+use self::contest::folder_of;
 use self::setter::{Labelled, Setter};
 use crate::builtin::{BuiltinId, Facts};
-use crate::corpus::{Owner, StoredCase};
+use crate::corpus::{Folder, Owner, StoredCase};
 use crate::events::Events;
 use crate::program::{Language, MEGABYTE, Overlay, StatedLimits};
 use crate::spec::Spec;
@@ -33,6 +36,10 @@ pub struct Package {
     /// Set if the parts were found in a folder.
     pub folder: Option<PathBuf>,
     pub owner: Option<Owner>,
+    /// Its files go by its solution's name, or its folder has other problems too.
+    pub is_one_of_a_contest: bool,
+    /// If it is named after its solution: the name and the owner that its whole folder would have.
+    pub of_folder: Option<(String, Option<Owner>)>,
     pub settings: Settings,
     /// The problem's own, which get each language's allowance.
     pub limits: StatedLimits,
@@ -51,12 +58,22 @@ pub struct Package {
     pub left_out: Vec<String>,
     /// The editor's file that has some of them.
     pub prob: Option<PathBuf>,
+    /// The checker is given no answer, as cph gives it none.
+    pub has_cph_checker: bool,
     /// The folder says that several answers can be right.
     pub needs_checker: bool,
     /// The problem has no input, and so one case.
     pub is_output_only: bool,
     /// For sources whose extension does not say all.
     pub languages: Vec<(PathBuf, &'static Language, Option<&'static str>)>,
+}
+
+/// A folder may well be called frog.
+fn unreserved(name: &str) -> String {
+    match BuiltinId::named(&name.to_lowercase()) {
+        Some(_) => format!("own-{name}"),
+        None => name.to_owned(),
+    }
 }
 
 impl Package {
@@ -76,7 +93,7 @@ impl Package {
         }
 
         let mut package = match (problem.map(Path::new), flags.generator.clone()) {
-            (Some(path), _) if path.is_dir() => folder::open(path, program, flags, events)?,
+            (Some(path), _) if path.is_dir() => folder::open(path, program, false, flags, events)?,
             (Some(path), _) if path.exists() && flags.statement.is_some() => {
                 bail!(
                     "--statement drafts a spec, and {} is one already; give only one of them",
@@ -144,16 +161,17 @@ impl Package {
     /// One folder may hold a whole contest, so a file that describes just one problem gives it its name.
     fn beside(program: Option<&Path>, flags: Settings, events: &Events) -> Result<Self> {
         let statement = flags.statement.clone();
-        let folder_of = |path: &Path| {
-            path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref()).to_owned()
-        };
         let mut package = match program {
             Some(program) => {
-                ensure!(program.exists(), "there is no program {}", program.display());
-                folder::open(&folder_of(program), Some(program), flags, events)?
+                ensure!(
+                    program.exists(),
+                    "there is no program {}, and no source of that name; check its spelling and its folder",
+                    program.display()
+                );
+                folder::open(folder_of(program), Some(program), true, flags, events)?
             }
             None => Self {
-                name: folder::name(&folder_of(statement.as_deref().unwrap_or(".".as_ref()))),
+                name: folder::name(folder_of(statement.as_deref().unwrap_or(".".as_ref()))),
                 settings: flags,
                 ..Self::default()
             },
@@ -165,14 +183,31 @@ impl Package {
             .filter(|path| path.file_stem().is_some_and(|stem| stem != "statement"));
         let is_bare = package.settings.spec.is_none() && package.generators.is_empty();
         if let Some(file) = own_file.or(program.filter(|_| package.prob.is_some() && is_bare)) {
-            package.name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            package.owner = Some(Owner { problem: file.to_owned(), reference: None });
+            package.name_after(file);
+        } else if let Some(program) = program.filter(|_| package.is_one_of_a_contest) {
+            package.of_folder = Some((unreserved(&package.name), package.owner.clone()));
+            package.name_after(program);
         }
-        // A folder may well be called frog.
-        if BuiltinId::named(&package.name.to_lowercase()).is_some() {
-            package.name.insert_str(0, "own-");
-        }
+        package.name = unreserved(&package.name);
         Ok(package)
+    }
+
+    fn name_after(&mut self, file: &Path) {
+        self.name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        self.owner = Some(Owner { problem: file.to_owned(), reference: None });
+    }
+
+    /// Goes on with a corpus that is named after the whole folder, if that holds this solution's cases.
+    pub fn keep_folders_corpus(&mut self, root: &Path, solution: &str) -> Result<()> {
+        let Some((name, owner)) = self.of_folder.take().filter(|_| self.settings.name.is_none())
+        else {
+            return Ok(());
+        };
+        let Ok(corpus) = Folder::new(root, &name, owner.clone()) else { return Ok(()) };
+        if corpus.check_owner().is_ok() && corpus.may_have_cases_of(solution)? {
+            (self.name, self.owner) = (name, owner);
+        }
+        Ok(())
     }
 
     fn of_builtin(id: BuiltinId, settings: Settings) -> Result<Self> {
@@ -238,6 +273,6 @@ impl Package {
             role("a fixed case from", &self.single_generators),
         ];
         let picks = picks.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        Some(format!("in {}: {picks}", folder.display()))
+        (!picks.is_empty()).then(|| format!("in {}: {picks}", folder.display()))
     }
 }

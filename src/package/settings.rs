@@ -126,6 +126,14 @@ impl Settings {
         [self.abs_eps, self.rel_eps].map(|own| own.or(self.eps).map(|tolerance| tolerance.0))
     }
 
+    /// The files that it names, apart from the solution.
+    pub fn parts(&self) -> Vec<PathBuf> {
+        let Self { spec, statement, reference, generator, validator, checker, interactor, .. } =
+            self;
+        let all = [spec, statement, reference, generator, validator, checker, interactor];
+        all.into_iter().flatten().cloned().collect()
+    }
+
     pub fn has_tolerance(&self) -> bool {
         self.tolerances() != [None, None]
     }

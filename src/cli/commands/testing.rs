@@ -29,8 +29,12 @@ fn test(
 ) -> Result<Outcome> {
     let request = args.request(needs)?;
     let mut problem = args.problem.clone();
-    problem.settings.reference = args.subject.brute.clone().or(problem.settings.reference);
-    let package = problem.package(&request, events)?;
+    let brute = args.subject.brute.as_deref().map(|name| problem.program(name)).transpose()?;
+    problem.settings.reference = brute.or(problem.settings.reference);
+    let mut package = problem.package(&request, events)?;
+    if let Some(program) = &request.program {
+        package.keep_folders_corpus(&args.corpus, &program.name())?;
+    }
     let harness = session::open(&package, &request, events)?;
     command(&*harness, &Workplace { corpus: corpus(&package, args, events)?, jobs: request.jobs })
 }
