@@ -21,6 +21,8 @@ const SCORES: [&str; 2] = ["points ", "partially correct ("];
 pub struct ProgramChecker {
     program: Program,
     protocol: Protocol,
+    /// If not, its arguments are only the input and the output.
+    pub takes_answer: bool,
     /// How the outputs ended when it last accepted one.
     final_line_feed: AtomicBool,
     /// It has once failed for want of an answer, which may have taken its whole time limit.
@@ -78,12 +80,22 @@ pub fn ruling(protocol: Protocol, run: &Run) -> Ruling {
 
 impl ProgramChecker {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { program, protocol, final_line_feed: true.into(), has_needed_one: false.into() }
+        Self {
+            program,
+            protocol,
+            takes_answer: true,
+            final_line_feed: true.into(),
+            has_needed_one: false.into(),
+        }
     }
 
     fn run(&self, arguments: [Argument<'_>; 3], stdin: &[u8]) -> Result<(Ruling, Run)> {
+        let taken = arguments.len() - usize::from(!self.takes_answer);
         let arguments = &Vec::from_iter(
-            arguments.into_iter().chain(as_arguments(&self.program.argument_lists()[0])),
+            arguments
+                .into_iter()
+                .take(taken)
+                .chain(as_arguments(&self.program.argument_lists()[0])),
         );
         let is_fine = |run: &Run| ruling(self.protocol, run) == Ruling::Accepts;
         let run =

@@ -3,21 +3,30 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use super::Package;
 use super::folder::name_of;
 use crate::corpus::StoredCase;
 use crate::input::parse_file;
-use crate::program::MEGABYTE;
+use crate::program::{MEGABYTE, language};
+use crate::statement::INTERACTIVE;
+
+/// Past any judge's limit, in either unit.
+const ABSURD_LIMIT: f64 = 1e9;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Prob {
     pub tests: Vec<Test>,
-    time_limit: Option<u32>,
-    memory_limit: Option<u32>,
+    /// In milliseconds and in megabytes. Some judges' limits come out as fractions of those.
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    #[serde(default)]
+    interactive: bool,
+    custom_checker_path: Option<String>,
+    src_path: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -38,8 +47,14 @@ pub fn read(path: &Path) -> Result<Prob> {
     Ok(prob)
 }
 
-/// Each is named after its source, as in `.cph/.a.cpp_<hash>.prob`. One that is named otherwise
-/// counts if it is alone.
+/// `a.cpp` for `.a.cpp_<hash>.prob`.
+fn source_of(path: &Path) -> Option<String> {
+    let name = name_of(path);
+    let (source, _hash) = name.strip_prefix('.')?.rsplit_once('_')?;
+    language::by_extension(source.as_ref()).map(|_| source.to_owned())
+}
+
+/// Each is named after its source. One that is named otherwise counts if it is alone.
 fn find(folder: &Path, program: Option<&Path>) -> Option<PathBuf> {
     // Their names start with a dot, which other listings pass over.
     let listed = [folder.join(".cph"), folder.to_owned()]
@@ -47,19 +62,20 @@ fn find(folder: &Path, program: Option<&Path>) -> Option<PathBuf> {
         .flat_map(std::fs::read_dir)
         .flatten()
         .flatten();
-    let mut all: Vec<PathBuf> =
-        listed.map(|entry| entry.path()).filter(|path| is_prob(path)).collect();
-    all.sort();
-    let prefix = program.map(|program| format!(".{}_", name_of(program)));
-    let own =
-        all.iter().find(|path| prefix.as_ref().is_some_and(|it| name_of(path).starts_with(it)));
-    let is_of_another = |path: &PathBuf| {
-        let source = name_of(path)
-            .rsplit_once('_')
-            .map(|(name, _)| folder.join(name.trim_start_matches('.')));
-        program.is_some() && source.is_some_and(|it| it.is_file())
+    let all: Vec<PathBuf> = listed.map(|entry| entry.path()).filter(|path| is_prob(path)).collect();
+    let only = all.first().filter(|_| all.len() == 1);
+    let Some(program) = program else { return only.cloned() };
+    // The hash is of the source's whole path, so a folder that was moved has a stale file too.
+    let freshness = |path: &&PathBuf| {
+        let source = read(path).ok().and_then(|prob| prob.src_path?.canonicalize().ok());
+        let is_current = source.is_some() && source == program.canonicalize().ok();
+        (is_current, path.metadata().and_then(|file| file.modified()).ok())
     };
-    own.or(all.first().filter(|only| all.len() == 1 && !is_of_another(only))).cloned()
+    let own = all.iter().filter(|path| source_of(path) == Some(name_of(program)));
+    let is_of_the_problem = |path: &&PathBuf| {
+        source_of(path).is_none_or(|source| Path::new(&source).file_stem() == program.file_stem())
+    };
+    own.max_by_key(freshness).or(only.filter(is_of_the_problem)).cloned()
 }
 
 /// Returns the file that was used.
@@ -69,16 +85,37 @@ pub fn complete(
     program: Option<&Path>,
 ) -> Result<Option<PathBuf>> {
     let Some(path) = find(folder, program) else { return Ok(None) };
-    let Prob { tests, time_limit, memory_limit } = read(&path)?;
-    let answer = |test: &Test| Some(test.output.clone()).filter(|it| !it.trim().is_empty());
+    let Prob { tests, time_limit, memory_limit, interactive, custom_checker_path, .. } =
+        read(&path)?;
+    let [time, memory] = [time_limit, memory_limit]
+        .map(|limit| limit.filter(|limit| (1.0..ABSURD_LIMIT).contains(limit)));
+    let (limits, settings) = (&mut package.limits, &mut package.settings);
+    limits.time = limits.time.or(time.map(|time| Duration::from_millis(time as u64)));
+    limits.memory = limits.memory.or(memory.map(|memory| (memory * MEGABYTE as f64) as u64));
+    // Its tests are then dialogues, and no inputs.
+    if interactive {
+        if settings.interactor.is_none() {
+            bail!("{}: {INTERACTIVE}", path.display());
+        }
+        return Ok(Some(path));
+    }
+    let checker = custom_checker_path.filter(|name| !name.trim().is_empty());
+    if let Some(name) = checker.filter(|_| settings.checker.is_none() && !settings.has_tolerance())
+    {
+        let checker = folder.join(name.trim());
+        ensure!(
+            checker.is_file(),
+            "{} names the checker {}, which is not there; mend that in the editor, or give --checker",
+            path.display(),
+            checker.display()
+        );
+        (settings.checker, package.has_cph_checker) = (Some(checker), true);
+    }
+    let answer = |test: &Test| Some(test.output.clone()).filter(|text| !text.trim().is_empty());
     let samples = tests
         .iter()
         .zip(1..)
         .map(|(test, at)| StoredCase::quoted(&path, at, &test.input, answer(test)));
     package.samples.extend(samples);
-    let [time, memory] =
-        [time_limit, memory_limit].map(|it| it.filter(|&it| it > 0).map(u64::from));
-    package.limits.time = package.limits.time.or(time.map(Duration::from_millis));
-    package.limits.memory = package.limits.memory.or(memory.map(|it| it * MEGABYTE));
     Ok(Some(path))
 }

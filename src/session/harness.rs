@@ -61,7 +61,10 @@ fn checker<C: Case>(package: &Package, parts: &Parts, events: &Events) -> Box<dy
     let [absolute, relative] = settings.tolerances();
     match (&parts.checker, &parts.interactor) {
         (Some(program), _) => {
-            Box::new(ProgramChecker::new(program.clone(), settings.protocol.unwrap_or_default()))
+            let mut checker =
+                ProgramChecker::new(program.clone(), settings.protocol.unwrap_or_default());
+            checker.takes_answer = !package.has_cph_checker;
+            Box::new(checker)
         }
         (None, Some(_)) => Box::new(InteractorDecides),
         (None, None) => Box::new(Tokens {

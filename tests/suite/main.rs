@@ -6,6 +6,7 @@ mod check;
 mod checkers;
 mod commands;
 mod containment;
+mod contest;
 mod corpus;
 mod folders;
 mod formats;
