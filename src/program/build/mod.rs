@@ -2,6 +2,7 @@
 
 mod advice;
 pub mod cache;
+mod errors;
 pub mod folder;
 mod prelude;
 mod toolchain;
@@ -26,7 +27,6 @@ use super::process::os::{LINKS_STACK_SIZE, SYSTEM};
 use crate::events::Events;
 use crate::input::decode;
 use crate::interrupt::Interrupted;
-use crate::text;
 use crate::warning::WarningKind;
 
 /// Left in a build that could not be linked with its warm server.
@@ -39,7 +39,6 @@ const TRACER: Warm = Warm {
     shares_memory: false,
     seeded_by: &[],
 };
-const SHOWN_MESSAGE_LINES: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -297,11 +296,14 @@ impl Builder<'_> {
                 let others = blanks.fill(&["{includes}"]);
                 blanks.set("includes", others.into_iter().chain(["-I".into(), folder.into()]));
             }
-            try_dialects(language, &dialects, blanks, out).map_err(|error| {
+            try_dialects(language, &dialects, &decode(text), blanks, out).map_err(|error| {
                 if error.is::<Interrupted>() {
                     return error;
                 }
                 let messages = format!("{error:#}").replace(&format!("{}/", out.display()), "");
+                let absolute = std::path::absolute(path).unwrap_or_default();
+                let messages = messages
+                    .replace(&format!("{}:", absolute.display()), &format!("{}:", path.display()));
                 anyhow::anyhow!("{} does not compile:\n{messages}", path.display())
             })
         })
@@ -363,6 +365,7 @@ fn toolchain(language: &Language) -> Result<(Blanks, Key)> {
 fn try_dialects(
     language: &Language,
     dialects: &[&str],
+    source: &str,
     mut blanks: Blanks,
     out: &Path,
 ) -> Result<()> {
@@ -383,10 +386,14 @@ fn try_dialects(
         if finished.status.success() {
             return Ok(());
         }
-        messages.push([finished.stdout, finished.stderr].concat());
+        let message =
+            String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).into_owned();
+        let is_hopeless = errors::is_plain_mistake(&message, source);
+        messages.push(message);
+        if is_hopeless {
+            break;
+        }
     }
-    let shortest = messages.into_iter().min_by_key(Vec::len).unwrap_or_default();
-    let shown: Vec<String> =
-        text::lines(&shortest).take(SHOWN_MESSAGE_LINES).map(text::visible).collect();
-    bail!(shown.join("\n") + &advice::for_failure(&String::from_utf8_lossy(&shortest)))
+    let shortest = messages.into_iter().min_by_key(String::len).unwrap_or_default();
+    bail!(errors::first_error_first(&shortest) + &advice::for_failure(&shortest))
 }
