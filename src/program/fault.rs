@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 
 use super::build::Source;
 use super::process::{Finished, Limits, Stop};
-use super::traceback::{Thrown, thrown};
+use super::traceback::{Thrown, is_too_deep, thrown};
 use super::{Program, Role, sanitizer};
 use crate::engine::{Fault, Signature, Verdict};
 use crate::text::lines;
@@ -29,6 +29,13 @@ impl Program {
             }
             Some(Stop::Output) => {
                 (Verdict::OutputLimit, format!("over {} of output", units::show_size(output)))
+            }
+            // Such a case is beyond a brute force, as one that takes it too long is.
+            None if self.role == Role::Reference
+                && (crashed || has_lost_a_thread(&finished.stderr))
+                && is_too_deep(&finished.stderr) =>
+            {
+                (Verdict::MemoryLimit, "its recursion went too deep".to_owned())
             }
             None if crashed => return Some(self.crash(finished)),
             None if self.role == Role::Reference && has_lost_a_thread(&finished.stderr) => {

@@ -1,7 +1,17 @@
 //! Reads what was thrown, and on which of the user's lines, from the stderr of a crash.
 
-/// Where these strike depends on the depth, not on the fault.
-const TOO_DEEP: [&str; 3] = ["RecursionError", "StackOverflowError", "RangeError"];
+/// How Python, Java, JavaScript, Go and Rust say that the recursion went too deep.
+const TOO_DEEP: [&str; 5] = [
+    "RecursionError",
+    "StackOverflowError",
+    "Maximum call stack size exceeded",
+    "fatal error: stack overflow",
+    "has overflowed its stack",
+];
+
+pub fn is_too_deep(stderr: &[u8]) -> bool {
+    TOO_DEEP.iter().any(|words| memchr::memmem::find(stderr, words.as_bytes()).is_some())
+}
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Thrown {
@@ -11,6 +21,8 @@ pub struct Thrown {
 
 /// `file` is the name under which the source was built.
 pub fn thrown(stderr: &[u8], file: &str) -> Thrown {
+    // Where such an error strikes depends on the depth, not on the fault.
+    let has_line = !is_too_deep(stderr);
     let stderr = String::from_utf8_lossy(stderr);
     let Thrown { what, line } = match stderr.rsplit_once("Traceback (most recent call last):") {
         // Python prints the innermost frame last, and then the exception.
@@ -21,9 +33,7 @@ pub fn thrown(stderr: &[u8], file: &str) -> Thrown {
         }
         None => Thrown { what: name(&stderr), line: lines_in(&stderr, &format!("{file}:")).next() },
     };
-    let is_too_deep =
-        what.as_ref().is_some_and(|what| TOO_DEEP.iter().any(|name| what.ends_with(name)));
-    Thrown { what, line: line.filter(|_| !is_too_deep) }
+    Thrown { what, line: line.filter(|_| has_line) }
 }
 
 fn lines_in<'a>(text: &'a str, before: &'a str) -> impl Iterator<Item = u32> {

@@ -36,7 +36,7 @@ pub fn require_comparisons<C: Case>(judge: &Judge<'_, C>, tally: &Tally) -> Resu
             "the reference printed nothing on every case; does it write to a file?"
         }
         Tally { unjudged: 1.., .. } => {
-            "the reference ran out of time or memory on every case; make the cases smaller \
+            "the reference ran out of time, memory or stack on every case; make the cases smaller \
              (with a spec, by --max), or raise --time-limit"
         }
         Tally { discarded: 1.., .. } => {
