@@ -136,6 +136,10 @@ fn to_round_numbers(document: &Document) -> Pass<'_, Document> {
     Pass::new(
         if cluster.len() > PAIRED_UP_TO { 0 } else { anchors.len() * VARIANTS },
         move |number| {
+            // A lone value has no gaps to close, and no last one to put at the anchor.
+            if cluster.len() == 1 && ![0, 2].contains(&(number % VARIANTS)) {
+                return None;
+            }
             let offset =
                 |at: usize| if number % 2 == 0 { at as Int } else { cluster[at] - cluster[0] };
             let first = anchors[number / VARIANTS]
@@ -206,6 +210,27 @@ fn singly(document: &Document, var: VarId) -> Pass<'_, Document> {
     })
 }
 
+/// Drops or lowers one decimal digit, for a failure that depends on digits and not on size.
+fn by_digit(document: &Document) -> Pass<'_, Document> {
+    const KINDS: usize = 4;
+    let slots = slots(document, &numeric_vars(document), PAIRED_UP_TO);
+    let of_slot = |(var, instance): Slot| {
+        let value = document.columns[var][instance];
+        let digits = value.unsigned_abs().checked_ilog10().map_or(0, |log| log as usize + 1);
+        Pass::new(if digits > 1 { digits * KINDS } else { 0 }, move |number| {
+            let unit = Int::pow(10, (digits - 1 - number / KINDS) as u32);
+            let (above, digit, below) = (value / unit / 10, value / unit % 10, value % unit);
+            let lower = [0, value.signum(), digit - digit.signum()];
+            let changed = match lower.get(number % KINDS) {
+                Some(digit) => (above * 10 + digit) * unit + below,
+                None => above * unit + below,
+            };
+            Some(with(document, &[((var, instance), changed)]))
+        })
+    };
+    Pass::chain(slots.into_iter().map(of_slot).collect())
+}
+
 /// Swaps two values, moves an amount from one to the other, or lowers both alike.
 fn in_pairs(document: &Document) -> Pass<'_, Document> {
     const KINDS: usize = 5;
@@ -260,6 +285,7 @@ pub fn passes(document: &Document) -> Vec<Pass<'_, Document>> {
     passes.extend(vars.iter().map(|&var| flatten_blocks(document, var).named("flatten blocks")));
     passes.push(Pass::chain(classes.collect()).named("lower equal values"));
     passes.extend(vars.iter().map(|&var| singly(document, var).named("lower one value")));
+    passes.push(by_digit(document).named("drop or lower a digit"));
     passes.push(in_pairs(document).named("change two values"));
     passes
 }

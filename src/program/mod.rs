@@ -31,6 +31,7 @@ pub use self::build::cache::Cache;
 pub use self::build::folder::Overlay;
 pub use self::build::{Builder, Source};
 use self::effort::Effort;
+pub use self::effort::EffortClock;
 pub use self::guide::ProgramGuide;
 use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
@@ -262,7 +263,7 @@ impl Program {
     }
 
     fn run_of(&self, finished: Finished, call: Call<'_>, provisional: bool) -> Result<Run> {
-        self.effort.add(finished.cpu);
+        self.effort.add(finished.cpu, finished.asleep);
         let is_the_shells = |code: i32| {
             matches!(self.source, Source::Command(_)) && SHELL_CANNOT_RUN.contains(&code)
         };

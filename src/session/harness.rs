@@ -21,6 +21,7 @@ use crate::events::Events;
 use crate::grid::picture::Picture;
 use crate::helpers::{InteractorDecides, ProgramChecker, Protocol};
 use crate::package::Package;
+use crate::program::EffortClock;
 use crate::warning::WarningKind;
 
 /// Where a command that gives a verdict keeps its cases, and with how many workers it runs.
@@ -122,6 +123,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             jobs: place.jobs,
             events: self.events,
             clock: &WallClock,
+            effort: &EffortClock,
             picture: self.picture,
             // Functions are quick enough to get the whole budget, and so the same result on every machine.
             is_hurried: has_programs && !self.request.thorough,

@@ -62,6 +62,8 @@ pub struct Session<'a, P: Problem> {
     pub jobs: usize,
     pub events: &'a Events,
     pub clock: &'a dyn Clock,
+    /// It advances by CPU time.
+    pub effort: &'a dyn Clock,
     pub picture: fn(&P::Case) -> Option<Picture>,
     /// See [`crate::engine::Pace`].
     pub is_hurried: bool,

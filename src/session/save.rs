@@ -32,7 +32,7 @@ impl<P: Problem> Session<'_, P> {
         };
         let original = Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index };
         let provisional = self.save(judge, &original, &origin);
-        let shrunk = self.shrunk(judge, &original, seed, Pace::new(self.is_hurried, deadline));
+        let shrunk = self.shrunk(judge, &original, seed, deadline);
         if let Origin::Generated { index, .. } = &mut origin {
             *index = shrunk.index.unwrap_or(*index);
         }
@@ -69,7 +69,7 @@ impl<P: Problem> Session<'_, P> {
             Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index: None };
         let saved = self.save(judge, &sample, &origin);
         let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
-        let smaller = self.shrunk(judge, &sample, 0, Pace::new(self.is_hurried, deadline));
+        let smaller = self.shrunk(judge, &sample, 0, deadline);
         let is_smaller = smaller.case.rank() < sample.case.rank();
         let mut finding = self.finding(judge, sample, origin, path);
         if is_smaller {
@@ -85,7 +85,7 @@ impl<P: Problem> Session<'_, P> {
         judge: &Judge<'_, P::Case>,
         original: &ShrunkFailure<P::Case>,
         seed: u64,
-        pace: Pace<'_>,
+        deadline: Deadline<'_>,
     ) -> ShrunkFailure<P::Case> {
         let Failure { fault, is_narrow, .. } = &original.evidence;
         if fault.verdict == Verdict::Flaky || *is_narrow {
@@ -98,10 +98,26 @@ impl<P: Problem> Session<'_, P> {
             let reason = "Only a reference could give the answer to a smaller input.";
             return Shrunk { minimal: Minimal::Unshrunk(Some(reason)), ..original.clone() };
         }
-        let goal = SameFailure { judge, fault };
-        let shrunk =
-            Shrinker::new(self.problem, &goal, self.events, seed, pace, original.clone()).run();
-        let (shrunk, failed, runs) = match self.retried(judge, shrunk.clone(), original) {
+        let shrink = |is_careful: bool| {
+            let goal = SameFailure { judge, fault, is_careful };
+            let pace = Pace::new(self.is_hurried, deadline, self.effort);
+            let shrunk =
+                Shrinker::new(self.problem, &goal, self.events, seed, pace, original.clone()).run();
+            (self.retried(judge, shrunk.clone(), original), shrunk)
+        };
+        // One run for each step is nearly always enough, and the result shows when it was not.
+        let (mut retried, mut shrunk) = shrink(false);
+        let is_settled = match &retried {
+            Ok((_, failed, runs)) => failed == runs,
+            Err(error) => error.is::<Interrupted>(),
+        };
+        if !is_settled
+            && !fault.verdict.is_too_costly()
+            && shrunk.case.rank() < original.case.rank()
+        {
+            (retried, shrunk) = shrink(true);
+        }
+        let (shrunk, failed, runs) = match retried {
             Ok((shrunk, failed, runs)) if failed < runs => (shrunk, failed, runs),
             Ok((reliable, ..)) => return reliable,
             Err(error) if error.is::<Interrupted>() => return shrunk,

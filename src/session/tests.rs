@@ -286,6 +286,7 @@ impl Rig {
             picture: |_| None,
             is_hurried: false,
             clock: &self.clock,
+            effort: &self.clock,
         })
     }
 

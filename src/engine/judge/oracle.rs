@@ -133,6 +133,10 @@ impl<C: Case> Oracle<C> {
                 if run.fault.is_some() == gave_up(&run)
                     && slow_cases.doubts(&magnitudes, elements, run.time, gave_up(&run))
                 {
+                    // Shrinking has too many steps to pay twice, so it learns nothing from this one.
+                    if phase == Phase::Shrink {
+                        return self.reply_to(run, (source, &**solver), input, call, phase);
+                    }
                     debug!(
                         "the reference is timed again: {:.0?} on {}",
                         run.time,
@@ -146,6 +150,17 @@ impl<C: Case> Oracle<C> {
             }
             _ => solver.run(input, call)?,
         };
+        self.reply_to(run, (source, &**solver), input, call, phase)
+    }
+
+    fn reply_to(
+        &self,
+        run: Run,
+        (source, solver): (usize, &dyn Solver<C>),
+        input: &Input<'_, C>,
+        call: Call<'_>,
+        phase: Phase,
+    ) -> Result<Reply> {
         match &run.fault {
             None => Ok(Reply::Answer(Answer {
                 output: run.output,

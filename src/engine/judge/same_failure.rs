@@ -13,6 +13,8 @@ const SLOW_FROM_ELEMENTS: u64 = 1_000;
 pub struct SameFailure<'a, C> {
     pub judge: &'a Judge<'a, C>,
     pub fault: &'a Fault,
+    /// Each step must fail twice, the second time without shortcuts.
+    pub is_careful: bool,
 }
 
 impl<C: Case> Goal<C> for SameFailure<'_, C> {
@@ -69,6 +71,10 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         *slow_calls += u64::from(first.fault.verdict == Verdict::TimeLimit);
         if !first.fault.same_kind(self.fault) {
             return Ok(Tested::Missed);
+        }
+        // Where the reference rejects inputs, only confirming asks it whether this one is valid.
+        if !self.is_careful && (first.expected.is_some() || !judge.doubts_unanswered()) {
+            return Ok(Tested::Holds(first));
         }
         Ok(match judge.confirm(input, first, Phase::Shrink)? {
             Trial::Failed(failure) if failure.fault.same_kind(self.fault) => {

@@ -6,9 +6,9 @@ use anyhow::Result;
 use log::debug;
 use rustc_hash::FxBuildHasher;
 
+use super::Shrinker;
 use super::budget::{Candidates, Spending};
 use super::goal::{Goal, Tested};
-use super::{LARGE, Shrinker};
 use crate::engine::scan::{ParallelScan, Probe, Scan};
 use crate::engine::{Case, Pass, Problem};
 use crate::events::Event;
@@ -60,7 +60,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
     ) -> Result<Sweep> {
         let deadline = self.pace.deadline(source);
         let rank = self.best.case.rank();
-        let is_patient = source == Candidates::Edits && rank.0 > LARGE && !self.goal.is_costly();
+        let is_patient = source == Candidates::Edits && !self.goal.is_costly();
         let owed = if is_patient { self.pace.tests_owed() } else { 0 };
         let price = self.price(rank.0);
         let making = if source == Candidates::Fresh {
@@ -74,7 +74,7 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
             let batch = self.budget.batch(source, price);
             let (batch, deadline) = match owed.saturating_sub(*tried) {
                 0 => (batch, deadline),
-                owed => (batch.min(owed), self.pace.end()),
+                owed => (batch.min(owed), self.pace.patience()),
             };
             let scan = ParallelScan { deadline, alone: self.goal.is_timed(), progress: &|_| {} };
             let items = from..pass.count.min(from.saturating_add(batch));
