@@ -95,19 +95,27 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
         [&environment(outcome), &[own_name()][..], first, &problem, &rest].concat().join(" ")
     };
     let cases = || typed::<SearchArgs>(matches, |id| ["size", "shard"].contains(&id));
+    let redo = |first: Vec<String>, is_fresh: bool| {
+        let fresh = Vec::from_iter(is_fresh.then(|| "--fresh".to_owned()));
+        Some(command(&[first, cases(), fresh].concat()))
+    };
+    let as_typed = |seed: u64| {
+        let length = typed::<SearchArgs>(matches, |id| ["iters", "time"].contains(&id));
+        [vec![format!("--seed {seed}")], length].concat()
+    };
+    let searched = outcome.searched();
     let from_scratch =
         match (outcome.findings().first().map(|finding| &finding.origin), outcome.seed()) {
             (Some(Origin::Generated { .. } | Origin::Guided { .. }), _)
-                if outcome.searched().is_some_and(|searched| searched.is_unrepeatable) =>
+                if searched.is_some_and(|searched| searched.is_unrepeatable) =>
             {
                 None
             }
+            (Some(Origin::Packed { .. } | Origin::Listed), Some(seed)) => {
+                redo(as_typed(seed), true)
+            }
             (Some(&Origin::Guided { seed, iters, needs_corpus }), _) => {
-                let words = format!(
-                    "--seed {seed} --iters {iters}{}",
-                    if needs_corpus { "" } else { " --fresh" }
-                );
-                Some(command(&[vec![words], cases()].concat()))
+                redo(vec![format!("--seed {seed} --iters {iters}")], !needs_corpus)
             }
             (Some(&Origin::Generated { seed, index }), _) => {
                 let mut words =
@@ -115,8 +123,7 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
                 if index >= if is_slowest { SLOWEST_ITERS } else { DEFAULT_ITERS } {
                     words.push(format!("--iters {}", index + 1));
                 }
-                words.extend(cases());
-                Some(command(&[words, vec!["--fresh".to_owned()]].concat()))
+                redo(words, true)
             }
             (None, Some(seed)) => {
                 outcome.searched().and_then(|searched| searched.cost.as_ref()).map(|cost| {

@@ -11,6 +11,7 @@ mod pump;
 pub mod read;
 mod removal;
 mod strings;
+mod test_cases;
 pub mod text;
 mod values;
 

@@ -29,6 +29,10 @@ const FIRST_CASES: u64 = 256;
 /// One child in this many is grown, as a cost that is seen in small may become a time-out.
 const GROWN_EVERY: u64 = 100;
 const TRIES: usize = 6;
+/// A watched run may pay for this many basic blocks that have nothing to do with its input.
+const FIXED_BLOCKS: u64 = 100_000;
+/// Of the time, for starting the pool.
+const FIRST_POOL_SHARE: f64 = 0.4;
 
 /// What can be learnt of the program under test.
 pub trait Guide: Sync {
@@ -58,6 +62,8 @@ struct Round<'a, P: Problem> {
     guided: &'a GuidedSearch<'a, P>,
     pool: &'a Pool<P::Case>,
     dictionary: &'a Dictionary,
+    /// One case in this many is watched.
+    stride: u64,
     passed: Mutex<BTreeMap<u64, Traced<P::Case>>>,
 }
 
@@ -127,14 +133,16 @@ impl<P: Problem> GuidedSearch<'_, P> {
         tally: &mut Tally,
     ) -> Result<Vec<Hit<P::Case>>> {
         let Search { deadline, events, .. } = self.search;
-        let mut pool = self.first_pool(stored)?;
+        let stride = self.stride()?;
+        let (mut pool, is_whole) = self.first_pool(stored, stride)?;
         events.emit(Event::Searching { total: deadline.left().is_none().then_some(cases) });
         let dictionary = &self.guide.dictionary();
         for start in (0..cases).step_by(ROUND as usize) {
             if pool.cases.is_empty() || deadline.has_passed() {
                 break;
             }
-            let round = Round { guided: self, pool: &pool, dictionary, passed: Mutex::default() };
+            let round =
+                Round { guided: self, pool: &pool, dictionary, stride, passed: Mutex::default() };
             let hits =
                 self.search.next_hits(&round, &mut (start..cases.min(start + ROUND)), tally)?;
             if !hits.is_empty() {
@@ -145,13 +153,30 @@ impl<P: Problem> GuidedSearch<'_, P> {
                 pool.offer(case, trace, false);
             }
         }
-        if let Some(lines) = self.guide.unreached(&pool.counts.into_keys().collect()) {
+        // After few watched cases, a line that none reached means nothing.
+        if is_whole
+            && stride == 1
+            && let Some(lines) = self.guide.unreached(&pool.counts.into_keys().collect())
+        {
             events.note(lines);
         }
         Ok(Vec::new())
     }
 
-    fn first_pool(&self, stored: &[P::Case]) -> Result<Pool<P::Case>> {
+    /// A program that starts with a sieve is dear to watch on any input, so few of its runs are.
+    fn stride(&self) -> Result<u64> {
+        let draw = &mut Draw::on(&P::SCHEDULE, self.plan.seed, Size::Small, 0);
+        let trace = self.guide.trace(&self.search.problem.generate(draw, None)?.text())?;
+        let blocks = |trace: Trace| trace.blocks.iter().map(|&(_, count)| count).sum::<u64>();
+        Ok(trace.map_or(u64::MAX, |trace| 1 + blocks(trace) / FIXED_BLOCKS))
+    }
+
+    fn watch(&self, input: &Input<'_, P::Case>, index: u64, stride: u64) -> Result<Option<Trace>> {
+        if (index + 1).is_multiple_of(stride) { self.guide.trace(input.text()) } else { Ok(None) }
+    }
+
+    /// With whether there was time for all of its cases.
+    fn first_pool(&self, stored: &[P::Case], stride: u64) -> Result<(Pool<P::Case>, bool)> {
         let Search { problem, deadline, events, .. } = *self.search;
         let all = 0..FIRST_CASES + stored.len() as u64;
         events.emit(Event::Searching { total: Some(all.end) });
@@ -165,11 +190,12 @@ impl<P: Problem> GuidedSearch<'_, P> {
                 }
                 None => problem.generate(draw, None)?,
             };
-            let trace = self.guide.trace(&case.text())?;
+            let trace = self.watch(&Input::new(&case), probe.item, stride)?;
             probe.counters.push((case, trace));
             Ok(None)
         };
-        let scan = ParallelScan { deadline, alone: false, progress }.scan(all, trace);
+        let deadline = deadline.share(FIRST_POOL_SHARE);
+        let scan = ParallelScan { deadline, alone: false, progress }.scan(all.clone(), trace);
         scan.hit.map(|(_, error)| error).transpose()?;
         let mut pool = Pool {
             cases: VecDeque::new(),
@@ -180,14 +206,13 @@ impl<P: Problem> GuidedSearch<'_, P> {
         for (case, trace) in scan.counters {
             pool.offer(case, trace, true);
         }
-        Ok(pool)
+        Ok((pool, scan.reached == all.end))
     }
 }
 
 impl<P: Problem> Cases<P::Case> for Round<'_, P> {
     fn make(&self, index: u64, _: Option<P::Case>) -> Result<Option<Made<P::Case>>> {
-        let made = |case| Made { case, index, answer: None, is_exact: false, drawn: None };
-        Ok(self.child(index)?.map(made))
+        Ok(self.child(index)?.map(|case| Made::quick(case, index)))
     }
 
     fn name(&self, index: u64) -> String {
@@ -196,7 +221,7 @@ impl<P: Problem> Cases<P::Case> for Round<'_, P> {
 
     fn passed(&self, index: u64, input: &Input<'_, P::Case>) -> Result<()> {
         if input.case.elements() <= MOST_ELEMENTS {
-            let traced = (input.case.clone(), self.guided.guide.trace(input.text())?);
+            let traced = (input.case.clone(), self.guided.watch(input, index, self.stride)?);
             self.passed.lock().expect("no holder panics").insert(index, traced);
         }
         Ok(())

@@ -19,6 +19,7 @@ mod shrink;
 mod sketch;
 mod solver;
 mod tally;
+mod unnumbered;
 
 pub use self::case::{Case, Complexity, magnitude};
 pub use self::clock::{Clock, Deadline, Stopwatch, WallClock};
@@ -40,3 +41,4 @@ pub use self::solver::{
     BoxedSolver, Call, Fault, Gated, Input, IsFine, Output, Run, Signature, Solver, Verdict,
 };
 pub use self::tally::{ANSWER_KINDS, Tally};
+pub use self::unnumbered::{Listed, Packs};

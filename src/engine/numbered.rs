@@ -8,6 +8,9 @@ use anyhow::Result;
 use super::search::{Cases, Made};
 use super::{Class, Clock, Deadline, Draw, Problem, Size};
 
+/// In a stage of medium cases, later ones run only within the reference's reach.
+const EVERY_MEDIUM_RUNS_BELOW: u64 = 500;
+
 /// Which cases to run.
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -92,6 +95,7 @@ impl<P: Problem> Cases<P::Case> for Numbered<'_, P> {
             answer: None,
             // A shortcut could hide a time or memory failure where one is likeliest.
             is_exact: draw.class == Class::Max && self.problem.has_size_classes(),
+            needs_answer: self.only == Some(Class::Medium) && draw.index >= EVERY_MEDIUM_RUNS_BELOW,
             drawn: Some((draw.class, draw.refused)),
         }))
     }

@@ -1,5 +1,7 @@
 //! What the engine needs to know about a problem: how to make, read and simplify its inputs.
 
+use std::ops::Range;
+
 use anyhow::Result;
 
 use super::dice::Dice;
@@ -50,6 +52,31 @@ pub trait Problem: Sync {
 
     /// At most `most` inputs with fewer elements than `case`, the smallest first.
     fn smaller_inputs(&self, case: &Self::Case, most: u64) -> Enumeration<'_, Self::Case>;
+
+    /// Every input, if there are at most `most`. Some may yet be invalid.
+    fn all_inputs(&self, _most: usize) -> Option<Vec<Self::Case>> {
+        None
+    }
+
+    /// How many independent test cases the input holds, if the problem's inputs hold several.
+    fn test_cases(&self, _: &Self::Case) -> Option<usize> {
+        None
+    }
+
+    /// A valid input with only these of its test cases.
+    fn with_test_cases(&self, _: &Self::Case, _kept: Range<usize>) -> Option<Self::Case> {
+        None
+    }
+
+    /// Whether [`Self::packed`] ever gives anything.
+    fn can_pack(&self) -> bool {
+        false
+    }
+
+    /// A valid input of many tiny test cases.
+    fn packed(&self, _: &mut Draw) -> Result<Option<Self::Case>> {
+        Ok(None)
+    }
 
     /// Whether [`Self::mutate`] ever gives anything.
     fn can_mutate(&self) -> bool {

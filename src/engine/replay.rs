@@ -10,6 +10,7 @@ use crate::text::excerpt;
 
 /// A sample can be beyond a brute force, and is then not worth its whole time limit.
 const WAIT_FOR_A_SAMPLE: Duration = Duration::from_secs(10);
+const SHARE_FOR_A_SAMPLE: f64 = 0.25;
 const CALLED_INVALID: &str = "the reference says that this is not a valid input";
 
 /// An `Err` is a flaw in the case or in a helper program, never a verdict on the candidate.
@@ -37,7 +38,7 @@ pub fn check_sample<C: Case>(
     deadline: Deadline<'_>,
 ) -> Result<()> {
     let (input, sample) = (&Input::new(case), Answer::stored(answer));
-    let wait = deadline.within(WAIT_FOR_A_SAMPLE).left();
+    let wait = deadline.share(SHARE_FOR_A_SAMPLE).within(WAIT_FOR_A_SAMPLE).left();
     let call = Call { wait, answer: Some(&sample.output), ..Call::EXACT };
     match judge.ask(input, call, Phase::Report)? {
         Reply::Answer(today) if judge.disagree(input, &sample, &today.output)? => bail!(

@@ -154,6 +154,11 @@ impl Draw {
         Self { seed, index, class, turn, dice, refused: Refused::default() }
     }
 
+    /// A small case outside the schedule.
+    pub(super) fn small(seed: u64, index: u64, turn: u64) -> Self {
+        Self { turn, ..Self::new(seed, Size::Small, index) }
+    }
+
     fn medium_period(index: u64) -> usize {
         if index < DEFAULT_ITERS { 4 } else { 10 }
     }

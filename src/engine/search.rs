@@ -43,13 +43,19 @@ pub struct Made<C> {
     pub answer: Option<Answer>,
     /// It is run as a judge would, without shortcuts.
     pub is_exact: bool,
+    /// It is passed over if the oracle cannot afford it, which leaves the time to those that it can.
+    pub needs_answer: bool,
     /// For a generated case: the class that was asked for, and the draws that were refused.
     pub drawn: Option<(Class, Refused)>,
 }
 
 impl<C> Made<C> {
     pub fn exact(case: C, index: u64, answer: Option<Answer>) -> Self {
-        Self { case, index, answer, is_exact: true, drawn: None }
+        Self { answer, is_exact: true, ..Self::quick(case, index) }
+    }
+
+    pub fn quick(case: C, index: u64) -> Self {
+        Self { case, index, answer: None, is_exact: false, needs_answer: false, drawn: None }
     }
 }
 
@@ -156,6 +162,7 @@ impl<P: Problem> Search<'_, P> {
         };
         let answer = match reply {
             Reply::Answer(answer) => Some(answer),
+            Reply::Unjudged if made.needs_answer && self.oracle.is_some() => return Ok(None),
             Reply::Unjudged => {
                 debug!("case {} is unjudged: no answer for {}", made.index, made.case.size_label());
                 None
@@ -167,7 +174,7 @@ impl<P: Problem> Search<'_, P> {
             }
         };
         if let Some((class, refused)) = made.drawn {
-            tally.record_draw(self.problem, &made.case, class, refused);
+            tally.record_draw(self.problem, &made.case, (class, refused), answer.is_some());
         }
         let (mut failures, mut slowest) = (Vec::new(), Duration::ZERO);
         let mut is_compared = answer.is_some();

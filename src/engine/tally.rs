@@ -31,6 +31,10 @@ pub struct Tally {
     pub asked_at_limits: u64,
     /// The greatest value of each of [`Problem::size_limits`].
     pub sizes: Vec<u64>,
+    /// The same among the cases that had an answer.
+    pub judged_sizes: Vec<u64>,
+    /// Within those, where an input holds several.
+    pub test_cases: u64,
     pub by_reference: [u64; 3],
     pub by_answer: [u64; ANSWER_KINDS.len()],
     commonest_answer: Majority,
@@ -48,8 +52,8 @@ impl Tally {
         &mut self,
         problem: &P,
         case: &P::Case,
-        asked: Class,
-        refused: Refused,
+        (asked, refused): (Class, Refused),
+        has_answer: bool,
     ) {
         let extent = problem.extent(case, asked);
         if problem.has_size_classes() {
@@ -61,18 +65,17 @@ impl Tally {
             // The second hash spreads the first evenly, which the estimate needs.
             let hash = FxBuildHasher.hash_one(case);
             self.distinct.add(BuildHasherDefault::<DefaultHasher>::default().hash_one(hash));
-            self.raise_sizes(&extent.sizes);
+            raise_each(&mut self.sizes, &extent.sizes);
+            if has_answer {
+                raise_each(&mut self.judged_sizes, &extent.sizes);
+                self.test_cases += problem.test_cases(case).unwrap_or(0) as u64;
+            }
         }
     }
 
     fn add_refused(&mut self, more: Refused) {
         self.refused.by_rule += more.by_rule;
         self.refused.by_validator += more.by_validator;
-    }
-
-    fn raise_sizes(&mut self, sizes: &[u64]) {
-        self.sizes.resize(self.sizes.len().max(sizes.len()), 0);
-        self.sizes.iter_mut().zip(sizes).for_each(|(most, &size)| *most = size.max(*most));
     }
 
     pub fn record_trial(&mut self, case: &impl Case, trial: &Trial) {
@@ -150,6 +153,11 @@ fn answer_kind(output: &Output) -> usize {
     named.or_else(|| word.parse().ok().map(of_number)).unwrap_or(ANSWER_KINDS.len() - 1)
 }
 
+fn raise_each(greatest: &mut Vec<u64>, sizes: &[u64]) {
+    greatest.resize(greatest.len().max(sizes.len()), 0);
+    greatest.iter_mut().zip(sizes).for_each(|(most, &size)| *most = size.max(*most));
+}
+
 fn add_each(totals: &mut [u64], more: &[u64]) {
     totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
 }
@@ -170,7 +178,9 @@ impl Counters for Tally {
         add_each(&mut self.by_answer, &later.by_answer);
         self.asked_at_limits += later.asked_at_limits;
         self.add_refused(later.refused);
-        self.raise_sizes(&later.sizes);
+        raise_each(&mut self.sizes, &later.sizes);
+        raise_each(&mut self.judged_sizes, &later.judged_sizes);
+        self.test_cases += later.test_cases;
         self.distinct.absorb(later.distinct);
         self.commonest_answer.absorb(later.commonest_answer);
         if later.largest_judged.0 > self.largest_judged.0 {

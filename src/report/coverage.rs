@@ -50,7 +50,14 @@ pub fn rows(searched: &Searched) -> Vec<(&'static str, String)> {
         "too slow for the reference"
     };
     let mut rows = vec![
-        ("inputs", one(distinct, tally.distinct.count().min(cases))),
+        (
+            "inputs",
+            one(
+                if searched.is_exhaustive { "in all, and each was tried" } else { distinct },
+                tally.distinct.count().min(cases),
+            ),
+        ),
+        ("test cases", one("within the judged inputs", tally.test_cases)),
         ("sizes", list(&mut Class::NAMES.into_iter().zip(tally.by_class), &plain)),
         ("judged by", list(judges, &|name, count| format!("{name} {}", grouped(count)))),
         (

@@ -37,7 +37,7 @@ fn tests(outcome: &Outcome, commands: &Commands) -> Vec<(String, TestCaseStatus)
     let is_about = |finding: &Finding, stored: &Path| match &finding.origin {
         Origin::Saved => finding.path.as_deref() == Ok(stored),
         Origin::File(path) => path == stored,
-        Origin::Generated { .. } | Origin::Guided { .. } => false,
+        _ => false,
     };
     for stored in outcome.stored() {
         let finding = outcome.findings().iter().find(|finding| is_about(finding, &stored.path));

@@ -141,6 +141,8 @@ fn headline(finding: &Finding) -> String {
     let place = match (&finding.origin, &finding.path) {
         (Origin::Generated { seed, index }, _) => format!("on case {index} of seed {seed}"),
         (Origin::Guided { seed, .. }, _) => format!("on a guided case of seed {seed}"),
+        (Origin::Packed { seed }, _) => format!("on a packed case of seed {seed}"),
+        (Origin::Listed, _) => "on one of the problem's few inputs".to_owned(),
         (Origin::File(path), _) => format!("on {}", safe(path.display())),
         (Origin::Saved, path) => {
             format!(

@@ -28,10 +28,11 @@ impl<P: Problem> Session<'_, P> {
         let mut searched = Searched::new(judge, plan);
         let outcome = self.run(&mut || {
             let (start, deadline) = (self.clock.now(), plan.deadline(self.clock));
-            let hit = self.first_numbered_hit(judge, plan, deadline, &mut searched.tally);
+            // Only a case with a number can be printed again.
+            let hit = self.first_new_hit(judge, (plan, false), deadline, &mut searched);
             searched.elapsed = self.clock.now() - start;
             if let Some(hit) = hit? {
-                self.report_numbered(judge, hit, plan, deadline, &mut searched);
+                self.report_new(judge, hit, plan, deadline, &mut searched);
                 return Ok(self.doubts(judge, plan, &searched));
             }
             let index = searched.tally.slowest_index.context("no case could be timed")?;

@@ -66,6 +66,8 @@ pub struct Searched {
     pub cost: Option<Cost>,
     /// The seed would not find the same cases again.
     pub is_unrepeatable: bool,
+    /// Every input that the problem has was tried.
+    pub is_exhaustive: bool,
 }
 
 /// Of cases that are in files.
@@ -286,6 +288,12 @@ pub enum Origin {
         iters: u64,
         needs_corpus: bool,
     },
+    /// An input of many tiny test cases.
+    Packed {
+        seed: u64,
+    },
+    /// One of all the inputs that the problem has.
+    Listed,
     /// A sample, or the input given to `shrink`.
     File(PathBuf),
     /// A case of the corpus.

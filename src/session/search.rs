@@ -1,15 +1,17 @@
 //! The search: stored cases, numbered ones, and then guided ones, which come last so as not to disturb those.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::outcome::{Origin, Outcome, Searched, Work};
+use super::stages::{PACKED_SHARES, USUAL_SHARES};
 use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Checker, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Oracle, Plan, Problem, Search,
-    Size, Tally,
+    Cases, Checker, Class, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Listed, Oracle,
+    Packs, Plan, Problem, Search, Size, Tally,
 };
 use crate::events::{Event, Events};
 use crate::warning::Warning;
@@ -20,12 +22,19 @@ const STORED_SHARE: f64 = 0.5;
 const LEAST_NUMBERED_TIME: Duration = Duration::from_millis(100);
 /// A shorter search is taken to be a quick look, which is not worth a second build to guide it.
 const FEWEST_GUIDED_ITERS: u64 = 1_000;
-/// In less, that build alone could overrun the guided share of the time.
-const LEAST_GUIDED_TIME: Duration = Duration::from_secs(20);
+/// The same for a search for a time.
+const LEAST_GUIDED_TIME: Duration = Duration::from_secs(10);
 /// Guided cases are one for this many numbered ones, or get this fraction of the time.
 const GUIDED_PART: u32 = 4;
 /// A longer stored case is no parent of guided ones, and so is not read.
 const LONGEST_PARENT: u64 = 128 << 10;
+/// A problem with at most this many inputs has each tried once, in at most this share of the time.
+const MOST_LISTED: usize = 5_000;
+const LISTED_SHARE: f64 = 0.8;
+/// Of the small cases' time, what comes before their packs.
+const UNPACKED_SHARE: f64 = 0.15;
+
+pub(super) type Found<C> = (Hit<C>, Origin);
 
 impl<P: Problem> Session<'_, P> {
     /// Up to the first failure. The saved cases are left out if `fresh`.
@@ -39,6 +48,9 @@ impl<P: Problem> Session<'_, P> {
         let mut searched = Searched::new(judge, plan);
         let outcome = self.run(&mut || {
             let deadline = plan.deadline(self.clock);
+            if let (Some(oracle), Some(time)) = (judge.oracle, plan.time) {
+                oracle.fit_into(time);
+            }
             let stored = &mut searched.stored;
             self.run_stored(judge, fresh, deadline.share(STORED_SHARE), deadline, stored)?;
             searched.finding = stored.findings.pop();
@@ -63,14 +75,14 @@ impl<P: Problem> Session<'_, P> {
         searched: &mut Searched,
     ) -> Result<()> {
         let numbered_end = numbered_deadline(deadline, guide.is_some());
-        let hit = self.first_numbered_hit(judge, plan, numbered_end, &mut searched.tally)?;
+        let found = self.first_new_hit(judge, (plan, true), numbered_end, searched)?;
         searched.is_unrepeatable = !self.problem.is_repeatable()?;
-        if let Some(hit) = hit {
-            self.report_numbered(judge, hit, plan, deadline, searched);
+        if let Some(found) = found {
+            self.report_new(judge, found, plan, deadline, searched);
             return Ok(());
         }
         doubts::require_comparisons(judge, &searched.tally)?;
-        let Some(guide) = guide else { return Ok(()) };
+        let Some(guide) = guide.filter(|_| !searched.is_exhaustive) else { return Ok(()) };
         let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
         let entrants = [Entrant::new(judge.candidate)];
         let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
@@ -92,30 +104,57 @@ impl<P: Problem> Session<'_, P> {
         Search { problem: self.problem, oracle, checker, entrants, deadline, events: self.events }
     }
 
-    pub(super) fn first_numbered_hit(
+    /// Numbered cases, and in a search that only its time ends, those that have no number.
+    pub(super) fn first_new_hit(
         &self,
         judge: &Judge<'_, P::Case>,
-        plan: &Plan,
+        (plan, takes_unnumbered): (&Plan, bool),
         deadline: Deadline<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Hit<P::Case>>> {
+        searched: &mut Searched,
+    ) -> Result<Option<Found<P::Case>>> {
         self.events.emit(Event::Searching { total: plan.total() });
+        let (problem, seed, tally) = (self.problem, plan.seed, &mut searched.tally);
         let entrants = [Entrant::new(judge.candidate)];
-        self.in_stages(plan, deadline, |stage, deadline| {
-            let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
-            Ok(search.next_hits(&stage.cases, &mut stage.positions, tally)?.pop())
+        let mut first_hit =
+            |cases: &dyn Cases<P::Case>, positions: &mut Range<u64>, deadline: Deadline<'_>| {
+                let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
+                anyhow::Ok(search.next_hits(cases, positions, tally)?.pop())
+            };
+        let is_free = takes_unnumbered && self.has_stages(plan) && plan.iters.is_none();
+        if let Some(inputs) = is_free.then(|| problem.all_inputs(MOST_LISTED)).flatten() {
+            let mut positions = 0..inputs.len() as u64;
+            let listed = Listed { problem, inputs };
+            if let Some(hit) = first_hit(&listed, &mut positions, deadline.share(LISTED_SHARE))? {
+                return Ok(Some((hit, Origin::Listed)));
+            }
+            if positions.is_empty() {
+                searched.is_exhaustive = true;
+                return Ok(None);
+            }
+        }
+        let mut packs = (is_free && problem.can_pack()).then_some(0..u64::from(u32::MAX));
+        let shares = if packs.is_some() { PACKED_SHARES } else { USUAL_SHARES };
+        self.in_stages(plan, shares, deadline, |stage, deadline| {
+            let packs = packs.as_mut().filter(|_| stage.cases.only == Some(Class::Small));
+            let end = if packs.is_some() { deadline.share(UNPACKED_SHARE) } else { deadline };
+            if let Some(hit) = first_hit(&stage.cases, &mut stage.positions, end)? {
+                let origin = Origin::Generated { seed, index: hit.index };
+                return Ok(Some((hit, origin)));
+            }
+            let Some(positions) = packs else { return Ok(None) };
+            let hit = first_hit(&Packs { problem, seed }, positions, deadline)?;
+            Ok(hit.map(|hit| (hit, Origin::Packed { seed })))
         })
     }
 
-    pub(super) fn report_numbered(
+    pub(super) fn report_new(
         &self,
         judge: &Judge<'_, P::Case>,
-        hit: Hit<P::Case>,
+        (hit, origin): Found<P::Case>,
         plan: &Plan,
         deadline: Deadline<'_>,
         searched: &mut Searched,
     ) {
-        let origin = Origin::Generated { seed: plan.seed, index: hit.index };
         let finding = self.shrink_and_save(judge, hit.case, hit.failure, origin, deadline);
         if !deadline.has_passed() {
             searched.cost = self.cost_of_time_out(judge, plan, &finding);
@@ -161,7 +200,9 @@ impl<P: Problem> Session<'_, P> {
             None => {
                 let mut all =
                     doubts::of_trials(&searched.tally, &searched.guided, judge.oracle.is_some());
-                all.extend(doubts::of_search(self.problem, plan, &searched.tally));
+                if !searched.is_exhaustive {
+                    all.extend(doubts::of_search(self.problem, plan, &searched.tally));
+                }
                 all
             }
         }

@@ -10,8 +10,13 @@ use super::Session;
 use crate::engine::{Class, Deadline, Numbered, Plan, Problem, Shard, Size};
 
 /// The share of each class, of the time that is left when it starts.
-const SHARES: [(Class, f64); 4] =
+pub type Shares = [(Class, f64); 4];
+
+pub const USUAL_SHARES: Shares =
     [(Class::Small, 0.35), (Class::Medium, 0.3), (Class::Large, 0.3), (Class::Max, 1.0)];
+/// Where the small cases' time is for packs of them too.
+pub const PACKED_SHARES: Shares =
+    [(Class::Small, 0.55), (Class::Medium, 0.2), (Class::Large, 0.3), (Class::Max, 1.0)];
 
 pub struct Stage<'a, P> {
     pub cases: Numbered<'a, P>,
@@ -24,6 +29,7 @@ impl<P: Problem> Session<'_, P> {
     pub(super) fn in_stages<T>(
         &self,
         plan: &Plan,
+        shares: Shares,
         deadline: Deadline<'_>,
         mut run: impl FnMut(&mut Stage<'_, P>, Deadline<'_>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
@@ -34,7 +40,7 @@ impl<P: Problem> Session<'_, P> {
         if !self.has_stages(plan) {
             return run(&mut stage(None), deadline);
         }
-        let mut stages = SHARES.map(|(class, share)| (stage(Some(class)), share));
+        let mut stages = shares.map(|(class, share)| (stage(Some(class)), share));
         // Where `--iters` ends the last stages early, their time goes back to the first.
         while !deadline.has_passed() && stages.iter().any(|(stage, _)| !stage.positions.is_empty())
         {
@@ -48,7 +54,7 @@ impl<P: Problem> Session<'_, P> {
         Ok(None)
     }
 
-    fn has_stages(&self, plan: &Plan) -> bool {
+    pub(super) fn has_stages(&self, plan: &Plan) -> bool {
         let is_whole = plan.size == Size::Mixed && plan.shard == Shard::WHOLE;
         !P::IS_BUILT_IN && plan.time.is_some() && is_whole && self.problem.has_size_classes()
     }

@@ -7,6 +7,8 @@ use crate::engine::Dice;
 /// the same details at every length, so that the lengths form a family.
 pub type Sequence = (&'static str, fn(usize, Range, &mut Dice) -> Option<Vec<i128>>);
 
+pub const THUE_MORSE: &str = "the Thue–Morse word";
+
 pub const SEQUENCES: [Sequence; 19] = [
     ("1, 2, 3, and so on", |length, range, _| from_start(length, range, |at| at)),
     ("all the greatest value", |length, (_, high), _| Some(vec![high; length])),
@@ -28,7 +30,7 @@ pub const SEQUENCES: [Sequence; 19] = [
     ("keys that collide in CPython's dict", |length, range, _| {
         collisions::for_cpython(length, range, false)
     }),
-    ("the Thue–Morse word", |length, range, dice| {
+    (THUE_MORSE, |length, range, dice| {
         two_values(length, range, dice, |at| at.count_ones() % 2 == 1)
     }),
     ("an arithmetic progression", progression),

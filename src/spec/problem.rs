@@ -1,5 +1,6 @@
 //! A spec as a problem for the engine.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
@@ -133,6 +134,31 @@ impl Problem for SpecProblem {
     fn generate_smaller(&self, draw: &mut Draw, than: &Document) -> Result<Option<Document>> {
         let scale = Scale::below(than.elements(), &mut draw.dice);
         let (document, _) = self.generator.generate(&self.spec, draw, scale)?;
+        Ok(self.objection(&document)?.is_none().then_some(document))
+    }
+
+    fn all_inputs(&self, most: usize) -> Option<Vec<Document>> {
+        self.generators.is_empty().then(|| self.generator.list_all(&self.spec, most))?
+    }
+
+    fn test_cases(&self, document: &Document) -> Option<usize> {
+        self.spec.layout.test_cases().map(|(axis, _)| document.instances(axis))
+    }
+
+    fn with_test_cases(&self, document: &Document, kept: Range<usize>) -> Option<Document> {
+        document.with_test_cases(kept).filter(|part| self.is_valid(part).unwrap_or(false))
+    }
+
+    fn can_pack(&self) -> bool {
+        self.generators.is_empty() && self.spec.layout.test_cases().is_some()
+    }
+
+    fn packed(&self, draw: &mut Draw) -> Result<Option<Document>> {
+        let scale = Scale::packed(draw);
+        // Numbered cases are the ones to say that a spec cannot be satisfied.
+        let Ok((document, _)) = self.generator.generate(&self.spec, draw, scale) else {
+            return Ok(None);
+        };
         Ok(self.objection(&document)?.is_none().then_some(document))
     }
 

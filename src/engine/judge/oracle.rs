@@ -1,6 +1,7 @@
 //! Where expected answers come from.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
 use log::debug;
@@ -89,6 +90,11 @@ impl<C: Case> Oracle<C> {
         for_shrinking: Option<BoxedSolver<C>>,
     ) -> Self {
         Self { fallback: Some((affordable, fallback)), for_shrinking, ..Self::single(trusted) }
+    }
+
+    /// Makes it give up sooner on slow cases, if the search is short.
+    pub fn fit_into(&self, search_time: Duration) {
+        self.slow_cases.iter().for_each(|slow_cases| slow_cases.fit_into(search_time));
     }
 
     pub fn names(&self) -> Vec<&str> {

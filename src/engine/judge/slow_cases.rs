@@ -23,6 +23,9 @@ const PROBING: Duration = Duration::from_secs(3);
 /// A slow run this brief may be the machine's hiccup, and is cheap to repeat.
 const DOUBTFUL: Duration = Duration::from_millis(250);
 
+/// A search that is shorter than this has its waits and its probing cut in proportion.
+const UNHURRIED_SEARCH: Duration = Duration::from_secs(30);
+
 pub struct SlowCases {
     limit: Duration,
     start: Instant,
@@ -37,9 +40,16 @@ struct Experience {
     /// Slow, but finished. These are skipped only while the allowance is used up.
     slow: Vec<Vec<u8>>,
     spent: Duration,
+    /// How long the search is to take, if it is for a time.
+    search_time: Option<Duration>,
 }
 
 impl Experience {
+    fn scaled(&self, allowance: Duration) -> Duration {
+        let time = self.search_time.map_or(UNHURRIED_SEARCH, |time| time.min(UNHURRIED_SEARCH));
+        allowance.mul_f64(time.div_duration_f64(UNHURRIED_SEARCH))
+    }
+
     fn is_new(&self, case: &[u8], at: usize) -> bool {
         case[at] > self.largest_quick.get(at).copied().unwrap_or(0)
     }
@@ -64,6 +74,10 @@ impl SlowCases {
         Self { limit, start: Instant::now(), experience: RwLock::default() }
     }
 
+    pub fn fit_into(&self, search_time: Duration) {
+        self.experience.write().expect("no holder panics").search_time = Some(search_time);
+    }
+
     /// How long to wait for this case, or `None` to skip it.
     pub fn for_case(&self, magnitudes: &[u8]) -> Option<Duration> {
         let known = self.experience.read().expect("no holder panics");
@@ -79,10 +93,10 @@ impl SlowCases {
                 return None;
             } else if known.has_new(magnitudes) {
                 let probe = self.limit.min(SHORTEST_WAIT + 2 * quickest);
-                return (known.spent < share + PROBING).then_some(probe);
+                return (known.spent < share + known.scaled(PROBING)).then_some(probe);
             }
         }
-        let wait = LONGEST_WAIT / 2u32.saturating_pow(known.too_slow.len() as u32);
+        let wait = known.scaled(LONGEST_WAIT) / 2u32.saturating_pow(known.too_slow.len() as u32);
         // Until it has answered once, nothing is known of how long it takes to start.
         let least = known
             .quickest
@@ -154,6 +168,15 @@ mod tests {
         cases.learn(vec![50, 50], 1, LIMIT, true);
         assert_eq!(cases.for_case(&[50, 50]), None);
         assert!(cases.for_case(&[50, 49]).is_some());
+    }
+
+    #[test]
+    fn a_short_search_waits_less_once_the_reference_has_answered() {
+        let cases = SlowCases::new(LIMIT);
+        cases.fit_into(UNHURRIED_SEARCH / 4);
+        assert_eq!(cases.for_case(&[40]), Some(LIMIT));
+        cases.learn(vec![5], 1, QUICK, false);
+        assert_eq!(cases.for_case(&[40]), Some(LONGEST_WAIT / 4));
     }
 
     #[test]

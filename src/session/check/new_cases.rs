@@ -10,7 +10,7 @@ use crate::engine::{
 use crate::events::Event;
 use crate::helpers::NoInputs;
 use crate::session::search::{guided_origin, numbered_deadline};
-use crate::session::stages::Stage;
+use crate::session::stages::{Stage, USUAL_SHARES};
 use crate::session::table::{self, Vote};
 use crate::session::{Checked, Origin};
 use crate::text::excerpt;
@@ -51,7 +51,7 @@ impl<P: Problem> Check<'_, P> {
             let deadline = self.plan.deadline(stopwatch);
             let mut new_cases = NewCases { check: self, checked, reaches, stopwatch, doubted: 0 };
             let numbered_end = numbered_deadline(deadline, self.session.is_guided(self.plan));
-            self.session.in_stages(self.plan, numbered_end, |stage, deadline| {
+            self.session.in_stages(self.plan, USUAL_SHARES, numbered_end, |stage, deadline| {
                 new_cases.run_numbered(stage, deadline).map(|()| None::<()>)
             })?;
             new_cases.run_guided(deadline)

@@ -2,6 +2,7 @@
 
 use super::Sampler;
 use super::picker::{Picker, ValueStyle};
+use super::sizes::THUE_MORSE_LENGTH;
 use crate::document::{Int, Place, VarId};
 use crate::engine::Class;
 use crate::shapes::SEQUENCES;
@@ -63,6 +64,9 @@ impl Sampler<'_> {
         column.pickers = (0..kinds)
             .map(|_| Picker::draw(self.style, range, rows, (var, neighbour.is_some()), &mut dice))
             .collect();
+        if self.aims_at_hashes() && vars[var].hints.index_into.is_some() {
+            column.pickers = vec![Picker::halves_of(THUE_MORSE_LENGTH)];
+        }
         // At the limits, a lone number is often a size too, though the text does not show it.
         let is_lone = rows == 1 && self.scale.class == Class::Max && self.failures == 0;
         let has_own_style = matches!(
@@ -100,7 +104,12 @@ impl Sampler<'_> {
     pub(super) fn propose_sequence(&mut self, column: &mut Column, is_first: bool, case: Place) {
         let (var, ValueStyle::Shaped(turn)) = (column.var, self.style) else { return };
         let (length, range) = (self.document.span(var, case).len(), self.choices(var));
-        if length < SHORTEST_SHAPED || range.is_empty() || self.strategy.vars[var].is_size {
+        let is_a_query = self.aims_at_hashes() && self.layout.vars[var].hints.index_into.is_some();
+        if is_a_query
+            || length < SHORTEST_SHAPED
+            || range.is_empty()
+            || self.strategy.vars[var].is_size
+        {
             return;
         }
         let (mut own, mut shared) = (

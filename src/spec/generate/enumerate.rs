@@ -3,7 +3,7 @@
 use super::strategy::Strategy;
 use super::{Generator, Sampler, Scale};
 use crate::document::{ABSENT, Axis, AxisId, Document, Int, Kind, Layout, TOP, Var, VarId};
-use crate::engine::{Case, Class, Dice, Enumeration, Pass};
+use crate::engine::{Case, Dice, Enumeration, Pass};
 use crate::spec::Spec;
 use crate::spec::bounds::Bounds;
 use crate::spec::interval::Interval;
@@ -26,12 +26,15 @@ pub(super) struct Enumerator {
     capped: bool,
     /// An input that may have few enough elements was passed over for its many empty rows.
     pub is_partial: bool,
+    /// An input was passed over for having too many elements.
+    pub is_cut: bool,
 }
 
 struct Listing {
     inputs: Vec<Document>,
     is_capped: bool,
     is_partial: bool,
+    is_cut: bool,
 }
 
 fn is_always_printed(var: &Var) -> bool {
@@ -119,6 +122,7 @@ impl Enumerator {
         // Lengths are choices but not elements, and there are never more of them than of rows.
         if self.position > 2 * self.most_elements + 2 {
             self.is_partial |= document.elements() <= self.most_elements as u64;
+            self.is_cut = true;
             return None;
         }
         let (options, capped) =
@@ -180,19 +184,22 @@ impl Generator {
             most_elements,
             capped: false,
             is_partial: false,
+            is_cut: false,
         };
         let (mut inputs, mut work, mut dice) = (Vec::new(), 0, Dice::new(0, 0));
         let most_work =
             (WORK_PER_INPUT * most_inputs as u64).clamp(WORK_PER_TRY / 50, WORK_PER_TRY);
         loop {
-            let scale =
-                Scale { class: Class::Small, reach: 0, turn: 0, bytes: None, fraction: None };
+            let scale = Scale::small(0, 0);
             let mut sampler =
                 Sampler::new(spec, &self.strategy, &mut dice, scale, Some(&mut enumerator));
             let is_valid = sampler.case_with_retries(TOP, 0).is_ok();
             work += sampler.work;
-            if is_valid && sampler.document.elements() <= most_elements as u64 {
-                inputs.push(sampler.document);
+            let document = sampler.document;
+            if document.elements() > most_elements as u64 {
+                enumerator.is_cut = true;
+            } else if is_valid {
+                inputs.push(document);
             }
             if inputs.len() > most_inputs || work > most_work {
                 return None;
@@ -203,9 +210,22 @@ impl Generator {
                     inputs,
                     is_capped: enumerator.capped,
                     is_partial: enumerator.is_partial,
+                    is_cut: enumerator.is_cut,
                 });
             }
         }
+    }
+
+    /// Every input that the spec allows, the simplest first. `None` if there are over `most_inputs`.
+    pub fn list_all(&self, spec: &Spec, most_inputs: usize) -> Option<Vec<Document>> {
+        let is_narrow = |domain: &Interval| domain.high - domain.low < most_inputs as Int;
+        // Values beyond a cap would be listed too.
+        if spec.capped != spec.domains || !spec.domains.iter().all(is_narrow) {
+            return None;
+        }
+        let listing = self.list(spec, HOPELESS_ELEMENTS as usize, most_inputs, most_inputs)?;
+        let is_whole = !listing.is_capped && !listing.is_partial && !listing.is_cut;
+        Some(listing.inputs).filter(|inputs| is_whole && !inputs.is_empty())
     }
 
     pub fn enumerate<'a>(
@@ -228,7 +248,7 @@ impl Generator {
                 .map_while(|&width| all(width))
                 .take(if narrowest.1.is_capped { 2 } else { 0 })
                 .last();
-            let (width, Listing { inputs, is_capped: capped, is_partial }) =
+            let (width, Listing { inputs, is_capped: capped, is_partial, .. }) =
                 wider.unwrap_or(narrowest);
             // A failure that needs values beyond the cap may have smaller ones beyond it too.
             let is_within = |(var, column): (VarId, &Vec<Int>)| {

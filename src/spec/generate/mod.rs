@@ -254,11 +254,10 @@ impl<'a> Sampler<'a> {
         let is_allowed = length <= most - self.document.instances(axis) as Int
             && self.work < MOST_WORK
             && (self.enumerator.is_none() || self.least_elements(axis, length) <= most);
-        if !is_allowed
-            && self.may_stay_empty(axis, length, most)
-            && let Some(enumerator) = &mut self.enumerator
-        {
-            enumerator.is_partial = true;
+        let is_partial = !is_allowed && self.may_stay_empty(axis, length, most);
+        if let Some(enumerator) = &mut self.enumerator {
+            enumerator.is_partial |= is_partial;
+            enumerator.is_cut |= !is_allowed;
         }
         self.work += 1 + if is_allowed { length as u64 } else { 0 };
         is_allowed.then_some(length as usize).ok_or(None)
@@ -294,8 +293,8 @@ impl<'a> Sampler<'a> {
             .filter_map(|fold| Some((fold, self.target(&Expr::Fold(fold), parent)?)))
             .collect();
         let mut dice = self.recipe(3 * layout.vars.len()).0;
-        let is_even =
-            self.scale.class >= Class::Large && self.enumerator.is_none() && !dice.one_in(4);
+        let is_even = self.scale.test_cases.is_some()
+            || self.scale.class >= Class::Large && self.enumerator.is_none() && !dice.one_in(4);
         // A worst case hurts most when every case is one.
         let are_alike = self.scale.class >= Class::Large && dice.one_in(2);
         let (outer_shares, all_bytes) = (self.shares.len(), self.bytes_allowed);
@@ -332,6 +331,9 @@ impl<'a> Sampler<'a> {
             self.shares.truncate(outer_shares);
             if !are_alike {
                 self.vary_recipe();
+            }
+            if self.scale.test_cases.is_some() {
+                self.style = ValueStyle::draw(self.scale, self.dice);
             }
             if result.is_err() {
                 break;

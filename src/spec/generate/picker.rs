@@ -71,6 +71,8 @@ enum Window {
     Uniform,
     AnyMagnitude,
     Ends,
+    /// The first and last positions of a word of this length, and of its halves.
+    Halves(Int),
 }
 
 /// How a value depends on the earlier ones of its column.
@@ -96,6 +98,10 @@ impl Picker {
     pub const UNIFORM: Self = Self { window: Window::Uniform, pattern: Pattern::Independent };
 
     pub const GREATEST: Self = Self { window: Window::Top(0), ..Self::UNIFORM };
+
+    pub fn halves_of(length: Int) -> Self {
+        Self { window: Window::Halves(length), ..Self::UNIFORM }
+    }
 
     /// For `length` values in `range`. `has_neighbour` says that another number comes just before each.
     pub fn draw(
@@ -170,6 +176,7 @@ impl Picker {
             Window::Uniform => "random",
             Window::AnyMagnitude => "of any magnitude",
             Window::Ends => "at the ends of its range",
+            Window::Halves(_) => "at the ends and the middle",
         };
         let pattern = match self.pattern {
             Pattern::Independent | Pattern::Palette(NOTABLE_PALETTE) => "",
@@ -231,6 +238,10 @@ impl Picker {
                 simplest - dice.wide_magnitude(0, simplest - low)
             }
             Window::AnyMagnitude => simplest + dice.wide_magnitude(0, high - simplest),
+            Window::Halves(length) => {
+                let middle = length / 2 + dice.pick(&[-1, 0, 0, 1, 1]);
+                dice.pick(&[low, high, middle]).clamp(low, high)
+            }
             Window::Ends => dice.pick(&[low, high, low, high, simplest]),
         }
     }

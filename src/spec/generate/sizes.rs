@@ -6,6 +6,7 @@ use super::strategy::Strategy;
 use crate::document::{AxisId, AxisKind, Int, Kind, Op, ROOT, Var, VarId};
 use crate::engine::{Class, Dice, Draw};
 use crate::input::MAX_INPUT_BYTES;
+use crate::shapes::{SEQUENCES, THUE_MORSE};
 use crate::spec::Spec;
 use crate::spec::bounds::{self, least_bytes};
 use crate::spec::interval::Interval;
@@ -16,7 +17,15 @@ pub const SHRINKING_ATTEMPTS: usize = 10;
 /// The size of the largest cases, when a spec's limits go beyond what an input may be.
 pub const BYTES_WHEN_UNLIMITED: Int = 16 << 20;
 const USUAL_MOST_BYTES: Int = 8 << 20;
+const SMALL_BYTES: Int = 3_000;
 const FEW_ELEMENTS: u64 = 60;
+/// The halves of this word collide in every polynomial hash modulo 2⁶⁴, and so do it and its reverse.
+pub const THUE_MORSE_LENGTH: Int = 2_048;
+/// Few enough for a brute force to answer on that word.
+const FEW_QUERIES: Int = 40;
+/// In test cases.
+const SHORTEST_PACK: usize = 8;
+const LONGEST_PACK: usize = 512;
 
 #[derive(Clone, Copy)]
 pub struct Scale {
@@ -28,9 +37,28 @@ pub struct Scale {
     pub bytes: Option<Int>,
     /// For a smaller member of a case's family: what each count's excess over its least is multiplied by.
     pub fraction: Option<f64>,
+    /// How many test cases to pack into the input, as far as its limits allow.
+    pub test_cases: Option<usize>,
 }
 
 impl Scale {
+    pub fn small(reach: usize, turn: u64) -> Self {
+        Self { class: Class::Small, reach, turn, bytes: None, fraction: None, test_cases: None }
+    }
+
+    /// The first packs are short, so that a slow reference shows before it is given a long one.
+    pub fn packed(draw: &mut Draw) -> Self {
+        let count = (SHORTEST_PACK << (draw.turn / 2).min(16)).min(LONGEST_PACK);
+        let count =
+            if draw.dice.one_in(4) { draw.dice.any_magnitude(SHORTEST_PACK, count) } else { count };
+        let reach = draw.dice.pick(&[2, 3, 4, 4, 5, 6, 7, 9]);
+        Self {
+            bytes: Some(SMALL_BYTES * count as Int),
+            test_cases: Some(count),
+            ..Self::small(reach, u64::MAX)
+        }
+    }
+
     pub fn of(draw: &Draw) -> Self {
         Self {
             class: draw.class,
@@ -42,6 +70,7 @@ impl Scale {
                 && !draw.turn.is_multiple_of(8))
             .then_some(USUAL_MOST_BYTES),
             fraction: None,
+            test_cases: None,
         }
     }
 
@@ -54,6 +83,7 @@ impl Scale {
             reach: dice.any_magnitude(1, elements.clamp(1, FEW_ELEMENTS) as usize),
             turn: u64::MAX - dice.below(1 << 16) as u64,
             fraction: None,
+            test_cases: None,
             bytes: is_large
                 .then(|| dice.wide_magnitude(Int::from(elements) / 4, 8 * Int::from(elements))),
         }
@@ -66,7 +96,7 @@ impl Scale {
 
     pub(super) fn bytes(self, strategy: &Strategy, dice: &mut Dice) -> Int {
         self.bytes.unwrap_or_else(|| match self.class {
-            Class::Small => 3_000,
+            Class::Small => SMALL_BYTES,
             Class::Medium => 6_000,
             Class::Large => dice.any_magnitude(4_000, 250_000) as Int,
             Class::Max if strategy.most_bytes > MAX_INPUT_BYTES as Int => BYTES_WHEN_UNLIMITED,
@@ -127,6 +157,10 @@ impl Sampler<'_> {
             .any(|axis| axis.role == AxisKind::Cases && axis.count.mentions(var));
         let is_per_row = self.layout.axes[self.layout.vars[var].axis].role != AxisKind::Cases;
         let class = self.class_now();
+        let is_outermost = self.layout.vars[var].axis == ROOT;
+        if let Some(count) = self.scale.test_cases.filter(|_| counts_cases && is_outermost) {
+            return Interval::point((count as Int >> self.failures.min(64)).clamp(low, high));
+        }
         let reach = match class {
             // A spec that no tiny input satisfies gets more room with each failure.
             _ if self.failures >= SHRINKING_ATTEMPTS => {
@@ -165,6 +199,11 @@ impl Sampler<'_> {
                 );
             }
             (Class::Small, _) => return Interval::new(low, self.scale.part(low, top)),
+            (Class::Large, _) if self.aims_at_hashes() && self.is_first_length(var) => {
+                return Interval::point(self.scale.part(low, THUE_MORSE_LENGTH.clamp(low, high)));
+            }
+            (Class::Large, _) if self.aims_at_hashes() && counts_cases => low,
+            (Class::Large, _) if self.aims_at_hashes() => FEW_QUERIES,
             (Class::Medium, _) if lot == 0 => {
                 dice.near_power_of_two(0, top.clamp(0, 1 << 20) as usize) as Int
             }
@@ -206,6 +245,20 @@ impl Sampler<'_> {
             _ => rows >> dice.pick(&[0, 1, 2, 3, rows.max(1).ilog2() / 2]),
         };
         Interval::point(self.scale.part(low, wanted.clamp(low, high)))
+    }
+
+    /// Whether this is the large case whose string is the Thue–Morse word, with queries that fit it.
+    pub(super) fn aims_at_hashes(&self) -> bool {
+        let has_a_string = self.layout.vars.iter().any(|var| var.kind == Kind::Character);
+        let is_its_turn = matches!(self.style, ValueStyle::Shaped(turn)
+            if SEQUENCES[(turn % SEQUENCES.len() as u64) as usize].0 == THUE_MORSE);
+        self.scale.class == Class::Large && self.failures == 0 && has_a_string && is_its_turn
+    }
+
+    /// Whether it is the length of the first string or array.
+    fn is_first_length(&self, var: VarId) -> bool {
+        let first = self.layout.axes.iter().find(|axis| axis.role == AxisKind::Array);
+        first.is_some_and(|axis| axis.count.mentions(var))
     }
 
     /// Whether it is the length of a string that comes after another.
