@@ -37,6 +37,8 @@ const FIRST_POOL_SHARE: f64 = 0.4;
 /// What can be learnt of the program under test.
 pub trait Guide: Sync {
     fn dictionary(&self) -> Dictionary;
+    /// Builds what watching needs.
+    fn prepare(&self);
     /// `None` if it cannot be watched, or did not end by itself.
     fn trace(&self, input: &[u8]) -> Result<Option<Trace>>;
     /// The lines, in words, that hold none of these blocks.

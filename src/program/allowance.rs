@@ -63,6 +63,11 @@ pub fn for_sanitizers(built: &Built, time: Duration) -> Duration {
     if built.sanitized { time * SANITIZED_TIME_FACTOR } else { time }
 }
 
+/// A copy that a self-check runs is not on trial for its time or its memory.
+pub fn for_self_check(limits: Limits) -> Limits {
+    Limits::new(HELPER_TIME, limits.memory.max(HELPER_MEMORY), limits.output)
+}
+
 /// `flags` are exact; the problem's limits get the allowances.
 pub fn limits(built: &Built, role: Role, problem: StatedLimits, flags: StatedLimits) -> Limits {
     let scale =

@@ -16,7 +16,7 @@ impl Program {
         let marker = self.built.language.out_of_memory.as_bytes();
         let crashed = !finished.status.success();
         let ran_out = crashed && memchr::memmem::find(&finished.stderr, marker).is_some();
-        let Limits { time, asleep, memory, output } = self.limits;
+        let Limits { time, asleep, memory, output, .. } = self.limits;
         let (verdict, detail) = match finished.stop.or(ran_out.then_some(Stop::Memory)) {
             Some(Stop::Time) => (Verdict::TimeLimit, format!("over {time:?} of CPU time")),
             Some(Stop::Asleep) => (Verdict::TimeLimit, format!("asleep or blocked for {asleep:?}")),

@@ -5,6 +5,7 @@
 //! | `{tool}`, `{flags}` | the compiler or interpreter, and the user's flags for it |
 //! | `{source}`, `{out}`, `{includes}` | the source file, the build's folder, and `-I` for each header folder |
 //! | `{dialect}`, `{mode}` | one of the dialects; the judge's flags or the sanitizers' |
+//! | `{formats}` | for a widened copy, the flags that refuse a `printf` which no longer fits |
 //! | `{link}` | the entry's `link` words, left out if linking fails with them |
 //! | `{support}`, `{pipes}` | the folder of the warm server's files, and its descriptors |
 //! | `{stack}` | the entry's `large_stack`, on a system that needs it |
@@ -51,6 +52,10 @@ pub struct Language {
     /// Follows the judge's flags for a generator, validator or checker, which is mostly build time.
     pub helper_mode: Words,
     pub sanitize_mode: Words,
+    /// For a self-check. An overflow is reported and passed over, where the language can do that.
+    pub check_mode: Words,
+    /// Fills uninitialised variables with a pattern, and with zeros.
+    pub fill_modes: Option<[&'static str; 2]>,
     /// Reports each basic block and comparison to `guide/trace.c`, at addresses that never change.
     pub trace_mode: Words,
     /// A first line that is slow to compile, and how to precompile it from `{source}` into `{out}`.
@@ -129,6 +134,8 @@ pub const EXECUTABLE: Language = Language {
     helper_mode: &[],
     prelude: None,
     sanitize_mode: &[],
+    check_mode: &[],
+    fill_modes: None,
     trace_mode: &[],
     link: &[],
     large_stack: None,
@@ -149,7 +156,7 @@ const C: Language = Language {
     variables: &["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "MALLOC_PERTURB_"],
     version: &["--version"],
     compile: &[
-        "{tool}", "{dialect}", "{mode}", "-DONLINE_JUDGE", "-DBOJ", "{includes}", "-MD", "-MF", "{out}/deps",
+        "{tool}", "{dialect}", "{mode}", "{formats}", "-DONLINE_JUDGE", "-DBOJ", "{includes}", "-MD", "-MF", "{out}/deps",
         "{last_include}", "-o", "{out}/main", "-x", "{name}", "{source}", "-x", "none", "{link}", "{stack}", "{flags}", "-lm",
     ],
     dialects: &["-std=gnu11", "-std=gnu2x"],
@@ -160,6 +167,11 @@ const C: Language = Language {
         "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-fno-omit-frame-pointer",
         "-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR",
     ],
+    check_mode: &[
+        "-O1", "-g1", "-fsanitize=address,bounds,return,signed-integer-overflow,shift-exponent", "-fno-sanitize-recover=bounds",
+        "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS", "-D_GLIBCXX_SANITIZE_VECTOR",
+    ],
+    fill_modes: Some(["-ftrivial-auto-var-init=pattern", "-ftrivial-auto-var-init=zero"]),
     large_stack: Some("-Wl,-stack_size,0x20000000"),
     link: &["{static}", "{support}/fork_server.o"],
     warm: linked_server(&["{tool}", "-x", "c", "-O2", "-fPIC", "-c", "-o", "{support}/fork_server.o", "{support}/fork_server.c"]),
@@ -252,6 +264,7 @@ pub const LANGUAGES: &[Language] = &[
         dialects: &["--edition=2021", "--edition=2024"],
         judge_mode: &["-Copt-level=3"],
         sanitize_mode: &["-Copt-level=1", "-Cdebug-assertions", "-Coverflow-checks"],
+        check_mode: &["-Copt-level=1", "-Cdebug-assertions", "-Coverflow-checks"],
         link: &["-Ctarget-feature=+crt-static", "-Clink-arg={support}/fork_server.o"],
         warm: linked_server(&["cc", "-O2", "-fPIC", "-c", "-o", "{support}/fork_server.o", "{support}/fork_server.c"]),
         memory_allowance: (1, 16),

@@ -10,12 +10,12 @@ mod guide;
 mod jvm;
 pub mod language;
 mod machine;
-mod source;
+pub mod source;
 
 pub mod process;
 mod sanitizer;
 mod talk;
-mod traceback;
+pub mod traceback;
 pub mod warm;
 
 use std::ffi::OsString;
@@ -29,7 +29,7 @@ pub use self::allowance::{LimitOrigin, MEGABYTE, Role, StatedLimits};
 use self::build::Built;
 pub use self::build::cache::Cache;
 pub use self::build::folder::Overlay;
-pub use self::build::{Builder, Source};
+pub use self::build::{Builder, Fill, Mode, Source, Widening};
 use self::effort::Effort;
 pub use self::effort::EffortClock;
 pub use self::guide::ProgramGuide;
@@ -47,6 +47,7 @@ use crate::events::{Event, Events};
 const LARGEST_WARM_INPUT: usize = 256 << 10;
 /// How long a program that is only waited for briefly may take to load.
 const START_ALLOWANCE: Duration = Duration::from_millis(250);
+const LARGEST_HALVED_STACK: u64 = 512 * MEGABYTE;
 const SANITIZED_COST_FACTOR: u64 = 8;
 /// A shell's exit codes for a program that is not executable, or not there.
 const SHELL_CANNOT_RUN: [i32; 2] = [126, 127];
@@ -127,6 +128,42 @@ impl Program {
     /// Without warm start.
     pub fn cold(self) -> Self {
         Self { trust: Trust::new(&self.name, false, &self.events).into(), ..self }
+    }
+
+    /// Another copy, with processes of its own.
+    pub fn with_variables(&self, variables: &[(&'static str, &'static str)]) -> Self {
+        let mut copy = self.clone();
+        copy.environment.variables.extend(variables);
+        copy.runners = self.runners.iter().map(|_| Mutex::default()).collect();
+        copy
+    }
+
+    /// A recursion that would have used up the memory then crashes it instead.
+    pub fn with_half_the_stack(&self) -> Self {
+        let stack = Some(self.limits.memory.min(LARGEST_HALVED_STACK) / 2);
+        Self { limits: Limits { stack, ..self.limits }, ..self.clone() }
+    }
+
+    /// Its source, or its command line.
+    pub fn text(&self) -> &str {
+        &self.built.text
+    }
+
+    pub fn language(&self) -> &'static Language {
+        self.built.language
+    }
+
+    pub fn dialect(&self) -> Option<&'static str> {
+        self.built.dialect
+    }
+
+    /// What crash reports call its source.
+    pub fn file_name(&self) -> &str {
+        &self.built.file_name
+    }
+
+    pub fn run_text(&self, stdin: &[u8], call: Call<'_>) -> Result<Run> {
+        self.execute(&self.job(stdin), call)
     }
 
     /// Ends the processes that it keeps between cases.
@@ -372,7 +409,7 @@ impl<C: Case> Solver<C> for Program {
     }
 
     fn run(&self, input: &Input<'_, C>, call: Call<'_>) -> Result<Run> {
-        self.execute(&self.job(input.text()), call)
+        self.run_text(input.text(), call)
     }
 
     fn cost(&self, elements: u64) -> u64 {

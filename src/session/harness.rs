@@ -166,8 +166,7 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let only_case = Plan { iters: Some(plan.shard.parts), ..*plan };
         let plan = if self.package.is_output_only { &only_case } else { plan };
         let guide = self.parts.candidate.as_ref().filter(|_| !P::IS_BUILT_IN);
-        let guide = guide
-            .map(|program| self.parts.guide(program, self.package, &self.request, self.events));
+        let guide = guide.map(|program| self.parts.guide(program, self.package, &self.request));
         let guide = guide.as_ref().map(|guide| guide as &dyn Guide);
         Ok(self.concluded(self.session(place)?.search(&self.judge()?, guide, plan, fresh)))
     }
@@ -185,7 +184,7 @@ impl<P: Problem> Harness for Setup<'_, P> {
     }
 
     fn check(&self, plan: &Plan, export: Option<&Path>, place: &Workplace) -> Result<Outcome> {
-        let Self { package, request, parts, events, .. } = self;
+        let Self { package, request, parts, .. } = self;
         if P::IS_BUILT_IN {
             bail!("{} is built in, and has no labelled solutions to check", package.name);
         }
@@ -196,7 +195,7 @@ impl<P: Problem> Harness for Setup<'_, P> {
             session: &self.session(place)?,
             parts,
             referee: Referee { checker: &*self.checker, witness: None },
-            guide: &|program| parts.guide(program, package, request, events),
+            guide: &|program| parts.guide(program, package, request),
             plan,
             setter: package.setter.as_ref(),
         };

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
-use super::programs::{Request, Solvers, build};
+use super::programs::{Request, Solvers, build, rebuild};
 use super::setters;
 use crate::corpus::StoredCase;
 use crate::engine::{BoxedSolver, Case};
@@ -14,7 +14,7 @@ use crate::events::Events;
 use crate::helpers::{Interactive, Interactor, Validator, output_of};
 use crate::package::setter::{Helper, Label};
 use crate::package::{Need, Package, Words};
-use crate::program::{Program, ProgramGuide, Role, Source};
+use crate::program::{Mode, Program, ProgramGuide, Role, Source};
 
 #[derive(Default)]
 pub struct Parts {
@@ -161,17 +161,12 @@ impl Parts {
         program: &Program,
         package: &'a Package,
         request: &Request,
-        events: &'a Events,
     ) -> ProgramGuide<'a> {
-        let request = Request { trace: true, sanitize: false, ..request.clone() };
-        let (source, is_interactive) = (program.source().clone(), self.interactor.is_some());
+        let (copied, request, is_interactive) =
+            (program.clone(), request.clone(), self.interactor.is_some());
         ProgramGuide::new([program].into_iter().chain(self.most_trusted()), move || {
-            if is_interactive || !matches!(source, Source::File(_)) {
-                bail!("it cannot be run alone from a source");
-            }
-            let [mut built] =
-                build(package, &request, [(vec![source.clone()], Role::Candidate)], events)?;
-            Ok(built.remove(0))
+            ensure!(!is_interactive, "it cannot be run alone");
+            rebuild(&copied, Mode::Traced, package, &request)
         })
     }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::events::Events;
 use crate::package::{Need, Package, Settings};
 use crate::program::{
-    Builder, Cache, Language, Program, Role, Source, allowance, lift_soft_limits,
+    Builder, Cache, Language, Mode, Program, Role, Source, allowance, lift_soft_limits,
 };
 
 /// What a command wants of a package.
@@ -21,8 +21,6 @@ pub struct Request {
     pub solver: Option<String>,
     pub language: Option<&'static Language>,
     pub sanitize: bool,
-    /// The program is instrumented.
-    pub trace: bool,
     pub cold: bool,
     pub thorough: bool,
     pub jobs: usize,
@@ -91,31 +89,13 @@ pub fn build_each(
     }
     lift_soft_limits();
     let cache = &Arc::new(Cache::open()?);
+    let workshop = Workshop { package, request, cache, events };
     let build_one = |source: Source, role: Role| {
-        let on_trial = role == Role::Candidate;
-        let path = if let Source::File(path) = &source { path.canonicalize().ok() } else { None };
-        let stated = package.languages.iter().find(|stated| Some(&stated.0) == path.as_ref());
-        let chosen = request.language.filter(|_| on_trial);
-        let builder = Builder {
-            cache,
-            includes: &package.settings.include,
-            overlay: &package.overlay,
-            events,
-            sanitize: on_trial && request.sanitize,
-            trace: request.trace,
-            is_helper: role.is_helper(),
-            language: chosen.or(stated.map(|stated| stated.1)),
-            dialect: stated.filter(|_| chosen.is_none()).and_then(|stated| stated.2),
-        };
-        let built =
-            events.during(&format!("building {}", source.name()), || builder.build(&source))?;
-        let limits = allowance::limits(&built, role, package.limits, package.settings.limits());
-        let program = Program::new(source, built, role, limits, request.jobs.max(1), events);
-        let program = if request.cold { program.cold() } else { program };
-        match role.is_helper() {
-            true => Ok(program),
-            false => program.with_files(input_file.clone(), output_file.clone()),
-        }
+        let mode =
+            if role == Role::Candidate && request.sanitize { Mode::Sanitized } else { Mode::Judge };
+        events.during(&format!("building {}", source.name()), || {
+            workshop.build(source, role, mode, None)
+        })
     };
     let builders = rayon::ThreadPoolBuilder::new()
         .num_threads(sources.len().min(request.jobs.max(FEWEST_BUILDERS)))
@@ -128,4 +108,61 @@ pub fn build_each(
             .map(|(source, role)| build_one(source, role))
             .collect()
     }))
+}
+
+/// Another build of a solution that is built already.
+pub fn rebuild(
+    program: &Program,
+    mode: Mode,
+    package: &Package,
+    request: &Request,
+) -> Result<Program> {
+    // What is wrong with the source has been said once, and how an extra build runs is of no interest.
+    let (cache, events) = (&Arc::new(Cache::open()?), &Events::ignored());
+    let workshop = Workshop { package, request, cache, events };
+    workshop.build(program.source().clone(), Role::Candidate, mode, program.dialect())
+}
+
+struct Workshop<'a> {
+    package: &'a Package,
+    request: &'a Request,
+    cache: &'a Arc<Cache>,
+    events: &'a Events,
+}
+
+impl Workshop<'_> {
+    fn build(
+        &self,
+        source: Source,
+        role: Role,
+        mode: Mode,
+        dialect: Option<&'static str>,
+    ) -> Result<Program> {
+        let Self { package, request, cache, events } = *self;
+        let path = if let Source::File(path) = &source { path.canonicalize().ok() } else { None };
+        let stated = package.languages.iter().find(|stated| Some(&stated.0) == path.as_ref());
+        let chosen = request.language.filter(|_| role == Role::Candidate);
+        let builder = Builder {
+            cache,
+            includes: &package.settings.include,
+            overlay: &package.overlay,
+            events,
+            mode,
+            is_helper: role.is_helper(),
+            language: chosen.or(stated.map(|stated| stated.1)),
+            dialect: dialect.or(stated.filter(|_| chosen.is_none()).and_then(|stated| stated.2)),
+        };
+        let built = builder.build(&source)?;
+        let mut limits = allowance::limits(&built, role, package.limits, package.settings.limits());
+        if matches!(mode, Mode::Checked(_) | Mode::Wide(_)) {
+            limits = allowance::for_self_check(limits);
+        }
+        let program = Program::new(source, built, role, limits, request.jobs.max(1), events);
+        let program = if request.cold { program.cold() } else { program };
+        let Settings { input_file, output_file, .. } = &package.settings;
+        match role.is_helper() {
+            true => Ok(program),
+            false => program.with_files(input_file.clone(), output_file.clone()),
+        }
+    }
 }

@@ -10,8 +10,8 @@ use super::stages::{PACKED_SHARES, USUAL_SHARES};
 use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Cases, Checker, Class, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Listed, Oracle,
-    Packs, Plan, Problem, Search, Size, Tally,
+    Cases, Checker, Class, Clock, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Listed,
+    Oracle, Packs, Plan, Problem, Search, Size, Stopwatch, Tally,
 };
 use crate::events::{Event, Events};
 use crate::warning::Warning;
@@ -47,7 +47,8 @@ impl<P: Problem> Session<'_, P> {
     ) -> Outcome {
         let mut searched = Searched::new(judge, plan);
         let outcome = self.run(&mut || {
-            let deadline = plan.deadline(self.clock);
+            let stopwatch = &Stopwatch::new(self.clock);
+            let deadline = plan.deadline(stopwatch);
             if let (Some(oracle), Some(time)) = (judge.oracle, plan.time) {
                 oracle.fit_into(time);
             }
@@ -56,9 +57,10 @@ impl<P: Problem> Session<'_, P> {
             searched.finding = stored.findings.pop();
             if searched.finding.is_none() {
                 let guide = guide.filter(|_| self.is_guided(plan));
-                let start = self.clock.now();
-                let result = self.run_new(judge, guide, (plan, fresh), deadline, &mut searched);
-                searched.elapsed = self.clock.now() - start;
+                let start = stopwatch.now();
+                let result =
+                    self.run_new(judge, guide, (plan, fresh), (deadline, stopwatch), &mut searched);
+                searched.elapsed = stopwatch.now() - start;
                 result?;
             }
             Ok(self.doubts(judge, plan, &searched))
@@ -71,7 +73,7 @@ impl<P: Problem> Session<'_, P> {
         judge: &Judge<'_, P::Case>,
         guide: Option<&dyn Guide>,
         (plan, fresh): (&Plan, bool),
-        deadline: Deadline<'_>,
+        (deadline, stopwatch): (Deadline<'_>, &Stopwatch<'_>),
         searched: &mut Searched,
     ) -> Result<()> {
         let numbered_end = numbered_deadline(deadline, guide.is_some());
@@ -83,6 +85,9 @@ impl<P: Problem> Session<'_, P> {
         }
         doubts::require_comparisons(judge, &searched.tally)?;
         let Some(guide) = guide.filter(|_| !searched.is_exhaustive) else { return Ok(()) };
+        stopwatch.paused(|| {
+            self.events.during("building a copy to guide the search", || guide.prepare())
+        });
         let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
         let entrants = [Entrant::new(judge.candidate)];
         let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);

@@ -2,10 +2,12 @@
 
 mod advice;
 pub mod cache;
+mod copies;
 mod errors;
 pub mod folder;
 mod prelude;
 mod toolchain;
+mod widen;
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -15,7 +17,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+pub use copies::{Fill, Mode};
 pub(super) use toolchain::run_tool;
+pub use widen::Widening;
 
 use self::cache::{Cache, Key};
 use self::toolchain::{Blanks, find, words_of};
@@ -31,6 +35,9 @@ use crate::warning::WarningKind;
 
 /// Left in a build that could not be linked with its warm server.
 const COLD_ONLY: &str = "cold-only";
+/// Names the dialect that a build compiled in.
+const DIALECT: &str = "dialect";
+const STRICT_FORMATS: Words = &["-Werror=format", "-Wno-format-extra-args", "-Wno-format-overflow"];
 const TRACER: Warm = Warm {
     file: "trace.c",
     source: include_str!("../guide/trace.c"),
@@ -61,13 +68,11 @@ pub struct Builder<'a> {
     pub includes: &'a [PathBuf],
     pub overlay: &'a folder::Overlay,
     pub events: &'a Events,
-    pub sanitize: bool,
+    pub mode: Mode,
     pub is_helper: bool,
-    /// Instrument it, to guide a search.
-    pub trace: bool,
     /// In place of the one that the file's extension implies.
     pub language: Option<&'static Language>,
-    /// To try before the language's own.
+    /// To try before the language's own; for an extra build, in their place.
     pub dialect: Option<&'static str>,
 }
 
@@ -78,6 +83,8 @@ pub struct Built {
     pub warm: Option<&'static Warm>,
     pub is_seeded_at_start: bool,
     pub sanitized: bool,
+    /// The one that it compiled in.
+    pub dialect: Option<&'static str>,
     /// The source, or the command line.
     pub text: String,
     /// What crash reports call the source.
@@ -99,6 +106,7 @@ impl Built {
             warm: None,
             is_seeded_at_start: false,
             sanitized: false,
+            dialect: None,
             text: text.to_owned(),
             file_name: String::new(),
             files: None,
@@ -113,14 +121,15 @@ impl Builder<'_> {
             Source::Command(line) => Built::as_it_is(["sh", "-c", line].map(OsString::from), line),
             Source::File(path) => self.build_file(path)?,
         };
-        if built.text.contains("%I64") && !built.text.contains("%ll") && !self.trace {
+        if built.text.contains("%I64") && !built.text.contains("%ll") && !self.mode.is_extra() {
             let message = format!(
                 "{} uses %I64d, which means a 64-bit number only on Windows; write %lld",
                 source.name()
             );
             self.events.warn(WarningKind::WindowsOnly, message);
         }
-        if self.sanitize && !built.sanitized {
+        ensure!(!self.mode.is_extra() || built.dialect.is_some(), "it is not built from a source");
+        if self.mode == Mode::Sanitized && !built.sanitized {
             let message = "--sanitize changes only builds of C, C++ and Rust source; name the source, or drop the flag";
             self.events.warn(WarningKind::IgnoredFlag, message);
         }
@@ -131,6 +140,7 @@ impl Builder<'_> {
         let name = path.display();
         let metadata = fs::metadata(path).with_context(|| format!("cannot open {name}"))?;
         if self.is_assembled(path) {
+            ensure!(!matches!(self.mode, Mode::Wide(_)), "only a single source is widened");
             return self.assemble(path);
         }
         ensure!(metadata.is_file(), "{name} is not a file");
@@ -150,13 +160,19 @@ impl Builder<'_> {
             .or_else(|| language::of_source(path, &text))
             .context("unknown language")?;
         advice::check_source(&text, language).with_context(|| name.to_string())?;
-        self.compile(path, &[], &text, language)
+        match self.mode {
+            Mode::Wide(widening) => self.compile_widened(path, &text, language, widening),
+            _ => self.compile(path, &[], &text, language),
+        }
     }
 
     /// The blanks that depend on how it is built, and not on which source is.
     fn set_mode(&self, blanks: &mut Blanks, language: &Language, tool_key: &Key) -> Result<()> {
         let sanitized = self.is_sanitized(language);
-        let mode = if sanitized { language.sanitize_mode } else { language.judge_mode };
+        let mode = self.mode.flags(language);
+        ensure!(mode.is_some() || !self.mode.is_extra(), "its language has no such build");
+        let mode = mode.unwrap_or(language.judge_mode.to_vec());
+        blanks.set("formats", STRICT_FORMATS.iter().filter(|_| matches!(self.mode, Mode::Wide(_))));
         blanks
             .set("mode", mode.iter().chain(language.helper_mode.iter().filter(|_| self.is_helper)));
         blanks.set("name", [language.name]);
@@ -167,12 +183,8 @@ impl Builder<'_> {
             );
         }
         blanks.set("stack", language.large_stack.filter(|_| LINKS_STACK_SIZE));
-        blanks.set("static", (!sanitized && !self.trace).then_some("-static"));
-        if self.trace {
-            ensure!(
-                SYSTEM.can_start_warm() && !language.trace_mode.is_empty(),
-                "it cannot be instrumented"
-            );
+        blanks.set("static", (!sanitized && self.mode != Mode::Traced).then_some("-static"));
+        if self.mode == Mode::Traced {
             let runtime = self.support(&TRACER, blanks.clone(), tool_key.clone())?.join("trace.o");
             blanks.set(
                 "mode",
@@ -183,7 +195,8 @@ impl Builder<'_> {
     }
 
     fn is_sanitized(&self, language: &Language) -> bool {
-        self.sanitize && !language.sanitize_mode.is_empty()
+        matches!(self.mode, Mode::Sanitized | Mode::Checked(_))
+            && self.mode.flags(language).is_some()
     }
 
     /// Returns whether there is a warm server to link or to run.
@@ -236,8 +249,11 @@ impl Builder<'_> {
             );
         }
         let warm = language.warm.as_ref().filter(|_| has_server && !out.join(COLD_ONLY).exists());
+        let compiled_in = fs::read_to_string(out.join(DIALECT)).unwrap_or_default();
+        let dialect = self.dialects(language).into_iter().find(|dialect| *dialect == compiled_in);
         blanks.set("out", [out]);
         Ok(Built {
+            dialect,
             language,
             blanks,
             run: language.run,
@@ -252,6 +268,12 @@ impl Builder<'_> {
         })
     }
 
+    fn dialects(&self, language: &Language) -> Vec<&'static str> {
+        let all = self.dialect.iter().chain(language.dialects).copied();
+        all.take(if self.mode.is_extra() && self.dialect.is_some() { 1 } else { usize::MAX })
+            .collect()
+    }
+
     /// The build's folder in the cache.
     fn find_or_compile(
         &self,
@@ -262,7 +284,7 @@ impl Builder<'_> {
         blanks: &Blanks,
         tool_key: Key,
     ) -> Result<PathBuf> {
-        let dialects: Vec<&str> = self.dialect.iter().chain(language.dialects).copied().collect();
+        let dialects = self.dialects(language);
         // Flags may hold relative paths, and the header search has variables of its own.
         let folder =
             (!blanks.fill(&["{flags}"]).is_empty()).then(std::env::current_dir).transpose()?;
@@ -271,15 +293,15 @@ impl Builder<'_> {
             .clone()
             .with(text)
             .with_words(blanks.fill(language.compile))
-            .with_words(&dialects);
+            .with_words(&dialects)
+            .with(DIALECT);
         let key = key.with_words(folder).with_words(header_paths.into_iter().flatten());
         self.cache.find_or_build(&key, |out| {
-            if language.run.iter().any(|word| word.contains("{out}")) {
-                let purpose = if self.trace { " again, to guide the search" } else { "" };
+            if !self.mode.is_extra() && language.run.iter().any(|word| word.contains("{out}")) {
                 let shown = path
                     .strip_prefix(self.cache.folder())
                     .map_or(path, |_| path.file_name().map_or(path, Path::new));
-                self.events.note(format!("building {}{purpose}", shown.display()));
+                self.events.note(format!("building {}", shown.display()));
             }
             let mut blanks = blanks.clone();
             blanks.set("out", [out]);
@@ -289,7 +311,9 @@ impl Builder<'_> {
                 fs::write(&copy, &*decode(text))?;
                 blanks.set("source", [&copy].into_iter().chain(others));
             }
-            if !self.trace
+            // Each precompiled header takes seconds and 100 MB, so the rarer builds have none.
+            if !matches!(self.mode, Mode::Traced | Mode::Checked(Fill::Zero))
+                && dialects.first() == language.dialects.first()
                 && let Some(folder) =
                     prelude::precompiled(self.cache, language, text, &blanks, tool_key)
             {
@@ -384,7 +408,7 @@ fn try_dialects(
             finished = run_tool(blanks.fill(language.compile))?;
         }
         if finished.status.success() {
-            return Ok(());
+            return Ok(fs::write(out.join(DIALECT), dialect)?);
         }
         let message =
             String::from_utf8_lossy(&[finished.stdout, finished.stderr].concat()).into_owned();

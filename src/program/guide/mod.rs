@@ -56,6 +56,10 @@ impl Guide for ProgramGuide<'_> {
         self.dictionary.clone()
     }
 
+    fn prepare(&self) {
+        self.traced();
+    }
+
     fn trace(&self, stdin: &[u8]) -> Result<Option<Trace>> {
         let Some(program) = self.traced() else { return Ok(None) };
         let inputs = program.files.as_ref().map_or(Vec::new(), |files| files.inputs.clone());

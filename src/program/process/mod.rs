@@ -28,11 +28,13 @@ pub struct Limits {
     /// Resident bytes.
     pub memory: u64,
     pub output: u64,
+    /// In place of a stack that may take all of the memory.
+    pub stack: Option<u64>,
 }
 
 impl Limits {
     pub fn new(time: Duration, memory: u64, output: u64) -> Self {
         // Judges that watch the wall clock allow about twice the limit.
-        Self { time, asleep: 2 * time + Duration::from_secs(1), memory, output }
+        Self { time, asleep: 2 * time + Duration::from_secs(1), memory, output, stack: None }
     }
 }

@@ -106,7 +106,8 @@ fn pipes() -> io::Result<(Pipes, (PipeReader, PipeWriter))> {
 impl Keeper {
     fn start(&self, command: Vec<OsString>, limits: Limits) -> io::Result<()> {
         let milliseconds = limits.time.as_millis() as u64;
-        let sizes = [limits.memory + STACK_SLACK, limits.output + FILE_SLACK, milliseconds];
+        let stack = limits.stack.unwrap_or(limits.memory + STACK_SLACK);
+        let sizes = [stack, limits.output + FILE_SLACK, milliseconds];
         let request: Vec<_> =
             sizes.map(|size| size.to_string().into()).into_iter().chain(command).collect();
         send_request(&self.pipes.requests, &request)

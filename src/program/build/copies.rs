@@ -1,0 +1,108 @@
+//! The ways to build one source, and the rewritten copies that some of them need.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::cache::Key;
+use super::toolchain::run_tool;
+use super::{Builder, Built, Widening, toolchain};
+use crate::input::decode;
+use crate::program::language::Language;
+
+const JAVA_WIDENER: &str = include_str!("Widen.java");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// As a judge builds it.
+    #[default]
+    Judge,
+    /// For `--sanitize`: any finding ends the run.
+    Sanitized,
+    /// Instrumented, to guide a search.
+    Traced,
+    /// Sanitized, but an overflow is only reported. Uninitialised memory holds what the fill says.
+    Checked(Fill),
+    Wide(Widening),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fill {
+    Pattern,
+    Zero,
+    /// For a compiler that cannot fill the stack.
+    Nothing,
+}
+
+impl Mode {
+    /// It is built beside the user's program, and not in its place.
+    pub fn is_extra(self) -> bool {
+        !matches!(self, Self::Judge | Self::Sanitized)
+    }
+
+    /// The compiler's flags. `None` if the language has no such build.
+    pub(super) fn flags(self, language: &Language) -> Option<Vec<&'static str>> {
+        let (own, fill) = match (self, language.fill_modes) {
+            (Self::Judge | Self::Wide(_), _) => return Some(language.judge_mode.to_vec()),
+            (Self::Sanitized, _) => (language.sanitize_mode, None),
+            (Self::Traced, _) => (language.trace_mode, None),
+            (Self::Checked(Fill::Nothing), _) => (language.check_mode, None),
+            (Self::Checked(Fill::Pattern), fills) => (language.check_mode, Some(fills?[0])),
+            (Self::Checked(Fill::Zero), fills) => (language.check_mode, Some(fills?[1])),
+        };
+        (!own.is_empty()).then(|| own.iter().copied().chain(fill).collect())
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn compile_widened(
+        &self,
+        path: &Path,
+        text: &[u8],
+        language: &'static Language,
+        widening: Widening,
+    ) -> Result<Built> {
+        let source = decode(text);
+        let name = match language.copy_as {
+            Some(name) => PathBuf::from(name(&source)),
+            None => path.file_name().context("it has no name")?.into(),
+        };
+        let copy = match (language.name, widening) {
+            ("java", Widening::To64) => self.widened_java(&name, &source, language)?,
+            ("c", Widening::To64 | Widening::Floats) | ("c++", _) => {
+                let wide = widening.apply(&source).context("it cannot be widened so")?;
+                let key = Key::default().with(&wide).with_words([&name]);
+                self.cache.find_or_build(&key, |out| Ok(fs::write(out.join(&name), &wide)?))?
+            }
+            _ => anyhow::bail!("its language has no such copy"),
+        };
+        let (copy, beside) = (copy.join(name), std::path::absolute(path)?.with_file_name(""));
+        let includes = &[self.includes, &[beside]].concat();
+        Builder { includes, ..*self }.compile(&copy, &[], &fs::read(&copy)?, language)
+    }
+
+    /// The folder that holds the copy.
+    fn widened_java(&self, name: &Path, source: &str, language: &Language) -> Result<PathBuf> {
+        let (mut blanks, tool_key) = toolchain(language)?;
+        let tool_key = tool_key.with(JAVA_WIDENER);
+        let widener = self.cache.find_or_build(&tool_key, |out| {
+            fs::write(out.join("Widen.java"), JAVA_WIDENER)?;
+            blanks.set("out", [out]);
+            let compile = blanks.fill(&["{javac}", "-d", "{out}", "{out}/Widen.java"]);
+            ensure!(run_tool(compile)?.status.success(), "the rewriter does not compile");
+            Ok(())
+        })?;
+        self.cache.find_or_build(&tool_key.with(source), |out| {
+            let copy = out.join(name);
+            fs::write(&copy, source)?;
+            blanks.set("support", [&widener]);
+            blanks.set("source", [&copy]);
+            let rewrite =
+                &["{java}", "-XX:TieredStopAtLevel=1", "-cp", "{support}", "Widen", "{source}"];
+            let finished = run_tool(blanks.fill(rewrite))?;
+            ensure!(finished.status.success(), "{}", crate::text::ending(&finished.stderr));
+            Ok(fs::write(copy, finished.stdout)?)
+        })
+    }
+}
