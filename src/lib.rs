@@ -40,6 +40,7 @@ mod latex;
 mod package;
 mod program;
 mod report;
+mod self_check;
 mod session;
 mod shapes;
 mod spec;

@@ -37,6 +37,7 @@ pub enum WarningKind {
     WindowsOnly,
     DoubtfulTest,
     SharedFile,
+    LikelyFault,
 }
 
 impl fmt::Display for Warning {

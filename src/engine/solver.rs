@@ -120,6 +120,8 @@ pub struct Fault {
 pub enum Signature {
     Exit(i32),
     Signal(i32),
+    /// It ended well, and a check that needs no answer has proved a fault.
+    SelfCheck,
     Other,
 }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::oracle::{Phase, Reply};
 use super::{Failure, Judge, Trial};
 use crate::engine::shrink::{Goal, Tested};
-use crate::engine::{Call, Case, Fault, Input, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Signature, Verdict};
 
 /// From this size a passing run of a slow program is taken to be slow, whatever the clock said.
 const SLOW_FROM_ELEMENTS: u64 = 1_000;
@@ -42,13 +42,17 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         let margin = verdict.is_too_costly();
         let call = Call { margin, abandoned, ..Call::QUICK };
         let mut expected = None;
+        // A self-check needs no answer, but one can show that it is mistaken.
+        let is_self_check = self.fault.signature == Signature::SelfCheck;
+        let needs_answer = judge.checker.needs_answers() && !is_self_check;
         if matches!(verdict, Verdict::WrongAnswer | Verdict::CheckerFailure)
+            || is_self_check
             || judge.doubts_unanswered()
         {
             match judge.ask(input, call, Phase::Shrink)? {
                 Reply::Answer(answer) => expected = Some(answer),
                 Reply::Invalid => return Ok(Tested::Invalid),
-                Reply::Unjudged if judge.checker.needs_answers() || judge.doubts_unanswered() => {
+                Reply::Unjudged if needs_answer || judge.doubts_unanswered() => {
                     return Ok(Tested::Undecided);
                 }
                 Reply::Unjudged => {}
@@ -61,7 +65,9 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
                 *slow_calls += u64::from(is_near || case.elements() >= SLOW_FROM_ELEMENTS);
                 return Ok(if is_near { Tested::Undecided } else { Tested::Missed });
             }
-            Trial::Passed { is_judged: false, .. } if verdict == Verdict::WrongAnswer => {
+            Trial::Passed { is_judged: false, .. }
+                if verdict == Verdict::WrongAnswer && !is_self_check =>
+            {
                 return Ok(Tested::Undecided);
             }
             // It may have passed only thanks to the margin.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Widening {
     /// `int` gets 64 bits. Unsigned types are left, since their wrapping is meant.
     To64,
@@ -57,6 +57,9 @@ static CONVERSION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Widening {
+    /// Java has a rewriter of its own, for the first kind alone.
+    pub const LANGUAGES: [&str; 3] = ["c", "c++", "java"];
+
     fn integer(self) -> &'static str {
         if self == Self::To128 { "__int128" } else { INT_64 }
     }

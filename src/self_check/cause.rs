@@ -1,0 +1,51 @@
+//! Why a program fails, in one line.
+
+use serde::Serialize;
+
+use crate::program::Program;
+use crate::text::clip;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Cause {
+    pub kind: Kind,
+    /// Of the solution's source.
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    OutOfBounds,
+    Overflow,
+    Uninitialised,
+    Precision,
+    LeftoverState,
+    Stack,
+    Exception,
+    DivisionByZero,
+    /// Any other that a sanitizer finds.
+    UndefinedBehaviour,
+}
+
+impl Cause {
+    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
+        Self { kind, line: None, message: message.into() }
+    }
+
+    /// With the place and the text of that line, if it is known.
+    pub fn at(self, line: Option<u32>, program: &Program) -> Self {
+        let code =
+            line.and_then(|line| program.text().lines().nth((line as usize).checked_sub(1)?));
+        let (Some(number), Some(code)) = (line, code) else { return self };
+        let (name, code) = (program.name(), clip(code.trim().as_bytes()));
+        Self { line, message: format!("{} at {name}:{number}: {code}", self.message), ..self }
+    }
+}
+
+/// What a check has seen.
+pub struct Evidence {
+    pub cause: Cause,
+    /// The sanitizer's own words, or what another build printed.
+    pub detail: String,
+}

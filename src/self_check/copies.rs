@@ -1,0 +1,72 @@
+//! The other builds of a solution, each made when it is first needed.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+use log::debug;
+
+use crate::program::{Fill, Mode, Program, Widening};
+
+/// Leaks and mismatched deletes are no faults in a contest. Fresh memory holds the last byte named.
+macro_rules! asan_options {
+    ($rest:literal) => {
+        concat!(
+            "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1:print_legend=0:",
+            "alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:detect_odr_violation=0:",
+            "detect_stack_use_after_return=0:max_malloc_fill_size=16777216:",
+            $rest
+        )
+    };
+}
+
+/// Finding a report's lines takes longer than hundreds of runs, so it is done only once.
+const UNLOCATED: [(&str, &str); 2] =
+    [("ASAN_OPTIONS", asan_options!("symbolize=0")), ("UBSAN_OPTIONS", "symbolize=0")];
+const ZEROED: [(&str, &str); 2] =
+    [("ASAN_OPTIONS", asan_options!("symbolize=0:malloc_fill_byte=0")), UNLOCATED[1]];
+const LOCATED: [(&str, &str); 2] =
+    [("ASAN_OPTIONS", asan_options!("symbolize=1")), ("UBSAN_OPTIONS", "print_stacktrace=1")];
+
+pub type Build<'a> = Box<dyn Fn(Mode) -> Result<Program> + Sync + 'a>;
+type Slot = OnceLock<Option<Program>>;
+
+pub struct Copies<'a> {
+    build: Build<'a>,
+    checked: Slot,
+    zeroed: Slot,
+    /// By [`Widening`].
+    wide: [Slot; 3],
+}
+
+impl<'a> Copies<'a> {
+    pub fn new(build: Build<'a>) -> Self {
+        let (checked, zeroed, wide) = Default::default();
+        Self { build, checked, zeroed, wide }
+    }
+
+    fn built(&self, mode: Mode) -> Option<Program> {
+        (self.build)(mode).inspect_err(|error| debug!("there is no {mode:?} copy: {error:#}")).ok()
+    }
+
+    pub fn checked(&self) -> Option<&Program> {
+        let build = || {
+            let modes = [Fill::Pattern, Fill::Nothing].map(Mode::Checked);
+            Some(modes.into_iter().find_map(|mode| self.built(mode))?.with_variables(&UNLOCATED))
+        };
+        self.checked.get_or_init(build).as_ref()
+    }
+
+    /// The checked build, with reports that give their lines.
+    pub fn located(&self) -> Option<Program> {
+        Some(self.checked()?.with_variables(&LOCATED).with_half_the_stack())
+    }
+
+    pub fn zeroed(&self) -> Option<&Program> {
+        let build = || Some(self.built(Mode::Checked(Fill::Zero))?.with_variables(&ZEROED));
+        self.zeroed.get_or_init(build).as_ref()
+    }
+
+    pub fn wide(&self, widening: Widening) -> Option<&Program> {
+        self.wide[widening as usize].get_or_init(|| self.built(Mode::Wide(widening))).as_ref()
+    }
+}

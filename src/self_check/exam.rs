@@ -1,0 +1,230 @@
+//! All the checks of one run, in the order in which one fault can hide behind another.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::cause::{Cause, Evidence, Kind};
+use super::sightings::{self, Sighting, Sightings};
+use super::{Answers, Check, SelfChecks, Subject};
+use crate::engine::{Call, Output, Run, Signature, Verdict};
+use crate::program::Program;
+use crate::program::traceback::{Thrown, is_too_deep, thrown};
+use crate::text::excerpt;
+
+/// A copy may take this long and so many times the solution's own time, up to the third.
+const LEAST_WAIT: Duration = Duration::from_millis(300);
+const SLOWDOWN: u32 = 12;
+const LONGEST_WAIT: Duration = Duration::from_millis(1_200);
+/// Once something is found, waits are this many times longer, so that it is found again.
+const PATIENCE: u32 = 4;
+/// How often two builds must each repeat themselves, for their difference not to be chance.
+const REPEATS: usize = 2;
+
+/// What is known of the run without any self-check.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Right,
+    Wrong,
+    Unknown,
+}
+
+pub struct Exam<'a> {
+    pub(super) checks: &'a SelfChecks<'a>,
+    pub(super) subject: &'a Subject<'a>,
+    /// The solution's own.
+    pub(super) run: &'a Run,
+    pub(super) answer: Option<&'a Output>,
+    pub(super) standing: Standing,
+    /// For the copies.
+    pub(super) call: Call<'a>,
+}
+
+fn ending(run: &Run) -> Option<Signature> {
+    run.fault.as_ref().map(|fault| fault.signature)
+}
+
+fn gave_up(run: &Run) -> bool {
+    run.fault.as_ref().is_some_and(|fault| fault.verdict != Verdict::RuntimeError)
+}
+
+impl<'a> Exam<'a> {
+    pub fn new(
+        checks: &'a SelfChecks<'a>,
+        subject: &'a Subject<'a>,
+        run: &'a Run,
+        call: Call<'a>,
+    ) -> Result<Self> {
+        let standing = match call.answer {
+            _ if run.fault.is_some() => Standing::Wrong,
+            Some(answer) if (subject.objects)(answer, &run.output)? => Standing::Wrong,
+            Some(_) => Standing::Right,
+            None => Standing::Unknown,
+        };
+        let wait = (LEAST_WAIT + SLOWDOWN * run.time).min(LONGEST_WAIT);
+        let is_patient = checks.record.has_found() && !gave_up(run);
+        let wait = Some(if is_patient { PATIENCE * wait } else { wait });
+        let answer = call.answer;
+        Ok(Self {
+            checks,
+            subject,
+            run,
+            answer,
+            standing,
+            call: Call { wait, margin: false, answer: None, ..call },
+        })
+    }
+
+    /// The first fault that is proven. What is only likely goes into the record.
+    pub fn evidence(&self, checked: Option<&Program>) -> Result<Option<Evidence>> {
+        let (mut seen, mut is_unstable) = (Sightings::default(), false);
+        if let Some(checked) = checked {
+            let run = checked.run_text(self.subject.text, self.call)?;
+            seen = sightings::read(&run.stderr, checked.file_name());
+            if let Some(evidence) =
+                seen.last.as_ref().map(|last| self.of_sighting(last)).transpose()?.flatten()
+            {
+                return Ok(Some(evidence));
+            }
+            if run.fault.is_none() {
+                self.checks.record.pass(Check::Sanitized);
+            }
+            // Sanitizers enlarge every frame.
+            let is_too_deep = seen.last.is_some_and(|last| last.words == "stack-overflow");
+            if !gave_up(&run) && !is_too_deep && self.differ(self.run, &run)? {
+                if let Some(evidence) = self.uninitialised(checked, &run)? {
+                    return Ok(Some(evidence));
+                }
+                is_unstable = run.fault.is_none() && self.run.fault.is_none() && self.repeats()?;
+                if is_unstable && seen.overflows.is_empty() && !self.checks.uses_chance {
+                    self.suspect(Check::Sanitized, "when it is built with -O1", &run.output);
+                }
+            }
+        }
+        if let Some(evidence) = self.leftover_state()? {
+            return Ok(Some(evidence));
+        }
+        match self.overflow(&seen.overflows, is_unstable)? {
+            None => self.precision(),
+            evidence => Ok(evidence),
+        }
+    }
+
+    fn of_sighting(&self, sighting: &Sighting) -> Result<Option<Evidence>> {
+        let Some(meaning) = sighting.meaning() else { return Ok(None) };
+        let has_crashed = matches!(ending(self.run), Some(Signature::Signal(_)));
+        let counts = match meaning.kind {
+            Kind::Stack => self.overflows_its_stack()?,
+            _ => meaning.is_proof || has_crashed,
+        };
+        let cause = Cause::new(meaning.kind, meaning.name).at(sighting.line, &self.checks.program);
+        Ok(counts.then(|| Evidence { cause, detail: sighting.words.clone() }))
+    }
+
+    /// The stack may take all the memory, so its overflow often shows as a lack of that.
+    fn overflows_its_stack(&self) -> Result<bool> {
+        let Some(fault) = self.run.fault.as_ref() else { return Ok(false) };
+        let crashes = |run: &Run| ending(run) == Some(Signature::Signal(libc::SIGSEGV));
+        if fault.verdict != Verdict::MemoryLimit {
+            return Ok(crashes(self.run));
+        }
+        Ok(crashes(
+            &self.checks.program.with_half_the_stack().run_text(self.subject.text, Call::EXACT)?,
+        ))
+    }
+
+    /// What the solution's own crash report says.
+    pub fn thrown(&self) -> Option<Cause> {
+        let (program, stderr) = (&self.checks.program, &self.run.stderr);
+        self.run.fault.as_ref().filter(|fault| fault.verdict == Verdict::RuntimeError)?;
+        if is_too_deep(stderr) {
+            return Some(Cause::new(Kind::Stack, "stack overflow: the recursion goes too deep"));
+        }
+        let Thrown { what, line } = thrown(stderr, program.file_name());
+        let has_asserted = memchr::memmem::find(stderr, b"Assertion").is_some();
+        let what =
+            what.or(line
+                .map(|_| if has_asserted { "an assertion fails" } else { "it stops" }.to_owned()))?;
+        Some(Cause::new(Kind::Exception, what).at(line, program))
+    }
+
+    /// Two builds that differ only in what fresh memory holds.
+    fn uninitialised(&self, filled: &Program, first: &Run) -> Result<Option<Evidence>> {
+        let Some(zeroed) = self.checks.copies.zeroed() else { return Ok(None) };
+        let run = |program: &Program| program.run_text(self.subject.text, self.call);
+        let other = run(zeroed)?;
+        if gave_up(&other) || !self.differ(&other, first)? {
+            return Ok(None);
+        }
+        for (program, before) in [(filled, first), (zeroed, &other)].repeat(REPEATS) {
+            let again = run(program)?;
+            if (&again.output, ending(&again)) != (&before.output, ending(before)) {
+                return Ok(None);
+            }
+        }
+        if self.standing != Standing::Wrong
+            && first.fault.is_none()
+            && self.checks.answers == Answers::SeveralWithoutChecker
+        {
+            self.suspect(
+                Check::Sanitized,
+                "when uninitialised memory holds other values",
+                &first.output,
+            );
+            return Ok(None);
+        }
+        let result = |run: &Run| match run.fault {
+            Some(_) => "crashes".to_owned(),
+            None => format!("prints {}", excerpt(&run.output.bytes())),
+        };
+        let detail = format!(
+            "if such memory holds zeros, it {}\nif it holds a pattern, it {}",
+            result(&other),
+            result(first)
+        );
+        let cause = Cause::new(
+            Kind::Uninitialised,
+            "the result depends on a variable or an array that is never initialised",
+        );
+        Ok(Some(Evidence { cause, detail }))
+    }
+
+    fn differ(&self, one: &Run, other: &Run) -> Result<bool> {
+        if one.fault.is_some() || other.fault.is_some() {
+            return Ok(one.fault.is_some() != other.fault.is_some());
+        }
+        (self.subject.objects)(&one.output, &other.output)
+    }
+
+    /// Whether the solution prints the same again.
+    pub(super) fn repeats(&self) -> Result<bool> {
+        Ok(self.checks.program.run_text(self.subject.text, self.call)?.output == self.run.output)
+    }
+
+    /// Whether a second opinion is right where the solution is wrong or, with no answer, differs
+    /// from it. One that is wrong where the solution is right is never asked again.
+    pub(super) fn sets_apart(&self, check: Check, opinion: &Output) -> Result<bool> {
+        let (objects, record) = (self.subject.objects, &self.checks.record);
+        let is_apart = match (self.standing, self.answer) {
+            (Standing::Wrong, Some(answer)) => return Ok(!objects(answer, opinion)?),
+            (Standing::Wrong, None) => return Ok(true),
+            (_, Some(answer)) => objects(answer, opinion)?,
+            (_, None) => objects(opinion, &self.run.output)?,
+        };
+        match (is_apart, self.standing) {
+            (false, _) => record.pass(check),
+            (true, Standing::Right) => record.find_unsound(check),
+            (true, _) => return Ok(true),
+        }
+        Ok(false)
+    }
+
+    pub(super) fn suspect(&self, check: Check, how: &str, instead: &Output) {
+        let [own, instead] = [&self.run.output, instead].map(|output| excerpt(&output.bytes()));
+        let (name, input) = (self.checks.program.name(), excerpt(self.subject.text));
+        let message = format!(
+            "{name} gives another result {how}, so check its answer to this input:\n{input}\nas it is: {own}\notherwise: {instead}"
+        );
+        self.checks.record.suspect(check, message);
+    }
+}

@@ -1,0 +1,155 @@
+//! State that is left over between test cases: each alone, against all together.
+
+use anyhow::Result;
+
+use super::cause::{Cause, Evidence, Kind};
+use super::exam::{Exam, Standing};
+use super::{Answers, Check};
+use crate::engine::{Output, tokens};
+use crate::program::Program;
+use crate::program::source::{Part, parts};
+use crate::text::excerpt;
+
+/// Where the answer is right, this many inputs are still taken apart, to see that the check is sound.
+const TRIALS_WHERE_RIGHT: u64 = 20;
+const SIGNS_OF_CHANCE: [&str; 3] = ["rand", "shuffle", "clock"];
+const ENGINES: [&str; 2] = ["mt19937", "mt19937_64"];
+
+/// Whether its choices may depend on chance, or on how many it has made before. Templates declare an
+/// engine that most solutions never use.
+pub fn uses_chance(program: &Program) -> bool {
+    let code = parts(program.text(), program.language().comments);
+    let code =
+        code.iter().filter(|(part, _)| *part == Part::Code).flat_map(|(_, text)| text.lines());
+    let lines = Vec::from_iter(code.filter(|line| !line.trim_start().starts_with("#include")));
+    let declares = |line: &&str| words(line).any(|word| ENGINES.contains(&word));
+    let (declarations, others): (Vec<&str>, Vec<&str>) = lines.into_iter().partition(declares);
+    let engine = |line| words(line).skip_while(|word| !ENGINES.contains(word)).nth(1);
+    let engines: Vec<&str> = declarations.into_iter().filter_map(engine).collect();
+    let is_a_sign = |word: &str| {
+        engines.contains(&word)
+            || SIGNS_OF_CHANCE.iter().any(|sign| word.to_lowercase().contains(sign))
+    };
+    others.into_iter().flat_map(words).any(is_a_sign)
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let parts = line.split(|character: char| !character.is_alphanumeric() && character != '_');
+    parts.filter(|word| !word.is_empty())
+}
+
+/// The outputs of the test cases as one. Alone, each calls itself case 1; it gets its true number
+/// where `model` has that in the same place.
+fn joined(alone: &[Vec<u8>], model: &[u8]) -> Vec<u8> {
+    let (model, mut text) = (String::from_utf8_lossy(model), String::new());
+    let mut model = model.split_ascii_whitespace();
+    for (output, number) in alone.iter().zip(1_u32..) {
+        for line in String::from_utf8_lossy(output).lines() {
+            let has_company = line.split_ascii_whitespace().nth(1).is_some();
+            let renumbered = line.split_ascii_whitespace().map(|token| {
+                let numbered = token.replacen('1', &number.to_string(), 1);
+                let is_a_label = token.chars().filter(char::is_ascii_digit).eq(['1'])
+                    && (has_company || token != "1");
+                if model.next() == Some(&numbered) && is_a_label {
+                    numbered
+                } else {
+                    token.to_owned()
+                }
+            });
+            text += &renumbered.collect::<Vec<_>>().join(" ");
+            text.push('\n');
+        }
+    }
+    text.into_bytes()
+}
+
+/// Whether two outputs differ only as a heading, a separator or a hash table's order would make them.
+fn differ_in_form(one: &[u8], other: &[u8]) -> bool {
+    let [mut one, mut other] = [one, other].map(|text| Vec::from_iter(tokens(text)));
+    if one.len() != other.len() {
+        for list in [&mut one, &mut other] {
+            list.retain(|token| token.iter().any(u8::is_ascii_digit));
+        }
+    }
+    one.sort_unstable();
+    other.sort_unstable();
+    one == other
+}
+
+impl Exam<'_> {
+    pub(super) fn leftover_state(&self) -> Result<Option<Evidence>> {
+        let (checks, record) = (self.checks, &self.checks.record);
+        let is_needless = match self.standing {
+            Standing::Right => record.passes(Check::LeftoverState) >= TRIALS_WHERE_RIGHT,
+            Standing::Unknown => checks.answers != Answers::One,
+            Standing::Wrong => {
+                self.run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly())
+            }
+        };
+        if is_needless || checks.uses_chance || !record.is_sound(Check::LeftoverState) {
+            return Ok(None);
+        }
+        let mut alone = Vec::new();
+        for input in (self.subject.test_cases)() {
+            let run = checks.program.run_text(&input, self.call)?;
+            if run.fault.is_some() {
+                return Ok(None);
+            }
+            alone.push(run.output.bytes().into_owned());
+        }
+        if alone.is_empty() {
+            return Ok(None);
+        }
+        let together = self.run.output.bytes();
+        let joined = joined(&alone, &self.answer.unwrap_or(&self.run.output).bytes());
+        let output = Output::Text(joined.clone());
+        if !self.sets_apart(Check::LeftoverState, &output)?
+            || self.standing == Standing::Unknown
+                && (differ_in_form(&joined, &together) || !self.repeats()?)
+        {
+            return Ok(None);
+        }
+        let first_is_as_alone = together.starts_with(&alone[0]);
+        let message = match (alone.len(), self.answer) {
+            (2, Some(_)) if first_is_as_alone => "the second test case passes alone",
+            (_, Some(_)) => "each test case passes alone",
+            (_, None) => "a test case gives another result alone",
+        };
+        let cause = Cause::new(
+            Kind::LeftoverState,
+            format!("{message}, so something is left over from the one before"),
+        );
+        Ok(Some(Evidence {
+            cause,
+            detail: format!("one test case at a time, it prints\n{}", excerpt(&joined)),
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_label_is_renumbered() {
+        let outputs = [
+            ("Case #1: 1", "Case #1: 1\nCase #2: 1\n", "Case #1: 1\nCase #2: 1\n"),
+            ("1 7", "1 7\n2 7\n", "1 7\n2 7\n"),
+            ("#1\n5", "#1\n5\n#2\n6\n", "#1\n5\n#2\n5\n"),
+            ("1", "1\n2\n", "1\n1\n"),
+            ("a 11", "a 11\na 21\n", "a 11\na 11\n"),
+        ];
+        for (alone, together, expected) in outputs {
+            assert_eq!(
+                joined(&[alone.into(), alone.into()], together.as_bytes()),
+                expected.as_bytes()
+            );
+        }
+    }
+
+    #[test]
+    fn separators_and_order_are_form() {
+        assert!(differ_in_form(b"1\n2\n", b"1\n---\n2\n") && differ_in_form(b"1 2 3", b"1 3 2"));
+        assert!(!differ_in_form(b"YES YES", b"YES NO") && !differ_in_form(b"1 2", b"1 1 2"));
+    }
+}

@@ -1,0 +1,164 @@
+//! Checks that need no reference: a solution against other builds of itself, and against itself on
+//! each test case alone. They prove some faults, and name the cause of others.
+
+mod cause;
+mod copies;
+mod exam;
+mod leftover;
+mod record;
+mod sightings;
+mod solver;
+mod widths;
+
+use anyhow::Result;
+pub use cause::Cause;
+pub use solver::SelfChecked;
+
+use self::cause::{Evidence, Kind};
+use self::copies::{Build, Copies};
+use self::exam::Exam;
+use self::record::{Overflow, Record};
+use crate::engine::{Call, Fault, Output, Run, Signature, Verdict};
+use crate::events::Events;
+use crate::program::{Program, Widening};
+use crate::warning::WarningKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Check {
+    Sanitized,
+    Wide(Widening),
+    LeftoverState,
+}
+
+/// An input, apart from its type.
+struct Subject<'a> {
+    text: &'a [u8],
+    /// Whether the judge would refuse the second output, if the first is right.
+    objects: &'a dyn Fn(&Output, &Output) -> Result<bool>,
+    is_near_miss: &'a dyn Fn(&Output, &Output) -> bool,
+    /// An input for each of its test cases; none, unless it has a few.
+    test_cases: &'a dyn Fn() -> Vec<Vec<u8>>,
+}
+
+/// How a problem's answers are judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Answers {
+    One,
+    SeveralWithChecker,
+    SeveralWithoutChecker,
+}
+
+/// The names of the checks, for a report.
+#[derive(Default)]
+pub struct Coverage {
+    pub ran: Vec<&'static str>,
+    /// They suit the language, but not this program or this machine.
+    pub unavailable: Vec<&'static str>,
+}
+
+pub struct SelfChecks<'a> {
+    program: Program,
+    copies: Copies<'a>,
+    record: Record,
+    answers: Answers,
+    uses_chance: bool,
+}
+
+impl<'a> SelfChecks<'a> {
+    pub fn new(program: Program, answers: Answers, build: Build<'a>) -> Self {
+        let uses_chance = leftover::uses_chance(&program);
+        Self {
+            program,
+            copies: Copies::new(build),
+            record: Record::default(),
+            answers,
+            uses_chance,
+        }
+    }
+
+    /// Builds the copies that every input needs.
+    pub fn prepare(&self) {
+        self.copies.checked();
+        self.copies.wide(Widening::To64);
+        self.copies.wide(Widening::Floats);
+    }
+
+    pub fn has_copies(&self) -> bool {
+        !self.program.language().check_mode.is_empty() || self.can_widen()
+    }
+
+    fn can_widen(&self) -> bool {
+        Widening::LANGUAGES.contains(&self.program.language().name)
+    }
+
+    /// What a run that did not fail by itself is proven to be.
+    fn fault(&self, subject: &Subject<'_>, run: &Run, call: Call<'_>) -> Result<Option<Fault>> {
+        let evidence = Exam::new(self, subject, run, call)?.evidence(self.copies.checked())?;
+        Ok(evidence.map(|Evidence { cause, detail }| {
+            let is_a_crash = matches!(cause.kind, Kind::OutOfBounds | Kind::UndefinedBehaviour);
+            Fault {
+                verdict: if is_a_crash { Verdict::RuntimeError } else { Verdict::WrongAnswer },
+                signature: Signature::SelfCheck,
+                site: format!("{:?} {:?}", cause.kind, cause.line),
+                detail,
+            }
+        }))
+    }
+
+    fn cause(
+        &self,
+        subject: &Subject<'_>,
+        run: &Run,
+        answer: Option<&Output>,
+    ) -> Result<Option<Cause>> {
+        self.record.note_a_find();
+        let exam = Exam::new(self, subject, run, Call { answer, ..Call::EXACT })?;
+        let thrown = exam.thrown();
+        // C++ names no line, and may throw only because memory is spoilt.
+        if thrown.as_ref().is_some_and(|cause| cause.line.is_some() || cause.kind == Kind::Stack) {
+            return Ok(thrown);
+        }
+        let evidence = exam.evidence(self.copies.located().as_ref())?;
+        Ok(evidence.map(|evidence| evidence.cause).or(thrown))
+    }
+
+    /// After a run that found nothing: warns of what is likely, and notes what is harmless.
+    pub fn conclude(&self, events: &Events) -> Coverage {
+        for message in self.record.suspicions() {
+            events.warn(WarningKind::LikelyFault, message);
+        }
+        for (sighting, kind) in self.record.overflows() {
+            let what =
+                Cause::new(Kind::Overflow, "overflow").at(sighting.line, &self.program).message;
+            match kind {
+                Overflow::Unexplained(input) => events.warn(
+                    WarningKind::LikelyFault,
+                    format!("{what}\nIt may change the answer to this input, so check that it is meant:\n{input}"),
+                ),
+                _ => events.note(format!("no answer was seen to depend on this {what}")),
+            }
+        }
+        let language = self.program.language();
+        let checks = [
+            (
+                Check::Sanitized,
+                language
+                    .fill_modes
+                    .map_or("overflow", |_| "bounds, overflow, uninitialised memory"),
+                !language.check_mode.is_empty(),
+            ),
+            (Check::Wide(Widening::To64), "64-bit integers", self.can_widen()),
+            (Check::Wide(Widening::Floats), "long double", false),
+            (Check::LeftoverState, "leftover state", false),
+        ];
+        let mut coverage = Coverage::default();
+        for (check, name, is_expected) in checks {
+            if self.record.passes(check) > 0 && self.record.is_sound(check) {
+                coverage.ran.push(name);
+            } else if is_expected || !self.record.is_sound(check) {
+                coverage.unavailable.push(name);
+            }
+        }
+        coverage
+    }
+}

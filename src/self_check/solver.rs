@@ -1,0 +1,110 @@
+//! A solution together with its self-checks, as one solver. What they prove is a fault like a
+//! crash, so it is confirmed, shrunk, saved and replayed like one.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Cause, SelfChecks, Subject};
+use crate::engine::{
+    Call, Case, Checker, CheckerFailure, Failure, Input, IsFine, Output, Problem, Run, Signature,
+    Solver,
+};
+
+/// An input with more test cases is not taken apart.
+const MOST_TEST_CASES: usize = 8;
+/// What a run with its checks costs, in runs without.
+const COST_FACTOR: u64 = 10;
+
+pub struct SelfChecked<'a, P: Problem> {
+    pub checks: &'a SelfChecks<'a>,
+    pub problem: &'a P,
+    pub checker: &'a dyn Checker<P::Case>,
+}
+
+impl<P: Problem> SelfChecked<'_, P> {
+    fn with_subject<T>(
+        &self,
+        input: &Input<'_, P::Case>,
+        work: impl FnOnce(&Subject<'_>) -> T,
+    ) -> T {
+        let objects = |right: &Output, other: &Output| {
+            if right == other {
+                return Ok(false);
+            }
+            match self.checker.objection(input, right, other) {
+                // It may well refuse what stands in for an answer.
+                Err(error) if error.is::<CheckerFailure>() => Ok(true),
+                objection => Ok(objection?.is_some()),
+            }
+        };
+        let test_cases = || {
+            let count = self
+                .problem
+                .test_cases(input.case)
+                .filter(|count| (2..=MOST_TEST_CASES).contains(count));
+            let alone =
+                |at: usize| Some(self.problem.with_test_cases(input.case, at..at + 1)?.text());
+            (0..count.unwrap_or(0)).map(alone).collect::<Option<_>>().unwrap_or_default()
+        };
+        work(&Subject {
+            text: input.text(),
+            objects: &objects,
+            is_near_miss: &|one, other| {
+                self.checker.near_miss(&one.bytes(), &other.bytes()).is_some()
+            },
+            test_cases: &test_cases,
+        })
+    }
+
+    /// `None` where nothing is known.
+    pub fn cause(&self, case: &P::Case, failure: &Failure) -> Result<Option<Cause>> {
+        let has_ended =
+            failure.objection.is_some() || failure.fault.signature == Signature::SelfCheck;
+        let run = Run {
+            output: failure.actual.clone(),
+            fault: Some(failure.fault.clone()).filter(|_| !has_ended),
+            stderr: failure.stderr.clone(),
+            transcript: None,
+            time: failure.time,
+            provisional: false,
+        };
+        let answer = failure.expected.as_ref().map(|answer| &answer.output);
+        self.with_subject(&Input::new(case), |subject| self.checks.cause(subject, &run, answer))
+    }
+}
+
+impl<P: Problem> Solver<P::Case> for SelfChecked<'_, P> {
+    fn name(&self) -> &str {
+        self.checks.program.name()
+    }
+
+    fn run(&self, input: &Input<'_, P::Case>, call: Call<'_>) -> Result<Run> {
+        let run = self.checks.program.run(input, call)?;
+        if run.fault.is_some() {
+            return Ok(run);
+        }
+        let fault = self.with_subject(input, |subject| self.checks.fault(subject, &run, call))?;
+        // The first find may be of warm start's making.
+        if fault.is_some() && self.checks.record.note_a_find() && !call.exact {
+            return self.run(input, Call { exact: true, ..call });
+        }
+        Ok(Run { fault, ..run })
+    }
+
+    fn cost(&self, elements: u64) -> u64 {
+        COST_FACTOR * self.checks.program.cost(elements)
+    }
+
+    fn time_limit(&self) -> Option<Duration> {
+        Solver::<P::Case>::time_limit(&self.checks.program)
+    }
+
+    fn check_setup(&self, input: &Input<'_, P::Case>) -> Result<()> {
+        self.checks.program.check_setup(input)
+    }
+
+    fn retracts(&self, input: &Input<'_, P::Case>, is_fine: IsFine<'_>) -> Result<bool> {
+        self.checks.program.retracts(input, is_fine)
+    }
+}

@@ -1,0 +1,158 @@
+//! Overflow and precision: the solution against a copy with wider numbers.
+
+use anyhow::Result;
+
+use super::cause::{Cause, Evidence, Kind};
+use super::exam::{Exam, Standing};
+use super::record::Overflow;
+use super::sightings::Sighting;
+use super::{Answers, Check};
+use crate::engine::{Output, tokens};
+use crate::program::Widening;
+use crate::text::excerpt;
+
+/// A copy that has agreed this often is taken to mean the same, where nothing shows why it differs.
+const AGREEMENTS_TO_TRUST: u64 = 20;
+
+fn needs_64_bits(text: &[u8]) -> bool {
+    let number = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
+    tokens(text).filter_map(number).any(|number| i32::try_from(number).is_err())
+}
+
+/// What a wider copy says.
+enum Opinion {
+    /// It does not build, is unsound, or did not finish.
+    Silent,
+    Agrees,
+    /// It is right where the solution is wrong; or, where no answer is known, it prints this instead.
+    Differs(Output),
+}
+
+impl Exam<'_> {
+    fn widened(&self, widening: Widening) -> Result<Opinion> {
+        let check = Check::Wide(widening);
+        let is_sound = self.checks.record.is_sound(check);
+        let Some(copy) = is_sound.then(|| self.checks.copies.wide(widening)).flatten() else {
+            return Ok(Opinion::Silent);
+        };
+        let run = copy.run_text(self.subject.text, self.call)?;
+        Ok(match run.fault {
+            Some(_) => Opinion::Silent,
+            None if self.sets_apart(check, &run.output)? => Opinion::Differs(run.output),
+            None => Opinion::Agrees,
+        })
+    }
+
+    /// `is_unstable` says that the checked build has answered otherwise.
+    pub(super) fn overflow(
+        &self,
+        seen: &[Sighting],
+        is_unstable: bool,
+    ) -> Result<Option<Evidence>> {
+        let record = &self.checks.record;
+        if self.standing == Standing::Right {
+            seen.iter().for_each(|sighting| record.saw(sighting, Overflow::WhereRight));
+        }
+        let suspects = Vec::from_iter(seen.iter().filter(|sighting| !record.is_harmless(sighting)));
+        // Any change may let a crash or a slow run pass by luck.
+        if self.run.fault.is_some() && suspects.is_empty() {
+            return Ok(None);
+        }
+        let (mut copy, mut bits, mut suspect) =
+            (self.widened(Widening::To64)?, 64, suspects.first());
+        let of_64_bits = suspects.iter().find(|sighting| sighting.is_of_64_bits());
+        if of_64_bits.is_some() && !matches!(copy, Opinion::Differs(_)) {
+            (copy, bits, suspect) = (self.widened(Widening::To128)?, 128, of_64_bits);
+        }
+        let Opinion::Differs(output) = copy else {
+            let is_cleared = matches!(copy, Opinion::Agrees) && !is_unstable;
+            return Ok(
+                suspect.and_then(|sighting| self.unexplained(sighting, is_cleared, is_unstable))
+            );
+        };
+        let printed = excerpt(&output.bytes());
+        if self.standing == Standing::Unknown && !self.is_proven(suspect.copied(), &output)? {
+            self.doubt_width(suspect.copied(), &output);
+            return Ok(None);
+        }
+        let result = if self.answer.is_some() { "passes" } else { "gives another result" };
+        let mut cause = Cause::new(Kind::Overflow, format!("{result} with {bits}-bit integers"));
+        if let Some(sighting) = suspect.filter(|sighting| sighting.line.is_some()) {
+            cause.message += "; overflow";
+            cause = cause.at(sighting.line, &self.checks.program);
+        }
+        Ok(Some(Evidence {
+            cause,
+            detail: format!("with {bits}-bit integers it prints {printed}"),
+        }))
+    }
+
+    /// Java's overflow is defined, and nothing reports it. But an answer that needs 64 bits shows one.
+    fn is_proven(&self, suspect: Option<&Sighting>, wide: &Output) -> Result<bool> {
+        let is_shown = match self.checks.program.language().name {
+            "java" => needs_64_bits(&wide.bytes()),
+            _ => suspect.is_some(),
+        };
+        Ok(is_shown && self.checks.answers != Answers::SeveralWithoutChecker && self.repeats()?)
+    }
+
+    /// The copy differs, which proves nothing: a number may be cut short, or the copy be unsound.
+    fn doubt_width(&self, suspect: Option<&Sighting>, wide: &Output) {
+        let (record, check) = (&self.checks.record, Check::Wide(Widening::To64));
+        let is_likely = self.checks.program.language().name == "java"
+            || needs_64_bits(self.subject.text)
+            || needs_64_bits(&wide.bytes());
+        match suspect {
+            Some(sighting) => {
+                record.saw(sighting, Overflow::Unexplained(excerpt(self.subject.text)))
+            }
+            None if self.checks.uses_chance => {}
+            None if is_likely && record.passes(check) >= AGREEMENTS_TO_TRUST => {
+                self.suspect(check, "with 64-bit integers", wide);
+            }
+            None => record.find_unsound(check),
+        }
+    }
+
+    /// An overflow that no wider copy has shown to matter.
+    fn unexplained(
+        &self,
+        sighting: &Sighting,
+        is_cleared: bool,
+        is_unstable: bool,
+    ) -> Option<Evidence> {
+        let is_evidence = match self.standing {
+            Standing::Wrong => !is_cleared,
+            Standing::Unknown => {
+                is_unstable
+                    && self.checks.answers != Answers::SeveralWithoutChecker
+                    && !self.checks.uses_chance
+            }
+            Standing::Right => false,
+        };
+        if is_evidence {
+            let cause =
+                Cause::new(Kind::Overflow, "overflow").at(sighting.line, &self.checks.program);
+            return Some(Evidence { cause, detail: sighting.words.clone() });
+        }
+        let input = || Overflow::Unexplained(excerpt(self.subject.text));
+        self.checks.record.saw(sighting, if is_cleared { Overflow::Cleared } else { input() });
+        None
+    }
+
+    pub(super) fn precision(&self) -> Result<Option<Evidence>> {
+        if self.run.fault.is_some() {
+            return Ok(None);
+        }
+        let Opinion::Differs(output) = self.widened(Widening::Floats)? else { return Ok(None) };
+        if self.standing == Standing::Wrong {
+            let cause = Cause::new(Kind::Precision, "passes with long double");
+            let detail = format!("with long double it prints {}", excerpt(&output.bytes()));
+            return Ok(Some(Evidence { cause, detail }));
+        }
+        if !self.checks.uses_chance && !(self.subject.is_near_miss)(&output, &self.run.output) {
+            self.suspect(Check::Wide(Widening::Floats), "with long double", &output);
+        }
+        Ok(None)
+    }
+}
