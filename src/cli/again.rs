@@ -103,6 +103,7 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
         let length = typed::<SearchArgs>(matches, |id| ["iters", "time"].contains(&id));
         [vec![format!("--seed {seed}")], length].concat()
     };
+    let is_short_form = ["problem", "generator"].iter().all(|id| !matches.contains_id(id));
     let searched = outcome.searched();
     let from_scratch =
         match (outcome.findings().first().map(|finding| &finding.origin), outcome.seed()) {
@@ -112,6 +113,10 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
                 None
             }
             (Some(Origin::Packed { .. } | Origin::Listed), Some(seed)) => {
+                redo(as_typed(seed), true)
+            }
+            // Its cases come by size, and it would take far longer to reach them by number.
+            (Some(Origin::Generated { .. }), Some(seed)) if is_short_form && !is_slowest => {
                 redo(as_typed(seed), true)
             }
             (Some(&Origin::Guided { seed, iters, needs_corpus }), _) => {

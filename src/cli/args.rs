@@ -12,18 +12,19 @@ use super::values;
 use crate::engine::{Shard, Size};
 use crate::package::{Package, Settings, source_named};
 use crate::program::Source;
-use crate::session::{Needs, Request, all_cores};
+use crate::session::{Needs, Request, SelfCheck, all_cores};
 use crate::units;
 
 const EXAMPLES: &str = "\
 Examples:
-    stress sol.cpp brute.py                               use the statement or samples beside sol.cpp
-stress --problem frog --iters 100000                  check the built-in fast solver
-  stress --problem vikings mine.cpp                     find the smallest input that mine.cpp fails
-  stress --problem tree.spec --reference brute.py sol.cpp
-  stress --generator gen.py --reference brute.cpp --validator v.cpp sol.cpp
-  stress init my-problem                                start a problem folder
-  stress replay                                         run every saved case
+  stress d                                 test d.cpp for ten seconds, with its own files
+  stress sol.cpp brute.py                  use the statement or the samples beside sol.cpp
+  stress --problem frog --iters 100000     check the built-in fast solver
+  stress --problem vikings mine.cpp        find the smallest input that mine.cpp fails
+  stress --problem tree.spec sol.cpp brute.py
+  stress --generator gen.py --validator v.cpp sol.cpp brute.cpp
+  stress init my-problem                   start a problem folder
+  stress replay                            run every saved case
 
 Exit codes: 0 agreed, 1 a counterexample, 2 no verdict, 130 interrupted.";
 
@@ -147,7 +148,7 @@ pub struct SearchArgs {
     /// How many cases to generate [default: 10000, or no limit with --time]
     #[arg(long, value_name = "N", value_parser = values::index)]
     pub iters: Option<u64>,
-    /// Search for this long, such as 30s; with --iters, whichever ends first
+    /// Search for this long; with --iters, whichever ends first [default without --problem, --generator and --iters: 10s]
     #[arg(long, value_name = "TIME", value_parser = units::duration)]
     pub time: Option<Duration>,
     #[command(flatten)]
@@ -218,6 +219,12 @@ pub struct SubjectArgs {
     /// Build PROGRAM with ASan, UBSan and the standard library's assertions
     #[arg(long)]
     pub sanitize: bool,
+    /// Also look for faults that need no reference [default without --problem and --generator]
+    #[arg(long, overrides_with = "no_self_check")]
+    pub self_check: bool,
+    /// Do not, and do not look for a counterexample's cause
+    #[arg(long)]
+    pub no_self_check: bool,
 }
 
 #[derive(Args, Clone, Default)]
@@ -286,6 +293,13 @@ impl TestArgs {
             solver,
             language: language.as_deref().and_then(crate::program::language::by_name),
             sanitize,
+            self_check: match &self.subject {
+                SubjectArgs { no_self_check: true, .. } => SelfCheck::Nothing,
+                SubjectArgs { self_check: false, .. } if !self.problem.is_short_form() => {
+                    SelfCheck::Causes
+                }
+                _ => SelfCheck::Faults,
+            },
             thorough: self.thorough,
             jobs: self.jobs.map_or_else(all_cores, usize::from),
             ..self.problem.request(needs)

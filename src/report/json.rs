@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{Commands, check};
 use crate::engine::{Minimal, Objection, Tally};
+use crate::self_check::Cause;
 use crate::session::{Checked, Finding, Origin, Outcome, Row, Standing, Status, Work};
 use crate::text::is_unsafe;
 use crate::warning::Warning;
@@ -23,6 +24,7 @@ struct Report<'a> {
     discarded: u64,
     guided: u64,
     test_cases: Option<u64>,
+    self_checked: u64,
     distinct: Option<u64>,
     refused: u64,
     warnings: &'a [Warning],
@@ -64,6 +66,7 @@ struct JsonFailure<'a> {
     again: Option<&'a str>,
     unchecked: &'a [String],
     unchecked_input: Option<Cow<'a, str>>,
+    cause: Option<&'a Cause>,
 }
 
 fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> {
@@ -94,6 +97,7 @@ fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> 
         },
         detail: Some(detail.as_str()).filter(|detail| !detail.is_empty()),
         stderr: (!finding.stderr.is_empty()).then(|| crate::text::ending(&finding.stderr)),
+        cause: finding.cause.as_ref(),
         transcript: finding.transcript.as_deref(),
         again: commands.from_scratch.as_deref().or(commands.replay.as_deref()),
         unchecked: if finding.unchecked_input.is_some() { &[] } else { &finding.unchecked },
@@ -146,6 +150,7 @@ pub fn render<'a>(outcome: &'a Outcome, commands: &'a Commands) -> String {
         unjudged: tally.unjudged,
         discarded: tally.discarded,
         guided,
+        self_checked: outcome.searched().map_or(0, |searched| searched.self_checked.cases()),
         test_cases: Some(tally.test_cases).filter(|&count| count > 0),
         distinct: Some(tally.distinct.count()).filter(|&count| count > 0),
         refused: tally.refused.by_rule + tally.refused.by_validator,

@@ -201,8 +201,9 @@ fn comparison(finding: &Finding, extras: &Extras<'_>) -> String {
         text += &row("checker", 10, &safe(message));
     }
     if !finding.fault.detail.is_empty() {
-        text += &row("cause", 10, &safe(&finding.fault.detail));
+        text += &row("detail", 10, &safe(&finding.fault.detail));
     }
+    text.extend(finding.cause.iter().map(|cause| row("cause", 10, &safe(&cause.message))));
     if !finding.stderr.trim_ascii().is_empty() {
         text += &row("stderr", 10, &text::ending(&finding.stderr));
     }

@@ -57,8 +57,8 @@ impl<'a> Copies<'a> {
     }
 
     /// The checked build, with reports that give their lines.
-    pub fn located(&self) -> Option<Program> {
-        Some(self.checked()?.with_variables(&LOCATED).with_half_the_stack())
+    pub fn located(checked: &Program) -> Program {
+        checked.with_variables(&LOCATED).with_half_the_stack().cold()
     }
 
     pub fn zeroed(&self) -> Option<&Program> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::cause::{Cause, Evidence, Kind};
+use super::copies::Copies;
 use super::sightings::{self, Sighting, Sightings};
 use super::{Answers, Check, SelfChecks, Subject};
 use crate::engine::{Call, Output, Run, Signature, Verdict};
@@ -12,14 +13,19 @@ use crate::program::Program;
 use crate::program::traceback::{Thrown, is_too_deep, thrown};
 use crate::text::excerpt;
 
-/// A copy may take this long and so many times the solution's own time, up to the third.
-const LEAST_WAIT: Duration = Duration::from_millis(300);
+/// A copy may take this long, and so many times the solution's own time, up to the third.
+const LEAST_WAIT: Duration = Duration::from_millis(200);
 const SLOWDOWN: u32 = 12;
-const LONGEST_WAIT: Duration = Duration::from_millis(1_200);
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 /// Once something is found, waits are this many times longer, so that it is found again.
 const PATIENCE: u32 = 4;
-/// How often two builds must each repeat themselves, for their difference not to be chance.
-const REPEATS: usize = 2;
+/// For looking up the lines of a report.
+const LOCATING_WAIT: Duration = Duration::from_secs(2);
+/// A build hangs if it gives up, and its twin needs only this fraction of the wait.
+const HANG_FACTOR: u32 = 5;
+const QUICKLY_READ: usize = 1_000;
+/// How often a run must repeat itself, for a first difference not to be chance.
+const REPEATS: usize = 8;
 
 /// What is known of the run without any self-check.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,9 +67,8 @@ impl<'a> Exam<'a> {
             Some(_) => Standing::Right,
             None => Standing::Unknown,
         };
-        let wait = (LEAST_WAIT + SLOWDOWN * run.time).min(LONGEST_WAIT);
-        let is_patient = checks.record.has_found() && !gave_up(run);
-        let wait = Some(if is_patient { PATIENCE * wait } else { wait });
+        let patience = if checks.record.has_found() && !gave_up(run) { PATIENCE } else { 1 };
+        let wait = Some(LEAST_WAIT + patience * (SLOWDOWN * run.time).min(LONGEST_WAIT));
         let answer = call.answer;
         Ok(Self {
             checks,
@@ -76,11 +81,19 @@ impl<'a> Exam<'a> {
     }
 
     /// The first fault that is proven. What is only likely goes into the record.
-    pub fn evidence(&self, checked: Option<&Program>) -> Result<Option<Evidence>> {
+    pub fn evidence(&self, needs_lines: bool) -> Result<Option<Evidence>> {
         let (mut seen, mut is_unstable) = (Sightings::default(), false);
-        if let Some(checked) = checked {
+        if let Some(checked) = self.checks.copies.checked() {
             let run = checked.run_text(self.subject.text, self.call)?;
             seen = sightings::read(&run.stderr, checked.file_name());
+            let is_at_a_limit =
+                self.run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::MemoryLimit);
+            if needs_lines && (seen.last.is_some() || !seen.overflows.is_empty() || is_at_a_limit) {
+                let call =
+                    Call { wait: self.call.wait.map(|wait| wait + LOCATING_WAIT), ..self.call };
+                let located = Copies::located(checked).run_text(self.subject.text, call)?;
+                seen = sightings::read(&located.stderr, checked.file_name());
+            }
             if let Some(evidence) =
                 seen.last.as_ref().map(|last| self.of_sighting(last)).transpose()?.flatten()
             {
@@ -91,7 +104,10 @@ impl<'a> Exam<'a> {
             }
             // Sanitizers enlarge every frame.
             let is_too_deep = seen.last.is_some_and(|last| last.words == "stack-overflow");
-            if !gave_up(&run) && !is_too_deep && self.differ(self.run, &run)? {
+            // A loop that starts from the fill may run for ages, but so may a large input.
+            let may_be_slow =
+                gave_up(&run) && (gave_up(self.run) || self.subject.text.len() > QUICKLY_READ);
+            if !may_be_slow && !is_too_deep && self.differ(self.run, &run)? {
                 if let Some(evidence) = self.uninitialised(checked, &run)? {
                     return Ok(Some(evidence));
                 }
@@ -151,16 +167,13 @@ impl<'a> Exam<'a> {
     /// Two builds that differ only in what fresh memory holds.
     fn uninitialised(&self, filled: &Program, first: &Run) -> Result<Option<Evidence>> {
         let Some(zeroed) = self.checks.copies.zeroed() else { return Ok(None) };
-        let run = |program: &Program| program.run_text(self.subject.text, self.call);
-        let other = run(zeroed)?;
-        if gave_up(&other) || !self.differ(&other, first)? {
+        let other = zeroed.run_text(self.subject.text, self.call)?;
+        let is_quick = self.call.wait.is_none_or(|wait| HANG_FACTOR * other.time < wait);
+        if gave_up(&other) || gave_up(first) && !is_quick || !self.differ(&other, first)? {
             return Ok(None);
         }
-        for (program, before) in [(filled, first), (zeroed, &other)].repeat(REPEATS) {
-            let again = run(program)?;
-            if (&again.output, ending(&again)) != (&before.output, ending(before)) {
-                return Ok(None);
-            }
+        if !self.is_steady(zeroed, &other)? || !gave_up(first) && !self.is_steady(filled, first)? {
+            return Ok(None);
         }
         if self.standing != Standing::Wrong
             && first.fault.is_none()
@@ -174,6 +187,7 @@ impl<'a> Exam<'a> {
             return Ok(None);
         }
         let result = |run: &Run| match run.fault {
+            Some(_) if gave_up(run) => "does not finish".to_owned(),
             Some(_) => "crashes".to_owned(),
             None => format!("prints {}", excerpt(&run.output.bytes())),
         };
@@ -198,7 +212,26 @@ impl<'a> Exam<'a> {
 
     /// Whether the solution prints the same again.
     pub(super) fn repeats(&self) -> Result<bool> {
-        Ok(self.checks.program.run_text(self.subject.text, self.call)?.output == self.run.output)
+        self.is_steady(&self.checks.program, self.run)
+    }
+
+    /// A program that has once acted at random is never compared with itself again.
+    fn is_steady(&self, program: &Program, before: &Run) -> Result<bool> {
+        let record = &self.checks.record;
+        let is_quick = before.time < LEAST_WAIT / HANG_FACTOR;
+        for _ in 0..if is_quick && !record.has_found() { REPEATS } else { 1 } {
+            let again = program.run_text(self.subject.text, self.call)?;
+            if gave_up(&again) {
+                return Ok(false);
+            }
+            if (&again.output, ending(&again)) != (&before.output, ending(before)) {
+                record.find_unsound(Check::Steadiness);
+            }
+            if !record.is_sound(Check::Steadiness) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Whether a second opinion is right where the solution is wrong or, with no answer, differs

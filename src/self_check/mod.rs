@@ -28,6 +28,8 @@ enum Check {
     Sanitized,
     Wide(Widening),
     LeftoverState,
+    /// That it prints the same on every run, which the other checks rely on.
+    Steadiness,
 }
 
 /// An input, apart from its type.
@@ -87,13 +89,25 @@ impl<'a> SelfChecks<'a> {
         !self.program.language().check_mode.is_empty() || self.can_widen()
     }
 
+    /// Whether something that once counted as a proof no longer would.
+    pub fn has_relented(&self) -> bool {
+        let checks = [
+            Check::Wide(Widening::To64),
+            Check::Wide(Widening::To128),
+            Check::LeftoverState,
+            Check::Steadiness,
+        ];
+        checks.into_iter().any(|check| !self.record.is_sound(check))
+            || self.record.overflows().iter().any(|(_, kind)| *kind == Overflow::WhereRight)
+    }
+
     fn can_widen(&self) -> bool {
         Widening::LANGUAGES.contains(&self.program.language().name)
     }
 
     /// What a run that did not fail by itself is proven to be.
     fn fault(&self, subject: &Subject<'_>, run: &Run, call: Call<'_>) -> Result<Option<Fault>> {
-        let evidence = Exam::new(self, subject, run, call)?.evidence(self.copies.checked())?;
+        let evidence = Exam::new(self, subject, run, call)?.evidence(false)?;
         Ok(evidence.map(|Evidence { cause, detail }| {
             let is_a_crash = matches!(cause.kind, Kind::OutOfBounds | Kind::UndefinedBehaviour);
             Fault {
@@ -118,7 +132,7 @@ impl<'a> SelfChecks<'a> {
         if thrown.as_ref().is_some_and(|cause| cause.line.is_some() || cause.kind == Kind::Stack) {
             return Ok(thrown);
         }
-        let evidence = exam.evidence(self.copies.located().as_ref())?;
+        let evidence = exam.evidence(true)?;
         Ok(evidence.map(|evidence| evidence.cause).or(thrown))
     }
 

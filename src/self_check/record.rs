@@ -84,8 +84,7 @@ impl Record {
         self.learnt().has_found
     }
 
-    /// Returns whether this is the first time.
-    pub fn note_a_find(&self) -> bool {
-        !std::mem::replace(&mut self.learnt().has_found, true)
+    pub fn note_a_find(&self) {
+        self.learnt().has_found = true;
     }
 }

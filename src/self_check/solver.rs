@@ -86,8 +86,11 @@ impl<P: Problem> Solver<P::Case> for SelfChecked<'_, P> {
         }
         let fault = self.with_subject(input, |subject| self.checks.fault(subject, &run, call))?;
         // The first find may be of warm start's making.
-        if fault.is_some() && self.checks.record.note_a_find() && !call.exact {
-            return self.run(input, Call { exact: true, ..call });
+        if fault.is_some() && !self.checks.record.has_found() {
+            if !call.exact {
+                return self.run(input, Call { exact: true, ..call });
+            }
+            self.checks.record.note_a_find();
         }
         Ok(Run { fault, ..run })
     }

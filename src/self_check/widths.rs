@@ -106,7 +106,7 @@ impl Exam<'_> {
             Some(sighting) => {
                 record.saw(sighting, Overflow::Unexplained(excerpt(self.subject.text)))
             }
-            None if self.checks.uses_chance => {}
+            None if self.checks.uses_chance || !record.is_sound(Check::Steadiness) => {}
             None if is_likely && record.passes(check) >= AGREEMENTS_TO_TRUST => {
                 self.suspect(check, "with 64-bit integers", wide);
             }

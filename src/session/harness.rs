@@ -10,7 +10,7 @@ use super::Session;
 use super::check::{Check, Referee};
 use super::outcome::{Outcome, Status, Work};
 use super::parts::Parts;
-use super::programs::Request;
+use super::programs::{Request, SelfCheck, rebuild};
 use crate::builtin::BuiltinId;
 use crate::corpus::Folder;
 use crate::engine::{
@@ -22,6 +22,7 @@ use crate::grid::picture::Picture;
 use crate::helpers::{InteractorDecides, ProgramChecker, Protocol};
 use crate::package::Package;
 use crate::program::EffortClock;
+use crate::self_check::{Answers, SelfChecks};
 use crate::warning::WarningKind;
 
 /// Where a command that gives a verdict keeps its cases, and with how many workers it runs.
@@ -54,6 +55,26 @@ pub struct Setup<'a, P: Problem> {
     pub oracle: Option<Oracle<P::Case>>,
     pub checker: Box<dyn Checker<P::Case>>,
     pub picture: fn(&P::Case) -> Option<Picture>,
+    pub self_checks: Option<SelfChecks<'a>>,
+}
+
+fn self_checks<'a>(
+    package: &'a Package,
+    request: &Request,
+    parts: &Parts,
+) -> Option<SelfChecks<'a>> {
+    let is_wanted = request.self_check != SelfCheck::Nothing && parts.interactor.is_none();
+    let program = parts.candidate.clone().filter(|_| is_wanted)?;
+    let answers = match &parts.checker {
+        Some(_) => Answers::SeveralWithChecker,
+        None if package.needs_checker && !package.settings.has_tolerance() => {
+            Answers::SeveralWithoutChecker
+        }
+        None => Answers::One,
+    };
+    let (original, request) = (program.clone(), request.clone());
+    let build = move |mode| rebuild(&original, mode, package, &request);
+    Some(SelfChecks::new(program, answers, Box::new(build)))
 }
 
 fn checker<C: Case>(package: &Package, parts: &Parts, events: &Events) -> Box<dyn Checker<C>> {
@@ -97,6 +118,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             checker: checker(package, &parts, events),
             second_opinions: Vec::new(),
             picture: |_| None,
+            self_checks: self_checks(package, request, &parts),
             request: request.clone(),
             package,
             events,
@@ -127,6 +149,9 @@ impl<'a, P: Problem> Setup<'a, P> {
             picture: self.picture,
             // Functions are quick enough to get the whole budget, and so the same result on every machine.
             is_hurried: has_programs && !self.request.thorough,
+            is_shrinking_timed: !self.request.has_default_time,
+            self_checks: self.self_checks.as_ref(),
+            is_self_checking: self.request.self_check == SelfCheck::Faults,
         })
     }
 
@@ -176,11 +201,15 @@ impl<P: Problem> Harness for Setup<'_, P> {
     }
 
     fn replay(&self, place: &Workplace) -> Result<Outcome> {
-        Ok(self.concluded(self.session(place)?.replay(&self.judge()?, &self.second_opinions)))
+        let session = self.session(place)?;
+        let replay = |judge: &Judge<'_, P::Case>| session.replay(judge, &self.second_opinions);
+        Ok(self.concluded(session.with_self_checks(&self.judge()?, replay)))
     }
 
     fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Outcome> {
-        Ok(self.concluded(self.session(place)?.shrink(&self.judge()?, path, bytes)))
+        let session = self.session(place)?;
+        let shrink = |judge: &Judge<'_, P::Case>| session.shrink(judge, path, bytes);
+        Ok(self.concluded(session.with_self_checks(&self.judge()?, shrink)))
     }
 
     fn check(&self, plan: &Plan, export: Option<&Path>, place: &Workplace) -> Result<Outcome> {

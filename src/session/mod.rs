@@ -10,6 +10,7 @@ mod parts;
 mod programs;
 mod save;
 mod search;
+mod self_checks;
 mod setters;
 mod stages;
 mod stored;
@@ -18,7 +19,7 @@ mod table;
 use anyhow::{Context, Result};
 pub use harness::{Harness, Setup, Workplace};
 pub use open::open;
-pub use programs::{Needs, Request, Solvers};
+pub use programs::{Needs, Request, SelfCheck, Solvers};
 pub use table::{Row, Standing};
 
 pub use self::outcome::{
@@ -30,6 +31,7 @@ use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;
 use crate::package::RuleSource;
+use crate::self_check::SelfChecks;
 use crate::text::quotations;
 use crate::warning::{Warning, WarningKind};
 
@@ -67,6 +69,12 @@ pub struct Session<'a, P: Problem> {
     pub picture: fn(&P::Case) -> Option<Picture>,
     /// See [`crate::engine::Pace`].
     pub is_hurried: bool,
+    /// The search's time covers shrinking too.
+    pub is_shrinking_timed: bool,
+    /// They give each counterexample its cause.
+    pub self_checks: Option<&'a SelfChecks<'a>>,
+    /// They look for faults too.
+    pub is_self_checking: bool,
 }
 
 impl<P: Problem> Session<'_, P> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::table::{Row, Standing};
 use crate::engine::{Case, Counters, Fault, Judge, Minimal, Objection, Oracle, Plan, Tally};
 use crate::grid::picture::Picture;
+use crate::self_check::{Cause, Coverage};
 use crate::text::counted;
 use crate::warning::Warning;
 
@@ -60,6 +61,9 @@ pub struct Searched {
     pub stored: Replayed,
     pub tally: Tally,
     pub guided: Tally,
+    pub self_checked: Tally,
+    /// Set if that stage was run to its end.
+    pub self_checks: Option<Coverage>,
     pub elapsed: Duration,
     pub finding: Option<Finding>,
     /// Of the slowest case, or of the one that timed out.
@@ -251,6 +255,7 @@ pub struct Finding {
     pub problem: String,
     pub solver: String,
     pub fault: Fault,
+    pub cause: Option<Cause>,
     pub origin: Origin,
     pub input: Vec<u8>,
     /// What the problem counts a case's size in.

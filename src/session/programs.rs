@@ -21,9 +21,21 @@ pub struct Request {
     pub solver: Option<String>,
     pub language: Option<&'static Language>,
     pub sanitize: bool,
+    pub self_check: SelfCheck,
+    /// The user gave no `--time`, so shrinking may take longer than the search.
+    pub has_default_time: bool,
     pub cold: bool,
     pub thorough: bool,
     pub jobs: usize,
+}
+
+/// What the self-checks are run for.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum SelfCheck {
+    #[default]
+    Nothing,
+    Causes,
+    Faults,
 }
 
 /// What a command asks for, which decides what is built.

@@ -17,22 +17,33 @@ use crate::text::excerpt;
 type ShrunkFailure<C> = Shrunk<C, Failure>;
 
 impl<P: Problem> Session<'_, P> {
-    /// Saves the case before shrinking too, so that not even `kill -9` loses the failure.
     pub fn shrink_and_save(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        case: P::Case,
+        failure: Failure,
+        origin: Origin,
+        deadline: Deadline<'_>,
+    ) -> Finding {
+        self.shrunk_and_saved(judge, case, failure, origin, deadline).0
+    }
+
+    /// Saves the case before shrinking too, so that not even `kill -9` loses the failure.
+    pub(super) fn shrunk_and_saved(
         &self,
         judge: &Judge<'_, P::Case>,
         case: P::Case,
         failure: Failure,
         mut origin: Origin,
         deadline: Deadline<'_>,
-    ) -> Finding {
+    ) -> (Finding, Option<Saved>) {
         let (seed, index) = match origin {
             Origin::Generated { seed, index } => (seed, Some(index)),
             _ => (0, None),
         };
         let original = Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index };
         let provisional = self.save(judge, &original, &origin);
-        let shrunk = self.shrunk(judge, &original, seed, deadline);
+        let shrunk = self.beside_builds(true, || self.shrunk(judge, &original, seed, deadline));
         if let Origin::Generated { index, .. } = &mut origin {
             *index = shrunk.index.unwrap_or(*index);
         }
@@ -45,12 +56,14 @@ impl<P: Problem> Session<'_, P> {
         if let Ok(saved) = &saved {
             self.note_if_stale(judge, &shrunk, &saved.path);
         }
-        let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
-        Finding {
+        let path =
+            saved.as_ref().map(|saved| saved.path.clone()).map_err(|error| format!("{error:#}"));
+        let finding = Finding {
             original_size: original.case.size_label(),
             is_shrunk: shrunk.case.rank() < original.case.rank(),
             ..self.finding(judge, shrunk, origin, path)
-        }
+        };
+        (finding, saved.ok())
     }
 
     /// A sample is valid, and a smaller input may not be, so the sample stays the counterexample.
@@ -98,6 +111,7 @@ impl<P: Problem> Session<'_, P> {
             let reason = "Only a reference could give the answer to a smaller input.";
             return Shrunk { minimal: Minimal::Unshrunk(Some(reason)), ..original.clone() };
         }
+        let deadline = if self.is_shrinking_timed { deadline } else { Deadline::never(self.clock) };
         let shrink = |is_careful: bool| {
             let goal = SameFailure { judge, fault, is_careful };
             let pace = Pace::new(self.is_hurried, deadline, self.effort);
@@ -211,6 +225,7 @@ impl<P: Problem> Session<'_, P> {
         origin: Origin,
         path: Result<PathBuf, String>,
     ) -> Finding {
+        let cause = self.cause(judge, &shrunk.case, &shrunk.evidence);
         let Failure { fault, expected, actual, objection, stderr, transcript, is_narrow, .. } =
             shrunk.evidence;
         let expected = expected.map(|answer| {
@@ -221,6 +236,7 @@ impl<P: Problem> Session<'_, P> {
             solver: judge.candidate.name().to_owned(),
             unit: self.problem.unit(),
             fault,
+            cause,
             origin,
             input: shrunk.case.text(),
             size: shrunk.case.size_label(),

@@ -26,6 +26,9 @@ const FEWEST_GUIDED_ITERS: u64 = 1_000;
 const LEAST_GUIDED_TIME: Duration = Duration::from_secs(10);
 /// Guided cases are one for this many numbered ones, or get this fraction of the time.
 const GUIDED_PART: u32 = 4;
+/// Of the time that is left when each starts: for numbered cases, and then for the self-checks.
+const SHARES_WITH_A_REFERENCE: (f64, f64) = (0.6, 0.7);
+const SHARES_WITHOUT: (f64, f64) = (0.35, 0.8);
 /// A longer stored case is no parent of guided ones, and so is not read.
 const LONGEST_PARENT: u64 = 128 << 10;
 /// A problem with at most this many inputs has each tried once, in at most this share of the time.
@@ -46,7 +49,7 @@ impl<P: Problem> Session<'_, P> {
         fresh: bool,
     ) -> Outcome {
         let mut searched = Searched::new(judge, plan);
-        let outcome = self.run(&mut || {
+        let job = &mut || {
             let stopwatch = &Stopwatch::new(self.clock);
             let deadline = plan.deadline(stopwatch);
             if let (Some(oracle), Some(time)) = (judge.oracle, plan.time) {
@@ -64,7 +67,8 @@ impl<P: Problem> Session<'_, P> {
                 result?;
             }
             Ok(self.doubts(judge, plan, &searched))
-        });
+        };
+        let outcome = self.beside_builds(self.has_self_checks(), || self.run(job));
         Outcome { work: Work::Search(Box::new(searched)), ..outcome }
     }
 
@@ -76,7 +80,13 @@ impl<P: Problem> Session<'_, P> {
         (deadline, stopwatch): (Deadline<'_>, &Stopwatch<'_>),
         searched: &mut Searched,
     ) -> Result<()> {
-        let numbered_end = numbered_deadline(deadline, guide.is_some());
+        let (numbered_share, checks_share) = match (self.has_self_checks(), judge.oracle, guide) {
+            (false, _, Some(_)) => (1.0 - 1.0 / f64::from(GUIDED_PART), 0.0),
+            (false, _, None) => (1.0, 0.0),
+            (true, Some(_), _) => SHARES_WITH_A_REFERENCE,
+            (true, None, _) => SHARES_WITHOUT,
+        };
+        let numbered_end = deadline.share(numbered_share).at_least(LEAST_NUMBERED_TIME);
         let found = self.first_new_hit(judge, (plan, true), numbered_end, searched)?;
         searched.is_unrepeatable = !self.problem.is_repeatable()?;
         if let Some(found) = found {
@@ -84,11 +94,21 @@ impl<P: Problem> Session<'_, P> {
             return Ok(());
         }
         doubts::require_comparisons(judge, &searched.tally)?;
-        let Some(guide) = guide.filter(|_| !searched.is_exhaustive) else { return Ok(()) };
+        let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
+        let guide = guide.filter(|_| !searched.is_exhaustive);
+        if self.has_self_checks() {
+            stopwatch.paused(|| self.await_copies());
+            let end = if guide.is_some() { deadline.share(checks_share) } else { deadline };
+            let end = end.at_least(LEAST_NUMBERED_TIME);
+            self.run_self_checks(judge, (plan, &saved), (end, deadline), searched)?;
+        }
+        let Some(guide) = guide.filter(|_| searched.finding.is_none() && !deadline.has_passed())
+        else {
+            return Ok(());
+        };
         stopwatch.paused(|| {
             self.events.during("building a copy to guide the search", || guide.prepare())
         });
-        let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
         let entrants = [Entrant::new(judge.candidate)];
         let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
         let hit = self.guided_hits(&search, guide, plan, &saved, &mut searched.guided)?.pop();
@@ -119,24 +139,21 @@ impl<P: Problem> Session<'_, P> {
     ) -> Result<Option<Found<P::Case>>> {
         self.events.emit(Event::Searching { total: plan.total() });
         let (problem, seed, tally) = (self.problem, plan.seed, &mut searched.tally);
+        let is_free = takes_unnumbered && self.has_stages(plan) && plan.iters.is_none();
+        if is_free {
+            let (found, is_exhaustive) =
+                self.first_listed_hit(judge, deadline.share(LISTED_SHARE), tally)?;
+            searched.is_exhaustive = is_exhaustive;
+            if found.is_some() || is_exhaustive {
+                return Ok(found);
+            }
+        }
         let entrants = [Entrant::new(judge.candidate)];
         let mut first_hit =
             |cases: &dyn Cases<P::Case>, positions: &mut Range<u64>, deadline: Deadline<'_>| {
                 let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
                 anyhow::Ok(search.next_hits(cases, positions, tally)?.pop())
             };
-        let is_free = takes_unnumbered && self.has_stages(plan) && plan.iters.is_none();
-        if let Some(inputs) = is_free.then(|| problem.all_inputs(MOST_LISTED)).flatten() {
-            let mut positions = 0..inputs.len() as u64;
-            let listed = Listed { problem, inputs };
-            if let Some(hit) = first_hit(&listed, &mut positions, deadline.share(LISTED_SHARE))? {
-                return Ok(Some((hit, Origin::Listed)));
-            }
-            if positions.is_empty() {
-                searched.is_exhaustive = true;
-                return Ok(None);
-            }
-        }
         let mut packs = (is_free && problem.can_pack()).then_some(0..u64::from(u32::MAX));
         let shares = if packs.is_some() { PACKED_SHARES } else { USUAL_SHARES };
         self.in_stages(plan, shares, deadline, |stage, deadline| {
@@ -150,6 +167,23 @@ impl<P: Problem> Session<'_, P> {
             let hit = first_hit(&Packs { problem, seed }, positions, deadline)?;
             Ok(hit.map(|hit| (hit, Origin::Packed { seed })))
         })
+    }
+
+    /// If the problem has only a few inputs. With whether all of those passed.
+    pub(super) fn first_listed_hit(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        deadline: Deadline<'_>,
+        tally: &mut Tally,
+    ) -> Result<(Option<Found<P::Case>>, bool)> {
+        let Some(inputs) = self.problem.all_inputs(MOST_LISTED) else { return Ok((None, false)) };
+        let (mut positions, entrants) = (0..inputs.len() as u64, [Entrant::new(judge.candidate)]);
+        let search = self.search_of(judge.oracle, judge.checker, &entrants, deadline);
+        let hit = search
+            .next_hits(&Listed { problem: self.problem, inputs }, &mut positions, tally)?
+            .pop();
+        let has_passed = hit.is_none() && positions.is_empty();
+        Ok((hit.map(|hit| (hit, Origin::Listed)), has_passed))
     }
 
     pub(super) fn report_new(

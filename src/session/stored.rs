@@ -150,7 +150,7 @@ impl<P: Problem> Session<'_, P> {
 
     /// An answer whose end could not be told is cut to as many lines as the reference, or else
     /// the program, has words for. Wherever it really ends, a mismatch before the cut is a fault.
-    fn with_answer(
+    pub(super) fn with_answer(
         &self,
         judge: &Judge<'_, P::Case>,
         sample: &StoredCase,

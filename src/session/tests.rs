@@ -285,6 +285,9 @@ impl Rig {
             events,
             picture: |_| None,
             is_hurried: false,
+            is_shrinking_timed: true,
+            self_checks: None,
+            is_self_checking: false,
             clock: &self.clock,
             effort: &self.clock,
         })

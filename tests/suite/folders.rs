@@ -92,7 +92,7 @@ fn init_writes_a_folder_that_runs_and_overwrites_nothing() {
 fn each_example_problems_fault_is_found_and_shrunk_to_near_its_smallest() {
     if has("python3 g++") {
         for (name, elements) in [("islands", 11), ("diameter", 11), ("pair-sums", 24)] {
-            let search = format!("--problem examples/{name} --seed 1 --json");
+            let search = format!("--problem examples/{name} --seed 1 --json --no-self-check");
             let failure = Sandbox::new().run(&search).failure("wrong-answer");
             // A default run stops shrinking by the clock, so it may stop short of the smallest.
             let size = failure["size"].as_str().unwrap().trim_end_matches(" elements");

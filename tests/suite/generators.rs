@@ -35,8 +35,7 @@ fn validator(valid: u8, invalid: u8) -> String {
     ))
 }
 
-const SEARCH: &str =
-    "--generator gen.c --reference brute.c --name p --seed 1 --iters 40 --fresh --json";
+const SEARCH: &str = "--generator gen.c --reference brute.c --name p --seed 1 --iters 40 --fresh --json --no-self-check";
 const SMALLEST: &str = "3\n1 1 77\n";
 
 #[test]

@@ -2,7 +2,8 @@
 
 use crate::sandbox::*;
 
-const SEARCH: &str = "--problem p.spec --reference same.c --seed 1 --iters 2000 --fresh";
+const SEARCH: &str =
+    "--problem p.spec --reference same.c --seed 1 --iters 2000 --fresh --no-self-check";
 
 fn wide() -> Sandbox {
     let sandbox = Sandbox::with_echo_problem();

@@ -2,7 +2,8 @@
 
 use crate::sandbox::*;
 
-const SHRINK: &str = "shrink --problem p.spec --reference same.c --input big.in --json";
+const SHRINK: &str =
+    "shrink --problem p.spec --reference same.c --input big.in --json --no-self-check";
 
 #[test]
 fn an_exception_keeps_its_type_and_its_line() {

@@ -133,8 +133,7 @@ fn java_needs_no_particular_names_or_locale() {
         sandbox.file("one/Main.java", &plain).file("2438 별.java", packaged.replace("풀이", "boj"));
         sandbox.file("two/Main.java", JAVA.replace("FAULT", "n += n / 3;"));
         let run = |rest: &str| {
-            let search =
-                "--problem p.spec --reference one/Main.java --seed 1 --iters 8 --fresh --json";
+            let search = "--problem p.spec --reference one/Main.java --seed 1 --iters 8 --fresh --json --no-self-check";
             Ran::of(sandbox.stress(&format!("{search} {rest}")).env("LC_ALL", "C"))
         };
         both_ways(|how| run(&format!("'2438 별.java' {how}")).passes());
@@ -171,7 +170,7 @@ fn the_right_examples_pass_and_the_wrong_ones_are_caught() {
     let examples = [("g++", "right.cpp"), ("python3", "right.py"), ("javac", "Right.java")];
     for (_, right) in examples.into_iter().filter(|(tool, _)| has(tool)) {
         let sandbox = Sandbox::new();
-        let search = "--problem frog --seed 1 --iters 700 --json examples/frog";
+        let search = "--problem frog --seed 1 --iters 700 --json --no-self-check examples/frog";
         sandbox.run(&format!("{search}/{right}")).passes();
         let wrong = right.replace("right", "wrong").replace("Right", "Wrong");
         let failure = sandbox.run(&format!("{search}/{wrong}")).failure("wrong-answer");

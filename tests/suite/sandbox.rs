@@ -103,7 +103,9 @@ impl Sandbox {
     }
 }
 
-pub const ECHO: &str = "--problem p.spec --reference same.c --seed 1 --iters 60 --fresh --json";
+/// Without the builds that a cause would take.
+pub const ECHO: &str =
+    "--problem p.spec --reference same.c --seed 1 --iters 60 --fresh --json --no-self-check";
 
 /// A C or C++ program that reads `n`, does `middle`, and prints `n`.
 pub fn c_echo(middle: &str) -> String {

@@ -3,7 +3,7 @@
 use crate::sandbox::*;
 
 const STATEMENT: &str = "Input\nThe only line contains an integer n (1 ≤ n ≤ 1000).\nOutput\nPrint n.\nExample\nInput\n7\nOutput\n7\n";
-const RUN: &str = "--seed 1 --iters 200 --json";
+const RUN: &str = "--seed 1 --iters 200 --json --no-self-check";
 
 fn folder(middle: &str) -> Sandbox {
     let sandbox = Sandbox::new();

@@ -14,20 +14,20 @@ use crate::engine::{DEFAULT_ITERS, Plan, Shard};
 use crate::events::Events;
 use crate::package::{Need, Package};
 use crate::program::Cache;
-use crate::session::{self, Harness, Needs, Outcome, Solvers, Status, Work, Workplace};
+use crate::session::{self, Harness, Needs, Outcome, Request, Solvers, Status, Work, Workplace};
 use crate::text::counted;
 
 pub const SLOWEST_ITERS: u64 = 100;
+const SHORT_FORM_TIME: Duration = Duration::from_secs(10);
 const CHECK_TIME: Duration = Duration::from_secs(30);
 
 /// Builds what a command needs, and then gives it the harness.
 fn test(
-    needs: Needs,
+    request: Request,
     args: &TestArgs,
     events: &Events,
     command: impl FnOnce(&dyn Harness, &Workplace) -> Result<Outcome>,
 ) -> Result<Outcome> {
-    let request = args.request(needs)?;
     let mut problem = args.problem.clone();
     let brute = args.subject.brute.as_deref().map(|name| problem.program(name)).transpose()?;
     problem.settings.reference = brute.or(problem.settings.reference);
@@ -79,7 +79,9 @@ pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Resul
     let plan = plan(args, DEFAULT_ITERS, events);
     let plan = Plan { time: plan.time.or(args.iters.is_none().then_some(CHECK_TIME)), ..plan };
     let needs = Needs { samples: true, ..Needs::of(Solvers::Labelled, Need::NewInputs) };
-    test(needs, &test_args, events, |harness, place| harness.check(&plan, export, place))
+    test(test_args.request(needs)?, &test_args, events, |harness, place| {
+        harness.check(&plan, export, place)
+    })
 }
 
 fn plan(args: &SearchArgs, default_iters: u64, events: &Events) -> Plan {
@@ -93,26 +95,40 @@ fn plan(args: &SearchArgs, default_iters: u64, events: &Events) -> Plan {
 }
 
 pub fn search(args: &SearchArgs, events: &Events) -> Result<Outcome> {
-    let plan = &plan(args, DEFAULT_ITERS, events);
+    let has_default_time =
+        args.test.problem.is_short_form() && args.iters.is_none() && args.time.is_none();
+    let plan = plan(args, DEFAULT_ITERS, events);
+    let plan = &if has_default_time {
+        Plan { iters: None, time: Some(SHORT_FORM_TIME), ..plan }
+    } else {
+        plan
+    };
     let needs = Needs { samples: true, ..Needs::of(Solvers::Candidate, Need::NewInputs) };
-    test(needs, &args.test, events, |harness, place| harness.search(plan, args.fresh, place))
+    test(
+        Request { has_default_time, ..args.test.request(needs)? },
+        &args.test,
+        events,
+        |harness, place| harness.search(plan, args.fresh, place),
+    )
 }
 
 pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Outcome> {
     let plan = &plan(args, SLOWEST_ITERS, events);
     let needs = Needs::of(Solvers::Candidate, Need::NewInputs);
-    test(needs, &args.test, events, |harness, place| harness.slowest(plan, place))
+    test(args.test.request(needs)?, &args.test, events, |harness, place| {
+        harness.slowest(plan, place)
+    })
 }
 
 pub fn shrink(path: &Path, args: &TestArgs, events: &Events) -> Result<Outcome> {
     let bytes = &with_input(Some(path), |bytes| Ok(bytes.to_vec()))?;
     let needs = Needs { shrinks: true, ..Needs::of(Solvers::Candidate, Need::Validity) };
-    test(needs, args, events, |harness, place| harness.shrink(path, bytes, place))
+    test(args.request(needs)?, args, events, |harness, place| harness.shrink(path, bytes, place))
 }
 
 fn replay_one_problem(args: &TestArgs, events: &Events) -> Result<Outcome> {
     let needs = Needs::of(Solvers::Candidate, Need::Validity);
-    test(needs, args, events, |harness, place| harness.replay(place))
+    test(args.request(needs)?, args, events, |harness, place| harness.replay(place))
 }
 
 pub fn replay(args: &TestArgs, events: &Events) -> Result<Outcome> {
