@@ -38,6 +38,7 @@ pub enum WarningKind {
     DoubtfulTest,
     SharedFile,
     LikelyFault,
+    OverTheLimit,
 }
 
 impl fmt::Display for Warning {

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::time::Duration;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
@@ -11,7 +12,7 @@ use super::args::{ProblemArgs, SearchArgs, TestArgs};
 use super::commands::testing::SLOWEST_ITERS;
 use crate::builtin::BuiltinId;
 use crate::engine::DEFAULT_ITERS;
-use crate::report::Commands;
+use crate::report::{Commands, Further};
 use crate::session::{Origin, Outcome, Work};
 use crate::text::visible;
 
@@ -46,6 +47,8 @@ pub fn own_name() -> String {
     quoted(std::env::args_os().next().unwrap_or_default())
 }
 
+/// How many times as long the search is that a pass suggests.
+const FURTHER_FACTOR: u64 = 6;
 /// Flags that change only how a result is shown or how soon it comes.
 const INCIDENTAL: [&str; 4] = ["json", "junit", "jobs", "verbose"];
 
@@ -77,6 +80,11 @@ fn environment(outcome: &Outcome) -> Vec<String> {
     outcome.variables.iter().filter_map(assignment).collect()
 }
 
+/// In whole minutes, and at least one.
+fn longer(elapsed: Duration) -> String {
+    format!("{}m", (FURTHER_FACTOR * elapsed.as_secs() / 60).max(1))
+}
+
 pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
     let is_slowest = matches!(outcome.work, Work::Slowest(_));
     if let Work::Check(checked) = &outcome.work {
@@ -86,7 +94,7 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
             vec![own_name(), format!("check --seed {}", checked.seed)],
             search,
         ];
-        return Commands { replay: None, from_scratch: Some(words.concat().join(" ")) };
+        return Commands { from_scratch: Some(words.concat().join(" ")), ..Commands::default() };
     }
     let problem = typed::<ProblemArgs>(matches, |id| !INCIDENTAL.contains(&id));
     let mut rest = typed::<TestArgs>(matches, |id| !INCIDENTAL.contains(&id));
@@ -150,5 +158,10 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
             }
             _ => None,
         };
-    Commands { replay: Some(command(&["replay".to_owned()])), from_scratch }
+    let is_brief = is_short_form && !matches.get_flag("verbose");
+    let further = searched.filter(|_| is_brief).map(|searched| match searched.is_exhaustive {
+        true => Further::Nothing,
+        false => Further::Command(format!("{} --time {}", command(&[]), longer(searched.elapsed))),
+    });
+    Commands { replay: Some(command(&["replay".to_owned()])), from_scratch, further }
 }

@@ -130,12 +130,17 @@ pub trait Problem: Sync {
     }
 
     fn extent(&self, _: &Self::Case, asked: Class) -> Extent {
-        Extent { class: asked, sizes: Vec::new() }
+        Extent::of_class(asked)
     }
 
     /// The counts that decide how large an input is, where their limits are known.
     fn size_limits(&self) -> &[SizeLimit] {
         &[]
+    }
+
+    /// The few variables by which a person tells how large an input is.
+    fn landmarks(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// Whether a seed gives the same cases again. If not, it has warned of that.
@@ -169,6 +174,14 @@ pub struct Extent {
     pub class: Class,
     /// The greatest value of each of [`Problem::size_limits`].
     pub sizes: Vec<u64>,
+    /// The same for [`Problem::landmarks`], without their signs.
+    pub landmarks: Vec<u64>,
+}
+
+impl Extent {
+    pub fn of_class(class: Class) -> Self {
+        Self { class, sizes: Vec::new(), landmarks: Vec::new() }
+    }
 }
 
 pub struct SizeLimit {

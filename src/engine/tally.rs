@@ -31,8 +31,9 @@ pub struct Tally {
     pub asked_at_limits: u64,
     /// The greatest value of each of [`Problem::size_limits`].
     pub sizes: Vec<u64>,
-    /// The same among the cases that had an answer.
-    pub judged_sizes: Vec<u64>,
+    /// The same of [`Problem::landmarks`], and among the cases that had an answer.
+    pub landmarks: Vec<u64>,
+    pub judged_landmarks: Vec<u64>,
     /// Within those, where an input holds several.
     pub test_cases: u64,
     pub by_reference: [u64; 3],
@@ -66,8 +67,9 @@ impl Tally {
             let hash = FxBuildHasher.hash_one(case);
             self.distinct.add(BuildHasherDefault::<DefaultHasher>::default().hash_one(hash));
             raise_each(&mut self.sizes, &extent.sizes);
+            raise_each(&mut self.landmarks, &extent.landmarks);
             if has_answer {
-                raise_each(&mut self.judged_sizes, &extent.sizes);
+                raise_each(&mut self.judged_landmarks, &extent.landmarks);
                 self.test_cases += problem.test_cases(case).unwrap_or(0) as u64;
             }
         }
@@ -179,7 +181,8 @@ impl Counters for Tally {
         self.asked_at_limits += later.asked_at_limits;
         self.add_refused(later.refused);
         raise_each(&mut self.sizes, &later.sizes);
-        raise_each(&mut self.judged_sizes, &later.judged_sizes);
+        raise_each(&mut self.landmarks, &later.landmarks);
+        raise_each(&mut self.judged_landmarks, &later.judged_landmarks);
         self.test_cases += later.test_cases;
         self.distinct.absorb(later.distinct);
         self.commonest_answer.absorb(later.commonest_answer);

@@ -305,7 +305,11 @@ impl Problem for GeneratorProblem {
             Some(spec.extent(&spec.read_trusted(case.bytes(), &Events::ignored()).ok()?, asked))
         };
         let class = asked.min(Class::by_elements(case.elements()));
-        self.widest_spec().and_then(by_spec).unwrap_or(Extent { class, sizes: Vec::new() })
+        self.widest_spec().and_then(by_spec).unwrap_or(Extent::of_class(class))
+    }
+
+    fn landmarks(&self) -> Vec<String> {
+        self.widest_spec().map_or(Vec::new(), SpecProblem::landmarks)
     }
 
     fn size_limits(&self) -> &[SizeLimit] {

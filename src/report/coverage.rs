@@ -78,6 +78,7 @@ pub fn rows(searched: &Searched) -> Vec<(&'static str, String)> {
                 &plain,
             ),
         ),
+        ("self-check", super::proof::self_checked(searched).unwrap_or_default()),
         ("stored", one("passed first", passed.count() as u64)),
         ("largest", largest),
         ("slowest", slowest),

@@ -8,6 +8,7 @@ pub mod json;
 #[cfg(feature = "cli")]
 pub mod junit;
 mod outputs;
+mod proof;
 pub mod svg;
 pub mod terminal;
 
@@ -18,4 +19,12 @@ pub struct Commands {
     pub replay: Option<String>,
     /// Needs nothing that this run wrote.
     pub from_scratch: Option<String>,
+    /// For the short form, whose pass is then told in brief: what would test more.
+    pub further: Option<Further>,
+}
+
+pub enum Further {
+    Command(String),
+    /// There are no more inputs to try.
+    Nothing,
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Commands, outputs};
+use super::{Commands, Further, outputs};
 use crate::engine::{Minimal, Objection, Verdict};
 use crate::session::{
     Checked, Cost, Finding, Origin, Outcome, ReplayResult, Searched, Standing, Status, Work,
@@ -85,7 +85,7 @@ pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
         Work::Search(searched) | Work::Slowest(searched) => match &searched.cost {
             Some(cost) if found.is_empty() => slowest(outcome, searched, cost, extras.commands),
             Some(cost) => family(cost),
-            None if has_passed => coverage(outcome, searched),
+            None if has_passed => coverage(outcome, searched, extras.commands),
             None => String::new(),
         },
         Work::Replay(replayed) if !replayed.stored.is_empty() => replay_summary(outcome),
@@ -321,14 +321,19 @@ fn status_word(outcome: &Outcome) -> String {
     }
 }
 
-fn coverage(outcome: &Outcome, searched: &Searched) -> String {
+fn coverage(outcome: &Outcome, searched: &Searched, commands: &Commands) -> String {
     let (status, warned, seed) = (status_word(outcome), warned(&outcome.warnings), searched.seed);
     let (candidate, problem) = (safe(&searched.candidate), safe(&outcome.problem));
     let cases = if outcome.has_survived { searched.tally.cases() } else { searched.tally.compared };
     let cases = counted(cases, "case");
-    let rows = super::coverage::rows(searched)
-        .into_iter()
-        .map(|(label, value)| row(label, 11, &safe(value)));
+    let (mut rows, width) = match commands.further {
+        Some(_) => (super::proof::rows(searched), 14),
+        None => (super::coverage::rows(searched), 11),
+    };
+    if let Some(Further::Command(command)) = &commands.further {
+        rows.push(("Further", command.clone()));
+    }
+    let rows = rows.into_iter().map(|(label, value)| row(label, width, &safe(value)));
     format!(
         "{status} on {cases} of seed {seed}{warned}: {candidate} on {problem}\n\n{}",
         rows.collect::<String>()

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::outcome::Finding;
+use super::outcome::{Finding, Searched};
 use crate::engine::{
     Case, Checker, Class, Judge, Objection, Plan, Problem, Size, SizeLimit, Tally,
 };
@@ -170,6 +170,16 @@ pub fn of_finding<C>(finding: &Finding, checker: &dyn Checker<C>, tally: &Tally)
         );
     }
     doubts
+}
+
+/// Codeforces and AtCoder give no language more time.
+pub fn of_allowance(searched: &Searched) -> Option<Warning> {
+    let (time, limit) = (searched.slowest(), searched.judges_limit?);
+    let message = format!(
+        "one case took {time:.1?}, which is over the problem's {limit:?} and passed only by the extra time that \
+         its language gets here; if your judge gives none, find that case with --time-limit {limit:?}"
+    );
+    (time > limit && searched.finding.is_none()).then(|| doubt(OverTheLimit, message))
 }
 
 pub fn of_narrow_time_out(finding: &Finding) -> Option<Warning> {

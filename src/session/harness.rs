@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Session;
 use super::check::{Check, Referee};
 use super::outcome::{Outcome, Status, Work};
 use super::parts::Parts;
 use super::programs::{Request, SelfCheck, rebuild};
+use super::{Session, doubts};
 use crate::builtin::BuiltinId;
 use crate::corpus::Folder;
 use crate::engine::{
@@ -193,7 +193,15 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let guide = self.parts.candidate.as_ref().filter(|_| !P::IS_BUILT_IN);
         let guide = guide.map(|program| self.parts.guide(program, self.package, &self.request));
         let guide = guide.as_ref().map(|guide| guide as &dyn Guide);
-        Ok(self.concluded(self.session(place)?.search(&self.judge()?, guide, plan, fresh)))
+        let mut outcome = self.session(place)?.search(&self.judge()?, guide, plan, fresh);
+        let is_exact = self.package.settings.time_limit.is_some() || self.request.sanitize;
+        if let Work::Search(searched) = &mut outcome.work
+            && !P::IS_BUILT_IN
+        {
+            searched.judges_limit = self.package.limits.time.filter(|_| !is_exact);
+            outcome.warnings.extend(doubts::of_allowance(searched));
+        }
+        Ok(self.concluded(outcome))
     }
 
     fn slowest(&self, plan: &Plan, place: &Workplace) -> Result<Outcome> {

@@ -55,6 +55,10 @@ pub struct Searched {
     pub candidate: String,
     pub references: Vec<String>,
     pub time_limit: Option<Duration>,
+    /// The one that the problem states, without the language's allowance.
+    pub judges_limit: Option<Duration>,
+    /// The names of those in the tallies.
+    pub landmarks: Vec<String>,
     pub is_interactive: bool,
     pub seed: u64,
     /// The samples and saved cases, which came first.
@@ -101,6 +105,10 @@ pub struct Checked {
 }
 
 impl Searched {
+    pub fn slowest(&self) -> Duration {
+        self.tally.slowest.max(self.guided.slowest)
+    }
+
     pub(super) fn new<C: Case>(judge: &Judge<'_, C>, plan: &Plan) -> Self {
         let references = judge.oracle.map_or(Vec::new(), Oracle::names);
         Self {

@@ -94,6 +94,7 @@ impl<P: Problem> Session<'_, P> {
             return Ok(());
         }
         doubts::require_comparisons(judge, &searched.tally)?;
+        searched.landmarks = self.problem.landmarks();
         let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
         let guide = guide.filter(|_| !searched.is_exhaustive);
         if self.has_self_checks() {

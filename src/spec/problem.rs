@@ -239,7 +239,15 @@ impl Problem for SpecProblem {
 
     fn extent(&self, document: &Document, asked: Class) -> Extent {
         let class = self.reach.class(&self.spec, document, asked);
-        Extent { class, sizes: self.reach.sizes(document) }
+        Extent {
+            class,
+            sizes: self.reach.sizes(document),
+            landmarks: self.reach.landmarks(document),
+        }
+    }
+
+    fn landmarks(&self) -> Vec<String> {
+        self.reach.landmarks.iter().map(|&var| self.spec.layout.vars[var].name.clone()).collect()
     }
 
     fn size_limits(&self) -> &[SizeLimit] {

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::sandbox::*;
 
 const LUCKY: &str = "It is guaranteed that n is lucky.";
-const RUN: &str = "sol.c brute.c --seed 1 --iters 200 --name p";
+const RUN: &str = "sol.c brute.c --seed 1 --iters 200 --name p --no-self-check";
 
 fn statement(promise: &str, answer: &str) -> String {
     format!(
@@ -102,7 +102,7 @@ fn blank_lines_of_a_sample_stay() {
         Sample Input\n2\n\n3\n\n4\n\nSample Output\n3\n\n4\n";
     let program = "for _ in range(int(input())):\n    assert input() == ''\n    print(input(), end='\\n\\n')\n";
     sandbox.file("statement.txt", text).file("sol.py", program);
-    sandbox.run("sol.py --no-reference --seed 1 --iters 20 --name p").exits(0).prints("1 passed");
+    sandbox.run("sol.py --no-reference --seed 1 --iters 20 --name p").exits(0).prints("1 sample");
     sandbox.file("sol.py", program.replace("print(input()", "print(input() * 2"));
     sandbox
         .run("sol.py --no-reference --seed 1 --iters 20 --name p")
