@@ -45,10 +45,10 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         // A self-check needs no answer, but one can show that it is mistaken.
         let is_self_check = self.fault.signature == Signature::SelfCheck;
         let needs_answer = judge.checker.needs_answers() && !is_self_check;
-        if matches!(verdict, Verdict::WrongAnswer | Verdict::CheckerFailure)
+        let has_asked = matches!(verdict, Verdict::WrongAnswer | Verdict::CheckerFailure)
             || is_self_check
-            || judge.doubts_unanswered()
-        {
+            || judge.doubts_unanswered();
+        if has_asked {
             match judge.ask(input, call, Phase::Shrink)? {
                 Reply::Answer(answer) => expected = Some(answer),
                 Reply::Invalid => return Ok(Tested::Invalid),
@@ -58,7 +58,7 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
                 Reply::Unjudged => {}
             }
         }
-        let first = match judge.grade(input, expected, call)? {
+        let mut first = match judge.grade(input, expected, call)? {
             Trial::Failed(failure) => *failure,
             Trial::Passed { time, .. } if self.is_timed() => {
                 let is_near = judge.candidate.time_limit().is_some_and(|limit| time > limit / 2);
@@ -78,8 +78,13 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         if !first.fault.same_kind(self.fault) {
             return Ok(Tested::Missed);
         }
-        // Where the reference rejects inputs, only confirming asks it whether this one is valid.
-        if !self.is_careful && (first.expected.is_some() || !judge.doubts_unanswered()) {
+        if !self.is_careful {
+            // A crash needs no answer, but the reference may yet call the input invalid.
+            match if has_asked { Reply::Unjudged } else { judge.ask(input, call, Phase::Shrink)? } {
+                Reply::Invalid => return Ok(Tested::Invalid),
+                Reply::Answer(answer) => first.expected = Some(answer),
+                Reply::Unjudged => {}
+            }
             return Ok(Tested::Holds(first));
         }
         Ok(match judge.confirm(input, first, Phase::Shrink)? {

@@ -22,7 +22,7 @@ const ONE_PASS_TESTS: u64 = 24;
 const LONGEST_STALL: Duration = Duration::from_secs(10);
 /// Up to this many elements, a case is read value by value, so each value is worth lowering in full.
 const READ_CLOSELY: u64 = 30;
-/// There each step is a gain, up to this many: values that must stay close may creep down for ever.
+/// There each lowering is a gain, up to this many: values that must stay close may creep down for ever.
 const MOST_SMALL_GAINS: u64 = 400;
 /// And this many times the tests are owed.
 const CLOSE_READING_FACTOR: u64 = 5;
@@ -42,6 +42,8 @@ pub struct Pace<'a> {
     longest_stall: Deadline<'a>,
     /// The rank at the last gain.
     gained_to: (u64, u128),
+    /// At the last step.
+    weight: u128,
     tests_since_gain: u64,
     small_gains: u64,
 }
@@ -56,6 +58,7 @@ impl<'a> Pace<'a> {
             stall: effort.within(STALL),
             longest_stall: effort.within(LONGEST_STALL),
             gained_to: (u64::MAX, 0),
+            weight: u128::MAX,
             tests_since_gain: 0,
             small_gains: 0,
         }
@@ -68,10 +71,13 @@ impl<'a> Pace<'a> {
     /// In a large case, a step counts if it takes a fiftieth of the elements, or a sixteenth of their weight.
     pub(super) fn step_to(&mut self, (elements, complexity): (u64, Complexity)) {
         let (had, weighed) = self.gained_to;
+        // Moving weight from one value to another lowers nothing.
+        let is_lighter =
+            complexity.total() < std::mem::replace(&mut self.weight, complexity.total());
         if elements < had - had / 50 || complexity.total() < weighed - weighed / 16 {
             self.gained_to = (elements, complexity.total());
             self.resume();
-        } else if elements <= READ_CLOSELY && self.small_gains < MOST_SMALL_GAINS {
+        } else if elements <= READ_CLOSELY && is_lighter && self.small_gains < MOST_SMALL_GAINS {
             self.small_gains += 1;
             self.resume();
         }

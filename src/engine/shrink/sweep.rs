@@ -91,8 +91,9 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
                 });
             self.budget.charge(source, &spending);
             (missed, undecided) = (missed + spending.missed, undecided + spending.undecided);
-            *tried += spending.missed + spending.undecided + u64::from(hit.is_some());
-            self.pace.count(spending.missed + spending.undecided);
+            let tests = spending.missed + spending.undecided + u64::from(hit.is_some());
+            *tried += tests;
+            self.pace.count(tests);
             self.rejected.extend(spending.rejected);
             if let Some(error) = spending.first_error.filter(|_| !self.reported_error) {
                 self.events.note(format!("while shrinking, an input was passed over: {error:#}"));

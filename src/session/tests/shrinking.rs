@@ -105,7 +105,7 @@ fn a_step_that_fails_only_warm_is_refused() {
     let candidate = warm(scripted(|digits, call| {
         says(sum(digits) + i64::from(!call.exact || digits.len() > 2))
     }));
-    assert_eq!(shrunk(TOY, candidate, "98765"), ("000".into(), Minimal::Local));
+    assert_eq!(shrunk(TOY, candidate, "98765"), ("000".into(), exhaustive(110)));
 }
 
 #[test]
