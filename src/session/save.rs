@@ -129,7 +129,10 @@ impl<P: Problem> Session<'_, P> {
             && !fault.verdict.is_too_costly()
             && shrunk.case.rank() < original.case.rank()
         {
-            (retried, shrunk) = shrink(true);
+            let careful = shrink(true);
+            if careful.1.case.rank() < original.case.rank() {
+                (retried, shrunk) = careful;
+            }
         }
         let (shrunk, failed, runs) = match retried {
             Ok((shrunk, failed, runs)) if failed < runs => (shrunk, failed, runs),
