@@ -13,9 +13,22 @@ use crate::statement;
 
 /// What follows a stem in the name of one of its programs.
 const ROLES: [&str; 6] = ["brute", "naive", "gen", "check", "validator", "interactor"];
-/// These start the names of a single problem's files, and so are no problem's stem.
-const COMMON_NAMES: [&str; 9] =
-    ["sol", "main", "correct", "wrong", "slow", "rejected", "singlegen", "statement", "problem"];
+/// These start the names of a single problem's files.
+const COMMON_NAMES: [&str; 13] = [
+    "sol",
+    "solution",
+    "main",
+    "correct",
+    "wrong",
+    "slow",
+    "rejected",
+    "singlegen",
+    "statement",
+    "problem",
+    "generator",
+    "checker",
+    "bruteforce",
+];
 /// In the order in which they are preferred.
 const STATEMENT_EXTENSIONS: [&str; 3] = ["html", "md", "txt"];
 
@@ -53,8 +66,36 @@ fn before_role(stem: &str) -> Option<&str> {
     ends.max().map(|end| &stem[..end])
 }
 
-fn is_common(stem: &str) -> bool {
-    ROLES.iter().chain(&COMMON_NAMES).any(|start| stem.starts_with(start))
+/// Whether it names a role in one problem, as `sol2` and `gen_tree` do. `problemA` and `genes` are
+/// told from those by their parts.
+fn is_common(stem: &str, has_parts: bool) -> bool {
+    let word = stem.trim_end_matches(|character: char| character.is_ascii_digit());
+    let mut names = ROLES.iter().chain(&COMMON_NAMES);
+    names.any(|name| if has_parts { word == *name } else { stem.starts_with(name) })
+}
+
+/// `d` for `d_1.in` and `d_input1.txt`.
+fn before_number(stem: &str) -> Option<&str> {
+    let (before, last) = stem.rsplit_once('_')?;
+    last.trim_start_matches("input").parse::<u32>().is_ok().then_some(before)
+}
+
+/// The stem of the problem whose part the file would be. No text is read, since there may be hundreds.
+fn part_of(path: &Path) -> Option<String> {
+    let stem = stem_of(path);
+    if is_source(path) {
+        return before_role(&stem).map(str::to_owned);
+    }
+    let is_a = |extensions: &[&str]| extensions.iter().any(|kind| has_extension(path, kind));
+    match before_number(&stem).filter(|_| is_a(&["in", "txt"])) {
+        Some(before) => Some(before.to_owned()),
+        None => (is_a(&STATEMENT_EXTENSIONS) || is_a(&["spec", "toml"])).then_some(stem),
+    }
+}
+
+/// What comes before each `.` and `_` of a name, the longest first.
+fn starts(name: &str) -> impl Iterator<Item = &str> {
+    name.rmatch_indices(['.', '_']).map(|(end, _)| &name[..end])
 }
 
 pub fn folder_of(path: &Path) -> &Path {
@@ -114,42 +155,38 @@ pub struct Contest {
 impl Contest {
     /// A reference that the user names is of this problem, whatever it is called.
     pub fn new(files: &[PathBuf], solution: &Path, reference: Option<&Path>) -> Self {
-        let has_parts = |stem: &str| files.iter().any(|path| is_part_of(stem, path));
-        let mut stems = BTreeSet::new();
-        for path in files {
-            let stem = stem_of(path);
-            match before_role(&stem).filter(|_| is_source(path)) {
-                // `my_brute.py` shows no problem named `my`.
-                Some(problem) => is_letter(problem) && stems.insert(problem.to_owned()),
-                _ if is_source(path) && !is_common(&stem) => stems.insert(stem),
-                // So that the solution genes.cpp is not taken for a generator.
-                _ if !stem.starts_with("statement") && is_statement_of_a_part(path, files) => {
-                    stems.insert(stem)
-                }
-                _ => false,
-            };
-        }
+        let with_parts: BTreeSet<String> = files.iter().filter_map(|path| part_of(path)).collect();
+        let stems_of = |is_wanted: &dyn Fn(&Path) -> bool| -> BTreeSet<String> {
+            files.iter().filter(|path| is_wanted(path)).map(|path| stem_of(path)).collect()
+        };
+        let mut sources = stems_of(&is_source);
+        let has_programs = |stem: &str| sources.iter().any(|name| before_role(name) == Some(stem));
+        let is_named_by_problem = has_programs(&stem_of(solution));
+        sources.retain(|stem| {
+            before_role(stem).is_none() && !is_common(stem, with_parts.contains(stem))
+        });
         // `d_fast.cpp` is another try at `d`, unless it has files of its own.
-        let variants: Vec<String> = (stems.iter().filter(|stem| !has_parts(stem)))
-            .filter(|stem| stems.iter().any(|base| stem.starts_with(&format!("{base}_"))))
-            .cloned()
-            .collect();
-        stems.retain(|stem| !variants.contains(stem));
-        let mut own = stem_of(solution);
-        if !has_parts(&own) {
-            let base = stems.iter().rfind(|base| own.starts_with(&format!("{base}_")));
-            own = base.cloned().unwrap_or(own);
+        let problem_of = |stem: &String| {
+            let base = starts(stem).find(|base| sources.contains(*base));
+            base.filter(|_| !with_parts.contains(stem)).unwrap_or(stem).to_owned()
+        };
+        let own = problem_of(&stem_of(solution));
+        let mut others: BTreeSet<String> = sources.iter().map(problem_of).collect();
+        // A problem may have been pasted, or its samples fetched, before it has a source.
+        let specs = stems_of(&|path| has_extension(path, "spec"));
+        let pages =
+            stems_of(&|path| STATEMENT_EXTENSIONS.iter().any(|kind| has_extension(path, kind)));
+        others.extend(specs.intersection(&pages).filter(|stem| !is_common(stem, true)).cloned());
+        if is_letter(&own) {
+            let is_apart = |stem: &&String| with_parts.contains(&own) || !specs.contains(*stem);
+            others
+                .extend(with_parts.iter().filter(|stem| is_letter(stem)).filter(is_apart).cloned());
         }
-        stems.retain(|stem| *stem != own && Some(stem) != reference.map(stem_of).as_ref());
-        if is_letter(&own) && has_parts(&own) {
-            let specs = files.iter().filter(|path| has_extension(path, "spec"));
-            stems.extend(specs.map(|path| stem_of(path)).filter(|s| is_letter(s) && *s != own));
-        }
-        let is_a_problem = |stem: &String| has_parts(stem) || is_letter(stem) && is_letter(&own);
-        let has_programs = |path: &PathBuf| before_role(&stem_of(path)) == Some(&own);
-        let is_mixed =
-            stems.iter().any(is_a_problem) || is_letter(&own) && files.iter().any(has_programs);
-        Self { own: Some(own), others: stems, is_mixed }
+        others.retain(|stem| *stem != own && Some(stem) != reference.map(stem_of).as_ref());
+        let is_a_problem =
+            |stem: &String| with_parts.contains(stem) || is_letter(stem) && is_letter(&own);
+        let is_mixed = others.iter().any(is_a_problem) || is_letter(&own) && is_named_by_problem;
+        Self { own: Some(own), others, is_mixed }
     }
 
     /// For a folder that the user has named as one problem, where no file is another's.
@@ -162,15 +199,12 @@ impl Contest {
 
     /// The longest known stem that the file's name starts with.
     fn owner(&self, path: &Path) -> Option<&String> {
+        let known =
+            |stem: &str| self.own.as_ref().filter(|own| *own == stem).or(self.others.get(stem));
         let name = normal(path);
         // `d1.in` is a sample of `d`, but `d1.spec` is another problem's.
-        let is_sample = has_extension(path, "in");
-        let starts = |stem: &&String| {
-            name.strip_prefix(stem.as_str()).is_some_and(|rest| {
-                rest.starts_with(['.', '_']) || is_sample && rest.starts_with(char::is_numeric)
-            })
-        };
-        self.own.iter().chain(&self.others).filter(starts).max_by_key(|stem| stem.len())
+        let numbered = name.strip_suffix(".in").map(|stem| stem.trim_end_matches(char::is_numeric));
+        starts(&name).chain(numbered.filter(|stem| is_letter(stem))).find_map(known)
     }
 
     pub fn stem(&self) -> Option<&str> {
@@ -191,27 +225,6 @@ impl Contest {
             |path: &&PathBuf| Some(stem_of(path)) == self.own && has_extension(path, extension);
         files.iter().find(is_wanted).cloned()
     }
-}
-
-/// Whether the file is one of a problem's own, apart from its solution.
-fn is_part_of(stem: &str, path: &Path) -> bool {
-    let name = stem_of(path);
-    let is_numbered = |rest: &str| rest.trim_start_matches("input").starts_with(char::is_numeric);
-    let is_sample =
-        !is_source(path) && name.strip_prefix(&format!("{stem}_")).is_some_and(is_numbered);
-    let is_named_so = name == stem
-        && (has_extension(path, "spec") || has_extension(path, "toml") || is_statement(path));
-    is_sample || is_named_so || before_role(&name) == Some(stem)
-}
-
-/// Only a text that shares its stem with a source or a spec is read, since others may be huge inputs.
-fn is_statement_of_a_part(path: &Path, files: &[PathBuf]) -> bool {
-    let is_part = |other: &PathBuf| {
-        (is_source(other) || has_extension(other, "spec")) && stem_of(other) == stem_of(path)
-    };
-    STATEMENT_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
-        && files.iter().any(is_part)
-        && is_statement(path)
 }
 
 #[cfg(test)]
@@ -243,6 +256,9 @@ mod tests {
             ("two_sum.py", "+two_sum.py +two_sum.spec -two.py -two.spec", true),
             ("sol2.cpp", "sol.cpp sol.spec +sol2.cpp brute.py gen_brute.py 1.in", false),
             ("a.c", "+a.c -same.c p.spec", false),
+            ("d.py", "+d.py +d.spec -c_1.in -d1_1.in +d2.in", true),
+            ("d.py", "+d.py -test.py test1.in", false),
+            ("problemB.py", "+problemB.py -problemA.py -problemA.spec -problemA_brute.py", true),
             ("genes.cpp", "+genes.cpp +genes_brute.py", false),
         ];
         for (solution, files, is_mixed) in folders {

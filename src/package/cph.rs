@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::Package;
@@ -102,14 +102,12 @@ pub fn complete(
     let checker = custom_checker_path.filter(|name| !name.trim().is_empty());
     if let Some(name) = checker.filter(|_| settings.checker.is_none() && !settings.has_tolerance())
     {
-        let checker = folder.join(name.trim());
-        ensure!(
-            checker.is_file(),
-            "{} names the checker {}, which is not there; mend that in the editor, or give --checker",
-            path.display(),
-            checker.display()
-        );
-        (settings.checker, package.has_cph_checker) = (Some(checker), true);
+        // The path may be that of another machine.
+        let names = [name.trim(), name.trim().rsplit(['/', '\\']).next().unwrap_or_default()];
+        settings.checker =
+            names.into_iter().map(|name| folder.join(name)).find(|path| path.is_file());
+        package.has_cph_checker = settings.checker.is_some();
+        package.needs_checker = true;
     }
     let answer = |test: &Test| Some(test.output.clone()).filter(|text| !text.trim().is_empty());
     let samples = tests

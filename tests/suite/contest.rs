@@ -81,11 +81,11 @@ fn a_prob_is_read_as_cph_means_it() {
     let (sandbox, own) = (contest(), ".cph/.b.c_01.prob");
     sandbox.file(
         own,
-        prob(r#""timeLimit": 1500.5, "memoryLimit": 244.140625, "customCheckerPath": "any.c""#),
+        prob(r#""timeLimit": 1500.5, "memoryLimit": 244.140625, "customCheckerPath": "/home/x/any.c""#),
     );
-    sandbox.run("b --iters 5").refuses("any.c, which is not there");
+    sandbox.run("b --iters 30 --no-self-check").exits(1).notes("[no-checker]");
     sandbox.file("any.c", "int main(int count, char **words) { return count != 3; }");
-    sandbox.run("b --iters 30 --no-self-check").exits(0).prints("of the judge's 1.5s");
+    sandbox.run("b --iters 30 --no-self-check --fresh").exits(0).prints("of the judge's 1.5s");
     sandbox.file(own, prob(r#""interactive": true"#)).run("b").refuses("--interactor");
 }
 
