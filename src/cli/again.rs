@@ -13,7 +13,7 @@ use super::commands::testing::SLOWEST_ITERS;
 use crate::builtin::BuiltinId;
 use crate::engine::DEFAULT_ITERS;
 use crate::report::{Commands, Further};
-use crate::session::{Origin, Outcome, Work};
+use crate::session::{Origin, Outcome, SELF_CHECKED_CASES, Work};
 use crate::text::visible;
 
 fn quoted(word: impl AsRef<OsStr>) -> String {
@@ -47,8 +47,8 @@ pub fn own_name() -> String {
     quoted(std::env::args_os().next().unwrap_or_default())
 }
 
-/// How many times as long the search is that a pass suggests.
-const FURTHER_FACTOR: u64 = 6;
+/// The search that a pass suggests is at least this many times as long.
+const FURTHER_FACTOR: u64 = 5;
 /// Flags that change only how a result is shown or how soon it comes.
 const INCIDENTAL: [&str; 4] = ["json", "junit", "jobs", "verbose"];
 
@@ -82,7 +82,7 @@ fn environment(outcome: &Outcome) -> Vec<String> {
 
 /// In whole minutes, and at least one.
 fn longer(elapsed: Duration) -> String {
-    format!("{}m", (FURTHER_FACTOR * elapsed.as_secs() / 60).max(1))
+    format!("{}m", (FURTHER_FACTOR * elapsed.as_secs()).div_ceil(60).max(1))
 }
 
 pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
@@ -123,9 +123,10 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
             (Some(Origin::Packed { .. } | Origin::Listed), Some(seed)) => {
                 redo(as_typed(seed), true)
             }
-            // Its cases come by size, and it would take far longer to reach them by number.
-            (Some(Origin::Generated { .. }), Some(seed)) if is_short_form && !is_slowest => {
-                redo(as_typed(seed), true)
+            // Its cases come by size, and it would take far longer to reach a late one by number.
+            (Some(&Origin::Generated { seed, index }), _) if is_short_form && !is_slowest => {
+                let by_number = vec![format!("--seed {seed} --iters {}", index + 1)];
+                redo(if index < SELF_CHECKED_CASES { by_number } else { as_typed(seed) }, true)
             }
             (Some(&Origin::Guided { seed, iters, needs_corpus }), _) => {
                 redo(vec![format!("--seed {seed} --iters {iters}")], !needs_corpus)

@@ -35,6 +35,12 @@ impl Program {
                 && (crashed || has_lost_a_thread(&finished.stderr))
                 && is_too_deep(&finished.stderr) =>
             {
+                self.noted_depth.call_once(|| {
+                    self.events.note(format!(
+                        "{} recursed too deeply on an input, so such inputs get no answer; if they are small, it may never end",
+                        self.name
+                    ));
+                });
                 (Verdict::MemoryLimit, "its recursion went too deep".to_owned())
             }
             None if crashed => return Some(self.crash(finished)),

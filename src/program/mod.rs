@@ -19,7 +19,7 @@ pub mod traceback;
 pub mod warm;
 
 use std::ffi::OsString;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -70,6 +70,7 @@ pub struct Program {
     events: Events,
     trust: Arc<Trust>,
     effort: Arc<Effort>,
+    noted_depth: Arc<Once>,
     /// One for each worker, made when first needed.
     runners: Arc<[Mutex<Option<Runner>>]>,
 }
@@ -100,6 +101,7 @@ impl Program {
             },
             trust: Trust::new(&source.name(), built.warm.is_some(), events).into(),
             effort: Effort::new(source.name()).into(),
+            noted_depth: Once::new().into(),
             runners: (0..jobs).map(|_| Mutex::default()).collect(),
             source,
             built: built.into(),

@@ -30,7 +30,7 @@ fn compared(searched: &Searched) -> String {
     };
     let mut inputs = counted(tally.compared + guided.compared, "input");
     if searched.is_exhaustive && tally.unjudged == 0 {
-        inputs = format!("every possible input, {} in all,", grouped(tally.compared));
+        inputs = format!("every input that the spec allows, {} in all,", grouped(tally.compared));
     } else if tally.test_cases > tally.compared {
         inputs += &format!(" of {}", counted(tally.test_cases + guided.compared, "test case"));
     }
@@ -50,7 +50,14 @@ fn unjudged(searched: &Searched) -> Option<String> {
 pub fn self_checked(searched: &Searched) -> Option<String> {
     let (coverage, tally) = (searched.self_checks.as_ref()?, &searched.self_checked);
     let reach = up_to(searched, &tally.landmarks, &tally.largest.1);
-    let ran = format!("{}{reach}: {}", counted(tally.cases(), "input"), coverage.ran.join(", "));
+    let mut ran =
+        format!("{}{reach}: {}", counted(tally.cases(), "input"), coverage.ran.join(", "));
+    if coverage.unfinished > 0 {
+        ran += &format!(
+            "\nthe sanitized build was too slow for {} of them",
+            grouped(coverage.unfinished)
+        );
+    }
     let unavailable = format!("unavailable here: {}", coverage.unavailable.join(", "));
     let lines = [(ran, &coverage.ran), (unavailable, &coverage.unavailable)];
     let lines = Vec::from_iter(

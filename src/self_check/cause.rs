@@ -11,6 +11,9 @@ pub struct Cause {
     /// Of the solution's source.
     pub line: Option<u32>,
     pub message: String,
+    /// It was seen on this input, but nothing shows that the failure depends on it.
+    #[serde(skip)]
+    pub is_tentative: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -30,7 +33,7 @@ pub enum Kind {
 
 impl Cause {
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Self { kind, line: None, message: message.into() }
+        Self { kind, line: None, message: message.into(), is_tentative: false }
     }
 
     /// With the place and the text of that line, if it is known.

@@ -32,7 +32,8 @@ type Slot = OnceLock<Option<Program>>;
 
 pub struct Copies<'a> {
     build: Build<'a>,
-    checked: Slot,
+    /// With whether it fills the stack.
+    checked: OnceLock<Option<(Program, bool)>>,
     zeroed: Slot,
     /// By [`Widening`].
     wide: [Slot; 3],
@@ -49,11 +50,19 @@ impl<'a> Copies<'a> {
     }
 
     pub fn checked(&self) -> Option<&Program> {
-        let build = || {
-            let modes = [Fill::Pattern, Fill::Nothing].map(Mode::Checked);
-            Some(modes.into_iter().find_map(|mode| self.built(mode))?.with_variables(&UNLOCATED))
+        let with = |fill| {
+            Some((
+                self.built(Mode::Checked(fill))?.with_variables(&UNLOCATED),
+                fill == Fill::Pattern,
+            ))
         };
-        self.checked.get_or_init(build).as_ref()
+        let built =
+            self.checked.get_or_init(|| with(Fill::Pattern).or_else(|| with(Fill::Nothing)));
+        built.as_ref().map(|(program, _)| program)
+    }
+
+    pub fn is_filled(&self) -> bool {
+        matches!(self.checked.get(), Some(Some((_, true))))
     }
 
     /// The checked build, with reports that give their lines.

@@ -27,6 +27,13 @@ const QUICKLY_READ: usize = 1_000;
 /// How often a run must repeat itself, for a first difference not to be chance.
 const REPEATS: usize = 8;
 
+/// How the reports of C, C++ and Rust open, and what to say if they name no exception.
+const OPENINGS: [(&str, &str); 3] = [
+    (": Assertion `", "an assertion fails"),
+    (" panicked at ", "a panic"),
+    ("terminate called", "an exception"),
+];
+
 /// What is known of the run without any self-check.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
@@ -101,6 +108,8 @@ impl<'a> Exam<'a> {
             }
             if run.fault.is_none() {
                 self.checks.record.pass(Check::Sanitized);
+            } else if gave_up(&run) {
+                self.checks.record.pass(Check::Unfinished);
             }
             // Sanitizers enlarge every frame.
             let is_too_deep = seen.last.is_some_and(|last| last.words == "stack-overflow");
@@ -156,11 +165,12 @@ impl<'a> Exam<'a> {
         if is_too_deep(stderr) {
             return Some(Cause::new(Kind::Stack, "stack overflow: the recursion goes too deep"));
         }
-        let Thrown { what, line } = thrown(stderr, program.file_name());
-        let has_asserted = memchr::memmem::find(stderr, b"Assertion").is_some();
-        let what =
-            what.or(line
-                .map(|_| if has_asserted { "an assertion fails" } else { "it stops" }.to_owned()))?;
+        // What the program printed before the report may name lines too.
+        let stderr = String::from_utf8_lossy(stderr);
+        let opened = OPENINGS.iter().find_map(|&(words, name)| Some((stderr.rfind(words)?, name)));
+        let start = opened.and_then(|(at, _)| stderr[..at].rfind('\n')).unwrap_or(0);
+        let Thrown { what, line } = thrown(stderr[start..].as_bytes(), program.file_name());
+        let what = what.or(opened.map(|(_, name)| name.to_owned()))?;
         Some(Cause::new(Kind::Exception, what).at(line, program))
     }
 

@@ -12,7 +12,11 @@ use crate::text::excerpt;
 
 /// Where the answer is right, this many inputs are still taken apart, to see that the check is sound.
 const TRIALS_WHERE_RIGHT: u64 = 20;
-const SIGNS_OF_CHANCE: [&str; 3] = ["rand", "shuffle", "clock"];
+/// An input with more test cases is not taken apart. A sample often has many, and may show that they
+/// depend on each other.
+const MOST_TEST_CASES: usize = 8;
+const MOST_WHERE_RIGHT: usize = 200;
+const SIGNS_OF_CHANCE: [&str; 4] = ["random", "shuffle", "srand", "_rand"];
 const ENGINES: [&str; 2] = ["mt19937", "mt19937_64"];
 
 /// Whether its choices may depend on chance, or on how many it has made before. Templates declare an
@@ -27,8 +31,10 @@ pub fn uses_chance(program: &Program) -> bool {
     let engine = |line| words(line).skip_while(|word| !ENGINES.contains(word)).nth(1);
     let engines: Vec<&str> = declarations.into_iter().filter_map(engine).collect();
     let is_a_sign = |word: &str| {
+        let lower = word.to_lowercase();
         engines.contains(&word)
-            || SIGNS_OF_CHANCE.iter().any(|sign| word.to_lowercase().contains(sign))
+            || lower.starts_with("rand")
+            || SIGNS_OF_CHANCE.iter().any(|sign| lower.contains(sign))
     };
     others.into_iter().flat_map(words).any(is_a_sign)
 }
@@ -38,23 +44,23 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
     parts.filter(|word| !word.is_empty())
 }
 
-/// The outputs of the test cases as one. Alone, each calls itself case 1; it gets its true number
+/// The outputs of the test cases as one. Alone, each calls itself case 1, or 0; it gets its true number
 /// where `model` has that in the same place.
 fn joined(alone: &[Vec<u8>], model: &[u8]) -> Vec<u8> {
     let (model, mut text) = (String::from_utf8_lossy(model), String::new());
     let mut model = model.split_ascii_whitespace();
-    for (output, number) in alone.iter().zip(1_u32..) {
+    for (output, earlier) in alone.iter().zip(0_u32..) {
+        let has_company = tokens(output).nth(1).is_some();
         for line in String::from_utf8_lossy(output).lines() {
-            let has_company = line.split_ascii_whitespace().nth(1).is_some();
             let renumbered = line.split_ascii_whitespace().map(|token| {
-                let numbered = token.replacen('1', &number.to_string(), 1);
-                let is_a_label = token.chars().filter(char::is_ascii_digit).eq(['1'])
-                    && (has_company || token != "1");
-                if model.next() == Some(&numbered) && is_a_label {
-                    numbered
-                } else {
-                    token.to_owned()
-                }
+                let digits: String = token.chars().filter(char::is_ascii_digit).collect();
+                let first =
+                    digits.parse::<u32>().ok().filter(|&first| first <= 1 && digits.len() == 1);
+                let label = first.filter(|_| has_company || token != digits);
+                let numbered =
+                    label.map(|first| token.replace(&digits, &(first + earlier).to_string()));
+                let wanted = model.next();
+                numbered.filter(|numbered| wanted == Some(numbered)).unwrap_or(token.to_owned())
             });
             text += &renumbered.collect::<Vec<_>>().join(" ");
             text.push('\n');
@@ -81,6 +87,12 @@ impl Exam<'_> {
         let (checks, record) = (self.checks, &self.checks.record);
         let is_needless = match self.standing {
             Standing::Right => record.passes(Check::LeftoverState) >= TRIALS_WHERE_RIGHT,
+            // Samples alone do not say whether rows are test cases, or queries that build on each other.
+            Standing::Unknown
+                if checks.has_guessed_layout && record.passes(Check::LeftoverState) == 0 =>
+            {
+                true
+            }
             Standing::Unknown => checks.answers != Answers::One,
             Standing::Wrong => {
                 self.run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly())
@@ -90,7 +102,9 @@ impl Exam<'_> {
             return Ok(None);
         }
         let mut alone = Vec::new();
-        for input in (self.subject.test_cases)() {
+        let most =
+            if self.standing == Standing::Right { MOST_WHERE_RIGHT } else { MOST_TEST_CASES };
+        for input in (self.subject.test_cases)(most) {
             let run = checks.program.run_text(&input, self.call)?;
             if run.fault.is_some() {
                 return Ok(None);
@@ -101,6 +115,12 @@ impl Exam<'_> {
             return Ok(None);
         }
         let together = self.run.output.bytes();
+        // A line feed or a loop is then missing, which is no state.
+        if self.standing == Standing::Wrong
+            && (*together == alone.concat() || *together == alone[0])
+        {
+            return Ok(None);
+        }
         let joined = joined(&alone, &self.answer.unwrap_or(&self.run.output).bytes());
         let output = Output::Text(joined.clone());
         if !self.sets_apart(Check::LeftoverState, &output)?
@@ -136,6 +156,7 @@ mod tests {
             ("Case #1: 1", "Case #1: 1\nCase #2: 1\n", "Case #1: 1\nCase #2: 1\n"),
             ("1 7", "1 7\n2 7\n", "1 7\n2 7\n"),
             ("#1\n5", "#1\n5\n#2\n6\n", "#1\n5\n#2\n5\n"),
+            ("0\n5", "0\n5\n1\n5\n", "0\n5\n1\n5\n"),
             ("1", "1\n2\n", "1\n1\n"),
             ("a 11", "a 11\na 21\n", "a 11\na 11\n"),
         ];

@@ -30,6 +30,8 @@ enum Check {
     LeftoverState,
     /// That it prints the same on every run, which the other checks rely on.
     Steadiness,
+    /// It counts the inputs on which the sanitized build gave up.
+    Unfinished,
 }
 
 /// An input, apart from its type.
@@ -38,8 +40,8 @@ struct Subject<'a> {
     /// Whether the judge would refuse the second output, if the first is right.
     objects: &'a dyn Fn(&Output, &Output) -> Result<bool>,
     is_near_miss: &'a dyn Fn(&Output, &Output) -> bool,
-    /// An input for each of its test cases; none, unless it has a few.
-    test_cases: &'a dyn Fn() -> Vec<Vec<u8>>,
+    /// An input for each of its test cases; none if it has only one, or more than so many.
+    test_cases: &'a dyn Fn(usize) -> Vec<Vec<u8>>,
 }
 
 /// How a problem's answers are judged.
@@ -56,6 +58,8 @@ pub struct Coverage {
     pub ran: Vec<&'static str>,
     /// They suit the language, but not this program or this machine.
     pub unavailable: Vec<&'static str>,
+    /// How many inputs the sanitized build was too slow for.
+    pub unfinished: u64,
 }
 
 pub struct SelfChecks<'a> {
@@ -64,6 +68,8 @@ pub struct SelfChecks<'a> {
     record: Record,
     answers: Answers,
     uses_chance: bool,
+    /// Only samples say that an input is made of test cases.
+    pub has_guessed_layout: bool,
 }
 
 impl<'a> SelfChecks<'a> {
@@ -75,14 +81,18 @@ impl<'a> SelfChecks<'a> {
             record: Record::default(),
             answers,
             uses_chance,
+            has_guessed_layout: false,
         }
     }
 
-    /// Builds the copies that every input needs.
-    pub fn prepare(&self) {
+    /// Builds the copies that every input needs, for as long as they are wanted.
+    pub fn prepare(&self, is_wanted: impl Fn() -> bool) {
         self.copies.checked();
-        self.copies.wide(Widening::To64);
-        self.copies.wide(Widening::Floats);
+        for widening in [Widening::To64, Widening::Floats] {
+            if is_wanted() {
+                self.copies.wide(widening);
+            }
+        }
     }
 
     pub fn has_copies(&self) -> bool {
@@ -108,15 +118,17 @@ impl<'a> SelfChecks<'a> {
     /// What a run that did not fail by itself is proven to be.
     fn fault(&self, subject: &Subject<'_>, run: &Run, call: Call<'_>) -> Result<Option<Fault>> {
         let evidence = Exam::new(self, subject, run, call)?.evidence(false)?;
-        Ok(evidence.map(|Evidence { cause, detail }| {
-            let is_a_crash = matches!(cause.kind, Kind::OutOfBounds | Kind::UndefinedBehaviour);
-            Fault {
-                verdict: if is_a_crash { Verdict::RuntimeError } else { Verdict::WrongAnswer },
-                signature: Signature::SelfCheck,
-                site: format!("{:?} {:?}", cause.kind, cause.line),
-                detail,
-            }
-        }))
+        Ok(evidence.filter(|evidence| !evidence.cause.is_tentative).map(
+            |Evidence { cause, detail }| {
+                let is_a_crash = matches!(cause.kind, Kind::OutOfBounds | Kind::UndefinedBehaviour);
+                Fault {
+                    verdict: if is_a_crash { Verdict::RuntimeError } else { Verdict::WrongAnswer },
+                    signature: Signature::SelfCheck,
+                    site: format!("{:?} {:?}", cause.kind, cause.line),
+                    detail,
+                }
+            },
+        ))
     }
 
     fn cause(
@@ -137,7 +149,7 @@ impl<'a> SelfChecks<'a> {
     }
 
     /// After a run that found nothing: warns of what is likely, and notes what is harmless.
-    pub fn conclude(&self, events: &Events) -> Coverage {
+    pub fn conclude(&self, has_test_cases: bool, events: &Events) -> Coverage {
         for message in self.record.suspicions() {
             events.warn(WarningKind::LikelyFault, message);
         }
@@ -152,27 +164,32 @@ impl<'a> SelfChecks<'a> {
                 _ => events.note(format!("no answer was seen to depend on this {what}")),
             }
         }
-        let language = self.program.language();
+        self.coverage(has_test_cases)
+    }
+
+    fn coverage(&self, has_test_cases: bool) -> Coverage {
+        let has_run = |check| self.record.passes(check) > 0 && self.record.is_sound(check);
+        let (language, is_sanitized) = (self.program.language(), has_run(Check::Sanitized));
+        let is_like_c = language.fill_modes.is_some();
+        let is_filled = self.copies.is_filled() && self.record.is_sound(Check::Steadiness);
+        let has_reals = has_run(Check::Wide(Widening::Floats));
+        // Each with whether it suits this program, and whether it has run.
         let checks = [
-            (
-                Check::Sanitized,
-                language
-                    .fill_modes
-                    .map_or("overflow", |_| "bounds, overflow, uninitialised memory"),
-                !language.check_mode.is_empty(),
-            ),
-            (Check::Wide(Widening::To64), "64-bit integers", self.can_widen()),
-            (Check::Wide(Widening::Floats), "long double", false),
-            (Check::LeftoverState, "leftover state", false),
+            ("bounds", is_like_c, is_sanitized),
+            ("overflow", !language.check_mode.is_empty(), is_sanitized),
+            ("uninitialised memory", is_like_c, is_sanitized && is_filled),
+            ("64-bit integers", self.can_widen(), has_run(Check::Wide(Widening::To64))),
+            ("long double", has_reals, has_reals),
+            ("leftover state", has_test_cases, has_run(Check::LeftoverState)),
         ];
-        let mut coverage = Coverage::default();
-        for (check, name, is_expected) in checks {
-            if self.record.passes(check) > 0 && self.record.is_sound(check) {
-                coverage.ran.push(name);
-            } else if is_expected || !self.record.is_sound(check) {
-                coverage.unavailable.push(name);
-            }
+        let names = |wanted: bool| {
+            let chosen = checks.iter().filter(|&&(_, suits, has_run)| suits && has_run == wanted);
+            chosen.map(|&(name, ..)| name).collect()
+        };
+        Coverage {
+            ran: names(true),
+            unavailable: names(false),
+            unfinished: self.record.passes(Check::Unfinished),
         }
-        coverage
     }
 }

@@ -6,14 +6,25 @@ use std::sync::{Mutex, MutexGuard};
 use super::Check;
 use super::sightings::Sighting;
 
-/// What is known of the overflows at one place. A later kind overrules an earlier one.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// What is known of the overflows at one place.
+#[derive(Clone, PartialEq, Eq)]
 pub enum Overflow {
     /// A wider copy printed the same.
     Cleared,
     /// On this input, for which no answer is known.
     Unexplained(String),
     WhereRight,
+}
+
+impl Overflow {
+    /// The weightier overrules the other.
+    fn weight(&self) -> u8 {
+        match self {
+            Self::Cleared => 0,
+            Self::Unexplained(_) => 1,
+            Self::WhereRight => 2,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -54,9 +65,8 @@ impl Record {
 
     pub fn saw(&self, sighting: &Sighting, kind: Overflow) {
         let mut learnt = self.learnt();
-        let rank = |kind: &Overflow| std::mem::discriminant(kind);
         let known = learnt.overflows.get(&sighting.site);
-        if known.is_none_or(|(_, known)| *known < kind && rank(known) != rank(&kind)) {
+        if known.is_none_or(|(_, known)| known.weight() < kind.weight()) {
             learnt.overflows.insert(sighting.site.clone(), (sighting.clone(), kind));
         }
     }

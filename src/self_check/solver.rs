@@ -11,8 +11,6 @@ use crate::engine::{
     Solver,
 };
 
-/// An input with more test cases is not taken apart.
-const MOST_TEST_CASES: usize = 8;
 /// What a run with its checks costs, in runs without.
 const COST_FACTOR: u64 = 10;
 
@@ -38,11 +36,9 @@ impl<P: Problem> SelfChecked<'_, P> {
                 objection => Ok(objection?.is_some()),
             }
         };
-        let test_cases = || {
-            let count = self
-                .problem
-                .test_cases(input.case)
-                .filter(|count| (2..=MOST_TEST_CASES).contains(count));
+        let test_cases = |most: usize| {
+            let count =
+                self.problem.test_cases(input.case).filter(|count| (2..=most).contains(count));
             let alone =
                 |at: usize| Some(self.problem.with_test_cases(input.case, at..at + 1)?.text());
             (0..count.unwrap_or(0)).map(alone).collect::<Option<_>>().unwrap_or_default()

@@ -90,7 +90,11 @@ impl Exam<'_> {
     /// Java's overflow is defined, and nothing reports it. But an answer that needs 64 bits shows one.
     fn is_proven(&self, suspect: Option<&Sighting>, wide: &Output) -> Result<bool> {
         let is_shown = match self.checks.program.language().name {
-            "java" => needs_64_bits(&wide.bytes()),
+            "java" => {
+                let (own, wide) = (self.run.output.bytes(), wide.bytes());
+                let difference = tokens(&own).zip(tokens(&wide)).find(|(own, wide)| own != wide);
+                difference.is_some_and(|(own, wide)| !needs_64_bits(own) && needs_64_bits(wide))
+            }
             _ => suspect.is_some(),
         };
         Ok(is_shown && self.checks.answers != Answers::SeveralWithoutChecker && self.repeats()?)
@@ -133,6 +137,7 @@ impl Exam<'_> {
         if is_evidence {
             let cause =
                 Cause::new(Kind::Overflow, "overflow").at(sighting.line, &self.checks.program);
+            let cause = Cause { is_tentative: self.standing == Standing::Wrong, ..cause };
             return Some(Evidence { cause, detail: sighting.words.clone() });
         }
         let input = || Overflow::Unexplained(excerpt(self.subject.text));

@@ -20,7 +20,7 @@ use crate::engine::{
 use crate::events::Events;
 use crate::grid::picture::Picture;
 use crate::helpers::{InteractorDecides, ProgramChecker, Protocol};
-use crate::package::Package;
+use crate::package::{Package, RuleSource};
 use crate::program::EffortClock;
 use crate::self_check::{Answers, SelfChecks};
 use crate::warning::WarningKind;
@@ -74,7 +74,9 @@ fn self_checks<'a>(
     };
     let (original, request) = (program.clone(), request.clone());
     let build = move |mode| rebuild(&original, mode, package, &request);
-    Some(SelfChecks::new(program, answers, Box::new(build)))
+    let mut checks = SelfChecks::new(program, answers, Box::new(build));
+    checks.has_guessed_layout = package.rule_source == RuleSource::Samples;
+    Some(checks)
 }
 
 fn checker<C: Case>(package: &Package, parts: &Parts, events: &Events) -> Box<dyn Checker<C>> {

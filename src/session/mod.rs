@@ -20,6 +20,7 @@ use anyhow::{Context, Result};
 pub use harness::{Harness, Setup, Workplace};
 pub use open::open;
 pub use programs::{Needs, Request, SelfCheck, Solvers};
+pub use self_checks::SELF_CHECKED_CASES;
 pub use table::{Row, Standing};
 
 pub use self::outcome::{

@@ -43,7 +43,7 @@ impl<P: Problem> Session<'_, P> {
         };
         let original = Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index };
         let provisional = self.save(judge, &original, &origin);
-        let shrunk = self.beside_builds(true, || self.shrunk(judge, &original, seed, deadline));
+        let shrunk = self.beside_builds(|| self.shrunk(judge, &original, seed, deadline));
         if let Origin::Generated { index, .. } = &mut origin {
             *index = shrunk.index.unwrap_or(*index);
         }

@@ -68,7 +68,11 @@ impl<P: Problem> Session<'_, P> {
             }
             Ok(self.doubts(judge, plan, &searched))
         };
-        let outcome = self.beside_builds(self.has_self_checks(), || self.run(job));
+        let outcome = if self.has_self_checks() {
+            self.beside_builds(|| self.run(job))
+        } else {
+            self.run(job)
+        };
         Outcome { work: Work::Search(Box::new(searched)), ..outcome }
     }
 

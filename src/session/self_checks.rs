@@ -1,5 +1,9 @@
 //! The self-checks' stage of a search, and the cause of a counterexample.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
 use anyhow::Result;
 
 use super::Session;
@@ -8,8 +12,8 @@ use super::search::Found;
 use super::stages::Shares;
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Answer, Call, Class, Deadline, Entrant, Failure, Input, Judge, Made, Plan, Problem, Tally,
-    Verdict,
+    Answer, Call, Class, Deadline, Entrant, Failure, Input, Judge, Made, Phase, Plan, Problem,
+    Tally, Trial, Verdict,
 };
 use crate::events::Event;
 use crate::interrupt;
@@ -19,7 +23,10 @@ use crate::self_check::{Cause, SelfChecked, SelfChecks};
 const SHARES: Shares =
     [(Class::Small, 0.3), (Class::Medium, 0.15), (Class::Large, 0.2), (Class::Max, 1.0)];
 /// Of a search that is not for a time. These include six at the limits.
-const MOST_NUMBERED: u64 = 300;
+pub const SELF_CHECKED_CASES: u64 = 300;
+const NEIGHBOURS_PER_PASS: usize = 8;
+const FEWEST_NEIGHBOURS: usize = 3;
+const NEIGHBOURS_EFFORT: Duration = Duration::from_secs(2);
 
 impl<P: Problem> Session<'_, P> {
     fn self_checked<'b>(&'b self, judge: &Judge<'b, P::Case>) -> Option<SelfChecked<'b, P>> {
@@ -42,20 +49,24 @@ impl<P: Problem> Session<'_, P> {
         }
     }
 
-    /// Does `work` while the copies are built, if they will be `needed`.
-    pub(super) fn beside_builds<T>(&self, needed: bool, work: impl FnOnce() -> T) -> T {
+    /// Does `work` while the copies are built.
+    pub(super) fn beside_builds<T>(&self, work: impl FnOnce() -> T) -> T {
+        let is_over = &AtomicBool::new(false);
         std::thread::scope(|scope| {
-            if let Some(checks) = self.self_checks.filter(|checks| needed && checks.has_copies()) {
+            if let Some(checks) = self.self_checks.filter(|checks| checks.has_copies()) {
+                let prepare = || checks.prepare(|| !is_over.load(Relaxed));
                 // Without a thread, each is built when it is first run.
-                _ = std::thread::Builder::new().spawn_scoped(scope, || checks.prepare());
+                _ = std::thread::Builder::new().spawn_scoped(scope, prepare);
             }
-            work()
+            let result = work();
+            is_over.store(true, Relaxed);
+            result
         })
     }
 
     pub(super) fn await_copies(&self) {
         if let Some(checks) = self.self_checks.filter(|checks| checks.has_copies()) {
-            self.events.during("building copies for the self-checks", || checks.prepare());
+            self.events.during("building copies for the self-checks", || checks.prepare(|| true));
         }
     }
 
@@ -83,7 +94,9 @@ impl<P: Problem> Session<'_, P> {
             anyhow::Ok(found.and_then(|found| self.unless_disproved(judge, found, deadline)))
         })?;
         if searched.finding.is_none() {
-            searched.self_checks = self.self_checks.map(|checks| checks.conclude(self.events));
+            searched.self_checks = self
+                .self_checks
+                .map(|checks| checks.conclude(self.problem.can_pack(), self.events));
         }
         Ok(())
     }
@@ -115,7 +128,7 @@ impl<P: Problem> Session<'_, P> {
         end: Deadline<'_>,
         tally: &mut Tally,
     ) -> Result<Option<Found<P::Case>>> {
-        let iters = plan.iters.map(|iters| iters.min(MOST_NUMBERED));
+        let iters = plan.iters.map(|iters| iters.min(SELF_CHECKED_CASES));
         let (plan, entrants) = (&Plan { iters, ..*plan }, [Entrant::new(judge.candidate)]);
         self.events.emit(Event::Searching { total: plan.total() });
         self.in_stages(plan, SHARES, end, |stage, end| {
@@ -160,6 +173,30 @@ impl<P: Problem> Session<'_, P> {
         // Whatever is changed, a failure by chance may happen to pass.
         let is_steady = failure.fault.verdict != Verdict::Flaky && !failure.is_narrow;
         let checked = self.self_checked(judge).filter(|_| is_steady && !interrupt::raised())?;
-        self.events.during("looking for the cause", || checked.cause(case, failure)).ok()?
+        self.events.during("looking for the cause", || {
+            let cause = checked.cause(case, failure).ok()??;
+            if !cause.is_tentative {
+                return Some(cause);
+            }
+            // An overflow is to blame only if the passing inputs next to this one lack it.
+            let passed = self.try_neighbours(&Judge { candidate: &checked, ..*judge }, case);
+            checked.cause(case, failure).ok()?.filter(|_| passed >= FEWEST_NEIGHBOURS)
+        })
+    }
+
+    /// Runs some simpler inputs, and returns on how many the answer is right.
+    fn try_neighbours(&self, judge: &Judge<'_, P::Case>, case: &P::Case) -> usize {
+        let passes = self.problem.passes(case);
+        // A pass makes its boldest edits first, so its last are the nearest.
+        let nearest = passes.iter().flat_map(|pass| {
+            (0..pass.count).rev().take(NEIGHBOURS_PER_PASS).filter_map(|number| pass.get(number))
+        });
+        let is_right = |near: &P::Case| {
+            let trial = || judge.try_case(&Input::new(near), Call::QUICK, Phase::Shrink);
+            self.problem.is_valid(near).unwrap_or(false)
+                && matches!(trial(), Ok(Trial::Passed { is_judged: true, .. }))
+        };
+        let end = Deadline::never(self.effort).within(NEIGHBOURS_EFFORT);
+        nearest.take_while(|_| !end.has_passed()).filter(is_right).count()
     }
 }

@@ -144,13 +144,45 @@ fn state_that_is_left_over_is_found_alone_and_named_with_a_reference() {
 fn case_numbers_chance_and_several_answers_are_not_leftover_state() {
     let sandbox = Sandbox::new();
     sandbox.file("d.spec", CASES);
-    for middle in ["printf(\"Case #%d: \", at);", "if (at > 1) puts(\"---\");", "n += rand() % 2;"]
-    {
+    for middle in [
+        "printf(\"Case #%d: \", at);",
+        "if (at > 1) puts(\"---\");",
+        "printf(\"%d\\n\", at - 1);",
+        "n += rand() % 2;",
+    ] {
         assert_quiet(sandbox.file("d.c", c_cases("", middle)).run(&format!("d {ALONE}")));
     }
     sandbox.file("d.c", c_cases("", "n *= at % 2 ? 1 : -1;"));
     sandbox.file("d.txt", "Input\nThe only line contains an integer n (1 <= n <= 9).\n\nOutput\nIf there are multiple answers, print any.\n");
     assert_quiet(sandbox.run(&format!("d {ALONE}")));
+}
+
+#[test]
+fn a_sample_shows_that_its_rows_build_on_each_other() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", CASES).file("d.c", c_cases("int sum;", "n = sum += n;"));
+    let sums = Vec::from_iter((1..=10).map(|sum| format!("{sum}\n"))).concat();
+    sandbox.file("d_1.in", format!("10\n{}", "1\n".repeat(10))).file("d_1.ans", sums);
+    assert_quiet(sandbox.run(&format!("d {ALONE}")));
+}
+
+#[test]
+fn a_missing_line_feed_is_not_leftover_state() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", CASES).file("d_brute.c", c_cases("", ""));
+    sandbox.file("d.c", c_cases("", "").replace("%d\\n", "%d"));
+    assert_eq!(found(sandbox.run(&format!("d {COMPARED}"))), "2/1/1 - null");
+}
+
+#[test]
+fn an_overflow_that_no_copy_can_widen_is_the_cause_only_where_passing_inputs_lack_it() {
+    let faults = [
+        ("volatile long long hash = n; hash *= 1LL << 62; hash *= 8; n += n > 900;", "901 - null"),
+        ("volatile long long big = n * (1LL << 53); n = big >> 53;", "1024 overflow 8"),
+    ];
+    for (middle, expected) in faults {
+        assert_eq!(found(echo_up_to("1e6", middle).run(&format!("d {COMPARED}"))), expected);
+    }
 }
 
 #[test]
@@ -163,7 +195,10 @@ fn a_program_that_acts_at_random_is_not_blamed_for_its_memory() {
 fn each_kind_of_failure_gets_its_cause_and_a_plain_mistake_gets_none() {
     let faults = [
         ("n += n > 6;", "7 - null"),
-        ("n = n / (n != 5 ? 1 : getchar() - 10);", "5 division-by-zero 8"),
+        (
+            "fprintf(stderr, \"%s:1\\n\", __FILE__); n = n / (n != 5 ? 1 : getchar() - 10);",
+            "5 division-by-zero 8",
+        ),
         ("if (n == 3) { float third = 1e8f; third += n; n = third - 1e8f; }", "3 precision null"),
         (
             "int main(void); volatile char frame[999]; if (n == 2) { ungetc('2', stdin); frame[0] = main(); }",

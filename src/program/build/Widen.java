@@ -70,7 +70,16 @@ public final class Widen extends TreePathScanner<Void, Void> {
     /** Those of one declaration share its type, so all of them must be plain ints. */
     private void chooseVariables() {
         Map<Integer, List<Element>> declarations = new HashMap<>();
+        Set<Element> ofBits = new HashSet<>();
         new TreePathScanner<Void, Void>() {
+            @Override
+            public Void visitCompoundAssignment(CompoundAssignmentTree assignment, Void unused) {
+                if (isOfBits(assignment)) {
+                    ofBits.add(trees.getElement(new TreePath(getCurrentPath(), assignment.getVariable())));
+                }
+                return super.visitCompoundAssignment(assignment, unused);
+            }
+
             @Override
             public Void visitVariable(VariableTree variable, Void unused) {
                 if (variable.getType() != null) {
@@ -81,7 +90,7 @@ public final class Widen extends TreePathScanner<Void, Void> {
             }
         }.scan(new TreePath(unit), null);
         declarations.forEach((start, variables) -> {
-            if (start >= 0 && variables.stream().allMatch(Widen::isPlainInt)) {
+            if (start >= 0 && variables.stream().allMatch(one -> isPlainInt(one) && !ofBits.contains(one))) {
                 types.add(start);
                 widened.addAll(variables);
             }
@@ -192,10 +201,14 @@ public final class Widen extends TreePathScanner<Void, Void> {
             case METHOD_INVOCATION:
                 return isOfJava(parent, PRINTERS, "java.") || isRoomy(parameterType(parent, part));
             default:
-                // Bits and shifts keep their 32-bit meaning.
-                boolean isOfBits = tree.getKind().name().matches(".*SHIFT|AND|OR|XOR");
-                return tree instanceof CompoundAssignmentTree || tree instanceof BinaryTree && !isOfBits;
+                boolean isOperation = tree instanceof CompoundAssignmentTree || tree instanceof BinaryTree;
+                return isOperation && !isOfBits(tree);
         }
+    }
+
+    /** Bits and shifts keep their 32-bit meaning. */
+    private static boolean isOfBits(Tree operation) {
+        return operation.getKind().name().matches("(.*SHIFT|AND|OR|XOR)(_ASSIGNMENT)?");
     }
 
     private static boolean isRoomy(TypeMirror type) {
