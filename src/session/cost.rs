@@ -5,7 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Session;
+use super::course::Course;
 use super::outcome::{Cost, Finding, Origin, Outcome, Searched, Work};
+use super::stages::USUAL_SHARES;
 use crate::engine::{Call, Case, Deadline, Draw, Input, Judge, Plan, Problem, Verdict};
 use crate::warning::WarningKind;
 
@@ -28,11 +30,11 @@ impl<P: Problem> Session<'_, P> {
         let mut searched = Searched::new(judge, plan);
         let outcome = self.run(&mut || {
             let (start, deadline) = (self.clock.now(), plan.deadline(self.clock));
-            // Only a case with a number can be printed again.
-            let hit = self.first_new_hit(judge, (plan, false), deadline, &mut searched);
+            let course = Course { session: self, judge, plan, deadline };
+            let hit = course.first_numbered_hit(USUAL_SHARES, None, deadline, &mut searched.tally);
             searched.elapsed = self.clock.now() - start;
             if let Some(hit) = hit? {
-                self.report_new(judge, hit, plan, deadline, &mut searched);
+                course.report(hit, &mut searched);
                 return Ok(self.doubts(judge, plan, &searched));
             }
             let index = searched.tally.slowest_index.context("no case could be timed")?;

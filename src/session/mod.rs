@@ -2,6 +2,7 @@
 
 mod check;
 mod cost;
+mod course;
 mod doubts;
 mod harness;
 mod open;
@@ -17,10 +18,10 @@ mod stored;
 mod table;
 
 use anyhow::{Context, Result};
+pub use course::SELF_CHECKED_CASES;
 pub use harness::{Harness, Setup, Workplace};
 pub use open::open;
 pub use programs::{Needs, Request, SelfCheck, Solvers};
-pub use self_checks::SELF_CHECKED_CASES;
 pub use table::{Row, Standing};
 
 pub use self::outcome::{

@@ -1,29 +1,17 @@
-//! The self-checks' stage of a search, and the cause of a counterexample.
+//! How a session uses the self-checks: their builds, their findings, and a counterexample's cause.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use anyhow::Result;
-
 use super::Session;
-use super::outcome::{Finding, Origin, Searched};
-use super::search::Found;
-use super::stages::Shares;
-use crate::corpus::StoredCase;
-use crate::engine::{
-    Answer, Call, Class, Deadline, Entrant, Failure, Input, Judge, Made, Phase, Plan, Problem,
-    Tally, Trial, Verdict,
-};
-use crate::events::Event;
+use super::course::Found;
+use super::outcome::{Finding, Origin};
+use crate::engine::{Call, Deadline, Failure, Input, Judge, Phase, Problem, Trial, Verdict};
 use crate::interrupt;
 use crate::self_check::{Cause, SelfChecked, SelfChecks};
 
-/// Most of what they find shows on the smallest inputs, or only at the limits.
-const SHARES: Shares =
-    [(Class::Small, 0.3), (Class::Medium, 0.15), (Class::Large, 0.2), (Class::Max, 1.0)];
-/// Of a search that is not for a time. These include six at the limits.
-pub const SELF_CHECKED_CASES: u64 = 300;
+/// Of the inputs next to a counterexample: how many to try, how many must pass, and for how long.
 const NEIGHBOURS_PER_PASS: usize = 8;
 const FEWEST_NEIGHBOURS: usize = 3;
 const NEIGHBOURS_EFFORT: Duration = Duration::from_secs(2);
@@ -76,73 +64,8 @@ impl<P: Problem> Session<'_, P> {
         self.is_self_checking && self.self_checks.is_some_and(has_any)
     }
 
-    /// The stored cases and the numbered ones again. A finding is left in `searched`.
-    pub(super) fn run_self_checks(
-        &self,
-        judge: &Judge<'_, P::Case>,
-        (plan, saved): (&Plan, &[StoredCase]),
-        (end, deadline): (Deadline<'_>, Deadline<'_>),
-        searched: &mut Searched,
-    ) -> Result<()> {
-        let tally = &mut searched.self_checked;
-        searched.finding = self.with_self_checks(judge, |judge| {
-            let found = match self.first_stored_hit(judge, saved, end, tally)? {
-                None if searched.is_exhaustive => self.first_listed_hit(judge, end, tally)?.0,
-                None => self.first_checked_hit(judge, plan, end, tally)?,
-                found => found,
-            };
-            anyhow::Ok(found.and_then(|found| self.unless_disproved(judge, found, deadline)))
-        })?;
-        if searched.finding.is_none() {
-            searched.self_checks = self
-                .self_checks
-                .map(|checks| checks.conclude(self.problem.can_pack(), self.events));
-        }
-        Ok(())
-    }
-
-    /// Those that cannot be read have been named already.
-    fn first_stored_hit(
-        &self,
-        judge: &Judge<'_, P::Case>,
-        saved: &[StoredCase],
-        end: Deadline<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Found<P::Case>>> {
-        let entrants = [Entrant::new(judge.candidate)];
-        let search = self.search_of(judge.oracle, judge.checker, &entrants, end);
-        for stored in self.samples.iter().chain(saved).take_while(|_| !end.has_passed()) {
-            let Ok((case, answer)) = self.with_answer(judge, stored) else { continue };
-            let made = Made::exact(case, 0, answer.as_deref().map(Answer::stored));
-            if let Some(hit) = search.next_hits(&made, &mut (0..1), tally)?.pop() {
-                return Ok(Some((hit, Origin::File(stored.path.clone()))));
-            }
-        }
-        Ok(None)
-    }
-
-    fn first_checked_hit(
-        &self,
-        judge: &Judge<'_, P::Case>,
-        plan: &Plan,
-        end: Deadline<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Found<P::Case>>> {
-        let iters = plan.iters.map(|iters| iters.min(SELF_CHECKED_CASES));
-        let (plan, entrants) = (&Plan { iters, ..*plan }, [Entrant::new(judge.candidate)]);
-        self.events.emit(Event::Searching { total: plan.total() });
-        self.in_stages(plan, SHARES, end, |stage, end| {
-            let search = self.search_of(judge.oracle, judge.checker, &entrants, end);
-            let hit = search.next_hits(&stage.cases, &mut stage.positions, tally)?.pop();
-            Ok(hit.map(|hit| {
-                let origin = Origin::Generated { seed: plan.seed, index: hit.index };
-                (hit, origin)
-            }))
-        })
-    }
-
     /// Shrinking may reach an input that the reference can answer, and so show a check to be unsound.
-    fn unless_disproved(
+    pub(super) fn unless_disproved(
         &self,
         judge: &Judge<'_, P::Case>,
         (hit, origin): Found<P::Case>,
