@@ -151,3 +151,23 @@ fn what_polygon_has_for_another_system_is_named_and_the_rest_runs() {
         assert!(warnings(&report).contains(words), "{words}");
     }
 }
+
+#[test]
+fn a_wrong_solution_that_is_hunted_alone_is_not_blamed_for_the_references_fault() {
+    let sandbox = icpc(NEW);
+    sandbox.file("p/submissions/accepted/a.c", c_echo("n += n == 1;"));
+    sandbox
+        .file("p/submissions/accepted/b.c", c_echo(""))
+        .file("p/submissions/accepted/c.c", c_echo(""));
+    sandbox.file("p/submissions/wrong_answer/d.c", c_echo("n += n == 2;"));
+    let report = sandbox.run("check p --seed 1 --iters 90 --time 9m --json").exits(1).json();
+    assert_eq!(
+        results(&report),
+        [
+            "a.c false accepted 1",
+            "b.c true accepted -",
+            "c.c true accepted -",
+            "d.c false accepted 2"
+        ]
+    );
+}

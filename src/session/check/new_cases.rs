@@ -24,6 +24,9 @@ const FEWEST_KEPT_WARM: usize = 4;
 /// If all right solutions fail on every one of this many first cases, new cases are given up.
 const MOST_DOUBTED_AT_FIRST: u64 = 20;
 
+/// Of the time, at most, for hunting wrong solutions alone.
+const HUNT_SHARE: f64 = 0.5;
+
 type Hits<P> = Vec<Hit<<P as Problem>::Case>>;
 
 struct NewCases<'a, 'check, P: Problem> {
@@ -50,6 +53,14 @@ impl<P: Problem> Check<'_, P> {
             let stopwatch = &Stopwatch::new(self.session.clock);
             let deadline = self.plan.deadline(stopwatch);
             let mut new_cases = NewCases { check: self, checked, reaches, stopwatch, doubted: 0 };
+            if self.session.has_stages(self.plan) {
+                self.session.in_stages(
+                    self.plan,
+                    USUAL_SHARES,
+                    deadline.share(HUNT_SHARE),
+                    |stage, deadline| new_cases.hunt(stage, deadline).map(|()| None::<()>),
+                )?;
+            }
             let numbered_end = numbered_deadline(deadline, self.session.is_guided(self.plan));
             self.session.in_stages(self.plan, USUAL_SHARES, numbered_end, |stage, deadline| {
                 new_cases.run_numbered(stage, deadline).map(|()| None::<()>)
@@ -101,7 +112,17 @@ impl<P: Problem> NewCases<'_, '_, P> {
         deadline: Deadline<'_>,
         run: impl FnOnce(&Search<'_, P>) -> Result<Hits<P>>,
     ) -> Result<Hits<P>> {
-        let (check, open) = (self.check, self.open());
+        self.hits_among(&self.open(), reference, deadline, run)
+    }
+
+    fn hits_among(
+        &self,
+        open: &[usize],
+        reference: Option<usize>,
+        deadline: Deadline<'_>,
+        run: impl FnOnce(&Search<'_, P>) -> Result<Hits<P>>,
+    ) -> Result<Hits<P>> {
+        let check = self.check;
         let oracle = reference.map(|at| check.oracle(at, self.checked, Reply::Unjudged));
         let kept_warm = (MOST_SERVERS / check.session.jobs).max(FEWEST_KEPT_WARM);
         let solver = |(nth, &at): (usize, &usize)| {
@@ -109,7 +130,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
             check.parts.solver(if nth < kept_warm { program } else { program.cold() })
         };
         let solvers: Vec<BoxedSolver<P::Case>> = open.iter().enumerate().map(solver).collect();
-        let entrants: Vec<Entrant<'_, P::Case>> = std::iter::zip(&solvers, &open)
+        let entrants: Vec<Entrant<'_, P::Case>> = std::iter::zip(&solvers, open)
             .map(|(solver, &at)| Entrant {
                 is_reference: Some(at) == reference,
                 excused: if self.reaches[at].is_some() {
@@ -124,6 +145,34 @@ impl<P: Problem> NewCases<'_, '_, P> {
         let search = check.session.search_of(oracle.as_ref(), &check.referee, &entrants, deadline);
         let hits = run(&search)?;
         Ok(hits.into_iter().map(|hit| Hit { entrant: open[hit.entrant], ..hit }).collect())
+    }
+
+    /// Runs only the uncaught solutions that should answer wrongly, which then see many times the
+    /// cases. A case that catches one is run by everyone, since the reference may be the one at fault.
+    fn hunt(&mut self, stage: &mut Stage<'_, P>, deadline: Deadline<'_>) -> Result<()> {
+        let (Stage { cases, positions }, seed) = (stage, self.check.plan.seed);
+        while !positions.is_empty() && !deadline.has_passed() {
+            let (rows, mut prey) = (&self.checked.rows, self.open());
+            prey.retain(|&at| rows[at].label.required.contains(&Verdict::WrongAnswer));
+            let Some(reference) = table::reference(rows).filter(|_| !prey.is_empty()) else {
+                positions.end = 0;
+                break;
+            };
+            let hits = self.hits_among(&prey, Some(reference), deadline, |search| {
+                search.next_hits(cases, positions, &mut Tally::default())
+            })?;
+            let Some(Hit { case, index, .. }) = hits.into_iter().next() else { continue };
+            let once = |search: &Search<'_, P>| {
+                search.next_hits(
+                    &Made::exact(case, index, None),
+                    &mut (0..1),
+                    &mut Tally::default(),
+                )
+            };
+            let hits = self.hits(Some(reference), self.check.never(), once)?;
+            self.settle(hits, |index| Origin::Generated { seed, index })?;
+        }
+        Ok(())
     }
 
     fn run_numbered(&mut self, stage: &mut Stage<'_, P>, deadline: Deadline<'_>) -> Result<()> {
