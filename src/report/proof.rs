@@ -32,7 +32,8 @@ fn compared(searched: &Searched) -> String {
     if searched.is_exhaustive && tally.unjudged == 0 {
         inputs = format!("every input that the spec allows, {} in all,", grouped(tally.compared));
     } else if tally.test_cases > tally.compared {
-        inputs += &format!(" of {}", counted(tally.test_cases + guided.compared, "test case"));
+        inputs +=
+            &format!(", holding {},", counted(tally.test_cases + guided.compared, "test case"));
     }
     let reach = up_to(searched, &tally.judged_landmarks, &tally.largest_judged.1);
     let new = (tally.compared > 0).then(|| format!("{inputs} with {judge}{reach}"));
@@ -63,7 +64,11 @@ pub fn self_checked(searched: &Searched) -> Option<String> {
     let lines = Vec::from_iter(
         lines.into_iter().filter(|(_, names)| !names.is_empty()).map(|(line, _)| line),
     );
-    (!lines.is_empty()).then(|| lines.join("\n"))
+    Some(if lines.is_empty() {
+        "nothing, since none suits this program".to_owned()
+    } else {
+        lines.join("\n")
+    })
 }
 
 fn slowest(searched: &Searched) -> Option<String> {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anstyle::{AnsiColor, Style};
 
 use super::{Commands, Further, outputs};
-use crate::engine::{Minimal, Objection, Verdict};
+use crate::engine::{Minimal, Objection, Tally, Verdict};
 use crate::session::{
     Checked, Cost, Finding, Origin, Outcome, ReplayResult, Searched, Standing, Status, Work,
 };
@@ -324,8 +324,10 @@ fn status_word(outcome: &Outcome) -> String {
 fn coverage(outcome: &Outcome, searched: &Searched, commands: &Commands) -> String {
     let (status, warned, seed) = (status_word(outcome), warned(&outcome.warnings), searched.seed);
     let (candidate, problem) = (safe(&searched.candidate), safe(&outcome.problem));
-    let cases = if outcome.has_survived { searched.tally.cases() } else { searched.tally.compared };
-    let cases = counted(cases, "case");
+    let count = |tally: &Tally| if outcome.has_survived { tally.cases() } else { tally.compared };
+    // The brief rows do not list guided cases apart.
+    let guided = commands.further.as_ref().map_or(0, |_| count(&searched.guided));
+    let cases = counted(count(&searched.tally) + guided, "case");
     let (mut rows, width) = match commands.further {
         Some(_) => (super::proof::rows(searched), 14),
         None => (super::coverage::rows(searched), 11),

@@ -126,7 +126,10 @@ impl<'a> Exam<'a> {
                 }
             }
         }
-        if let Some(evidence) = self.leftover_state()? {
+        // Many test cases may need much memory, with nothing left over.
+        if !gave_up(self.run)
+            && let Some(evidence) = self.leftover_state()?
+        {
             return Ok(Some(evidence));
         }
         match self.overflow(&seen.overflows, is_unstable)? {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::cause::{Cause, Evidence, Kind};
 use super::exam::{Exam, Standing};
 use super::{Answers, Check};
-use crate::engine::{Output, tokens};
+use crate::engine::{Output, Verdict, tokens};
 use crate::program::Program;
 use crate::program::source::{Part, parts};
 use crate::text::excerpt;
@@ -95,7 +95,7 @@ impl Exam<'_> {
             }
             Standing::Unknown => checks.answers != Answers::One,
             Standing::Wrong => {
-                self.run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly())
+                self.run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::TimeLimit)
             }
         };
         if is_needless || checks.uses_chance || !record.is_sound(Check::LeftoverState) {
@@ -116,9 +116,8 @@ impl Exam<'_> {
         }
         let together = self.run.output.bytes();
         // A line feed or a loop is then missing, which is no state.
-        if self.standing == Standing::Wrong
-            && (*together == alone.concat() || *together == alone[0])
-        {
+        let is_as_alone = *together == alone.concat() || *together == alone[0];
+        if self.standing == Standing::Wrong && self.run.fault.is_none() && is_as_alone {
             return Ok(None);
         }
         let joined = joined(&alone, &self.answer.unwrap_or(&self.run.output).bytes());

@@ -141,11 +141,19 @@ impl<'a> SelfChecks<'a> {
         let exam = Exam::new(self, subject, run, Call { answer, ..Call::EXACT })?;
         let thrown = exam.thrown();
         // C++ names no line, and may throw only because memory is spoilt.
-        if thrown.as_ref().is_some_and(|cause| cause.line.is_some() || cause.kind == Kind::Stack) {
-            return Ok(thrown);
+        let cause = match thrown {
+            Some(cause) if cause.line.is_some() || cause.kind == Kind::Stack => Some(cause),
+            thrown => exam.evidence(true)?.map(|evidence| evidence.cause).or(thrown),
+        };
+        let Some(mut cause) = cause else { return Ok(None) };
+        // A crash may be far from what was left uncleared.
+        if run.fault.is_some()
+            && cause.kind != Kind::LeftoverState
+            && exam.leftover_state()?.is_some()
+        {
+            cause.message.insert_str(0, "each test case runs well alone, but together: ");
         }
-        let evidence = exam.evidence(true)?;
-        Ok(evidence.map(|evidence| evidence.cause).or(thrown))
+        Ok(Some(cause))
     }
 
     /// After a run that found nothing: warns of what is likely, and notes what is harmless.

@@ -75,12 +75,14 @@ impl Exam<'_> {
             self.doubt_width(suspect.copied(), &output);
             return Ok(None);
         }
-        let result = if self.answer.is_some() { "passes" } else { "gives another result" };
-        let mut cause = Cause::new(Kind::Overflow, format!("{result} with {bits}-bit integers"));
-        if let Some(sighting) = suspect.filter(|sighting| sighting.line.is_some()) {
-            cause.message += "; overflow";
-            cause = cause.at(sighting.line, &self.checks.program);
-        }
+        let line = suspect.and_then(|sighting| sighting.line);
+        let message = match (self.answer, line) {
+            (Some(_), Some(_)) => format!("passes with {bits}-bit integers; overflow"),
+            (Some(_), None) => format!("passes with {bits}-bit integers"),
+            (None, Some(_)) => "overflow".to_owned(),
+            (None, None) => "an integer overflows, and that changes the result".to_owned(),
+        };
+        let cause = Cause::new(Kind::Overflow, message).at(line, &self.checks.program);
         Ok(Some(Evidence {
             cause,
             detail: format!("with {bits}-bit integers it prints {printed}"),

@@ -64,6 +64,7 @@ impl<P: Problem> Course<'_, '_, P> {
         doubts::require_comparisons(judge, &searched.tally)?;
         searched.landmarks = session.problem.landmarks();
         let guide = guide.filter(|_| !searched.is_exhaustive);
+        searched.self_checks = session.is_self_checking.then(Default::default);
         if session.has_self_checks() {
             stopwatch.paused(|| session.await_copies());
             let end = if guide.is_some() { deadline.share(of_checks) } else { deadline };

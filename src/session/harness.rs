@@ -182,7 +182,10 @@ impl<'a, P: Problem> Setup<'a, P> {
         let is_all_judged = outcome.tally().is_none_or(|tally| tally.unjudged == 0);
         let is_judged = self.oracle.is_some() || self.parts.interactor.is_some() && is_all_judged;
         if !is_judged && outcome.status() == Status::Agreed {
-            outcome.end_without_reference(self.package.settings.no_reference);
+            let solution =
+                self.parts.candidate.as_ref().filter(|_| self.package.is_one_of_a_contest);
+            let stem = solution.and_then(|program| Path::new(program.name()).file_stem()?.to_str());
+            outcome.end_without_reference(self.package.settings.no_reference, stem);
         }
         outcome
     }

@@ -66,7 +66,7 @@ pub struct Searched {
     pub tally: Tally,
     pub guided: Tally,
     pub self_checked: Tally,
-    /// Set if that stage was run to its end.
+    /// Set if they were asked for, and found nothing.
     pub self_checks: Option<Coverage>,
     pub elapsed: Duration,
     pub finding: Option<Finding>,
@@ -186,11 +186,14 @@ impl Outcome {
     }
 
     /// A pass that compared nothing counts only if the user has asked for no more.
-    pub(super) fn end_without_reference(&mut self, is_wanted: bool) {
+    pub(super) fn end_without_reference(&mut self, is_wanted: bool, stem: Option<&str>) {
         (self.has_survived, self.is_only_doubted) = (true, !is_wanted);
+        let advice = match stem {
+            Some(stem) => format!("write a brute force as {stem}_brute.py, or in another language"),
+            None => "name one, give --reference, or put a brute*, naive* or correct* program in the problem's folder".to_owned(),
+        };
         self.errors.extend((!is_wanted).then(|| {
-            "nothing failed, but there is no reference to find wrong answers with: name one, give --reference, or put a \
-             brute*, naive* or correct* program in the problem's folder; --no-reference accepts this run".to_owned()
+            format!("nothing failed, but there is no reference to find wrong answers with: {advice}; --no-reference accepts this run")
         }));
     }
 

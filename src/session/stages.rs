@@ -7,6 +7,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::Session;
+use super::search::LEAST_STAGE_TIME;
 use crate::engine::{Class, Deadline, Numbered, Plan, Problem, Shard, Size};
 
 /// The share of each class, of the time that is left when it starts.
@@ -45,7 +46,12 @@ impl<P: Problem> Session<'_, P> {
         while !deadline.has_passed() && stages.iter().any(|(stage, _)| !stage.positions.is_empty())
         {
             for (stage, share) in &mut stages {
-                if let Some(found) = run(stage, deadline.share(*share))? {
+                let mut end = deadline.share(*share);
+                // A program that is slow enough to use up the time most needs a case at the limits.
+                if stage.cases.only == Some(Class::Max) && stage.positions.start == 0 {
+                    end = end.at_least(LEAST_STAGE_TIME);
+                }
+                if let Some(found) = run(stage, end)? {
                     return Ok(Some(found));
                 }
                 *share = 1.0;

@@ -87,7 +87,8 @@ fn cpp_gets_128_bits_where_64_overflow() {
         sandbox.file("d.cpp", source).file("big.txt", "3037000500\n");
         let failure =
             sandbox.run("shrink d --input big.txt --no-reference --json").failure("wrong-answer");
-        assert_mentions(&failure["cause"]["message"], "with 128-bit integers; overflow at d.cpp:3");
+        assert_mentions(&failure["cause"]["message"], "overflow at d.cpp:3");
+        assert_mentions(&failure["detail"], "with 128-bit integers");
     }
 }
 
@@ -138,6 +139,12 @@ fn state_that_is_left_over_is_found_alone_and_named_with_a_reference() {
     assert_eq!(found(sandbox.run(&format!("d {ALONE}"))), "2/2/1 leftover-state null");
     let failure = sandbox.run(&format!("d {COMPARED}")).failure("wrong-answer");
     assert_mentions(&failure["cause"]["message"], "the second test case passes alone");
+    sandbox.file("d.c", c_cases("volatile int left = 1;", "n /= left--;"));
+    let failure = sandbox.run(&format!("d {COMPARED}")).failure("runtime-error");
+    assert_mentions(
+        &failure["cause"]["message"],
+        "runs well alone, but together: division by zero at d.c:6",
+    );
 }
 
 #[test]

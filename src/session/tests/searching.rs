@@ -98,6 +98,12 @@ fn a_search_for_a_time_gives_each_size_its_share() {
 }
 
 #[test]
+fn a_case_at_the_limits_is_run_though_the_time_is_up() {
+    let outcome = slow_rig().search_with(&Plan { size: Size::Mixed, ..for_seconds(2) }, true);
+    assert_eq!(outcome.tally().unwrap().by_class, [1, 1, 0, 1]);
+}
+
+#[test]
 fn with_time_to_spare_the_stages_run_the_same_cases_as_a_plain_search() {
     let plain = Plan { size: Size::Mixed, iters: Some(2_600), ..PLAN };
     let timed = Plan { time: Some(Duration::from_secs(2_601)), ..plain };
