@@ -51,15 +51,15 @@ impl<P: Problem> Check<'_, P> {
             };
             let reaches = (0..checked.rows.len()).map(reach).collect();
             let stopwatch = &Stopwatch::new(self.session.clock);
-            let deadline = self.plan.deadline(stopwatch);
+            let mut deadline = self.plan.deadline(stopwatch);
             let mut new_cases = NewCases { check: self, checked, reaches, stopwatch, doubted: 0 };
-            if self.session.has_stages(self.plan) {
-                self.session.in_stages(
-                    self.plan,
-                    USUAL_SHARES,
-                    deadline.share(HUNT_SHARE),
-                    |stage, deadline| new_cases.hunt(stage, deadline).map(|()| None::<()>),
-                )?;
+            if let Some(time) = self.plan.time.filter(|_| self.session.has_stages(self.plan)) {
+                let hunt_end = deadline.share(HUNT_SHARE);
+                self.session.in_stages(self.plan, USUAL_SHARES, hunt_end, |stage, deadline| {
+                    new_cases.hunt(stage, deadline).map(|()| None::<()>)
+                })?;
+                // One slow case of the hunt must not leave the right solutions untested.
+                deadline = deadline.at_least(time.mul_f64(1.0 - HUNT_SHARE));
             }
             let numbered_end = numbered_deadline(deadline, self.session.is_guided(self.plan));
             self.session.in_stages(self.plan, USUAL_SHARES, numbered_end, |stage, deadline| {
