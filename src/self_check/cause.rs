@@ -36,6 +36,11 @@ impl Cause {
         Self { kind, line: None, message: message.into(), is_tentative: false }
     }
 
+    /// Such a cause does not rest on another run's passing.
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.kind, Kind::OutOfBounds | Kind::Uninitialised)
+    }
+
     /// With the place and the text of that line, if it is known.
     pub fn at(self, line: Option<u32>, program: &Program) -> Self {
         let code =

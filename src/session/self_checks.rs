@@ -93,11 +93,14 @@ impl<P: Problem> Session<'_, P> {
         case: &P::Case,
         failure: &Failure,
     ) -> Option<Cause> {
-        // Whatever is changed, a failure by chance may happen to pass.
-        let is_steady = failure.fault.verdict != Verdict::Flaky && !failure.is_narrow;
-        let checked = self.self_checked(judge).filter(|_| is_steady && !interrupt::raised())?;
+        let checked =
+            self.self_checked(judge).filter(|_| !failure.is_narrow && !interrupt::raised())?;
         self.events.during("looking for the cause", || {
             let cause = checked.cause(case, failure).ok()??;
+            // Whatever is changed, a failure by chance may happen to pass.
+            if failure.fault.verdict == Verdict::Flaky {
+                return Some(cause).filter(Cause::is_in_memory);
+            }
             if !cause.is_tentative {
                 return Some(cause);
             }

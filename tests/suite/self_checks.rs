@@ -221,6 +221,15 @@ fn each_kind_of_failure_gets_its_cause_and_a_plain_mistake_gets_none() {
 }
 
 #[test]
+fn a_failure_by_chance_gets_a_cause_that_is_in_memory() {
+    let coin = "n += fgetc(fopen(\"/dev/urandom\", \"r\")) % 2;";
+    let sandbox =
+        echo_up_to("1", &format!("static volatile int a[1], b[99]; n += 0 * a[n] * b[0]; {coin}"));
+    let ran = sandbox.run(&format!("--problem d.spec d.c d_brute.c {COMPARED}"));
+    assert_eq!(found(ran), "1 out-of-bounds 8");
+}
+
+#[test]
 fn an_exception_is_quoted_with_its_line() {
     if has("python3") {
         let sandbox = echo_up_to("9", "");
