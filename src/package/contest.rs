@@ -49,9 +49,8 @@ fn is_source(path: &Path) -> bool {
     language::by_extension(path).is_some()
 }
 
-fn is_statement(path: &Path) -> bool {
+fn may_be_a_statement(path: &Path) -> bool {
     STATEMENT_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
-        && statement::load(path).is_ok()
 }
 
 /// As contests number their problems: `d`, `d1` or `1850d`. Later letters are names, as `p` is.
@@ -89,7 +88,7 @@ fn part_of(path: &Path) -> Option<String> {
     let is_a = |extensions: &[&str]| extensions.iter().any(|kind| has_extension(path, kind));
     match before_number(&stem).filter(|_| is_a(&["in", "txt"])) {
         Some(before) => Some(before.to_owned()),
-        None => (is_a(&STATEMENT_EXTENSIONS) || is_a(&["spec", "toml"])).then_some(stem),
+        None => (may_be_a_statement(path) || is_a(&["spec", "toml"])).then_some(stem),
     }
 }
 
@@ -112,7 +111,7 @@ fn named(stem: &Path) -> Vec<PathBuf> {
 /// `d.html`, `d.md` and `d.txt` for the stem `d`, apart from other texts of the user's.
 pub fn own_statements(stem: &Path) -> Vec<PathBuf> {
     let mut paths = named(stem);
-    paths.retain(|path| is_statement(path));
+    paths.retain(|path| may_be_a_statement(path) && statement::load(path).is_ok());
     paths
         .sort_by_key(|path| STATEMENT_EXTENSIONS.iter().position(|kind| has_extension(path, kind)));
     paths
@@ -174,8 +173,7 @@ impl Contest {
         let mut others: BTreeSet<String> = sources.iter().map(problem_of).collect();
         // A problem may have been pasted, or its samples fetched, before it has a source.
         let specs = stems_of(&|path| has_extension(path, "spec"));
-        let pages =
-            stems_of(&|path| STATEMENT_EXTENSIONS.iter().any(|kind| has_extension(path, kind)));
+        let pages = stems_of(&may_be_a_statement);
         others.extend(specs.intersection(&pages).filter(|stem| !is_common(stem, true)).cloned());
         if is_letter(&own) {
             let is_apart = |stem: &&String| with_parts.contains(&own) || !specs.contains(*stem);

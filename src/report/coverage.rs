@@ -1,7 +1,7 @@
 //! What a search that found nothing covered.
 
 use crate::engine::{ANSWER_KINDS, Class};
-use crate::session::{ReplayResult, Searched};
+use crate::session::Searched;
 use crate::text::grouped;
 
 /// A label and a value for each thing that there is to say.
@@ -29,8 +29,6 @@ pub fn rows(searched: &Searched) -> Vec<(&'static str, String)> {
         ("draws by a rule", tally.refused.by_rule),
         ("by the validator", tally.refused.by_validator),
     ];
-    let passed =
-        searched.stored.stored.iter().filter(|stored| stored.result == ReplayResult::Passed);
     let largest = match &tally.largest_judged {
         (1.., judged) if tally.largest_judged != tally.largest => {
             format!("{}, and {judged} among the judged", tally.largest.1)
@@ -79,7 +77,7 @@ pub fn rows(searched: &Searched) -> Vec<(&'static str, String)> {
             ),
         ),
         ("self-check", super::proof::self_checked(searched).unwrap_or_default()),
-        ("stored", one("passed first", passed.count() as u64)),
+        ("stored", one("passed first", searched.stored_passes())),
         ("largest", largest),
         ("slowest", slowest),
         ("rate", format!("{rate} cases a second, for {:.1?}", searched.elapsed)),

@@ -1,6 +1,6 @@
 //! What a pass of the short form proves, in a few lines.
 
-use crate::session::{ReplayResult, Searched};
+use crate::session::Searched;
 use crate::text::{counted, grouped};
 
 /// `values` are the greatest of the problem's landmarks, and `largest` is for one that has none.
@@ -15,9 +15,7 @@ fn up_to(searched: &Searched, values: &[u64], largest: &str) -> String {
 
 fn compared(searched: &Searched) -> String {
     let Searched { tally, guided, .. } = searched;
-    let is_passed = |result: &&ReplayResult| **result == ReplayResult::Passed;
-    let stored =
-        searched.stored.stored.iter().map(|stored| &stored.result).filter(is_passed).count();
+    let stored = searched.stored_passes();
     let stored = match stored {
         0 => None,
         1 => Some("1 sample or saved case".to_owned()),

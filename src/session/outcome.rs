@@ -105,6 +105,12 @@ pub struct Checked {
 }
 
 impl Searched {
+    /// How many samples and saved cases passed.
+    pub fn stored_passes(&self) -> u64 {
+        self.stored.stored.iter().filter(|stored| stored.result == ReplayResult::Passed).count()
+            as u64
+    }
+
     pub fn slowest(&self) -> Duration {
         self.tally.slowest.max(self.guided.slowest)
     }

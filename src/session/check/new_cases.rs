@@ -115,6 +115,13 @@ impl<P: Problem> NewCases<'_, '_, P> {
         self.hits_among(&self.open(), reference, deadline, run)
     }
 
+    /// Of all the open solutions on one case, however long that takes.
+    fn hits_on(&self, case: &Made<P::Case>, reference: usize) -> Result<Hits<P>> {
+        self.hits(Some(reference), self.check.never(), |search| {
+            search.next_hits(case, &mut (0..1), &mut Tally::default())
+        })
+    }
+
     fn hits_among(
         &self,
         open: &[usize],
@@ -162,14 +169,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
                 search.next_hits(cases, positions, &mut Tally::default())
             })?;
             let Some(Hit { case, index, .. }) = hits.into_iter().next() else { continue };
-            let once = |search: &Search<'_, P>| {
-                search.next_hits(
-                    &Made::exact(case, index, None),
-                    &mut (0..1),
-                    &mut Tally::default(),
-                )
-            };
-            let hits = self.hits(Some(reference), self.check.never(), once)?;
+            let hits = self.hits_on(&Made::exact(case, index, None), reference)?;
             self.settle(hits, |index| Origin::Generated { seed, index })?;
         }
         Ok(())
@@ -240,10 +240,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
             let disputed = Made::exact(hit.case.clone(), hit.index, None);
             vote = self.vote(&disputed.case)?;
             if let Some(Vote { winner, .. }) = vote {
-                let once = |search: &Search<'_, P>| {
-                    search.next_hits(&disputed, &mut (0..1), &mut Tally::default())
-                };
-                let again = self.hits(Some(winner), self.check.never(), once)?;
+                let again = self.hits_on(&disputed, winner)?;
                 // A failure that comes and goes stands as it was confirmed.
                 let rests_on_the_answer = |hit: &Hit<P::Case>| {
                     hit.failure.objection.is_some() && hit.failure.fault.verdict != Verdict::Flaky
