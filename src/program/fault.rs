@@ -40,8 +40,8 @@ impl Program {
                 (Verdict::MemoryLimit, "its recursion went too deep".to_owned())
             }
             None if crashed => return Some(self.crash(finished)),
-            None if self.role == Role::Reference && has_lost_a_thread(&finished.stderr) => {
-                (Verdict::RuntimeError, "an exception ended one of its threads".to_owned())
+            None if !self.role.is_helper() && has_lost_a_thread(&finished.stderr) => {
+                return Some(self.crash(finished));
             }
             None => return None,
         };
@@ -49,11 +49,11 @@ impl Program {
     }
 
     fn crash(&self, finished: &Finished) -> Fault {
-        let signature = match finished.status {
-            Status::Exit(code) => Signature::Exit(code),
-            Status::Crash(number) => Signature::Signal(number),
+        let (signature, detail) = match finished.status {
+            Status::Exit(0) => (Signature::Other, "one of its threads died".to_owned()),
+            Status::Exit(code) => (Signature::Exit(code), finished.status.to_string()),
+            Status::Crash(number) => (Signature::Signal(number), finished.status.to_string()),
         };
-        let detail = finished.status.to_string();
         let Source::File(path) = &self.source else {
             return Fault { signature, ..Fault::new(Verdict::RuntimeError, detail) };
         };
@@ -91,9 +91,12 @@ fn has_recursed_too_deeply(finished: &Finished) -> bool {
     }
 }
 
-/// Python and Java then exit with 0. A judge sees only the output, but an answer cannot be trusted.
+/// Python, Java and Rust still exit with 0 when a thread other than the first has crashed.
 fn has_lost_a_thread(stderr: &[u8]) -> bool {
-    lines(stderr).any(|line| line.starts_with(b"Exception in thread "))
+    let is_a_panic = |line: &[u8]| {
+        line.starts_with(b"thread '") && memchr::memmem::find(line, b" panicked at ").is_some()
+    };
+    lines(stderr).any(|line| line.starts_with(b"Exception in thread ") || is_a_panic(line))
 }
 
 /// `None` if it did not crash.

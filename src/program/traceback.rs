@@ -36,6 +36,17 @@ pub fn thrown(stderr: &[u8], file: &str) -> Thrown {
     Thrown { what, line: line.filter(|_| has_line) }
 }
 
+/// The line of `file` that a traceback names most often, which is the recursive call.
+pub fn recursive_line(stderr: &[u8], file: &str) -> Option<u32> {
+    let (stderr, mut lines) = (String::from_utf8_lossy(stderr), Vec::new());
+    for joint in [":", "\", line "] {
+        lines.extend(lines_in(&stderr, &format!("{file}{joint}")));
+    }
+    lines.sort_unstable();
+    let repeats = lines.chunk_by(|one, next| one == next).max_by_key(|repeats| repeats.len())?;
+    Some(repeats[0])
+}
+
 /// The last two are how the C libraries of Windows word a failed assertion.
 fn first_line_of(stderr: &str, file: &str) -> Option<u32> {
     [":", ", line ", ", Line "]

@@ -9,7 +9,7 @@ use super::copies::Copies;
 use super::sightings::{self, Sighting, Sightings};
 use super::{Answers, Check, SelfChecks, Subject};
 use crate::engine::{Call, Output, Run, Signature, Verdict};
-use crate::program::traceback::{Thrown, is_too_deep, thrown};
+use crate::program::traceback::{Thrown, is_too_deep, recursive_line, thrown};
 use crate::program::{Crash, Program, crash_kind};
 use crate::text::excerpt;
 
@@ -169,7 +169,8 @@ impl<'a> Exam<'a> {
         if is_too_deep(stderr)
             || ending(self.run).and_then(crash_kind) == Some(Crash::StackOverflow)
         {
-            return Some(Cause::new(Kind::Stack, "stack overflow: the recursion goes too deep"));
+            let cause = Cause::new(Kind::Stack, "stack overflow: the recursion goes too deep");
+            return Some(cause.at(recursive_line(stderr, program.file_name()), program));
         }
         // What the program printed before the report may name lines too.
         let stderr = String::from_utf8_lossy(stderr);

@@ -272,6 +272,17 @@ fn a_reference_whose_thread_dies_gives_no_answer() {
 }
 
 #[test]
+fn a_solution_whose_thread_dies_has_crashed_though_it_exits_with_0() {
+    let sandbox = Sandbox::with_echo_problem();
+    let source = "import threading\nn = int(input())\nprint(n)\ndef go():\n    go()\n\
+        if n > 4: threading.Thread(target=go).start()";
+    let search = "--problem p.spec a.py same.c --seed 1 --iters 60 --json";
+    let failure = sandbox.file("a.py", source).run(search).failure("runtime-error");
+    assert_eq!((&failure["input"], &failure["cause"]["line"]), (&"5\n".into(), &5.into()));
+    assert_mentions(&failure["detail"], "one of its threads died with RecursionError");
+}
+
+#[test]
 fn a_comment_in_gbk_that_swallows_the_next_line_is_named() {
     let sandbox = Sandbox::with_echo_problem();
     sandbox.file("a.c", [b"// \xd5\\\n", c_echo("").as_bytes()].concat());

@@ -237,6 +237,6 @@ fn an_exception_is_quoted_with_its_line() {
         let failure = sandbox.run(&format!("d.py {COMPARED}")).failure("runtime-error");
         assert_eq!(failure["cause"]["message"], "IndexError at d.py:2: print([0, 1, 2][n])");
         sandbox.file("d.py", "f = lambda n: f(n) if n > 3 else n\nprint(f(int(input())))");
-        assert_eq!(found(sandbox.run(&format!("d.py {COMPARED}"))), "4 stack null");
+        assert_eq!(found(sandbox.run(&format!("d.py {COMPARED}"))), "4 stack 1");
     }
 }
