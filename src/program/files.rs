@@ -1,20 +1,42 @@
 //! Programs that read and write named files, as USACO's once did.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use rustc_hash::FxBuildHasher;
 
 use super::language::Language;
 use super::process::{Files, Job};
 use super::{Program, are_alike, source};
-use crate::engine::{Call, Verdict};
+use crate::engine::{Call, Run, Verdict};
 
 const INPUT_ENDINGS: [&str; 4] = [".in", ".inp", ".txt", ".dat"];
 const OUTPUT_ENDINGS: [&str; 3] = [".out", ".ans", ".ok"];
 const MOST_NAMES: usize = 40;
 /// How long to wait for a run with the files, and for one without. The gap keeps a slow run from passing for either.
 const WAITS: [Duration; 2] = [Duration::from_millis(300), Duration::from_secs(1)];
+
+/// Whether a program's outputs have varied while it had no files, which shows that it needs none.
+#[derive(Default)]
+pub(super) struct Outputs {
+    /// One for cold runs and one for warm ones, in which unread variables hold other values.
+    first: [OnceLock<u64>; 2],
+    have_varied: OnceLock<()>,
+}
+
+impl Outputs {
+    pub(super) fn add(&self, run: &Run) {
+        if run.fault.is_none() && self.have_varied.get().is_none() {
+            let hash = FxBuildHasher.hash_one(run.output.bytes());
+            if *self.first[usize::from(run.provisional)].get_or_init(|| hash) != hash {
+                _ = self.have_varied.set(());
+            }
+        }
+    }
+}
 
 /// The file names in a source, whole or put together as in `name + ".in"`.
 fn named_in(text: &str, language: &Language) -> Files {
@@ -49,6 +71,7 @@ impl Program {
         if self.environment.stays_in_current_folder
             || self.files.is_some()
             || files.inputs.len() + files.outputs.len() == 0
+            || self.outputs.have_varied.get().is_some()
         {
             return Ok(());
         }
@@ -65,6 +88,11 @@ impl Program {
             || !are_alike(&with, &run(Some(&files))?)
             || !are_alike(&without, &run(None)?)
         {
+            return Ok(());
+        }
+        // A program that takes a file only if it is there still heeds the standard streams.
+        let call = Call { wait: Some(WAITS[0]), ..Call::EXACT };
+        if without.output != self.execute(&Job::default(), call)?.output {
             return Ok(());
         }
         // Of several guesses, the one that it needs.

@@ -70,6 +70,7 @@ pub struct Program {
     events: Events,
     trust: Arc<Trust>,
     effort: Arc<Effort>,
+    outputs: Arc<files::Outputs>,
     noted_depth: Arc<Once>,
     /// One for each worker, made when first needed.
     runners: Arc<[Mutex<Option<Runner>>]>,
@@ -101,6 +102,7 @@ impl Program {
             },
             trust: Trust::new(&source.name(), built.warm.is_some(), events).into(),
             effort: Effort::new(source.name()).into(),
+            outputs: Arc::default(),
             noted_depth: Once::new().into(),
             runners: (0..jobs).map(|_| Mutex::default()).collect(),
             source,
@@ -165,7 +167,7 @@ impl Program {
     }
 
     pub fn run_text(&self, stdin: &[u8], call: Call<'_>) -> Result<Run> {
-        self.execute(&self.job(stdin), call)
+        self.execute(&self.job(stdin), call).inspect(|run| self.outputs.add(run))
     }
 
     /// Ends the processes that it keeps between cases.

@@ -123,3 +123,13 @@ fn a_program_that_uses_files_is_told_to_say_so_and_then_gets_its_true_verdict() 
     sandbox.echo("a.c").failure("wrong-answer");
     sandbox.echo("a.c --output-file ../x").refuses("without a folder");
 }
+
+#[test]
+fn a_file_that_is_read_only_if_it_is_there_hides_no_failure() {
+    let sandbox = Sandbox::with_echo_problem();
+    let debugging = "if (fopen(\"input.txt\", \"r\")) puts(\"debug\");";
+    for (fault, input) in [("n++;", "1\n"), ("if (n > 6) return 0;", "7\n")] {
+        sandbox.file("a.c", c_echo(&format!("{debugging} {fault}")));
+        assert_eq!(sandbox.echo("a.c").failure("wrong-answer")["input"], input);
+    }
+}
