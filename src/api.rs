@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use crate::engine::{
-    Case, DEFAULT_ITERS, Function, Input, Oracle, Output, Plan, SEED_LIMIT, Shard, Size, Solver,
-    random_seed,
+    Case, DEFAULT_ITERS, Function, Input, Oracle, Output, SEED_LIMIT, Selection, Shard, Size,
+    Solver, random_seed,
 };
 use crate::events::Events;
 use crate::package::{Package, Settings};
@@ -149,14 +149,18 @@ impl Test {
             oracle: Some(Oracle::single(Box::new(on_text("function", reference)))),
             ..Setup::new(&package, &Request::default(), problem, Default::default(), events)
         };
-        let plan = Plan {
+        let selection = Selection {
             seed,
             size: Size::Mixed,
             iters: Some(self.iters),
             time: None,
             shard: Shard::WHOLE,
         };
-        setup.search(&plan, false, &Workplace { corpus: self.corpus.clone(), jobs: all_cores() })
+        setup.search(
+            &selection,
+            false,
+            &Workplace { corpus: self.corpus.clone(), jobs: all_cores() },
+        )
     }
 }
 

@@ -16,7 +16,7 @@ use super::scan::{Counters, ParallelScan, Probe};
 use super::schedule::{Class, Draw, Size};
 use super::search::{Cases, Hit, Made, Search};
 use super::solver::Input;
-use super::{Plan, Tally};
+use super::{Selection, Tally};
 use crate::events::Event;
 
 const ROUND: u64 = 64;
@@ -56,7 +56,7 @@ pub struct Trace {
 pub struct GuidedSearch<'a, P: Problem> {
     pub search: &'a Search<'a, P>,
     pub guide: &'a dyn Guide,
-    pub plan: &'a Plan,
+    pub selection: &'a Selection,
 }
 
 /// Children of a pool that does not change meanwhile.
@@ -167,7 +167,7 @@ impl<P: Problem> GuidedSearch<'_, P> {
 
     /// A program that starts with a sieve is dear to watch on any input, so few of its runs are.
     fn stride(&self) -> Result<u64> {
-        let draw = &mut Draw::on(&P::SCHEDULE, self.plan.seed, Size::Small, 0);
+        let draw = &mut Draw::on(&P::SCHEDULE, self.selection.seed, Size::Small, 0);
         let trace = self.guide.trace(&self.search.problem.generate(draw, None)?.text())?;
         let blocks = |trace: Trace| trace.blocks.iter().map(|&(_, count)| count).sum::<u64>();
         Ok(trace.map_or(u64::MAX, |trace| 1 + blocks(trace) / FIXED_BLOCKS))
@@ -184,10 +184,10 @@ impl<P: Problem> GuidedSearch<'_, P> {
         events.emit(Event::Searching { total: Some(all.end) });
         let progress = &|count| events.emit(Event::Searched(count));
         let trace = |probe: Probe<'_, Vec<Traced<P::Case>>, ()>| {
-            let draw = &mut Draw::on(&P::SCHEDULE, self.plan.seed, Size::Mixed, probe.item);
+            let draw = &mut Draw::on(&P::SCHEDULE, self.selection.seed, Size::Mixed, probe.item);
             let case = match probe.item.checked_sub(FIRST_CASES) {
                 Some(at) => stored[at as usize].clone(),
-                None if draw.class > Class::Medium && self.plan.size == Size::Small => {
+                None if draw.class > Class::Medium && self.selection.size == Size::Small => {
                     return Ok(None::<()>);
                 }
                 None => problem.generate(draw, None)?,
@@ -232,9 +232,10 @@ impl<P: Problem> Cases<P::Case> for Round<'_, P> {
 
 impl<P: Problem> Round<'_, P> {
     fn child(&self, index: u64) -> Result<Option<P::Case>> {
-        let Self { guided: GuidedSearch { search, plan, .. }, pool, dictionary, .. } = *self;
+        let Self { guided: GuidedSearch { search, selection, .. }, pool, dictionary, .. } = *self;
         // Far from the streams of numbered cases, and apart for each shard.
-        let dice = &mut Dice::new(plan.seed, u64::MAX - index - (plan.shard.remainder << 32));
+        let dice =
+            &mut Dice::new(selection.seed, u64::MAX - index - (selection.shard.remainder << 32));
         for _ in 0..TRIES {
             let age = if dice.one_in(2) {
                 dice.any_magnitude(0, pool.cases.len() - 1)
@@ -242,7 +243,7 @@ impl<P: Problem> Round<'_, P> {
                 dice.below(pool.cases.len())
             };
             let (parent, compared) = &pool.cases[pool.cases.len() - 1 - age];
-            if index % GROWN_EVERY == GROWN_EVERY - 1 && plan.size != Size::Small {
+            if index % GROWN_EVERY == GROWN_EVERY - 1 && selection.size != Size::Small {
                 let parent = pool
                     .costliest
                     .as_ref()

@@ -29,7 +29,7 @@ pub use self::function::Function;
 pub use self::guided::{Guide, GuidedSearch, Trace};
 pub use self::judge::oracle::{Answer, Oracle, Phase, ReferenceCrash, Reply};
 pub use self::judge::{Failure, Judge, STORED_ANSWER, SameFailure, Trial};
-pub use self::numbered::{Numbered, Plan, Shard};
+pub use self::numbered::{Numbered, Selection, Shard};
 pub use self::pass::Pass;
 pub use self::problem::{Dictionary, Enumeration, Extent, Problem, SizeLimit};
 pub use self::replay::{check_sample, replay};

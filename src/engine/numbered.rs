@@ -13,7 +13,7 @@ const EVERY_MEDIUM_RUNS_BELOW: u64 = 500;
 
 /// Which cases to run.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct Selection {
     pub seed: u64,
     pub size: Size,
     /// Of the whole run, all shards together.
@@ -41,7 +41,7 @@ impl Shard {
     }
 }
 
-impl Plan {
+impl Selection {
     /// When its time is up, if it starts now.
     pub fn deadline<'a>(&self, clock: &'a dyn Clock) -> Deadline<'a> {
         let never = Deadline::never(clock);
@@ -56,35 +56,35 @@ impl Plan {
 
 pub struct Numbered<'a, P> {
     pub problem: &'a P,
-    pub plan: &'a Plan,
-    /// Only the cases of this class, which takes a mixed plan without shards.
+    pub selection: &'a Selection,
+    /// Only the cases of this class, which takes a mixed selection without shards.
     pub only: Option<Class>,
 }
 
 impl<P: Problem> Numbered<'_, P> {
     pub fn positions(&self) -> Range<u64> {
-        0..self.positions_before(self.plan.iters.unwrap_or(u64::MAX / 2))
+        0..self.positions_before(self.selection.iters.unwrap_or(u64::MAX / 2))
     }
 
     /// How many positions hold a case whose index is lower.
     pub fn positions_before(&self, index: u64) -> u64 {
         match self.only.and_then(|class| P::SCHEDULE.rhythm(class)) {
             Some(rhythm) => rhythm.turns_before(index),
-            None => self.plan.shard.share_of(index),
+            None => self.selection.shard.share_of(index),
         }
     }
 
     fn index(&self, position: u64) -> u64 {
         match self.only.and_then(|class| P::SCHEDULE.rhythm(class)) {
             Some(rhythm) => rhythm.index_of(position),
-            None => self.plan.shard.index(position),
+            None => self.selection.shard.index(position),
         }
     }
 }
 
 impl<P: Problem> Cases<P::Case> for Numbered<'_, P> {
     fn make(&self, position: u64, spare: Option<P::Case>) -> Result<Option<Made<P::Case>>> {
-        let Plan { seed, size, .. } = *self.plan;
+        let Selection { seed, size, .. } = *self.selection;
         let mut draw = Draw::on(&P::SCHEDULE, seed, size, self.index(position));
         if self.only.is_some_and(|class| class != draw.class) {
             return Ok(None);
@@ -101,6 +101,6 @@ impl<P: Problem> Cases<P::Case> for Numbered<'_, P> {
     }
 
     fn name(&self, position: u64) -> String {
-        format!("case {} of seed {}", self.index(position), self.plan.seed)
+        format!("case {} of seed {}", self.index(position), self.selection.seed)
     }
 }

@@ -8,7 +8,7 @@ use super::Session;
 use super::course::Course;
 use super::outcome::{Cost, Finding, Origin, Outcome, Searched, Work};
 use super::stages::USUAL_SHARES;
-use crate::engine::{Call, Case, Deadline, Draw, Input, Judge, Plan, Problem, Verdict};
+use crate::engine::{Call, Case, Deadline, Draw, Input, Judge, Problem, Selection, Verdict};
 use crate::warning::WarningKind;
 
 /// The smallest member of a family has its counts halved this often.
@@ -26,20 +26,21 @@ const FITTED: usize = 3;
 
 impl<P: Problem> Session<'_, P> {
     /// A search that reports its costliest case. A failure on the way is shrunk and saved as ever.
-    pub fn slowest(&self, judge: &Judge<'_, P::Case>, plan: &Plan) -> Outcome {
-        let mut searched = Searched::new(judge, plan);
+    pub fn slowest(&self, judge: &Judge<'_, P::Case>, selection: &Selection) -> Outcome {
+        let mut searched = Searched::new(judge, selection);
         let outcome = self.run(&mut || {
-            let (start, deadline) = (self.clock.now(), plan.deadline(self.clock));
-            let course = Course { session: self, judge, plan, deadline };
+            let (start, deadline) = (self.clock.now(), selection.deadline(self.clock));
+            let course = Course { session: self, judge, selection, deadline };
             let hit = course.first_numbered_hit(USUAL_SHARES, None, deadline, &mut searched.tally);
             searched.elapsed = self.clock.now() - start;
             if let Some(hit) = hit? {
                 course.report(hit, &mut searched);
-                return Ok(self.doubts(judge, plan, &searched));
+                return Ok(self.doubts(judge, selection, &searched));
             }
             let index = searched.tally.slowest_index.context("no case could be timed")?;
-            searched.cost = Some(self.cost_of(judge, plan, index, Some(searched.tally.slowest))?);
-            let mut doubts = self.doubts(judge, plan, &searched);
+            searched.cost =
+                Some(self.cost_of(judge, selection, index, Some(searched.tally.slowest))?);
+            let mut doubts = self.doubts(judge, selection, &searched);
             // Doubts about answers say nothing of the time.
             doubts.retain(|doubt| {
                 matches!(doubt.kind, WarningKind::SmallInputs | WarningKind::RepeatedInputs)
@@ -53,7 +54,7 @@ impl<P: Problem> Session<'_, P> {
     pub(super) fn cost_of_time_out(
         &self,
         judge: &Judge<'_, P::Case>,
-        plan: &Plan,
+        selection: &Selection,
         finding: &Finding,
     ) -> Option<Cost> {
         match (finding.fault.verdict, &finding.origin) {
@@ -61,7 +62,7 @@ impl<P: Problem> Session<'_, P> {
             (Verdict::TimeLimit, &Origin::Generated { index, .. })
                 if finding.input.len() > READABLE =>
             {
-                self.cost_of(judge, plan, index, None).ok()
+                self.cost_of(judge, selection, index, None).ok()
             }
             _ => None,
         }
@@ -70,11 +71,11 @@ impl<P: Problem> Session<'_, P> {
     fn cost_of(
         &self,
         judge: &Judge<'_, P::Case>,
-        plan: &Plan,
+        selection: &Selection,
         index: u64,
         time: Option<Duration>,
     ) -> Result<Cost> {
-        let draw = || Draw::on(&P::SCHEDULE, plan.seed, plan.size, index);
+        let draw = || Draw::on(&P::SCHEDULE, selection.seed, selection.size, index);
         let drawn = &mut draw();
         let case = self.problem.generate(drawn, None)?;
         let mut cost =

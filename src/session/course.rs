@@ -10,8 +10,8 @@ use super::stages::{PACKED_SHARES, Shares, USUAL_SHARES};
 use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Answer, Cases, Class, Deadline, Entrant, Guide, Hit, Judge, Listed, Made, Packs, Plan, Problem,
-    Stopwatch, Tally,
+    Answer, Cases, Class, Deadline, Entrant, Guide, Hit, Judge, Listed, Made, Packs, Problem,
+    Selection, Stopwatch, Tally,
 };
 use crate::events::Event;
 
@@ -34,7 +34,7 @@ pub type Found<C> = (Hit<C>, Origin);
 pub struct Course<'a, 'session, P: Problem> {
     pub session: &'a Session<'session, P>,
     pub judge: &'a Judge<'a, P::Case>,
-    pub plan: &'a Plan,
+    pub selection: &'a Selection,
     /// Of the whole search.
     pub deadline: Deadline<'a>,
 }
@@ -105,7 +105,7 @@ impl<P: Problem> Course<'_, '_, P> {
         searched: &mut Searched,
     ) -> Result<Option<Found<P::Case>>> {
         let (problem, tally) = (self.session.problem, &mut searched.tally);
-        if !self.session.has_stages(self.plan) || self.plan.iters.is_some() {
+        if !self.session.has_stages(self.selection) || self.selection.iters.is_some() {
             return self.first_numbered_hit(USUAL_SHARES, None, end, tally);
         }
         if let Some(inputs) = problem.all_inputs(MOST_LISTED) {
@@ -117,7 +117,7 @@ impl<P: Problem> Course<'_, '_, P> {
                 return Ok(found);
             }
         }
-        let packs = problem.can_pack().then_some(Packs { problem, seed: self.plan.seed });
+        let packs = problem.can_pack().then_some(Packs { problem, seed: self.selection.seed });
         let shares = if packs.is_some() { PACKED_SHARES } else { USUAL_SHARES };
         self.first_numbered_hit(shares, packs, end, tally)
     }
@@ -142,9 +142,9 @@ impl<P: Problem> Course<'_, '_, P> {
         end: Deadline<'_>,
         tally: &mut Tally,
     ) -> Result<Option<Found<P::Case>>> {
-        self.session.events.emit(Event::Searching { total: self.plan.total() });
-        let (seed, mut pack_positions) = (self.plan.seed, 0..u64::from(u32::MAX));
-        self.session.in_stages(self.plan, shares, end, |stage, end| {
+        self.session.events.emit(Event::Searching { total: self.selection.total() });
+        let (seed, mut pack_positions) = (self.selection.seed, 0..u64::from(u32::MAX));
+        self.session.in_stages(self.selection, shares, end, |stage, end| {
             let packs = packs.as_ref().filter(|_| stage.cases.only == Some(Class::Small));
             let own_end = if packs.is_some() { end.share(UNPACKED_SHARE) } else { end };
             if let Some(hit) = self.first_hit(&stage.cases, &mut stage.positions, own_end, tally)? {
@@ -158,10 +158,10 @@ impl<P: Problem> Course<'_, '_, P> {
     }
 
     pub fn report(&self, (hit, origin): Found<P::Case>, searched: &mut Searched) {
-        let Self { session, judge, plan, deadline } = *self;
+        let Self { session, judge, selection, deadline } = *self;
         let finding = session.shrink_and_save(judge, hit.case, hit.failure, origin, deadline);
         if !deadline.has_passed() {
-            searched.cost = session.cost_of_time_out(judge, plan, &finding);
+            searched.cost = session.cost_of_time_out(judge, selection, &finding);
         }
         searched.finding = Some(finding);
     }
@@ -173,20 +173,22 @@ impl<P: Problem> Course<'_, '_, P> {
         end: Deadline<'_>,
         searched: &mut Searched,
     ) -> Result<()> {
-        let Self { session, judge, plan, deadline } = *self;
+        let Self { session, judge, selection, deadline } = *self;
         let tally = &mut searched.self_checked;
         let mut found = self.first_stored_hit(saved, end, tally)?;
         if found.is_none() {
             let all =
                 searched.is_exhaustive.then(|| session.problem.all_inputs(MOST_LISTED)).flatten();
-            let plan =
-                &Plan { iters: plan.iters.map(|iters| iters.min(SELF_CHECKED_CASES)), ..*plan };
+            let selection = &Selection {
+                iters: selection.iters.map(|iters| iters.min(SELF_CHECKED_CASES)),
+                ..*selection
+            };
             found = match all {
                 Some(inputs) => {
                     let positions = &mut (0..inputs.len() as u64);
                     self.first_listed_hit(inputs, positions, end, tally)?
                 }
-                None => Course { plan, ..*self }.first_numbered_hit(
+                None => Course { selection, ..*self }.first_numbered_hit(
                     SELF_CHECKED_SHARES,
                     None,
                     end,
@@ -226,12 +228,13 @@ impl<P: Problem> Course<'_, '_, P> {
         saved: &[StoredCase],
         searched: &mut Searched,
     ) -> Result<()> {
-        let Self { session, judge, plan, deadline } = *self;
+        let Self { session, judge, selection, deadline } = *self;
         let entrants = [Entrant::new(judge.candidate)];
         let search = session.search_of(judge.oracle, judge.checker, &entrants, deadline);
-        let hit = session.guided_hits(&search, guide, plan, saved, &mut searched.guided)?.pop();
+        let hit =
+            session.guided_hits(&search, guide, selection, saved, &mut searched.guided)?.pop();
         searched.finding = hit.map(|hit| {
-            let origin = guided_origin(plan, hit.index, !saved.is_empty());
+            let origin = guided_origin(selection, hit.index, !saved.is_empty());
             session.shrink_and_save(judge, hit.case, hit.failure, origin, deadline)
         });
         Ok(())

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::outcome::{Finding, Searched};
 use crate::engine::{
-    Case, Checker, Class, Judge, Objection, Plan, Problem, Size, SizeLimit, Tally,
+    Case, Checker, Class, Judge, Objection, Problem, Selection, Size, SizeLimit, Tally,
 };
 use crate::text::{counted, grouped};
 use crate::warning::Warning;
@@ -83,7 +83,7 @@ pub fn of_trials(tally: &Tally, guided: &Tally, has_reference: bool) -> Vec<Warn
 }
 
 /// Of the inputs and answers of a search that found nothing.
-pub fn of_search<P: Problem>(problem: &P, plan: &Plan, tally: &Tally) -> Vec<Warning> {
+pub fn of_search<P: Problem>(problem: &P, selection: &Selection, tally: &Tally) -> Vec<Warning> {
     let mut doubts = Vec::new();
     let (cases, distinct) = (tally.cases(), tally.distinct.count());
     // Drawn cases repeat only where there are few inputs, and then they have all been tried.
@@ -107,7 +107,7 @@ pub fn of_search<P: Problem>(problem: &P, plan: &Plan, tally: &Tally) -> Vec<War
              in kind; tighten the spec, or give a --generator"
         )));
     }
-    if let Some(what) = shortfall(problem, plan, tally) {
+    if let Some(what) = shortfall(problem, selection, tally) {
         let advice = match (problem.has_size_classes(), tally.asked_at_limits) {
             (false, _) => "add a generator of large cases, or let the spec make them",
             (true, 0) => "search for longer, or add --size max",
@@ -131,17 +131,18 @@ pub fn of_search<P: Problem>(problem: &P, plan: &Plan, tally: &Tally) -> Vec<War
 }
 
 /// Of a search that its time ended, with nothing found.
-pub fn of_few_comparisons(plan: &Plan, tally: &Tally, guided: &Tally) -> Option<Warning> {
+pub fn of_few_comparisons(selection: &Selection, tally: &Tally, guided: &Tally) -> Option<Warning> {
     let compared = tally.compared.max(tally.test_cases) + guided.compared;
     let message = format!(
         "there was time to compare only {}, so this pass says little; search for longer with --time",
         counted(compared, "answer")
     );
-    (plan.iters.is_none() && (1..TELLING_RUN).contains(&compared)).then(|| doubt(FewCases, message))
+    (selection.iters.is_none() && (1..TELLING_RUN).contains(&compared))
+        .then(|| doubt(FewCases, message))
 }
 
-/// How the cases fell far short of the limits, where the plan did not ask for that.
-fn shortfall<P: Problem>(problem: &P, plan: &Plan, tally: &Tally) -> Option<String> {
+/// How the cases fell far short of the limits, where the selection did not ask for that.
+fn shortfall<P: Problem>(problem: &P, selection: &Selection, tally: &Tally) -> Option<String> {
     let is_short = |&(size, &seen): &(&SizeLimit, &u64)| (seen + 1) * 10 < size.limit;
     let short = problem.size_limits().iter().zip(&tally.sizes).filter(is_short);
     let short: Vec<String> = short
@@ -149,7 +150,7 @@ fn shortfall<P: Problem>(problem: &P, plan: &Plan, tally: &Tally) -> Option<Stri
             format!("{} reached only {} of {}", size.name, grouped(seen), grouped(size.limit))
         })
         .collect();
-    let was_cut_short = plan.time.is_some() && plan.size == Size::Mixed;
+    let was_cut_short = selection.time.is_some() && selection.size == Size::Mixed;
     let none_got_there = tally.by_class[Class::Max as usize] == 0
         && (short.len() == tally.sizes.len() || problem.has_size_classes());
     let is_telling = tally.asked_at_limits >= TRIES_AT_LIMITS.1

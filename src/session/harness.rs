@@ -15,7 +15,7 @@ use super::{Session, doubts};
 use crate::builtin::BuiltinId;
 use crate::corpus::Folder;
 use crate::engine::{
-    Call, Case, Checker, Class, Draw, Gated, Guide, Input, Judge, Oracle, Plan, Problem, Size,
+    Call, Case, Checker, Class, Draw, Gated, Guide, Input, Judge, Oracle, Problem, Selection, Size,
     Solver, Tokens, WallClock,
 };
 use crate::events::Events;
@@ -33,11 +33,16 @@ pub struct Workplace {
 }
 
 pub trait Harness {
-    fn search(&self, plan: &Plan, fresh: bool, place: &Workplace) -> Result<Outcome>;
-    fn slowest(&self, plan: &Plan, place: &Workplace) -> Result<Outcome>;
+    fn search(&self, selection: &Selection, fresh: bool, place: &Workplace) -> Result<Outcome>;
+    fn slowest(&self, selection: &Selection, place: &Workplace) -> Result<Outcome>;
     fn replay(&self, place: &Workplace) -> Result<Outcome>;
     fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Outcome>;
-    fn check(&self, plan: &Plan, export: Option<&Path>, place: &Workplace) -> Result<Outcome>;
+    fn check(
+        &self,
+        selection: &Selection,
+        export: Option<&Path>,
+        place: &Workplace,
+    ) -> Result<Outcome>;
     /// An error that is a [`super::Flaw`] is the fault of the parts that are on trial.
     fn audit(&self, witnesses: &Witnesses<'_>, place: &Workplace) -> Result<Audited>;
     /// The answer, and how long the solver took.
@@ -221,13 +226,13 @@ impl<'a, P: Problem> Setup<'a, P> {
 }
 
 impl<P: Problem> Harness for Setup<'_, P> {
-    fn search(&self, plan: &Plan, fresh: bool, place: &Workplace) -> Result<Outcome> {
-        let only_case = Plan { iters: Some(plan.shard.parts), ..*plan };
-        let plan = if self.package.is_output_only { &only_case } else { plan };
+    fn search(&self, selection: &Selection, fresh: bool, place: &Workplace) -> Result<Outcome> {
+        let only_case = Selection { iters: Some(selection.shard.parts), ..*selection };
+        let selection = if self.package.is_output_only { &only_case } else { selection };
         let guide = self.parts.candidate.as_ref().filter(|_| !P::IS_BUILT_IN);
         let guide = guide.map(|program| self.parts.guide(program, self.package, &self.request));
         let guide = guide.as_ref().map(|guide| guide as &dyn Guide);
-        let mut outcome = self.session(place)?.search(&self.judge()?, guide, plan, fresh);
+        let mut outcome = self.session(place)?.search(&self.judge()?, guide, selection, fresh);
         let is_exact = self.package.settings.time_limit.is_some() || self.request.sanitize;
         if let Work::Search(searched) = &mut outcome.work
             && !P::IS_BUILT_IN
@@ -238,8 +243,8 @@ impl<P: Problem> Harness for Setup<'_, P> {
         Ok(self.concluded(outcome))
     }
 
-    fn slowest(&self, plan: &Plan, place: &Workplace) -> Result<Outcome> {
-        Ok(self.completed(self.session(place)?.slowest(&self.judge()?, plan)))
+    fn slowest(&self, selection: &Selection, place: &Workplace) -> Result<Outcome> {
+        Ok(self.completed(self.session(place)?.slowest(&self.judge()?, selection)))
     }
 
     fn replay(&self, place: &Workplace) -> Result<Outcome> {
@@ -254,7 +259,12 @@ impl<P: Problem> Harness for Setup<'_, P> {
         Ok(self.concluded(session.with_self_checks(&self.judge()?, shrink)))
     }
 
-    fn check(&self, plan: &Plan, export: Option<&Path>, place: &Workplace) -> Result<Outcome> {
+    fn check(
+        &self,
+        selection: &Selection,
+        export: Option<&Path>,
+        place: &Workplace,
+    ) -> Result<Outcome> {
         let Self { package, request, parts, .. } = self;
         if P::IS_BUILT_IN {
             bail!("{} is built in, and has no labelled solutions to check", package.name);
@@ -267,7 +277,7 @@ impl<P: Problem> Harness for Setup<'_, P> {
             parts,
             referee: Referee { checker: &*self.checker, witness: None },
             guide: &|program| parts.guide(program, package, request),
-            plan,
+            selection,
             setter: package.setter.as_ref(),
         };
         Ok(self.completed(check.run(export)))

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::table::{Row, Standing};
 use crate::engine::{
-    Case, Counters, Fault, Judge, Minimal, Objection, Oracle, Plan, STORED_ANSWER, Tally,
+    Case, Counters, Fault, Judge, Minimal, Objection, Oracle, STORED_ANSWER, Selection, Tally,
 };
 use crate::grid::picture::Picture;
 use crate::package::Part;
@@ -128,13 +128,13 @@ impl Searched {
         self.tally.slowest.max(self.guided.slowest)
     }
 
-    pub(super) fn new<C: Case>(judge: &Judge<'_, C>, plan: &Plan) -> Self {
+    pub(super) fn new<C: Case>(judge: &Judge<'_, C>, selection: &Selection) -> Self {
         let references = judge.oracle.map_or(Vec::new(), Oracle::names);
         Self {
             candidate: judge.candidate.name().to_owned(),
             references: references.into_iter().map(str::to_owned).collect(),
             time_limit: judge.candidate.time_limit(),
-            seed: plan.seed,
+            seed: selection.seed,
             ..Self::default()
         }
     }

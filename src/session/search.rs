@@ -9,8 +9,8 @@ use super::outcome::{Origin, Outcome, Searched, Work};
 use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Checker, Clock, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Oracle, Plan, Problem,
-    Search, Size, Stopwatch, Tally,
+    Checker, Clock, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Oracle, Problem, Search,
+    Selection, Size, Stopwatch, Tally,
 };
 use crate::events::Events;
 use crate::warning::Warning;
@@ -34,29 +34,29 @@ impl<P: Problem> Session<'_, P> {
         &self,
         judge: &Judge<'_, P::Case>,
         guide: Option<&dyn Guide>,
-        plan: &Plan,
+        selection: &Selection,
         fresh: bool,
     ) -> Outcome {
-        let mut searched = Searched::new(judge, plan);
+        let mut searched = Searched::new(judge, selection);
         let job = &mut || {
             let stopwatch = &Stopwatch::new(self.clock);
-            let deadline = plan.deadline(stopwatch);
-            if let (Some(oracle), Some(time)) = (judge.oracle, plan.time) {
+            let deadline = selection.deadline(stopwatch);
+            if let (Some(oracle), Some(time)) = (judge.oracle, selection.time) {
                 oracle.fit_into(time);
             }
             let stored = &mut searched.stored;
             self.run_stored(judge, fresh, deadline.share(STORED_SHARE), deadline, stored)?;
             searched.finding = stored.findings.pop();
             if searched.finding.is_none() {
-                let guide = guide.filter(|_| self.is_guided(plan));
+                let guide = guide.filter(|_| self.is_guided(selection));
                 let start = stopwatch.now();
                 let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
-                let course = Course { session: self, judge, plan, deadline };
+                let course = Course { session: self, judge, selection, deadline };
                 let result = course.run(guide, &saved, stopwatch, &mut searched);
                 searched.elapsed = stopwatch.now() - start;
                 result?;
             }
-            Ok(self.doubts(judge, plan, &searched))
+            Ok(self.doubts(judge, selection, &searched))
         };
         let outcome = if self.has_self_checks() {
             self.beside_builds(|| self.run(job))
@@ -76,10 +76,10 @@ impl<P: Problem> Session<'_, P> {
         Search { problem: self.problem, oracle, checker, entrants, deadline, events: self.events }
     }
 
-    pub(super) fn is_guided(&self, plan: &Plan) -> bool {
-        plan.iters.is_none_or(|iters| iters >= FEWEST_GUIDED_ITERS)
-            && plan.time.is_none_or(|time| time >= LEAST_GUIDED_TIME)
-            && matches!(plan.size, Size::Mixed | Size::Small)
+    pub(super) fn is_guided(&self, selection: &Selection) -> bool {
+        selection.iters.is_none_or(|iters| iters >= FEWEST_GUIDED_ITERS)
+            && selection.time.is_none_or(|time| time >= LEAST_GUIDED_TIME)
+            && matches!(selection.size, Size::Mixed | Size::Small)
             && self.problem.can_mutate()
     }
 
@@ -87,7 +87,7 @@ impl<P: Problem> Session<'_, P> {
         &self,
         search: &Search<'_, P>,
         guide: &dyn Guide,
-        plan: &Plan,
+        selection: &Selection,
         saved: &[StoredCase],
         tally: &mut Tally,
     ) -> Result<Vec<Hit<P::Case>>> {
@@ -99,14 +99,15 @@ impl<P: Problem> Session<'_, P> {
         let stored = self.samples.iter().chain(saved);
         let parents: Vec<P::Case> =
             stored.filter(|stored| stored.length() <= LONGEST_PARENT).filter_map(read).collect();
-        let cases = plan.iters.map_or(u32::MAX.into(), |iters| iters / iters_per_guided(plan));
-        GuidedSearch { search, guide, plan }.run(&parents, cases, tally)
+        let cases =
+            selection.iters.map_or(u32::MAX.into(), |iters| iters / iters_per_guided(selection));
+        GuidedSearch { search, guide, selection }.run(&parents, cases, tally)
     }
 
     pub(super) fn doubts(
         &self,
         judge: &Judge<'_, P::Case>,
-        plan: &Plan,
+        selection: &Selection,
         searched: &Searched,
     ) -> Vec<Warning> {
         match &searched.finding {
@@ -116,8 +117,8 @@ impl<P: Problem> Session<'_, P> {
                     doubts::of_trials(&searched.tally, &searched.guided, judge.oracle.is_some());
                 if !searched.is_exhaustive {
                     let (tally, guided) = (&searched.tally, &searched.guided);
-                    all.extend(doubts::of_search(self.problem, plan, tally));
-                    all.extend(doubts::of_few_comparisons(plan, tally, guided));
+                    all.extend(doubts::of_search(self.problem, selection, tally));
+                    all.extend(doubts::of_few_comparisons(selection, tally, guided));
                 }
                 all
             }
@@ -130,11 +131,11 @@ pub(super) fn numbered_deadline(deadline: Deadline<'_>, is_guided: bool) -> Dead
     deadline.share(share).at_least(LEAST_STAGE_TIME)
 }
 
-fn iters_per_guided(plan: &Plan) -> u64 {
-    u64::from(GUIDED_PART) * plan.shard.parts
+fn iters_per_guided(selection: &Selection) -> u64 {
+    u64::from(GUIDED_PART) * selection.shard.parts
 }
 
-pub(super) fn guided_origin(plan: &Plan, index: u64, needs_corpus: bool) -> Origin {
-    let iters = FEWEST_GUIDED_ITERS.max((index + 1) * iters_per_guided(plan));
-    Origin::Guided { seed: plan.seed, iters, needs_corpus }
+pub(super) fn guided_origin(selection: &Selection, index: u64, needs_corpus: bool) -> Origin {
+    let iters = FEWEST_GUIDED_ITERS.max((index + 1) * iters_per_guided(selection));
+    Origin::Guided { seed: selection.seed, iters, needs_corpus }
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::Session;
 use super::search::LEAST_STAGE_TIME;
-use crate::engine::{Class, Deadline, Numbered, Plan, Problem, Shard, Size};
+use crate::engine::{Class, Deadline, Numbered, Problem, Selection, Shard, Size};
 
 /// The share of each class, of the time that is left when it starts.
 pub type Shares = [(Class, f64); 4];
@@ -29,16 +29,16 @@ impl<P: Problem> Session<'_, P> {
     /// Gives `run` each stage with its deadline, until it returns something.
     pub(super) fn in_stages<T>(
         &self,
-        plan: &Plan,
+        selection: &Selection,
         shares: Shares,
         deadline: Deadline<'_>,
         mut run: impl FnMut(&mut Stage<'_, P>, Deadline<'_>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let stage = |only: Option<Class>| {
-            let cases = Numbered { problem: self.problem, plan, only };
+            let cases = Numbered { problem: self.problem, selection, only };
             Stage { positions: cases.positions(), cases }
         };
-        if !self.has_stages(plan) {
+        if !self.has_stages(selection) {
             return run(&mut stage(None), deadline);
         }
         let mut stages = shares.map(|(class, share)| (stage(Some(class)), share));
@@ -60,8 +60,8 @@ impl<P: Problem> Session<'_, P> {
         Ok(None)
     }
 
-    pub(super) fn has_stages(&self, plan: &Plan) -> bool {
-        let is_whole = plan.size == Size::Mixed && plan.shard == Shard::WHOLE;
-        !P::IS_BUILT_IN && plan.time.is_some() && is_whole && self.problem.has_size_classes()
+    pub(super) fn has_stages(&self, selection: &Selection) -> bool {
+        let is_whole = selection.size == Size::Mixed && selection.shard == Shard::WHOLE;
+        !P::IS_BUILT_IN && selection.time.is_some() && is_whole && self.problem.has_size_classes()
     }
 }

@@ -16,7 +16,7 @@ use super::outcome::Outcome;
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
     Call, Case, Clock, Complexity, Draw, Enumeration, Fault, Input, IsFine, Judge, Oracle, Output,
-    Pass, Plan, Problem, Run, Shard, Signature, Size, Solver, Tokens, Verdict,
+    Pass, Problem, Run, Selection, Shard, Signature, Size, Solver, Tokens, Verdict,
 };
 use crate::events::{Event, Events};
 use crate::program::Trust;
@@ -194,11 +194,11 @@ fn right_except(is_hit: fn(&[u8]) -> bool, run: Run) -> Scripted {
     scripted(move |digits, _| if is_hit(digits) { run.clone() } else { says(sum(digits)) })
 }
 
-const PLAN: Plan =
-    Plan { seed: 1, size: Size::Small, iters: Some(2_000), time: None, shard: Shard::WHOLE };
+const SELECTION: Selection =
+    Selection { seed: 1, size: Size::Small, iters: Some(2_000), time: None, shard: Shard::WHOLE };
 
 fn generated(index: u64) -> Digits {
-    TOY.generate(&mut Draw::new(PLAN.seed, PLAN.size, index), None).unwrap()
+    TOY.generate(&mut Draw::new(SELECTION.seed, SELECTION.size, index), None).unwrap()
 }
 
 /// It stands still unless a solver moves it, so no test depends on the machine's speed.
@@ -295,11 +295,11 @@ impl Rig {
     }
 
     fn search(&self) -> Outcome {
-        self.search_with(&PLAN, true)
+        self.search_with(&SELECTION, true)
     }
 
-    fn search_with(&self, plan: &Plan, fresh: bool) -> Outcome {
-        self.session(|session| session.search(&self.judge(), None, plan, fresh))
+    fn search_with(&self, selection: &Selection, fresh: bool) -> Outcome {
+        self.session(|session| session.search(&self.judge(), None, selection, fresh))
     }
 
     fn shrink(&self, input: &str) -> Outcome {

@@ -10,7 +10,7 @@ use crate::builtin::BuiltinId;
 use crate::cli::args::{ProblemArgs, SearchArgs, SubjectArgs, TestArgs};
 use crate::cli::deliver::as_outcome;
 use crate::corpus::Folder;
-use crate::engine::{DEFAULT_ITERS, Plan, Shard};
+use crate::engine::{DEFAULT_ITERS, Selection, Shard};
 use crate::events::Events;
 use crate::package::{Need, Package};
 use crate::program::Cache;
@@ -76,16 +76,19 @@ pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Resul
     };
     test_args.problem.problem =
         Some(folder.to_str().context("the package's path is not UTF-8")?.to_owned());
-    let plan = plan(args, DEFAULT_ITERS, events);
-    let plan = Plan { time: plan.time.or(args.iters.is_none().then_some(CHECK_TIME)), ..plan };
+    let selection = selection(args, DEFAULT_ITERS, events);
+    let selection = Selection {
+        time: selection.time.or(args.iters.is_none().then_some(CHECK_TIME)),
+        ..selection
+    };
     let needs = Needs { samples: true, ..Needs::of(Solvers::Labelled, Need::NewInputs) };
     test(test_args.request(needs)?, &test_args, events, |harness, place| {
-        harness.check(&plan, export, place)
+        harness.check(&selection, export, place)
     })
 }
 
-fn plan(args: &SearchArgs, default_iters: u64, events: &Events) -> Plan {
-    Plan {
+fn selection(args: &SearchArgs, default_iters: u64, events: &Events) -> Selection {
+    Selection {
         seed: seed_or_random(&args.cases, events),
         size: args.cases.size,
         iters: args.iters.or(args.time.is_none().then_some(default_iters)),
@@ -97,26 +100,26 @@ fn plan(args: &SearchArgs, default_iters: u64, events: &Events) -> Plan {
 pub fn search(args: &SearchArgs, events: &Events) -> Result<Outcome> {
     let has_default_time =
         args.test.problem.is_short_form() && args.iters.is_none() && args.time.is_none();
-    let plan = plan(args, DEFAULT_ITERS, events);
-    let plan = &if has_default_time {
-        Plan { iters: None, time: Some(SHORT_FORM_TIME), ..plan }
+    let selection = selection(args, DEFAULT_ITERS, events);
+    let selection = &if has_default_time {
+        Selection { iters: None, time: Some(SHORT_FORM_TIME), ..selection }
     } else {
-        plan
+        selection
     };
     let needs = Needs { samples: true, ..Needs::of(Solvers::Candidate, Need::NewInputs) };
     test(
         Request { has_default_time, ..args.test.request(needs)? },
         &args.test,
         events,
-        |harness, place| harness.search(plan, args.fresh, place),
+        |harness, place| harness.search(selection, args.fresh, place),
     )
 }
 
 pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Outcome> {
-    let plan = &plan(args, SLOWEST_ITERS, events);
+    let selection = &selection(args, SLOWEST_ITERS, events);
     let needs = Needs::of(Solvers::Candidate, Need::NewInputs);
     test(args.test.request(needs)?, &args.test, events, |harness, place| {
-        harness.slowest(plan, place)
+        harness.slowest(selection, place)
     })
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::answers::remark_of;
 use super::{Audit, Audited, Flaw, SEED};
 use crate::engine::{
-    Case, Deadline, Entrant, Hit, Judge, Listed, Minimal, Oracle, Plan, Problem, Reply, Shard,
+    Case, Deadline, Entrant, Hit, Judge, Listed, Minimal, Oracle, Problem, Reply, Selection, Shard,
     Shrunk, Size, Tally,
 };
 use crate::events::Event;
@@ -72,21 +72,21 @@ impl<P: Problem> Audit<'_, '_, P> {
             });
         }
         let search = |end| session.search_of(Some(first), self.checker, &entrants, end);
-        let plan = &Plan {
+        let selection = &Selection {
             seed: SEED,
             size: Size::Mixed,
             iters: Some(iters),
             time: Some(time),
             shard: Shard::WHOLE,
         };
-        let deadline = plan.deadline(session.clock);
+        let deadline = selection.deadline(session.clock);
         session.events.emit(Event::Searching { total: None });
         if let Some(inputs) = session.problem.all_inputs(iters as usize) {
             let positions = &mut (0..inputs.len() as u64);
             let listed = &Listed { problem: session.problem, inputs };
             return Ok(search(deadline).next_hits(listed, positions, tally)?.pop());
         }
-        session.in_stages(plan, USUAL_SHARES, deadline, |stage, end| {
+        session.in_stages(selection, USUAL_SHARES, deadline, |stage, end| {
             let search = session.search_of(Some(first), self.checker, &entrants, end);
             Ok(search.next_hits(&stage.cases, &mut stage.positions, tally)?.pop())
         })

@@ -99,7 +99,7 @@ impl<P: Problem> Check<'_, P> {
         checked: &Checked,
     ) -> Result<Vec<P::Case>> {
         for index in 0..COSTLY_TRIES {
-            let draw = &mut Draw::on(&P::SCHEDULE, self.plan.seed, Size::Max, index);
+            let draw = &mut Draw::on(&P::SCHEDULE, self.selection.seed, Size::Max, index);
             cases.push(self.session.problem.generate(draw, None)?);
         }
         cases.sort_by_key(|case| std::cmp::Reverse(case.elements()));

@@ -16,7 +16,9 @@ use super::outcome::{Checked, Finding, Origin, Outcome, Work};
 use super::parts::Parts;
 use super::table::{self, Row, Standing};
 use super::{Session, doubts};
-use crate::engine::{BoxedSolver, Deadline, Hit, Judge, Objection, Oracle, Plan, Problem, Reply};
+use crate::engine::{
+    BoxedSolver, Deadline, Hit, Judge, Objection, Oracle, Problem, Reply, Selection,
+};
 use crate::interrupt;
 use crate::package::setter::{Setter, Timing};
 use crate::program::{Program, ProgramGuide};
@@ -33,7 +35,7 @@ pub struct Check<'a, P: Problem> {
     pub parts: &'a Parts,
     pub referee: Referee<'a, P::Case>,
     pub guide: &'a (dyn Fn(&Program) -> ProgramGuide<'a> + Sync),
-    pub plan: &'a Plan,
+    pub selection: &'a Selection,
     pub setter: Option<&'a Setter>,
 }
 
@@ -46,7 +48,7 @@ impl<P: Problem> Check<'_, P> {
             .iter()
             .map(|solution| Row::new(solution.name.clone(), solution.label.clone()));
         let mut checked = Checked {
-            seed: self.plan.seed,
+            seed: self.selection.seed,
             rows: rows.collect(),
             unbuilt: self.parts.errors.len() as u64,
             ..Checked::default()
@@ -155,7 +157,7 @@ impl<P: Problem> Check<'_, P> {
         }
         let open = checked.rows.iter().filter(|row| row.is_open()).count();
         if open > 1 && checked.tally.cases() > 0 {
-            all.extend(doubts::of_search(self.session.problem, self.plan, &checked.tally));
+            all.extend(doubts::of_search(self.session.problem, self.selection, &checked.tally));
             all.extend(doubts::of_trials(&checked.tally, &checked.guided, true));
         }
         all

@@ -51,20 +51,28 @@ impl<P: Problem> Check<'_, P> {
             };
             let reaches = (0..checked.rows.len()).map(reach).collect();
             let stopwatch = &Stopwatch::new(self.session.clock);
-            let mut deadline = self.plan.deadline(stopwatch);
+            let mut deadline = self.selection.deadline(stopwatch);
             let mut new_cases = NewCases { check: self, checked, reaches, stopwatch, doubted: 0 };
-            if let Some(time) = self.plan.time.filter(|_| self.session.has_stages(self.plan)) {
+            if let Some(time) =
+                self.selection.time.filter(|_| self.session.has_stages(self.selection))
+            {
                 let hunt_end = deadline.share(HUNT_SHARE);
-                self.session.in_stages(self.plan, USUAL_SHARES, hunt_end, |stage, deadline| {
-                    new_cases.hunt(stage, deadline).map(|()| None::<()>)
-                })?;
+                self.session.in_stages(
+                    self.selection,
+                    USUAL_SHARES,
+                    hunt_end,
+                    |stage, deadline| new_cases.hunt(stage, deadline).map(|()| None::<()>),
+                )?;
                 // One slow case of the hunt must not leave the right solutions untested.
                 deadline = deadline.at_least(time.mul_f64(1.0 - HUNT_SHARE));
             }
-            let numbered_end = numbered_deadline(deadline, self.session.is_guided(self.plan));
-            self.session.in_stages(self.plan, USUAL_SHARES, numbered_end, |stage, deadline| {
-                new_cases.run_numbered(stage, deadline).map(|()| None::<()>)
-            })?;
+            let numbered_end = numbered_deadline(deadline, self.session.is_guided(self.selection));
+            self.session.in_stages(
+                self.selection,
+                USUAL_SHARES,
+                numbered_end,
+                |stage, deadline| new_cases.run_numbered(stage, deadline).map(|()| None::<()>),
+            )?;
             new_cases.run_guided(deadline)
         });
         let skip = |message: String| self.session.events.warn(WarningKind::Skipped, message);
@@ -88,12 +96,14 @@ impl<P: Problem> Check<'_, P> {
 
     /// The first case of a size may take seconds, to learn the validator's limits. That is not the search's time.
     fn learn_to_make_cases(&self) -> Result<()> {
-        let Self { session, plan, .. } = self;
-        let is_long = session.is_guided(plan) && plan.size == Size::Mixed;
+        let Self { session, selection, .. } = self;
+        let is_long = session.is_guided(selection) && selection.size == Size::Mixed;
         let sizes = [Size::Small, Size::Large].into_iter().take(1 + usize::from(is_long));
         session.events.during("learning what the validators accept", || {
             for size in sizes {
-                session.problem.generate(&mut Draw::on(&P::SCHEDULE, plan.seed, size, 0), None)?;
+                session
+                    .problem
+                    .generate(&mut Draw::on(&P::SCHEDULE, selection.seed, size, 0), None)?;
             }
             Ok(())
         })
@@ -157,7 +167,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
     /// Runs only the uncaught solutions that should answer wrongly, which then see many times the
     /// cases. A case that catches one is run by everyone, since the reference may be the one at fault.
     fn hunt(&mut self, stage: &mut Stage<'_, P>, deadline: Deadline<'_>) -> Result<()> {
-        let (Stage { cases, positions }, seed) = (stage, self.check.plan.seed);
+        let (Stage { cases, positions }, seed) = (stage, self.check.selection.seed);
         while !positions.is_empty() && !deadline.has_passed() {
             let (rows, mut prey) = (&self.checked.rows, self.open());
             prey.retain(|&at| rows[at].label.required.contains(&Verdict::WrongAnswer));
@@ -176,7 +186,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
     }
 
     fn run_numbered(&mut self, stage: &mut Stage<'_, P>, deadline: Deadline<'_>) -> Result<()> {
-        let Check { session, plan, .. } = *self.check;
+        let Check { session, selection, .. } = *self.check;
         let Stage { cases, positions } = stage;
         while !positions.is_empty() && !deadline.has_passed() {
             let reference = table::reference(&self.checked.rows);
@@ -188,13 +198,13 @@ impl<P: Problem> NewCases<'_, '_, P> {
                 }
                 _ => {}
             }
-            session.events.emit(Event::Searching { total: plan.total() });
+            session.events.emit(Event::Searching { total: selection.total() });
             session.events.emit(Event::Searched(self.checked.tally.cases()));
             let mut tally = std::mem::take(&mut self.checked.tally);
             let hits = self
                 .hits(reference, deadline, |search| search.next_hits(cases, positions, &mut tally));
             self.checked.tally = tally;
-            self.settle(hits?, |index| Origin::Generated { seed: plan.seed, index })?;
+            self.settle(hits?, |index| Origin::Generated { seed: selection.seed, index })?;
             if self.doubted >= MOST_DOUBTED_AT_FIRST && self.doubted == self.checked.tally.cases() {
                 self.checked.tally = Tally::default();
                 return Err(NoInputs("the right solutions fail on every new case").into());
@@ -205,9 +215,9 @@ impl<P: Problem> NewCases<'_, '_, P> {
 
     /// Each wrong solution that is still uncaught guides its share of the cases, or else the last right one does.
     fn run_guided(&mut self, deadline: Deadline<'_>) -> Result<()> {
-        let Check { session, plan, parts, .. } = *self.check;
+        let Check { session, selection, parts, .. } = *self.check;
         let mut guides = self.open();
-        if guides.len() < 2 || !session.is_guided(plan) {
+        if guides.len() < 2 || !session.is_guided(selection) {
             return Ok(());
         }
         let first_wrong = guides.iter().position(|&at| !self.checked.rows[at].label.is_right);
@@ -219,11 +229,11 @@ impl<P: Problem> NewCases<'_, '_, P> {
                 let reference = table::reference(&self.checked.rows);
                 let mut tally = std::mem::take(&mut self.checked.guided);
                 let hits = self.hits(reference, deadline, |search| {
-                    session.guided_hits(search, &guide, plan, &[], &mut tally)
+                    session.guided_hits(search, &guide, selection, &[], &mut tally)
                 });
                 self.checked.guided = tally;
                 let open = self.open();
-                self.settle(hits?, |index| guided_origin(plan, index, false))?;
+                self.settle(hits?, |index| guided_origin(selection, index, false))?;
                 if self.open() == open {
                     break;
                 }

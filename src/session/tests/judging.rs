@@ -90,7 +90,7 @@ fn a_warm_failure_is_not_flaky_when_another_worker_has_just_gone_cold() {
 fn cases_at_the_limits_always_run_cold() {
     let rig = Rig::new(warm(on_calls(|_, cold| cold, crash())));
     assert_eq!(rig.search().status(), Status::Agreed);
-    let outcome = rig.search_with(&Plan { size: Size::Max, ..PLAN }, true);
+    let outcome = rig.search_with(&Selection { size: Size::Max, ..SELECTION }, true);
     assert_eq!(verdict(&outcome), Verdict::RuntimeError);
 }
 
@@ -190,7 +190,7 @@ fn a_time_out_is_confirmed_by_one_longer_run_and_another_fault_by_a_plain_one() 
 fn without_an_oracle_a_crash_is_still_found_and_shrunk() {
     let rig = Rig::new(right_except(|digits| digits.contains(&7), crash()));
     let outcome = rig.session(|session| {
-        session.search(&Judge { oracle: None, ..rig.judge() }, None, &PLAN, true)
+        session.search(&Judge { oracle: None, ..rig.judge() }, None, &SELECTION, true)
     });
     assert_eq!(counterexample(&outcome), "7");
     assert!(outcome.findings()[0].expected.is_none());

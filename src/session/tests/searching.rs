@@ -32,8 +32,9 @@ fn the_shards_together_run_every_case_once() {
         false
     }));
     let counts = [0, 1, 2].map(|remainder| {
-        let plan = Plan { iters: Some(100), shard: Shard { remainder, parts: 3 }, ..PLAN };
-        rig.search_with(&plan, true).tally().unwrap().compared
+        let selection =
+            Selection { iters: Some(100), shard: Shard { remainder, parts: 3 }, ..SELECTION };
+        rig.search_with(&selection, true).tally().unwrap().compared
     });
     let mut whole: Vec<_> = (0..100).map(|index| generated(index).0).collect();
     whole.sort();
@@ -43,8 +44,8 @@ fn the_shards_together_run_every_case_once() {
 
 #[test]
 fn a_clean_run_counts_what_it_covered() {
-    let plan = Plan { size: Size::Mixed, iters: Some(10_000), ..PLAN };
-    let outcome = Rig::new(right()).search_with(&plan, true);
+    let selection = Selection { size: Size::Mixed, iters: Some(10_000), ..SELECTION };
+    let outcome = Rig::new(right()).search_with(&selection, true);
     let tally = outcome.tally().unwrap();
     assert_eq!((outcome.status(), tally.compared), (Status::Agreed, 10_000));
     assert_eq!((tally.by_reference, tally.largest.0), ([10_000, 0, 0], 12));
@@ -81,8 +82,8 @@ fn slow_rig() -> Rig {
     Rig { clock, jobs: 1, ..Rig::new(candidate) }
 }
 
-fn for_seconds(seconds: u64) -> Plan {
-    Plan { iters: None, time: Some(Duration::from_secs(seconds)), ..PLAN }
+fn for_seconds(seconds: u64) -> Selection {
+    Selection { iters: None, time: Some(Duration::from_secs(seconds)), ..SELECTION }
 }
 
 #[test]
@@ -93,32 +94,33 @@ fn a_search_for_a_time_ends_by_itself() {
 
 #[test]
 fn a_pass_warns_if_the_time_left_room_for_few_cases() {
-    let warns = |plan: Plan| {
-        let outcome = slow_rig().search_with(&plan, true);
+    let warns = |selection: Selection| {
+        let outcome = slow_rig().search_with(&selection, true);
         outcome.warnings.iter().any(|warning| warning.message.contains("compare only"))
     };
-    let asked_for = Plan { iters: Some(9), ..PLAN };
+    let asked_for = Selection { iters: Some(9), ..SELECTION };
     assert_eq!([for_seconds(9), for_seconds(30), asked_for].map(warns), [true, false, false]);
 }
 
 #[test]
 fn a_search_for_a_time_gives_each_size_its_share() {
-    let outcome = slow_rig().search_with(&Plan { size: Size::Mixed, ..for_seconds(100) }, true);
+    let outcome =
+        slow_rig().search_with(&Selection { size: Size::Mixed, ..for_seconds(100) }, true);
     assert_eq!(outcome.tally().unwrap().by_class, [35, 20, 14, 31]);
 }
 
 #[test]
 fn a_case_at_the_limits_is_run_though_the_time_is_up() {
-    let outcome = slow_rig().search_with(&Plan { size: Size::Mixed, ..for_seconds(2) }, true);
+    let outcome = slow_rig().search_with(&Selection { size: Size::Mixed, ..for_seconds(2) }, true);
     assert_eq!(outcome.tally().unwrap().by_class, [1, 1, 0, 1]);
 }
 
 #[test]
 fn with_time_to_spare_the_stages_run_the_same_cases_as_a_plain_search() {
-    let plain = Plan { size: Size::Mixed, iters: Some(2_600), ..PLAN };
-    let timed = Plan { time: Some(Duration::from_secs(2_601)), ..plain };
-    let [plain, timed] = [plain, timed].map(|plan| {
-        let outcome = slow_rig().search_with(&plan, true);
+    let plain = Selection { size: Size::Mixed, iters: Some(2_600), ..SELECTION };
+    let timed = Selection { time: Some(Duration::from_secs(2_601)), ..plain };
+    let [plain, timed] = [plain, timed].map(|selection| {
+        let outcome = slow_rig().search_with(&selection, true);
         let tally = outcome.tally().unwrap();
         (tally.by_class, tally.by_answer)
     });
@@ -139,7 +141,7 @@ fn samples_and_saved_cases_get_half_of_the_time_and_the_rest_are_named() {
 
 #[test]
 fn comparing_nothing_is_no_pass() {
-    let none = Plan { iters: Some(0), ..PLAN };
+    let none = Selection { iters: Some(0), ..SELECTION };
     let outcome = Rig::new(right()).search_with(&none, true);
     assert!(complaints(&outcome).contains("no cases to run"));
     for (run, words) in [
@@ -168,7 +170,7 @@ fn only_the_shrunk_case_stays_saved_and_it_answers_first_next_time() {
     }
 
     rig.store("toy/longer.in", "7701");
-    let again = rig.search_with(&PLAN, false);
+    let again = rig.search_with(&SELECTION, false);
     assert_eq!(
         (counterexample(&again), index(&again), again.tally().unwrap().compared),
         ("77", None, 0)
