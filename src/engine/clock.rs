@@ -1,6 +1,6 @@
 //! Time as a search sees it, from a clock that a test can set.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 pub trait Clock: Sync {
@@ -15,28 +15,44 @@ impl Clock for WallClock {
     }
 }
 
-/// Another clock's time, without what was spent in [`Self::paused`].
+/// Another clock's time, which stands still during [`Self::paused`].
 pub struct Stopwatch<'a> {
     clock: &'a dyn Clock,
-    paused_for: Mutex<Duration>,
+    pauses: Mutex<Pauses>,
+}
+
+#[derive(Default)]
+struct Pauses {
+    ended: Duration,
+    /// When the present pause began, and how many callers are within it.
+    present: Option<(Instant, usize)>,
 }
 
 impl<'a> Stopwatch<'a> {
     pub fn new(clock: &'a dyn Clock) -> Self {
-        Self { clock, paused_for: Mutex::default() }
+        Self { clock, pauses: Mutex::default() }
+    }
+
+    fn pauses(&self) -> MutexGuard<'_, Pauses> {
+        self.pauses.lock().expect("no holder panics")
     }
 
     pub fn paused<T>(&self, work: impl FnOnce() -> T) -> T {
-        let start = self.clock.now();
+        self.pauses().present.get_or_insert((self.clock.now(), 0)).1 += 1;
         let result = work();
-        *self.paused_for.lock().expect("no holder panics") += self.clock.now() - start;
+        let mut pauses = self.pauses();
+        match pauses.present.take().expect("this pause has not ended") {
+            (start, 1) => pauses.ended += self.clock.now() - start,
+            (start, callers) => pauses.present = Some((start, callers - 1)),
+        }
         result
     }
 }
 
 impl Clock for Stopwatch<'_> {
     fn now(&self) -> Instant {
-        self.clock.now() - *self.paused_for.lock().expect("no holder panics")
+        let pauses = self.pauses();
+        pauses.present.map_or_else(|| self.clock.now(), |(start, _)| start) - pauses.ended
     }
 }
 

@@ -28,7 +28,9 @@ pub use self::dice::{Dice, SEED_LIMIT, random_seed};
 pub use self::function::Function;
 pub use self::guided::{Guide, GuidedSearch, Trace};
 pub use self::judge::oracle::{Answer, Oracle, Phase, ReferenceCrash, Reply};
-pub use self::judge::{Failure, Judge, STORED_ANSWER, SameFailure, Trial};
+pub use self::judge::{
+    CrossExam, Examiner, Failure, Judge, STORED_ANSWER, SameFailure, Trial, is_tiny,
+};
 pub use self::numbered::{Numbered, Selection, Shard};
 pub use self::pass::Pass;
 pub use self::problem::{Dictionary, Enumeration, Extent, Problem, SizeLimit};

@@ -10,8 +10,8 @@ use super::judge::TwoAnswers;
 use super::scan::{ParallelScan, Probe};
 use super::schedule::Refused;
 use super::{
-    Answer, Call, Case, Checker, Class, Counters, Deadline, Failure, Input, Judge, Oracle, Phase,
-    Problem, Reply, Solver, Tally, Trial, Verdict,
+    Answer, Call, Case, Checker, Class, Counters, CrossExam, Deadline, Failure, Input, Judge,
+    Oracle, Phase, Problem, Reply, Solver, Tally, Trial, Verdict,
 };
 use crate::events::{Event, Events};
 
@@ -97,12 +97,13 @@ pub struct Hit<C> {
 }
 
 /// A case, and the entrants that failed on it once.
-type Suspect<C> = (Made<C>, Vec<(usize, Failure)>);
+type Unconfirmed<C> = (Made<C>, Vec<(usize, Failure)>);
 
 pub struct Search<'a, P: Problem> {
     pub problem: &'a P,
     pub oracle: Option<&'a Oracle<P::Case>>,
     pub checker: &'a dyn Checker<P::Case>,
+    pub cross_exam: Option<&'a CrossExam<'a, P::Case>>,
     pub entrants: &'a [Entrant<'a, P::Case>],
     pub deadline: Deadline<'a>,
     pub events: &'a Events,
@@ -124,12 +125,13 @@ impl<P: Problem> Search<'_, P> {
         while narrow_hits < MOST_NARROW_HITS && hits.iter().all(|hit| hit.failure.is_narrow) {
             let scan = scanner.scan(positions.clone(), |probe| self.try_case(cases, probe));
             tally.absorb(scan.counters);
-            let Some((position, suspect)) = scan.hit else {
+            let Some((position, unconfirmed)) = scan.hit else {
                 positions.start = scan.reached;
                 break;
             };
             positions.start = position + 1;
-            let confirmed = suspect.and_then(|suspect| self.confirm(suspect, tally));
+            let confirmed = unconfirmed
+                .and_then(|unconfirmed| self.confirm(cases, position, unconfirmed, tally));
             for hit in confirmed.with_context(|| cases.name(position))? {
                 narrow_hits += usize::from(hit.failure.is_narrow);
                 match hits.iter_mut().find(|earlier| earlier.entrant == hit.entrant) {
@@ -144,7 +146,7 @@ impl<P: Problem> Search<'_, P> {
 
     fn judge(&self, entrant: usize) -> Judge<'_, P::Case> {
         let candidate = self.entrants[entrant].solver;
-        Judge { candidate, oracle: self.oracle, checker: self.checker }
+        Judge { candidate, oracle: self.oracle, checker: self.checker, cross_exam: self.cross_exam }
     }
 
     /// The oracle is asked once, for all the entrants.
@@ -152,7 +154,7 @@ impl<P: Problem> Search<'_, P> {
         &self,
         cases: &dyn Cases<P::Case>,
         probe: Probe<'_, Tally, Option<P::Case>>,
-    ) -> Result<Option<Suspect<P::Case>>> {
+    ) -> Result<Option<Unconfirmed<P::Case>>> {
         let Some(mut made) = cases.make(probe.item, probe.scratch.take())? else { return Ok(None) };
         let (input, tally) = (Input::new(&made.case), probe.counters);
         let call = Call { exact: made.is_exact, abandoned: probe.abandoned, ..Call::QUICK };
@@ -173,11 +175,8 @@ impl<P: Problem> Search<'_, P> {
                 return Ok(None);
             }
         };
-        if let Some((class, refused)) = made.drawn {
-            tally.record_draw(self.problem, &made.case, (class, refused), answer.is_some());
-        }
         let (mut failures, mut slowest) = (Vec::new(), Duration::ZERO);
-        let mut is_compared = answer.is_some();
+        let (mut is_compared, mut agreed) = (answer.is_some(), None);
         for (at, entrant) in self.entrants.iter().enumerate() {
             let own = match (&answer, entrant.reach) {
                 (Some(answer), _) if entrant.is_reference => Some(Reply::Answer(answer.clone())),
@@ -197,8 +196,8 @@ impl<P: Problem> Search<'_, P> {
                 }
             };
             match trial {
-                Trial::Passed { is_judged, time, .. } => {
-                    is_compared |= is_judged;
+                Trial::Passed { is_judged, time, expected } => {
+                    (is_compared, agreed) = (is_compared || is_judged, expected);
                     slowest = slowest.max(time);
                 }
                 Trial::Failed(failure) if !entrant.excused.contains(&failure.fault.verdict) => {
@@ -214,32 +213,44 @@ impl<P: Problem> Search<'_, P> {
         if slowest >= tally.slowest {
             tally.slowest_index = Some(made.index);
         }
+        if let (Some(exam), Some(answer @ Answer { source: Some(_), .. })) =
+            (self.cross_exam, agreed)
+        {
+            exam.record_agreement(&made.case, &answer.output)?;
+        }
         let trial = Trial::Passed { expected: answer, is_judged: is_compared, time: slowest };
-        tally.record_trial(&made.case, &trial);
+        tally.record(self.problem, &made, &trial);
         cases.passed(probe.item, &input)?;
         *probe.scratch = Some(made.case);
         Ok(None)
     }
 
-    fn confirm(&self, suspect: Suspect<P::Case>, tally: &mut Tally) -> Result<Vec<Hit<P::Case>>> {
-        let (Made { case, index, .. }, failures) = suspect;
+    fn confirm(
+        &self,
+        cases: &dyn Cases<P::Case>,
+        position: u64,
+        (made, failures): Unconfirmed<P::Case>,
+        tally: &mut Tally,
+    ) -> Result<Vec<Hit<P::Case>>> {
+        let (case, index) = (&made.case, made.index);
         let mut hits = Vec::new();
         for (nth, (entrant, failure)) in failures.into_iter().enumerate() {
             let trial = match failure.expected {
                 None if tally.validity_unknown >= MOST_WAITS_IN_VAIN => Trial::ValidityUnknown,
-                _ => {
-                    match self.judge(entrant).confirm(&Input::new(&case), failure, Phase::Report) {
-                        Ok(trial) => trial,
-                        Err(error) => return self.blame_reference(error, index, case),
-                    }
-                }
+                _ => match self.judge(entrant).confirm(&Input::new(case), failure, Phase::Report) {
+                    Ok(trial) => trial,
+                    Err(error) => return self.blame_reference(error, index, case.clone()),
+                },
             };
             if nth == 0 {
-                tally.record_trial(&case, &trial);
+                tally.record(self.problem, &made, &trial);
             }
             if let Some(failure) = trial.failure() {
                 hits.push(Hit { entrant, index, case: case.clone(), failure });
             }
+        }
+        if hits.is_empty() {
+            cases.passed(position, &Input::new(case))?;
         }
         Ok(hits)
     }

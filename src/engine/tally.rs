@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::problem::Problem;
 use super::schedule::Refused;
 use super::sketch::{Distinct, Majority};
-use super::{Case, Class, Counters, Output, Trial, tokens};
+use super::{Case, Class, Counters, Made, Output, Trial, tokens};
 
 pub const ANSWER_KINDS: [&str; 11] =
     ["YES", "NO", "negative", "0", "1", "2–3", "4–15", "16–255", "256–65,535", "65,536+", "other"];
@@ -50,13 +50,20 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// What a generated case adds, whatever its trial says.
-    pub fn record_draw<P: Problem>(
+    pub fn record<P: Problem>(&mut self, problem: &P, made: &Made<P::Case>, trial: &Trial) {
+        let compared = self.compared;
+        self.record_trial(&made.case, trial);
+        if let Some(drawn) = made.drawn {
+            self.record_draw(problem, &made.case, drawn, self.compared > compared);
+        }
+    }
+
+    fn record_draw<P: Problem>(
         &mut self,
         problem: &P,
         case: &P::Case,
         (asked, refused): (Class, Refused),
-        has_answer: bool,
+        is_judged: bool,
     ) {
         let extent = problem.extent(case, asked);
         if problem.has_size_classes() {
@@ -70,7 +77,7 @@ impl Tally {
             self.distinct.add(BuildHasherDefault::<DefaultHasher>::default().hash_one(hash));
             raise_each(&mut self.sizes, &extent.sizes);
             raise_each(&mut self.landmarks, &extent.landmarks);
-            if has_answer {
+            if is_judged {
                 raise_each(&mut self.judged_landmarks, &extent.landmarks);
                 self.test_cases += problem.test_cases(case).unwrap_or(0) as u64;
             }

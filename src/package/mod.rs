@@ -258,6 +258,11 @@ impl Package {
         Ok(Self { name: name.to_owned(), builtin: Some(id), settings, limits, ..Self::default() })
     }
 
+    /// Whether a right answer may differ from the reference's, with nothing to tell that it is right.
+    pub fn lacks_checker(&self) -> bool {
+        self.needs_checker && self.settings.checker.is_none() && !self.settings.has_tolerance()
+    }
+
     pub fn spec(&self) -> Result<Option<Spec>> {
         let caps = &self.settings.max;
         match (&self.spec_text, &self.settings.spec) {

@@ -55,6 +55,8 @@ pub struct Language {
     pub sanitize_mode: Words,
     /// For a self-check. An overflow is reported and passed over, where the language can do that.
     pub check_mode: Words,
+    /// Its integers wrap round, as Python's do not.
+    pub has_fixed_width: bool,
     /// In place of those two, where the sanitizers' libraries are lacking and `undefined.c` stands in.
     pub bare_modes: Option<[Words; 2]>,
     /// Fills uninitialised variables with a pattern, and with zeros.
@@ -136,6 +138,7 @@ pub const EXECUTABLE: Language = Language {
     prelude: None,
     sanitize_mode: &[],
     check_mode: &[],
+    has_fixed_width: true,
     bare_modes: None,
     fill_modes: None,
     trace_mode: &[],
@@ -186,6 +189,7 @@ const C: Language = Language {
 #[rustfmt::skip]
 const PYTHON: Language = Language {
     name: "python",
+    has_fixed_width: false,
     extensions: &["py", "py3"],
     tool: Tool { variable: "PYTHON", names: &["python3", "python"], package: "python3" },
     flags_variable: "PYTHONFLAGS",

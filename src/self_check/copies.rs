@@ -35,14 +35,15 @@ pub struct Copies<'a> {
     /// With whether it fills the stack.
     checked: OnceLock<Option<(Program, bool)>>,
     zeroed: Slot,
+    watched: Slot,
     /// By [`Widening`].
     wide: [Slot; 3],
 }
 
 impl<'a> Copies<'a> {
     pub fn new(build: Build<'a>) -> Self {
-        let (checked, zeroed, wide) = Default::default();
-        Self { build, checked, zeroed, wide }
+        let (checked, zeroed, watched, wide) = Default::default();
+        Self { build, checked, zeroed, watched, wide }
     }
 
     fn built(&self, mode: Mode) -> Option<Program> {
@@ -73,6 +74,10 @@ impl<'a> Copies<'a> {
     pub fn zeroed(&self) -> Option<&Program> {
         let build = || Some(self.built(Mode::Checked(Fill::Zero))?.with_variables(&ZEROED));
         self.zeroed.get_or_init(build).as_ref()
+    }
+
+    pub fn watched(&self) -> Option<&Program> {
+        self.watched.get_or_init(|| self.built(Mode::Watched)).as_ref()
     }
 
     pub fn wide(&self, widening: Widening) -> Option<&Program> {

@@ -54,6 +54,14 @@ pub struct Exam<'a> {
     pub(super) call: Call<'a>,
 }
 
+#[derive(Default)]
+pub(super) struct Sanitized {
+    pub evidence: Option<Evidence>,
+    pub overflows: Vec<Sighting>,
+    /// The sanitized build prints something else, and does so every time.
+    pub is_unstable: bool,
+}
+
 fn ending(run: &Run) -> Option<Signature> {
     run.fault.as_ref().map(|fault| fault.signature)
 }
@@ -75,57 +83,83 @@ impl<'a> Exam<'a> {
             Some(_) => Standing::Right,
             None => Standing::Unknown,
         };
+        Ok(Self::with_standing(checks, subject, run, standing, call))
+    }
+
+    /// The reference is taken to be wrong, and its rival to be right, to see whether a check bears that out.
+    pub(super) fn of_reference(
+        checks: &'a SelfChecks<'a>,
+        subject: &'a Subject<'a>,
+        run: &'a Run,
+        rival: &'a Output,
+    ) -> Self {
+        let call = Call { answer: Some(rival), ..Call::QUICK };
+        checks.record.note_a_find();
+        Self::with_standing(checks, subject, run, Standing::Wrong, call)
+    }
+
+    fn with_standing(
+        checks: &'a SelfChecks<'a>,
+        subject: &'a Subject<'a>,
+        run: &'a Run,
+        standing: Standing,
+        call: Call<'a>,
+    ) -> Self {
         let patience = if checks.record.has_found() && !gave_up(run) { PATIENCE } else { 1 };
         let wait = Some(LEAST_WAIT + patience * (SLOWDOWN * run.time).min(LONGEST_WAIT));
-        let answer = call.answer;
-        Ok(Self {
-            checks,
-            subject,
-            run,
-            answer,
-            standing,
-            call: Call { wait, margin: false, answer: None, ..call },
-        })
+        let (answer, call) = (call.answer, Call { wait, margin: false, answer: None, ..call });
+        Self { checks, subject, run, answer, standing, call }
+    }
+
+    pub(super) fn is_right(&self) -> bool {
+        self.standing == Standing::Right
+    }
+
+    /// What the sanitized builds show.
+    pub(super) fn sanitized(&self, needs_lines: bool) -> Result<Sanitized> {
+        let Some(checked) = self.checks.copies.checked() else { return Ok(Sanitized::default()) };
+        let run = checked.run_text(self.subject.text, self.call)?;
+        let mut seen = sightings::read(&run.stderr, checked.file_name());
+        let is_at_a_limit =
+            self.run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::MemoryLimit);
+        if needs_lines && (seen.last.is_some() || !seen.overflows.is_empty() || is_at_a_limit) {
+            let call = Call { wait: self.call.wait.map(|wait| wait + LOCATING_WAIT), ..self.call };
+            let located = Copies::located(checked).run_text(self.subject.text, call)?;
+            seen = sightings::read(&located.stderr, checked.file_name());
+        }
+        let Sightings { overflows, last } = seen;
+        let mut found = Sanitized { overflows, ..Sanitized::default() };
+        found.evidence = last.as_ref().map(|last| self.of_sighting(last)).transpose()?.flatten();
+        if found.evidence.is_some() {
+            return Ok(found);
+        }
+        if run.fault.is_none() {
+            self.checks.record.pass(Check::Sanitized);
+        } else if gave_up(&run) {
+            self.checks.record.pass(Check::Unfinished);
+        }
+        // Sanitizers enlarge every frame.
+        let is_too_deep = last.is_some_and(|last| last.words == "stack-overflow");
+        // A loop that starts from the fill may run for ages, but so may a large input.
+        let may_be_slow =
+            gave_up(&run) && (gave_up(self.run) || self.subject.text.len() > QUICKLY_READ);
+        if may_be_slow || is_too_deep || !self.differ(self.run, &run)? {
+            return Ok(found);
+        }
+        found.evidence = self.uninitialised(checked, &run)?;
+        let have_ended = run.fault.is_none() && self.run.fault.is_none();
+        found.is_unstable = found.evidence.is_none() && have_ended && self.repeats()?;
+        if found.is_unstable && found.overflows.is_empty() && !self.checks.uses_chance {
+            self.suspect(Check::Sanitized, "when it is built with -O1", &run.output);
+        }
+        Ok(found)
     }
 
     /// The first fault that is proven. What is only likely goes into the record.
     pub fn evidence(&self, needs_lines: bool) -> Result<Option<Evidence>> {
-        let (mut seen, mut is_unstable) = (Sightings::default(), false);
-        if let Some(checked) = self.checks.copies.checked() {
-            let run = checked.run_text(self.subject.text, self.call)?;
-            seen = sightings::read(&run.stderr, checked.file_name());
-            let is_at_a_limit =
-                self.run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::MemoryLimit);
-            if needs_lines && (seen.last.is_some() || !seen.overflows.is_empty() || is_at_a_limit) {
-                let call =
-                    Call { wait: self.call.wait.map(|wait| wait + LOCATING_WAIT), ..self.call };
-                let located = Copies::located(checked).run_text(self.subject.text, call)?;
-                seen = sightings::read(&located.stderr, checked.file_name());
-            }
-            if let Some(evidence) =
-                seen.last.as_ref().map(|last| self.of_sighting(last)).transpose()?.flatten()
-            {
-                return Ok(Some(evidence));
-            }
-            if run.fault.is_none() {
-                self.checks.record.pass(Check::Sanitized);
-            } else if gave_up(&run) {
-                self.checks.record.pass(Check::Unfinished);
-            }
-            // Sanitizers enlarge every frame.
-            let is_too_deep = seen.last.is_some_and(|last| last.words == "stack-overflow");
-            // A loop that starts from the fill may run for ages, but so may a large input.
-            let may_be_slow =
-                gave_up(&run) && (gave_up(self.run) || self.subject.text.len() > QUICKLY_READ);
-            if !may_be_slow && !is_too_deep && self.differ(self.run, &run)? {
-                if let Some(evidence) = self.uninitialised(checked, &run)? {
-                    return Ok(Some(evidence));
-                }
-                is_unstable = run.fault.is_none() && self.run.fault.is_none() && self.repeats()?;
-                if is_unstable && seen.overflows.is_empty() && !self.checks.uses_chance {
-                    self.suspect(Check::Sanitized, "when it is built with -O1", &run.output);
-                }
-            }
+        let Sanitized { evidence, overflows, is_unstable } = self.sanitized(needs_lines)?;
+        if evidence.is_some() {
+            return Ok(evidence);
         }
         // Many test cases may need much memory, with nothing left over.
         if !gave_up(self.run)
@@ -133,7 +167,7 @@ impl<'a> Exam<'a> {
         {
             return Ok(Some(evidence));
         }
-        match self.overflow(&seen.overflows, is_unstable)? {
+        match self.overflow(&overflows, is_unstable)? {
             None => self.precision(),
             evidence => Ok(evidence),
         }

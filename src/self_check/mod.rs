@@ -6,12 +6,14 @@ mod copies;
 mod exam;
 mod leftover;
 mod record;
+mod reference;
 mod sightings;
 mod solver;
 mod widths;
 
 use anyhow::Result;
 pub use cause::Cause;
+pub use reference::CheckedReference;
 pub use solver::SelfChecked;
 
 use self::cause::{Evidence, Kind};
@@ -40,6 +42,8 @@ struct Subject<'a> {
     /// Whether the judge would refuse the second output, if the first is right.
     objects: &'a dyn Fn(&Output, &Output) -> Result<bool>,
     is_near_miss: &'a dyn Fn(&Output, &Output) -> bool,
+    /// Whether the reference stands by its answer, against this other output.
+    is_answer_sound: &'a dyn Fn(&Output) -> Result<bool>,
     /// An input for each of its test cases; none if it has only one, or more than so many.
     test_cases: &'a dyn Fn(usize) -> Vec<Vec<u8>>,
 }

@@ -71,6 +71,10 @@ impl Sighting {
         (!is_filled).then_some(Meaning { kind, name, is_proof })
     }
 
+    pub fn is_a_shift(&self) -> bool {
+        self.words.starts_with("shift exponent")
+    }
+
     pub fn is_of_64_bits(&self) -> bool {
         self.words.contains("long")
     }

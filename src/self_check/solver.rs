@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::{Cause, SelfChecks, Subject};
 use crate::engine::{
-    Call, Case, Checker, CheckerFailure, Failure, Input, IsFine, Output, Problem, Run, Signature,
-    Solver,
+    Call, Case, Checker, CheckerFailure, CrossExam, Failure, Input, IsFine, Output, Problem, Run,
+    Signature, Solver,
 };
 
 /// What a run with its checks costs, in runs without.
@@ -18,10 +18,12 @@ pub struct SelfChecked<'a, P: Problem> {
     pub checks: &'a SelfChecks<'a>,
     pub problem: &'a P,
     pub checker: &'a dyn Checker<P::Case>,
+    /// For an answer that a wider copy contradicts, since the reference may overflow in the same way.
+    pub cross_exam: Option<&'a CrossExam<'a, P::Case>>,
 }
 
 impl<P: Problem> SelfChecked<'_, P> {
-    fn with_subject<T>(
+    pub(super) fn with_subject<T>(
         &self,
         input: &Input<'_, P::Case>,
         work: impl FnOnce(&Subject<'_>) -> T,
@@ -48,6 +50,9 @@ impl<P: Problem> SelfChecked<'_, P> {
             objects: &objects,
             is_near_miss: &|one, other| {
                 self.checker.near_miss(&one.bytes(), &other.bytes()).is_some()
+            },
+            is_answer_sound: &|rival| {
+                self.cross_exam.map_or(Ok(true), |exam| exam.finds_no_flaw(input, rival))
             },
             test_cases: &test_cases,
         })

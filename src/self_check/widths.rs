@@ -14,7 +14,7 @@ use crate::text::excerpt;
 /// A copy that has agreed this often is taken to mean the same, where nothing shows why it differs.
 const AGREEMENTS_TO_TRUST: u64 = 20;
 
-fn needs_64_bits(text: &[u8]) -> bool {
+pub(super) fn needs_64_bits(text: &[u8]) -> bool {
     let number = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
     tokens(text).filter_map(number).any(|number| i32::try_from(number).is_err())
 }
@@ -26,6 +26,8 @@ enum Opinion {
     Agrees,
     /// It is right where the solution is wrong; or, where no answer is known, it prints this instead.
     Differs(Output),
+    /// It prints something else where the solution agrees with the reference, and that overflows too.
+    Overrules,
 }
 
 impl Exam<'_> {
@@ -38,9 +40,20 @@ impl Exam<'_> {
         let run = copy.run_text(self.subject.text, self.call)?;
         Ok(match run.fault {
             Some(_) => Opinion::Silent,
+            None if self.is_right() && self.overrules_answer(&run.output)? => Opinion::Overrules,
             None if self.sets_apart(check, &run.output)? => Opinion::Differs(run.output),
             None => Opinion::Agrees,
         })
+    }
+
+    fn overrules_answer(&self, wide: &Output) -> Result<bool> {
+        let subject = self.subject;
+        Ok((subject.objects)(&self.run.output, wide)? && !(subject.is_answer_sound)(wide)?)
+    }
+
+    /// Overflows where the answer is right are taken to be meant, as in a hash.
+    pub(super) fn pardon(&self, seen: &[Sighting]) {
+        seen.iter().for_each(|sighting| self.checks.record.saw(sighting, Overflow::WhereRight));
     }
 
     /// `is_unstable` says that the checked build has answered otherwise.
@@ -50,9 +63,6 @@ impl Exam<'_> {
         is_unstable: bool,
     ) -> Result<Option<Evidence>> {
         let record = &self.checks.record;
-        if self.standing == Standing::Right {
-            seen.iter().for_each(|sighting| record.saw(sighting, Overflow::WhereRight));
-        }
         let suspects = Vec::from_iter(seen.iter().filter(|sighting| !record.is_harmless(sighting)));
         // Any change may let a crash or a slow run pass by luck.
         if self.run.fault.is_some() && suspects.is_empty() {
@@ -63,6 +73,14 @@ impl Exam<'_> {
         let of_64_bits = suspects.iter().find(|sighting| sighting.is_of_64_bits());
         if of_64_bits.is_some() && !matches!(copy, Opinion::Differs(_)) {
             (copy, bits, suspect) = (self.widened(Widening::To128)?, 128, of_64_bits);
+        }
+        if matches!(copy, Opinion::Overrules) {
+            let unanswered = Exam { standing: Standing::Unknown, answer: None, ..*self };
+            return unanswered.overflow(seen, is_unstable);
+        }
+        if self.is_right() {
+            self.pardon(seen);
+            return Ok(None);
         }
         let Opinion::Differs(output) = copy else {
             let is_cleared = matches!(copy, Opinion::Agrees) && !is_unstable;

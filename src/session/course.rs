@@ -92,9 +92,10 @@ impl<P: Problem> Course<'_, '_, P> {
         end: Deadline<'_>,
         tally: &mut Tally,
     ) -> Result<Option<Hit<P::Case>>> {
-        let Judge { candidate, oracle, checker } = *self.judge;
+        let Judge { candidate, oracle, checker, cross_exam } = *self.judge;
         let entrants = [Entrant::new(candidate)];
         let search = self.session.search_of(oracle, checker, &entrants, end);
+        let search = crate::engine::Search { cross_exam, ..search };
         Ok(search.next_hits(cases, positions, tally)?.pop())
     }
 
@@ -231,6 +232,7 @@ impl<P: Problem> Course<'_, '_, P> {
         let Self { session, judge, selection, deadline } = *self;
         let entrants = [Entrant::new(judge.candidate)];
         let search = session.search_of(judge.oracle, judge.checker, &entrants, deadline);
+        let search = crate::engine::Search { cross_exam: judge.cross_exam, ..search };
         let hit =
             session.guided_hits(&search, guide, selection, saved, &mut searched.guided)?.pop();
         searched.finding = hit.map(|hit| {

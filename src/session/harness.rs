@@ -1,7 +1,7 @@
 //! A problem with its solvers, ready to run. Here the type of its cases is erased, once.
 
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,15 +15,15 @@ use super::{Session, doubts};
 use crate::builtin::BuiltinId;
 use crate::corpus::Folder;
 use crate::engine::{
-    Call, Case, Checker, Class, Draw, Gated, Guide, Input, Judge, Oracle, Problem, Selection, Size,
-    Solver, Tokens, WallClock,
+    Call, Case, Checker, Class, CrossExam, Draw, Gated, Guide, Input, Judge, Oracle, Problem,
+    Selection, Size, Solver, Stopwatch, Tokens, WallClock,
 };
 use crate::events::Events;
 use crate::grid::picture::Picture;
 use crate::helpers::{InteractorDecides, ProgramChecker, Protocol};
 use crate::package::{Package, Part, RuleSource, folder_of};
-use crate::program::{EffortClock, Source};
-use crate::self_check::{Answers, SelfChecks};
+use crate::program::{EffortClock, Program, Source};
+use crate::self_check::{Answers, CheckedReference, SelfChecked, SelfChecks};
 use crate::warning::WarningKind;
 
 /// Where a command that gives a verdict keeps its cases, and with how many workers it runs.
@@ -64,27 +64,31 @@ pub struct Setup<'a, P: Problem> {
     pub checker: Box<dyn Checker<P::Case>>,
     pub picture: fn(&P::Case) -> Option<Picture>,
     pub self_checks: Option<SelfChecks<'a>>,
+    /// Set for a reference that is a user's own program, and so may be sloppy.
+    pub reference_checks: Option<SelfChecks<'a>>,
+    /// The time of a search, which stands still while a copy that it needs is built.
+    pub stopwatch: Arc<Stopwatch<'static>>,
 }
 
+/// With a `stopwatch`, the copies are built in nobody's time.
 fn self_checks<'a>(
-    package: &'a Package,
-    request: &Request,
-    parts: &Parts,
-) -> Option<SelfChecks<'a>> {
-    let is_wanted = request.self_check != SelfCheck::Nothing && parts.interactor.is_none();
-    let program = parts.candidate.clone().filter(|_| is_wanted)?;
+    program: &Program,
+    (package, request, parts): (&'a Package, &Request, &Parts),
+    stopwatch: Option<Arc<Stopwatch<'static>>>,
+) -> SelfChecks<'a> {
     let answers = match &parts.checker {
         Some(_) => Answers::SeveralWithChecker,
-        None if package.needs_checker && !package.settings.has_tolerance() => {
-            Answers::SeveralWithoutChecker
-        }
+        None if package.lacks_checker() => Answers::SeveralWithoutChecker,
         None => Answers::One,
     };
     let (original, request) = (program.clone(), request.clone());
-    let build = move |mode| rebuild(&original, mode, package, &request);
-    let mut checks = SelfChecks::new(program, answers, Box::new(build));
+    let build = move |mode| {
+        let build = || rebuild(&original, mode, package, &request);
+        stopwatch.as_ref().map_or_else(build, |stopwatch| stopwatch.paused(build))
+    };
+    let mut checks = SelfChecks::new(program.clone(), answers, Box::new(build));
     checks.has_guessed_layout = package.rule_source == RuleSource::Samples;
-    Some(checks)
+    checks
 }
 
 fn checker<C: Case>(package: &Package, parts: &Parts, events: &Events) -> Box<dyn Checker<C>> {
@@ -122,13 +126,27 @@ impl<'a, P: Problem> Setup<'a, P> {
         parts: Parts,
         events: &'a Events,
     ) -> Self {
+        let (stopwatch, context) =
+            (Arc::new(Stopwatch::new(&WallClock)), (package, request, &parts));
+        let (mut own_checks, mut reference_checks) = (None, None);
+        if parts.interactor.is_none() && request.self_check != SelfCheck::Nothing {
+            own_checks =
+                parts.candidate.as_ref().map(|program| self_checks(program, context, None));
+        }
+        // A setter has vouched for a package's solutions.
+        if parts.interactor.is_none() && package.setter.is_none() {
+            let checks = |program| self_checks(program, context, Some(Arc::clone(&stopwatch)));
+            reference_checks = parts.reference.as_ref().map(checks);
+        }
         Self {
             candidate: parts.candidate.clone().map(|program| parts.solver(program) as _),
             oracle: parts.reference.clone().map(|program| Oracle::single(parts.solver(program))),
             checker: checker(package, &parts, events),
             second_opinions: Vec::new(),
             picture: |_| None,
-            self_checks: self_checks(package, request, &parts),
+            self_checks: own_checks,
+            reference_checks,
+            stopwatch,
             request: request.clone(),
             package,
             events,
@@ -151,6 +169,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             samples: &parts.samples,
             has_trusted_samples: package.setter.is_some(),
             rule_source: package.rule_source,
+            lacks_checker: package.lacks_checker(),
             has_model_reference: package
                 .model_written()
                 .iter()
@@ -159,7 +178,9 @@ impl<'a, P: Problem> Setup<'a, P> {
             jobs: place.jobs,
             events: self.events,
             clock: &WallClock,
+            stopwatch: &self.stopwatch,
             effort: &EffortClock,
+            reference: None,
             picture: self.picture,
             // Functions are quick enough to get the whole budget, and so the same result on every machine.
             is_hurried: has_programs && !self.request.thorough,
@@ -169,9 +190,22 @@ impl<'a, P: Problem> Setup<'a, P> {
         })
     }
 
-    fn judge(&self) -> Result<Judge<'_, P::Case>> {
+    /// Gives `work` a session, and the judge of the candidate.
+    fn testing(
+        &self,
+        place: &Workplace,
+        work: impl FnOnce(&Session<'_, P>, &Judge<'_, P::Case>) -> Outcome,
+    ) -> Result<Outcome> {
+        let (session, checker) = (self.session(place)?, &*self.checker);
         let candidate = self.candidate.as_deref().context("nothing to test")?;
-        Ok(Judge { candidate, oracle: self.oracle.as_ref(), checker: &*self.checker })
+        let judge = Judge::new(candidate, self.oracle.as_ref(), checker);
+        let Some((checks, oracle)) = self.reference_checks.as_ref().zip(judge.oracle) else {
+            return Ok(work(&session, &judge));
+        };
+        let checked = SelfChecked { checks, problem: &self.problem, checker, cross_exam: None };
+        let reference = &CheckedReference::new(checked, session.shortest_sample());
+        let cross_exam = Some(&CrossExam::new(oracle.solver().name(), reference));
+        Ok(work(&Session { reference: Some(reference), ..session }, &Judge { cross_exam, ..judge }))
     }
 
     /// Adds what only the parts know.
@@ -232,7 +266,8 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let guide = self.parts.candidate.as_ref().filter(|_| !P::IS_BUILT_IN);
         let guide = guide.map(|program| self.parts.guide(program, self.package, &self.request));
         let guide = guide.as_ref().map(|guide| guide as &dyn Guide);
-        let mut outcome = self.session(place)?.search(&self.judge()?, guide, selection, fresh);
+        let mut outcome =
+            self.testing(place, |session, judge| session.search(judge, guide, selection, fresh))?;
         let is_exact = self.package.settings.time_limit.is_some() || self.request.sanitize;
         if let Work::Search(searched) = &mut outcome.work
             && !P::IS_BUILT_IN
@@ -244,19 +279,19 @@ impl<P: Problem> Harness for Setup<'_, P> {
     }
 
     fn slowest(&self, selection: &Selection, place: &Workplace) -> Result<Outcome> {
-        Ok(self.completed(self.session(place)?.slowest(&self.judge()?, selection)))
+        Ok(self.completed(self.testing(place, |session, judge| session.slowest(judge, selection))?))
     }
 
     fn replay(&self, place: &Workplace) -> Result<Outcome> {
-        let session = self.session(place)?;
-        let replay = |judge: &Judge<'_, P::Case>| session.replay(judge, &self.second_opinions);
-        Ok(self.concluded(session.with_self_checks(&self.judge()?, replay)))
+        Ok(self.concluded(self.testing(place, |session, judge| {
+            session.with_self_checks(judge, |judge| session.replay(judge, &self.second_opinions))
+        })?))
     }
 
     fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Outcome> {
-        let session = self.session(place)?;
-        let shrink = |judge: &Judge<'_, P::Case>| session.shrink(judge, path, bytes);
-        Ok(self.concluded(session.with_self_checks(&self.judge()?, shrink)))
+        Ok(self.concluded(self.testing(place, |session, judge| {
+            session.with_self_checks(judge, |judge| session.shrink(judge, path, bytes))
+        })?))
     }
 
     fn check(

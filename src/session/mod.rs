@@ -30,12 +30,12 @@ pub use self::outcome::{
     Checked, Cost, Finding, Lack, Origin, Outcome, ReplayResult, Searched, Status, Work,
 };
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::{Clock, Problem, ReferenceCrash};
+use crate::engine::{Clock, Problem, ReferenceCrash, Stopwatch};
 use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;
 use crate::package::RuleSource;
-use crate::self_check::SelfChecks;
+use crate::self_check::{CheckedReference, SelfChecks};
 use crate::text::quotations;
 use crate::warning::{Warning, WarningKind};
 
@@ -64,13 +64,16 @@ pub struct Session<'a, P: Problem> {
     /// They are a package's own tests, which only a check validates.
     pub has_trusted_samples: bool,
     pub rule_source: RuleSource,
+    pub lacks_checker: bool,
     /// A language model wrote the reference, so its answers are not saved, where they would outlive it.
     pub has_model_reference: bool,
     pub corpus: Folder,
     pub jobs: usize,
     pub events: &'a Events,
     pub clock: &'a dyn Clock,
-    /// It advances by CPU time.
+    /// The time of a search, which stands still for builds.
+    pub stopwatch: &'a Stopwatch<'a>,
+    /// This clock advances by CPU time.
     pub effort: &'a dyn Clock,
     pub picture: fn(&P::Case) -> Option<Picture>,
     /// See [`crate::engine::Pace`].
@@ -81,6 +84,8 @@ pub struct Session<'a, P: Problem> {
     pub self_checks: Option<&'a SelfChecks<'a>>,
     /// They look for faults too.
     pub is_self_checking: bool,
+    /// The reference with its own self-checks, which tell why it crashes.
+    pub reference: Option<&'a CheckedReference<'a, P>>,
 }
 
 impl<P: Problem> Session<'_, P> {
@@ -93,13 +98,22 @@ impl<P: Problem> Session<'_, P> {
 
     /// A reference may crash on an input that breaks a promise, and still be right.
     fn explained(&self, error: &anyhow::Error, warnings: &mut Vec<Warning>) -> String {
-        let unchecked = self.unchecked();
-        if !error.is::<ReferenceCrash>() || unchecked.is_empty() {
+        let Some(crash) = error.downcast_ref::<ReferenceCrash>() else {
             return format!("{error:#}");
+        };
+        let (mut error, unchecked) = (format!("{error:#}"), self.unchecked());
+        if let (Some(reference), Some(input)) = (self.reference, &crash.input)
+            && let Ok(case) = self.problem.read_trusted(input, &Events::ignored())
+            && let Some(cause) = reference.cause_of_crash(&case)
+        {
+            error += &format!("\nThe cause: {}", cause.message);
+        }
+        if unchecked.is_empty() {
+            return error;
         }
         warnings.retain(|warning| warning.kind != WarningKind::UnreadRule);
         format!(
-            "{error:#}\nCheck the draft before the reference, since that input may break this:\n{}",
+            "{error}\nCheck the draft before the reference, since that input may break this:\n{}",
             quotations(&unchecked)
         )
     }

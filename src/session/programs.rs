@@ -167,7 +167,7 @@ impl Workshop<'_> {
         };
         let built = builder.build(&source)?;
         let mut limits = allowance::limits(&built, role, package.limits, package.settings.limits());
-        if matches!(mode, Mode::Checked(_) | Mode::Wide(_)) {
+        if matches!(mode, Mode::Checked(_)) || mode.is_rewritten() {
             limits = allowance::for_self_check(limits);
         }
         let program = Program::new(source, built, role, limits, request.jobs.max(1), events);

@@ -10,7 +10,7 @@ use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
     Checker, Clock, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Oracle, Problem, Search,
-    Selection, Size, Stopwatch, Tally,
+    Selection, Size, Tally,
 };
 use crate::events::Events;
 use crate::warning::Warning;
@@ -39,11 +39,9 @@ impl<P: Problem> Session<'_, P> {
     ) -> Outcome {
         let mut searched = Searched::new(judge, selection);
         let job = &mut || {
-            let stopwatch = &Stopwatch::new(self.clock);
+            let stopwatch = self.stopwatch;
             let deadline = selection.deadline(stopwatch);
-            if let (Some(oracle), Some(time)) = (judge.oracle, selection.time) {
-                oracle.fit_into(time);
-            }
+            judge.oracle.inspect(|oracle| oracle.fit_into(selection.time));
             let stored = &mut searched.stored;
             self.run_stored(judge, fresh, deadline.share(STORED_SHARE), deadline, stored)?;
             searched.finding = stored.findings.pop();
@@ -73,7 +71,15 @@ impl<P: Problem> Session<'_, P> {
         entrants: &'b [Entrant<'b, P::Case>],
         deadline: Deadline<'b>,
     ) -> Search<'b, P> {
-        Search { problem: self.problem, oracle, checker, entrants, deadline, events: self.events }
+        Search {
+            problem: self.problem,
+            cross_exam: None,
+            oracle,
+            checker,
+            entrants,
+            deadline,
+            events: self.events,
+        }
     }
 
     pub(super) fn is_guided(&self, selection: &Selection) -> bool {

@@ -22,6 +22,7 @@ impl<P: Problem> Session<'_, P> {
             checks: self.self_checks?,
             problem: self.problem,
             checker: judge.checker,
+            cross_exam: judge.cross_exam,
         })
     }
 

@@ -9,8 +9,8 @@ use super::outcome::{Finding, Origin, Outcome, ReplayResult, Replayed, StoredRes
 use super::{Session, doubts};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Call, Case, Deadline, Gated, Input, Judge, Minimal, Problem, Shrunk, Tally, Trial,
-    check_sample, replay, tokens,
+    Answer, Call, Case, Deadline, Draw, Gated, Input, Judge, Minimal, Output, Phase, Problem,
+    Shrunk, Size, Tally, Trial, check_sample, replay, tokens,
 };
 use crate::events::Events;
 use crate::interrupt;
@@ -19,8 +19,6 @@ use crate::package::RuleSource;
 use crate::text::counted;
 use crate::warning::{Warning, WarningKind};
 
-/// Of the samples' time, the reference may use this much to show that it agrees with them.
-const REFERENCE_SHARE: f64 = 0.5;
 /// How long the reference may take to show how long a sample's answer is.
 const WAIT_FOR_A_LENGTH: Duration = Duration::from_secs(1);
 
@@ -70,7 +68,7 @@ impl<P: Problem> Session<'_, P> {
     ) -> Result<()> {
         let samples = self.usable_samples()?;
         if !self.has_trusted_samples {
-            self.check_reference(judge, &samples, end.share(REFERENCE_SHARE))?;
+            self.check_reference(judge, &samples)?;
         }
         let mut unrun = 0;
         for sample in samples {
@@ -80,7 +78,8 @@ impl<P: Problem> Session<'_, P> {
             }
             let name = || sample.path.display().to_string();
             let (case, answer) = self.with_answer(judge, sample).with_context(name)?;
-            let trial = replay(judge, &case, answer.as_deref()).with_context(name)?;
+            let trial =
+                replay(judge, &case, answer.as_deref().map(Answer::stored)).with_context(name)?;
             replayed
                 .stored
                 .push(StoredResult { path: sample.path.clone(), result: result(&trial) });
@@ -136,18 +135,24 @@ impl<P: Problem> Session<'_, P> {
     }
 
     /// The problem's own parts are checked against the samples before the candidate is.
-    fn check_reference(
-        &self,
-        judge: &Judge<'_, P::Case>,
-        samples: &[&StoredCase],
-        end: Deadline<'_>,
-    ) -> Result<()> {
-        for sample in samples.iter().take_while(|_| !end.has_passed()) {
+    fn check_reference(&self, judge: &Judge<'_, P::Case>, samples: &[&StoredCase]) -> Result<()> {
+        // How long the reference takes to start decides how long a sample is waited for.
+        if !samples.is_empty()
+            && judge.oracle.is_some()
+            && let Ok(tiny) = self.problem.generate(&mut Draw::new(0, Size::Small, 0), None)
+        {
+            // An error here will come again, after those that a sample shows more plainly.
+            _ = judge.ask(&Input::new(&tiny), Call::QUICK, Phase::Search);
+        }
+        for sample in samples {
+            let name = sample.path.display().to_string();
             let check = || match self.with_answer(judge, sample)? {
-                (case, Some(answer)) => check_sample(judge, &case, &answer, end),
+                (case, Some(answer)) => {
+                    check_sample(judge, (&name, &case), &answer, self.lacks_checker)
+                }
                 _ => Ok(()),
             };
-            check().with_context(|| sample.path.display().to_string())?;
+            check().with_context(|| name.clone())?;
         }
         Ok(())
     }
@@ -173,6 +178,14 @@ impl<P: Problem> Session<'_, P> {
         };
         let sure = run.fault.is_none().then(|| as_long_as(stated, &run.output.bytes()));
         Ok((case, sure))
+    }
+
+    /// The shortest sample that has a sure answer.
+    pub(super) fn shortest_sample(&self) -> Option<(P::Case, Output)> {
+        let sample =
+            self.samples.iter().find(|sample| sample.has_answer() && !sample.is_open_ended)?;
+        let case = self.problem.read_trusted(&sample.input().ok()?, &Events::ignored()).ok()?;
+        Some((case, Output::Text(sample.answer().ok()??)))
     }
 
     pub(super) fn read_sample(&self, sample: &StoredCase) -> Result<P::Case> {
@@ -255,14 +268,18 @@ impl<P: Problem> Session<'_, P> {
     ) -> Result<ReplayResult> {
         let Some(case) = self.load_saved(stored)? else { return Ok(ReplayResult::Skipped) };
         let answer = stored.answer()?;
-        let mut trial = replay(judge, &case, answer.as_deref())?;
+        let mut trial = replay(judge, &case, answer.as_deref().map(Answer::stored))?;
         let mut solver = judge.candidate.name();
         for (other, is_affordable) in others {
             if !is_affordable(&case) {
                 let name = stored.path.display();
                 self.events.note(format!("{name}: too large to check with {}", other.name()));
             } else if !matches!(trial, Trial::Failed(_)) {
-                trial = replay(&Judge { candidate: &**other, ..*judge }, &case, answer.as_deref())?;
+                trial = replay(
+                    &Judge { candidate: &**other, ..*judge },
+                    &case,
+                    answer.as_deref().map(Answer::stored),
+                )?;
                 solver = other.name();
             }
         }

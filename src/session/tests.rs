@@ -253,7 +253,7 @@ impl Rig {
     }
 
     fn judge(&self) -> Judge<'_, Digits> {
-        Judge { candidate: &self.candidate, oracle: Some(&self.reference), checker: &self.checker }
+        Judge::new(&self.candidate, Some(&self.reference), &self.checker)
     }
 
     fn corpus(&self) -> Folder {
@@ -290,6 +290,9 @@ impl Rig {
             self_checks: None,
             is_self_checking: false,
             clock: &self.clock,
+            stopwatch: &crate::engine::Stopwatch::new(&self.clock),
+            lacks_checker: false,
+            reference: None,
             effort: &self.clock,
         })
     }

@@ -26,6 +26,7 @@ mod paste;
 mod plan;
 mod programs;
 mod reading;
+mod references;
 mod released;
 mod reports;
 mod sandbox;

@@ -23,15 +23,29 @@ impl<C: Case> Judge<'_, C> {
             self.candidate.check_setup(input)?;
             self.oracle.map(|oracle| oracle.solver().check_setup(input)).transpose()?;
         }
-        let asks = match (phase, &first.expected) {
-            (Phase::Shrink, expected) => expected.as_ref().is_none_or(|answer| answer.provisional),
-            (_, expected) => expected.is_some() || self.doubts_unanswered(),
+        let reply = self.ask_again(input, &first, phase)?;
+        let is_in_doubt = match (&reply, &first.expected) {
+            (Reply::Answer(now), Some(before)) if !before.is_of_a_reference() => {
+                self.disagree(input, now, &before.output)?
+                    && !self.upholds(input, now, &before.output)?
+            }
+            (Reply::Answer(now), _) => !self.upholds(input, now, &first.actual)?,
+            (_, Some(before)) => {
+                before.source.is_some() && self.has_lost_answer(input.case, &first)
+            }
+            _ => false,
         };
-        let stored = first.expected.as_ref().filter(|answer| answer.source.is_none());
-        let call = Call { answer: stored.map(|answer| &answer.output), ..Call::EXACT };
-        let reply = if asks { self.ask(input, call, phase)? } else { Reply::Unjudged };
         match (reply, &first.expected) {
             (Reply::Invalid, _) => return Ok(Trial::Invalid),
+            // An answer in a file does not fall with a reference that differs from it.
+            (Reply::Answer(now), Some(stored))
+                if is_in_doubt && stored.source.is_none() && now.output != stored.output => {}
+            _ if is_in_doubt => {
+                return match self.grade(input, None, Call::EXACT)? {
+                    Trial::Failed(failure) => self.confirm(input, *failure, phase),
+                    trial => Ok(trial),
+                };
+            }
             (Reply::Unjudged, None) if self.doubts_unanswered() => {
                 return Ok(Trial::ValidityUnknown);
             }
@@ -59,6 +73,24 @@ impl<C: Case> Judge<'_, C> {
                 }
                 second => Ok(second),
             },
+        }
+    }
+
+    fn ask_again(&self, input: &Input<'_, C>, first: &Failure, phase: Phase) -> Result<Reply> {
+        let exact = Call::EXACT;
+        match (&first.expected, phase) {
+            (Some(answer), Phase::Shrink) if !answer.provisional && self.cross_exam.is_none() => {
+                Ok(Reply::Unjudged)
+            }
+            (_, Phase::Shrink) | (Some(Answer { source: Some(_), .. }), _) => {
+                self.ask(input, exact, phase)
+            }
+            (Some(stored), _) => {
+                let call = Call { answer: Some(&stored.output), ..exact };
+                self.ask(input, call, self.phase_for_new_case())
+            }
+            (None, _) if self.doubts_unanswered() => self.ask(input, exact, phase),
+            (None, _) => Ok(Reply::Unjudged),
         }
     }
 
@@ -110,9 +142,10 @@ impl<C: Case> Judge<'_, C> {
         let [first, second] = [before, now].map(|answer| excerpt(&answer.output.bytes()));
         let name = self.source_of(now);
         let Some(oracle) = self.oracle.filter(|_| before.source.is_some()) else {
-            bail!(
+            let message = format!(
                 "the stored answer is stale: it is {first}, but {name} answers {second}; mend or delete the answer file"
-            )
+            );
+            bail!(StaleAnswer { message, fresh: now.output.bytes().into_owned() })
         };
         let agrees =
             |run: &Run| Ok(run.fault.is_none() && !self.disagree(input, now, &run.output)?);
@@ -122,6 +155,15 @@ impl<C: Case> Judge<'_, C> {
         );
         Ok(())
     }
+}
+
+/// An answer in a file, which a sound reference contradicts.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct StaleAnswer {
+    message: String,
+    /// What the reference answers now.
+    pub fresh: Vec<u8>,
 }
 
 #[derive(Debug, thiserror::Error)]

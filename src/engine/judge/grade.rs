@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Judge;
 use super::oracle::Answer;
-use crate::engine::compare::Alone;
+use crate::engine::compare::{Alone, CheckerFailure};
 use crate::engine::{Call, Case, Fault, Input, Objection, Output, Run, Verdict};
 
 pub enum Trial {
@@ -98,7 +98,18 @@ impl<C: Case> Judge<'_, C> {
         let Run { output: actual, fault, stderr, transcript, time, provisional } = run;
         let (objection, is_judged) = match (&fault, &expected) {
             (Some(_), _) => (None, false),
-            (None, Some(answer)) => (self.checker.objection(input, &answer.output, &actual)?, true),
+            (None, Some(answer)) => match self.checker.objection(input, &answer.output, &actual) {
+                // A checker breaks on an unsound answer, or finds the output better than that.
+                Err(error)
+                    if error.is::<CheckerFailure>()
+                        && answer.source.is_some()
+                        && !self.upholds(input, answer, &actual)? =>
+                {
+                    let run = Run { output: actual, fault, stderr, transcript, time, provisional };
+                    return self.grade_run(input, None, run);
+                }
+                objection => (objection?, true),
+            },
             (None, None) => match self.checker.judge_alone(input, &actual)? {
                 Alone::Right => (None, true),
                 Alone::Wrong(objection) => (Some(objection), true),

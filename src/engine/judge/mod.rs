@@ -2,6 +2,7 @@
 //! and a failure is confirmed before anyone hears of it.
 
 mod confirm;
+mod cross_exam;
 mod grade;
 pub mod oracle;
 mod same_failure;
@@ -9,10 +10,11 @@ mod slow_cases;
 
 use anyhow::Result;
 pub use confirm::TwoAnswers;
+pub use cross_exam::{CrossExam, Examiner, is_tiny};
 pub use grade::{Failure, Trial};
 pub use same_failure::SameFailure;
 
-use self::oracle::{Answer, Oracle, Phase, Reply};
+use self::oracle::{Answer, Oracle, Phase, ReferenceCrash, Reply};
 use super::case::Case;
 use super::compare::{Checker, Objection};
 use super::solver::{Call, Input, Output, Solver};
@@ -25,16 +27,55 @@ pub struct Judge<'a, C> {
     /// Without one, a case can only show a crash or a broken limit.
     pub oracle: Option<&'a Oracle<C>>,
     pub checker: &'a dyn Checker<C>,
+    /// Without one, the oracle is believed on every input that it can afford.
+    pub cross_exam: Option<&'a CrossExam<'a, C>>,
 }
 
-impl<C: Case> Judge<'_, C> {
+impl<'a, C: Case> Judge<'a, C> {
+    pub fn new(
+        candidate: &'a dyn Solver<C>,
+        oracle: Option<&'a Oracle<C>>,
+        checker: &'a dyn Checker<C>,
+    ) -> Self {
+        Self { candidate, oracle, checker, cross_exam: None }
+    }
+
     pub fn cost(&self, elements: u64) -> u64 {
         let asking = self.oracle.map_or(0, |oracle| oracle.solver().cost(elements));
         asking + self.candidate.cost(elements) + self.checker.cost(elements)
     }
 
     pub fn ask(&self, input: &Input<'_, C>, call: Call<'_>, phase: Phase) -> Result<Reply> {
-        self.oracle.map_or(Ok(Reply::Unjudged), |oracle| oracle.answer(input, call, phase))
+        let Some(oracle) = self.oracle else { return Ok(Reply::Unjudged) };
+        let Some(exam) = self.cross_exam else { return oracle.answer(input, call, phase) };
+        if exam.is_beyond_reach(input.case) {
+            return Ok(Reply::Unjudged);
+        }
+        oracle.answer(input, call, phase).or_else(|error| {
+            exam.excuse(input.case, error.downcast::<ReferenceCrash>()?)?;
+            Ok(Reply::Unjudged)
+        })
+    }
+
+    /// Whether the reference's answer stands, though the candidate has printed `rival`.
+    pub(super) fn upholds(
+        &self,
+        input: &Input<'_, C>,
+        answer: &Answer,
+        rival: &Output,
+    ) -> Result<bool> {
+        self.cross_exam.map_or(Ok(true), |exam| exam.upholds(input, &answer.output, rival))
+    }
+
+    /// Whether the failure rests on an answer from beyond what is now known to be the reference's reach.
+    pub fn has_lost_answer(&self, case: &C, failure: &Failure) -> bool {
+        failure.expected.as_ref().is_some_and(Answer::is_of_a_reference)
+            && self.cross_exam.is_some_and(|exam| exam.is_beyond_reach(case))
+    }
+
+    /// For a case that will be reported, and that the reference may not be able to afford.
+    pub fn phase_for_new_case(&self) -> Phase {
+        self.oracle.map_or(Phase::Report, Oracle::phase_for_new_case)
     }
 
     pub fn calls_invalid(&self, input: &Input<'_, C>) -> Result<bool> {
@@ -42,7 +83,7 @@ impl<C: Case> Judge<'_, C> {
     }
 
     /// Whether an input that the oracle did not answer might be invalid.
-    fn doubts_unanswered(&self) -> bool {
+    pub fn doubts_unanswered(&self) -> bool {
         self.oracle.is_some_and(Oracle::rejects_inputs)
     }
 

@@ -27,11 +27,19 @@ pub struct Answer {
     /// Which of [`Oracle::names`] gave it; `None` for an answer from a file.
     pub source: Option<usize>,
     pub provisional: bool,
+    /// An earlier run saved it from a reference, so it is no better than that reference was.
+    pub is_recalled: bool,
 }
 
 impl Answer {
     pub fn stored(text: &[u8]) -> Self {
-        Self { output: Output::Text(text.to_vec()), source: None, provisional: false }
+        let output = Output::Text(text.to_vec());
+        Self { output, source: None, provisional: false, is_recalled: false }
+    }
+
+    /// Whether a reference gave it, in this run or in an earlier one.
+    pub fn is_of_a_reference(&self) -> bool {
+        self.source.is_some() || self.is_recalled
     }
 }
 
@@ -89,9 +97,16 @@ impl<C: Case> Oracle<C> {
         Self { fallback: Some((affordable, fallback)), for_shrinking, ..Self::single(trusted) }
     }
 
-    /// Makes it give up sooner on slow cases, if the search is short.
-    pub fn fit_into(&self, search_time: Duration) {
+    /// From now on it waits only briefly for a case that it has not answered, and less in a short search.
+    pub fn fit_into(&self, search_time: Option<Duration>) {
+        let search_time = search_time.unwrap_or(Duration::MAX);
         self.slow_cases.iter().for_each(|slow_cases| slow_cases.fit_into(search_time));
+    }
+
+    /// For a case that will be reported, and that it may not be able to afford.
+    pub fn phase_for_new_case(&self) -> Phase {
+        let is_in_a_search = self.slow_cases.as_ref().is_some_and(SlowCases::is_in_a_search);
+        if is_in_a_search { Phase::Search } else { Phase::Report }
     }
 
     pub fn names(&self) -> Vec<&str> {
@@ -169,6 +184,7 @@ impl<C: Case> Oracle<C> {
                 output: run.output,
                 source: Some(source),
                 provisional: run.provisional,
+                is_recalled: false,
             })),
             Some(fault) if fault.verdict.is_too_costly() => Ok(Reply::Unjudged),
             Some(fault) if fault.calls_input_invalid() => {
@@ -182,7 +198,11 @@ impl<C: Case> Oracle<C> {
             }
             Some(fault) => {
                 solver.check_setup(input)?;
-                let crash = || ReferenceCrash(crash_message(solver.name(), fault, &run, input));
+                let crash = || ReferenceCrash {
+                    message: crash_message(solver.name(), fault, &run, input),
+                    summary: format!("it fails ({})", fault.detail),
+                    input: Some(input.text().to_vec()),
+                };
                 Ok(self.on_crash.clone().ok_or_else(crash)?)
             }
         }
@@ -190,8 +210,14 @@ impl<C: Case> Oracle<C> {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct ReferenceCrash(String);
+#[error("{message}")]
+pub struct ReferenceCrash {
+    pub(super) message: String,
+    /// How it failed, in a line.
+    pub(super) summary: String,
+    /// Set unless the message already has the cause.
+    pub input: Option<Vec<u8>>,
+}
 
 fn crash_message<C: Case>(name: &str, fault: &Fault, run: &Run, input: &Input<'_, C>) -> String {
     let mut message = format!(

@@ -6,7 +6,9 @@
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
 
-/// The longest first wait in a search. Each time-out halves the next.
+/// How long a reference may take to give its first answer.
+const FIRST_WAIT: Duration = Duration::from_secs(10);
+/// The longest wait after that. Each time-out halves the next.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
 /// Long enough that a busy machine is not mistaken for a slow reference.
 const SHORTEST_WAIT: Duration = Duration::from_millis(60);
@@ -50,12 +52,8 @@ impl Experience {
         allowance.mul_f64(time.div_duration_f64(UNHURRIED_SEARCH))
     }
 
-    fn is_new(&self, case: &[u8], at: usize) -> bool {
-        case[at] > self.largest_quick.get(at).copied().unwrap_or(0)
-    }
-
     fn has_new(&self, case: &[u8]) -> bool {
-        (0..case.len()).any(|at| self.is_new(case, at))
+        exceeds(&self.largest_quick, case)
     }
 
     fn is_slow(&self, elements: u64, time: Duration) -> bool {
@@ -63,9 +61,30 @@ impl Experience {
     }
 
     fn resembles(&self, slow: &[u8], case: &[u8]) -> bool {
-        let all = || 0..slow.len().min(case.len());
-        let has_suspects = all().any(|at| self.is_new(slow, at));
-        all().filter(|&at| !has_suspects || self.is_new(slow, at)).all(|at| case[at] >= slow[at])
+        resembles(&self.largest_quick, slow, case)
+    }
+}
+
+fn is_new(familiar: &[u8], case: &[u8], at: usize) -> bool {
+    case[at] > familiar.get(at).copied().unwrap_or(0)
+}
+
+/// Whether any of the case's magnitudes is above the familiar one.
+pub(super) fn exceeds(familiar: &[u8], case: &[u8]) -> bool {
+    (0..case.len()).any(|at| is_new(familiar, case, at))
+}
+
+/// Whether `case` is as large as `failed` in whatever was new in that, or else in everything.
+pub(super) fn resembles(familiar: &[u8], failed: &[u8], case: &[u8]) -> bool {
+    let has_suspects = exceeds(familiar, failed);
+    let is_suspect = |&at: &usize| !has_suspects || is_new(familiar, failed, at);
+    (0..failed.len().min(case.len())).filter(is_suspect).all(|at| case[at] >= failed[at])
+}
+
+pub(super) fn raise(familiar: &mut Vec<u8>, case: &[u8]) {
+    familiar.resize(familiar.len().max(case.len()), 0);
+    for (largest, magnitude) in familiar.iter_mut().zip(case) {
+        *largest = *magnitude.max(largest);
     }
 }
 
@@ -76,6 +95,10 @@ impl SlowCases {
 
     pub fn fit_into(&self, search_time: Duration) {
         self.experience.write().expect("no holder panics").search_time = Some(search_time);
+    }
+
+    pub fn is_in_a_search(&self) -> bool {
+        self.experience.read().expect("no holder panics").search_time.is_some()
     }
 
     /// How long to wait for this case, or `None` to skip it.
@@ -98,9 +121,9 @@ impl SlowCases {
         }
         let wait = known.scaled(LONGEST_WAIT) / 2u32.saturating_pow(known.too_slow.len() as u32);
         // Until it has answered once, nothing is known of how long it takes to start.
-        let least = known
-            .quickest
-            .map_or(LONGEST_WAIT * 5 / (1 + known.too_slow.len() as u32).pow(2), |usual| {
+        let first_wait = known.scaled(FIRST_WAIT).max(LONGEST_WAIT);
+        let least =
+            known.quickest.map_or(first_wait / (1 + known.too_slow.len() as u32).pow(2), |usual| {
                 SHORTEST_WAIT + 2 * usual
             });
         Some(wait.max(least).min(self.limit))
@@ -131,11 +154,7 @@ impl SlowCases {
             }
             return;
         }
-        let length = known.largest_quick.len().max(magnitudes.len());
-        known.largest_quick.resize(length, 0);
-        for (largest, magnitude) in known.largest_quick.iter_mut().zip(&magnitudes) {
-            *largest = *magnitude.max(largest);
-        }
+        raise(&mut known.largest_quick, &magnitudes);
         let mut slow = std::mem::take(&mut known.slow);
         slow.retain(|slow| !known.resembles(slow, &magnitudes));
         known.slow = slow;

@@ -129,7 +129,7 @@ impl Builder<'_> {
         let name = path.display();
         let metadata = fs::metadata(path).with_context(|| format!("cannot open {name}"))?;
         if self.is_assembled(path) {
-            ensure!(!matches!(self.mode, Mode::Wide(_)), "only a single source is widened");
+            ensure!(!self.mode.is_rewritten(), "only a single source is rewritten");
             return self.assemble(path);
         }
         ensure!(metadata.is_file(), "{name} is not a file");
@@ -149,10 +149,10 @@ impl Builder<'_> {
             .or_else(|| language::of_source(path, &text))
             .context("unknown language")?;
         advice::check_source(&text, language).with_context(|| name.to_string())?;
-        match self.mode {
-            Mode::Wide(widening) => self.compile_widened(path, &text, language, widening),
-            _ => self.compile(path, &[], &text, language),
+        if self.mode.is_rewritten() {
+            return self.compile_rewritten(path, &text, language);
         }
+        self.compile(path, &[], &text, language)
     }
 
     /// The blanks that depend on how it is built, and not on which source is.

@@ -61,7 +61,7 @@ impl<P: Problem> Audit<'_, '_, P> {
             (self.session, if second.is_some() { AGAINST_A_SECOND } else { ALONE });
         let mut entrants = Vec::new();
         for oracle in [first].into_iter().chain(second) {
-            oracle.fit_into(time);
+            oracle.fit_into(Some(time));
             // As an entrant, the first has its own answers put to the checker.
             let (solver, is_reference) = (oracle.solver(), entrants.is_empty());
             entrants.push(Entrant {
@@ -99,8 +99,7 @@ impl<P: Problem> Audit<'_, '_, P> {
         second: Option<&Oracle<P::Case>>,
     ) -> Flaw {
         let loser = second.filter(|_| hit.entrant > 0).unwrap_or(first);
-        let judge =
-            &Judge { candidate: loser.solver(), oracle: Some(first), checker: self.checker };
+        let judge = &Judge::new(loser.solver(), Some(first), self.checker);
         let minimal = Minimal::Unshrunk(None);
         let found = &Shrunk { case: hit.case, evidence: hit.failure, minimal, index: None };
         let end = Deadline::never(self.session.clock).within(SHRINKING_TIME);

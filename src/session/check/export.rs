@@ -148,8 +148,8 @@ impl<P: Problem> Check<'_, P> {
         answer: &Answer,
         checked: &Checked,
     ) -> Result<Option<Failure>> {
-        let judge =
-            Judge { candidate: &*self.solver(at, checked), oracle: None, checker: &self.referee };
+        let candidate = self.solver(at, checked);
+        let judge = Judge::new(&*candidate, None, &self.referee);
         let trial = judge.grade(&Input::new(case), Some(answer.clone()), Call::EXACT);
         self.parts.solutions[at].program.rest();
         Ok(trial?.failure())

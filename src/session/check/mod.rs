@@ -137,7 +137,7 @@ impl<P: Problem> Check<'_, P> {
         let witness = (0..checked.rows.len()).find(is_witness);
         let witness = witness.map(|witness| self.solver(witness, checked));
         let checker = &Referee { checker: self.referee.checker, witness };
-        let judge = Judge { candidate, oracle: oracle.as_ref(), checker };
+        let judge = Judge::new(candidate, oracle.as_ref(), checker);
         let deadline = if self.session.is_hurried {
             self.never().within(SHRINKING_TIME)
         } else {
