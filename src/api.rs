@@ -10,7 +10,8 @@ use crate::engine::{
 use crate::events::Events;
 use crate::package::{Package, Settings};
 use crate::report::{Commands, terminal};
-use crate::session::{Harness, Outcome, Request, Setup, Workplace, all_cores};
+use crate::session::plan::Order;
+use crate::session::{Evidence, Harness, Request, Setup, Status, Workplace, all_cores, conclude};
 use crate::spec::SpecProblem;
 
 /// Functions that parse text cost about this many times what a built-in solver does.
@@ -34,7 +35,7 @@ pub struct Test {
 pub enum Error {
     /// The candidate disagreed with the reference, or panicked.
     Failed(Box<Counterexample>),
-    /// The spec is wrong, the reference panicked, or a saved case is stale.
+    /// The spec is wrong, the reference panicked, a saved case is stale, or the run is undecided.
     NoVerdict(String),
 }
 
@@ -101,17 +102,15 @@ impl Test {
         reference: impl Fn(&str) -> A + Send + Sync + 'static,
         candidate: impl Fn(&str) -> B + Sync,
     ) -> Result<u64, Error> {
-        let mut outcome = self
+        let evidence = self
             .search(reference, candidate)
             .map_err(|error| Error::NoVerdict(format!("{error:#}")))?;
-        if self.strict {
-            outcome.be_strict();
-        }
+        let outcome = conclude(evidence, self.strict);
+        let (evidence, commands) = (&outcome.evidence, &Commands::default());
         let warnings = outcome.warnings.iter().map(|warning| format!("warning: {warning}"));
-        let complaints: Vec<String> = outcome.complaints().collect();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        match outcome.findings().first() {
-            Some(finding) => Err(Error::Failed(Box::new(Counterexample {
+        match (outcome.status, evidence.findings().first()) {
+            (Status::Failed, Some(finding)) => Err(Error::Failed(Box::new(Counterexample {
                 input: text(&finding.input),
                 expected: finding
                     .expected
@@ -119,13 +118,16 @@ impl Test {
                     .map_or(String::new(), |(answer, _)| text(answer.trim_ascii_end())),
                 actual: text(finding.actual.trim_ascii_end()),
                 path: finding.path.clone().ok(),
-                report: terminal::plain_finding(finding, &outcome.warnings, &Commands::default()),
+                report: terminal::plain_finding(finding, &outcome.warnings, commands),
             }))),
-            None if complaints.is_empty() => {
+            (Status::Agreed, _) => {
                 warnings.for_each(|warning| eprintln!("{warning}"));
-                Ok(outcome.tally().map_or(0, |tally| tally.compared))
+                Ok(evidence.tally().map_or(0, |tally| tally.compared))
             }
-            None => Err(Error::NoVerdict([complaints, warnings.collect()].concat().join("\n"))),
+            (Status::Undecided, _) => Err(Error::NoVerdict(terminal::plain(&outcome, commands))),
+            _ => Err(Error::NoVerdict(
+                Vec::from_iter(evidence.complaints().chain(warnings)).join("\n"),
+            )),
         }
     }
 
@@ -133,7 +135,7 @@ impl Test {
         &self,
         reference: impl Fn(&str) -> A + Send + Sync + 'static,
         candidate: impl Fn(&str) -> B + Sync,
-    ) -> anyhow::Result<Outcome> {
+    ) -> anyhow::Result<Evidence> {
         let seed = self.seed.unwrap_or_else(random_seed);
         anyhow::ensure!(seed < SEED_LIMIT, "the seed must be below 2^53");
         let package = Package {
@@ -143,8 +145,10 @@ impl Test {
             ..Package::default()
         };
         let (events, spec) = (&Events::ignored(), package.spec()?.expect("it has a spec's text"));
+        let unread = spec.unread.clone();
         let problem = SpecProblem::new(spec, Vec::new(), None, events);
         let setup = Setup {
+            unread,
             candidate: Some(Box::new(on_text("the candidate", candidate))),
             oracle: Some(Oracle::single(Box::new(on_text("function", reference)))),
             ..Setup::new(&package, &Request::default(), problem, Default::default(), events)
@@ -157,8 +161,7 @@ impl Test {
             shard: Shard::WHOLE,
         };
         setup.search(
-            &selection,
-            false,
+            &Order { selection, is_fresh: false, case: None },
             &Workplace { corpus: self.corpus.clone(), jobs: all_cores() },
         )
     }

@@ -7,8 +7,6 @@ use crate::warning::{Warning, WarningKind};
 pub enum Event<'a> {
     /// Something that the user should know, though it is no result.
     Note(&'a str),
-    /// It is kept for the report too.
-    Warning(&'a Warning),
     Searching {
         total: Option<u64>,
     },
@@ -16,8 +14,13 @@ pub enum Event<'a> {
     Searched(u64),
     /// The best counterexample so far has this size.
     Shrinking(&'a str),
-    /// No edit simplifies this counterexample, though a smaller one may yet be found.
-    Settled(&'a [u8]),
+    /// The first failure, which is about to be shrunk.
+    Found {
+        input: &'a [u8],
+        expected: Option<&'a [u8]>,
+        actual: &'a [u8],
+        detail: &'a str,
+    },
     /// What a slow step is waiting for, or nothing once it is over.
     Waiting(&'a str),
     Finished,
@@ -46,9 +49,14 @@ impl Events {
         let warning = Warning { kind, message: message.into() };
         let mut known = self.warnings.lock().expect("no holder panics");
         if !known.contains(&warning) {
-            self.emit(Event::Warning(&warning));
             known.push(warning);
         }
+    }
+
+    /// The message of the first warning of this kind so far.
+    pub fn warned_of(&self, kind: WarningKind) -> Option<String> {
+        let known = self.warnings.lock().expect("no holder panics");
+        known.iter().find(|warning| warning.kind == kind).map(|warning| warning.message.clone())
     }
 
     pub fn take_warnings(&self) -> Vec<Warning> {

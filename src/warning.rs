@@ -1,4 +1,4 @@
-//! Reasons to doubt a pass or a counterexample. A sound run has none.
+//! What a user should know of a run, beside its outcome. A doubt has the same kinds.
 
 use std::fmt;
 
@@ -40,6 +40,10 @@ pub enum WarningKind {
     LikelyFault,
     OverTheLimit,
     FewCases,
+    NoReference,
+    LaxChecker,
+    UnbuiltCheck,
+    Strict,
 }
 
 impl fmt::Display for Warning {

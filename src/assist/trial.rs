@@ -15,9 +15,6 @@ use crate::session::{self, Audited, Flaw, Needs, Request, Solvers, Witnesses, Wo
 use crate::text::excerpt;
 use crate::warning::WarningKind;
 
-/// Solutions that no interactor should accept.
-const BUNGLERS: [&str; 2] = ["exit 0", "echo nonsense"];
-
 fn request() -> Request {
     let needs = Needs::of(Solvers::Judges, Need::NewInputs);
     Request { needs, jobs: session::all_cores(), ..Request::default() }
@@ -102,16 +99,12 @@ fn audit(
         bail!(Flaw::InFiles(warning.message));
     }
     let second = second.map(|block| stage(folders[1], task, Part::Reference, block)).transpose()?;
-    let sources = [
-        (Vec::from_iter(second.map(Source::File)), Role::Reference),
-        (BUNGLERS.map(|line| Source::Command(line.to_owned())).to_vec(), Role::Helper),
-    ];
-    let [second, bunglers] =
+    let sources = [(Vec::from_iter(second.map(Source::File)), Role::Reference)];
+    let [second] =
         session::build(&package, request, sources, events).map_err(blame(Flaw::InSecond))?;
     let witnesses = &Witnesses {
         written: &Vec::from_iter(blocks.keys().copied()),
         second: second.first(),
-        bunglers: &bunglers,
         ignores_case: package.settings.ignore_case,
         check_inputs: &|inputs| check_inputs(task, blocks, inputs),
     };
@@ -132,7 +125,7 @@ pub fn run(
     // Its notes and warnings are about files that the user does not have yet.
     let listener = events.clone();
     let progress = &Events::new(move |event| match event {
-        Event::Note(_) | Event::Warning(_) | Event::Settled(_) => {}
+        Event::Note(_) | Event::Found { .. } => {}
         progress => listener.emit(progress),
     });
     let audited =

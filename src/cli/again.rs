@@ -11,9 +11,11 @@ use super::args::{ProblemArgs, SearchArgs, TestArgs};
 use super::commands::testing::SLOWEST_ITERS;
 use crate::builtin::BuiltinId;
 use crate::engine::DEFAULT_ITERS;
-use crate::report::{Commands, Further};
-use crate::session::{Lack, Origin, Outcome, SELF_CHECKED_CASES, Work};
+use crate::report::Commands;
+use crate::session::plan::{CaseName, Source};
+use crate::session::{Evidence, Next, Origin, Outcome, Searched, Work};
 use crate::system::SHELL;
+use crate::warning::WarningKind;
 
 fn quoted(word: impl AsRef<OsStr>) -> String {
     SHELL.word(word.as_ref())
@@ -38,7 +40,7 @@ pub fn own_name() -> String {
 }
 
 /// The search that a pass suggests is at least this many times as long.
-const FURTHER_FACTOR: u64 = 5;
+const FURTHER_FACTOR: u32 = 5;
 /// Flags that change only how a result is shown or how soon it comes.
 const INCIDENTAL: [&str; 4] = ["json", "junit", "jobs", "verbose"];
 
@@ -65,21 +67,20 @@ fn flag(name: &str, value: &OsStr) -> String {
 }
 
 /// `NAME=value` for each variable that is set, of those that a program may depend on.
-fn environment(outcome: &Outcome) -> Vec<String> {
+fn environment(evidence: &Evidence) -> Vec<String> {
     let assignment = |name: &String| Some(SHELL.assignment(name, &std::env::var_os(name)?));
-    outcome.variables.iter().filter_map(assignment).collect()
+    evidence.variables.iter().filter_map(assignment).collect()
 }
 
 /// In whole minutes, and at least one.
-fn longer(elapsed: Duration) -> String {
-    format!("{}m", (FURTHER_FACTOR * elapsed.as_secs()).div_ceil(60).max(1))
+fn in_minutes(time: Duration) -> String {
+    format!("{}m", time.as_secs().div_ceil(60).max(1))
 }
 
 /// Builds commands that have the flags of this run.
 struct Repeater<'a> {
     matches: &'a ArgMatches,
-    outcome: &'a Outcome,
-    is_short_form: bool,
+    evidence: &'a Evidence,
 }
 
 impl Repeater<'_> {
@@ -91,33 +92,33 @@ impl Repeater<'_> {
         let problem = self.problem();
         let mut rest = typed::<TestArgs>(self.matches, |id| !INCIDENTAL.contains(&id));
         rest.retain(|word| !problem.contains(word));
-        [&environment(self.outcome), &[own_name()][..], first, &problem, &rest].concat().join(" ")
+        [&environment(self.evidence), &[own_name()][..], first, &problem, &rest].concat().join(" ")
     }
 
-    fn search(&self, mut words: Vec<String>, is_fresh: bool) -> String {
-        words.extend(typed::<SearchArgs>(self.matches, |id| ["size", "shard"].contains(&id)));
-        words.extend(is_fresh.then(|| "--fresh".to_owned()));
-        self.command(&words)
+    fn search_flags(&self, ids: &[&str]) -> Vec<String> {
+        typed::<SearchArgs>(self.matches, |id| ids.contains(&id))
     }
 
-    fn as_typed(&self, seed: u64) -> String {
-        let length = typed::<SearchArgs>(self.matches, |id| ["iters", "time"].contains(&id));
-        self.search([vec![format!("--seed {seed}")], length].concat(), true)
-    }
-
-    fn up_to_case(&self, seed: u64, index: u64) -> String {
-        let is_slowest = matches!(self.outcome.work, Work::Slowest(_));
-        let needs_iters = match (is_slowest, self.is_short_form) {
-            (true, _) => index >= SLOWEST_ITERS,
-            // Its cases come by size, and it would take far longer to reach a late one by number.
-            (false, true) if index >= SELF_CHECKED_CASES => return self.as_typed(seed),
-            (false, true) => true,
-            (false, false) => index >= DEFAULT_ITERS,
-        };
+    /// A function is quick enough to run every case up to this one, and so is `slowest`.
+    fn find_case(&self, searched: &Searched, seed: u64, name: CaseName) -> String {
+        let is_slowest = matches!(self.evidence.work, Work::Slowest(_));
         let mut words = Vec::from_iter(is_slowest.then(|| "slowest".to_owned()));
         words.push(format!("--seed {seed}"));
-        words.extend(needs_iters.then(|| format!("--iters {}", index + 1)));
-        self.search(words, true)
+        if self.evidence.grounds.is_program && !is_slowest {
+            words.push(format!("--case {name}"));
+            words.extend(self.search_flags(&["size"]));
+        } else {
+            let default = if is_slowest { SLOWEST_ITERS } else { DEFAULT_ITERS };
+            words.extend((name.index >= default).then(|| format!("--iters {}", name.index + 1)));
+            words.extend(self.search_flags(&["size", "shard"]));
+        }
+        // Guided cases come from the saved ones too.
+        let has_saved =
+            searched.stages.iter().any(|ran| ran.stage.source == Source::Saved && ran.done > 0);
+        if !(has_saved && matches!(name.source, Source::Guided | Source::Steered)) {
+            words.push("--fresh".to_owned());
+        }
+        self.command(&words)
     }
 
     fn print_case(&self, seed: u64, index: u64) -> String {
@@ -127,41 +128,29 @@ impl Repeater<'_> {
         [words, self.problem()].concat().join(" ")
     }
 
-    fn without_the_corpus(&self) -> Option<String> {
-        let searched = self.outcome.searched();
-        let origin = self.outcome.findings().first().map(|finding| &finding.origin);
-        let is_unrepeatable = searched.is_some_and(|searched| searched.is_unrepeatable);
-        Some(match (origin, self.outcome.seed()) {
-            (Some(Origin::Generated { .. } | Origin::Guided { .. }), _) if is_unrepeatable => {
-                return None;
+    /// A command that finds the failure without the case that this run has saved.
+    fn redo(&self, origin: &Origin) -> Option<String> {
+        match (origin, self.evidence.searched()) {
+            (&Origin::Generated { seed, name }, Some(searched)) if !searched.is_unrepeatable => {
+                Some(self.find_case(searched, seed, name))
             }
-            (Some(Origin::Packed { .. } | Origin::Listed), Some(seed)) => self.as_typed(seed),
-            (Some(&Origin::Generated { seed, index }), _) => self.up_to_case(seed, index),
-            (Some(&Origin::Guided { seed, iters, needs_corpus }), _) => {
-                self.search(vec![format!("--seed {seed} --iters {iters}")], !needs_corpus)
+            (Origin::File(_), Some(_)) => Some(self.command(&["--fresh".to_owned()])),
+            (Origin::File(path), None) if path != "-" => {
+                Some(self.command(&["shrink".to_owned(), flag("input", path.as_ref())]))
             }
-            (None, Some(seed)) => self.print_case(seed, searched?.cost.as_ref()?.index),
-            (Some(Origin::File(_)), Some(_)) => self.command(&["--fresh".to_owned()]),
-            (Some(Origin::File(path)), None) if path != "-" => {
-                self.command(&["shrink".to_owned(), flag("input", path.as_ref())])
-            }
-            _ => return None,
-        })
+            _ => None,
+        }
     }
 
-    fn further(&self) -> Option<Further> {
-        let searched = self.outcome.searched()?;
-        if !self.is_short_form || self.matches.get_flag("verbose") {
-            return None;
-        }
-        Some(match searched.is_exhaustive {
-            true => Further::Nothing,
-            false => Further::Command(format!(
-                "{} --time {}",
-                self.command(&[]),
-                longer(searched.elapsed)
-            )),
-        })
+    fn further(&self, outcome: &Outcome) -> Option<String> {
+        let searched = self.evidence.searched()?;
+        let time = match outcome.doubts.first().map(|doubt| &doubt.next) {
+            Some(&Next::SearchFor(time)) => time,
+            _ if searched.is_exhaustive => return None,
+            _ => FURTHER_FACTOR * searched.elapsed,
+        };
+        let command = self.command(&self.search_flags(&["size"]));
+        Some(format!("{command} --time {}", in_minutes(time)))
     }
 }
 
@@ -169,30 +158,47 @@ pub fn assist_command(stem: &Path) -> String {
     format!("{} assist {}", own_name(), problem_path(stem))
 }
 
-fn assist(lack: &Lack) -> String {
-    let stem = &lack.solution.with_extension("");
-    if lack.has_statement {
-        return assist_command(stem);
+/// `stress assist` goes by a solution's name, so it is of no use to a problem that is given otherwise.
+fn assist(outcome: &Outcome) -> Option<String> {
+    use WarningKind::{NoChecker, NoReference, UnreadRule};
+    let (doubts, warnings, grounds) =
+        (&outcome.doubts, &outcome.warnings, &outcome.evidence.grounds);
+    let mut kinds =
+        doubts.iter().map(|doubt| doubt.kind).chain(warnings.iter().map(|warning| warning.kind));
+    kinds.find(|kind| matches!(kind, NoChecker | NoReference | UnreadRule))?;
+    let stem = &grounds.solution.as_ref()?.with_extension("");
+    if grounds.has_statement {
+        return Some(assist_command(stem));
     }
     let paste = format!("{} paste {}", own_name(), problem_path(stem));
-    format!("copy the page, and run {paste} and {}", assist_command(stem))
+    Some(format!("copy the page, and run {paste} and {}", assist_command(stem)))
 }
 
-pub fn commands(matches: &ArgMatches, args: &TestArgs, outcome: &Outcome) -> Commands {
-    if let Work::Check(checked) = &outcome.work {
+pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
+    let evidence = &outcome.evidence;
+    if let Work::Check(checked) = &evidence.work {
         let search = typed::<SearchArgs>(matches, |id| id != "seed" && !INCIDENTAL.contains(&id));
         let words = [
-            environment(outcome),
+            environment(evidence),
             vec![own_name(), format!("check --seed {}", checked.seed)],
             search,
         ];
         return Commands { from_scratch: Some(words.concat().join(" ")), ..Commands::default() };
     }
-    let repeater = Repeater { matches, outcome, is_short_form: args.problem.is_short_form() };
+    let repeater = Repeater { matches, evidence };
+    let origins = evidence.findings().iter().map(|finding| &finding.origin);
+    let slowest = evidence
+        .searched()
+        .filter(|searched| searched.findings.is_empty())
+        .and_then(|searched| searched.cost.as_ref());
     Commands {
         replay: Some(repeater.command(&["replay".to_owned()])),
-        from_scratch: repeater.without_the_corpus(),
-        further: repeater.further(),
-        assist: outcome.lack.as_ref().map(assist),
+        redo: origins.filter_map(|origin| Some((origin.clone(), repeater.redo(origin)?))).collect(),
+        from_scratch: evidence
+            .seed()
+            .zip(slowest)
+            .map(|(seed, cost)| repeater.print_case(seed, cost.index)),
+        further: repeater.further(outcome),
+        assist: assist(outcome),
     }
 }

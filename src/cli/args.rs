@@ -14,7 +14,8 @@ use super::values;
 use crate::engine::{Shard, Size};
 use crate::package::{Package, Settings, source_named};
 use crate::program::Source;
-use crate::session::{Needs, Request, SelfCheck, all_cores};
+use crate::session::plan::CaseName;
+use crate::session::{Needs, Request, all_cores};
 use crate::units;
 
 /// Finds an input on which a solution disagrees with a reference, shrinks it, and saves it.
@@ -139,10 +140,10 @@ pub enum Command {
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchArgs {
-    /// How many cases to generate [default: 10000, or no limit with --time]
+    /// How many cases to generate [default: 10000 for a built-in solver, or no limit with --time]
     #[arg(long, value_name = "N", value_parser = values::index)]
     pub iters: Option<u64>,
-    /// Search for this long; with --iters, whichever ends first [default without --problem, --generator and --iters: 10s]
+    /// Search for this long; with --iters, whichever ends first [default for a program, without --iters: 10s]
     #[arg(long, value_name = "TIME", value_parser = units::duration)]
     pub time: Option<Duration>,
     #[command(flatten)]
@@ -150,6 +151,9 @@ pub struct SearchArgs {
     /// Run only the K-th of N disjoint parts of the cases
     #[arg(long, value_name = "K/N", requires = "seed", value_parser = values::shard)]
     pub shard: Option<Shard>,
+    /// Run only this generated case, as a report's Redo names it, however long that takes
+    #[arg(long, value_name = "CASE", requires = "seed", conflicts_with_all = ["iters", "shard"])]
+    pub case: Option<CaseName>,
     /// Do not replay the problem's saved cases first
     #[arg(long)]
     pub fresh: bool,
@@ -213,7 +217,7 @@ pub struct SubjectArgs {
     /// Build PROGRAM with ASan, UBSan and the standard library's assertions
     #[arg(long)]
     pub sanitize: bool,
-    /// Also look for faults that need no reference [default without --problem and --generator]
+    /// Also look for faults that need no reference [default]
     #[arg(long, overrides_with = "no_self_check")]
     pub self_check: bool,
     /// Do not, and do not look for a counterexample's cause
@@ -253,14 +257,10 @@ impl ProblemArgs {
         )
     }
 
-    /// With neither `--problem` nor `--generator`.
-    pub fn is_short_form(&self) -> bool {
-        self.problem.is_none() && self.settings.generator.is_none()
-    }
-
     /// `d` is `d.cpp`, even beside an old build of it. `./d` is that build.
     pub fn program(&self, name: &Path) -> Result<PathBuf> {
-        let is_a_path = name.starts_with(".") || name.is_absolute() || !self.is_short_form();
+        let names_its_problem = self.problem.is_none() && self.settings.generator.is_none();
+        let is_a_path = name.starts_with(".") || name.is_absolute() || !names_its_problem;
         let is_meant = name.is_file() && (is_a_path || name.extension().is_some());
         let source = if is_meant { None } else { source_named(name)? };
         Ok(source.unwrap_or(name.to_owned()))
@@ -287,13 +287,7 @@ impl TestArgs {
             solver,
             language: language.as_deref().and_then(crate::program::language::by_name),
             sanitize,
-            self_check: match &self.subject {
-                SubjectArgs { no_self_check: true, .. } => SelfCheck::Nothing,
-                SubjectArgs { self_check: false, .. } if !self.problem.is_short_form() => {
-                    SelfCheck::Causes
-                }
-                _ => SelfCheck::Faults,
-            },
+            self_check: !self.subject.no_self_check,
             thorough: self.thorough,
             jobs: self.jobs.map_or_else(all_cores, usize::from),
             ..self.problem.request(needs)

@@ -1,17 +1,14 @@
 //! Results to stdout; notes and the progress bar to stderr.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::Mutex;
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 
 use super::progress::{self, BAR};
 use crate::events::{Event, Events};
-use crate::text::{excerpt, visible};
-use crate::warning::{Warning, WarningKind};
-
-const GLANCE: usize = 400;
+use crate::text::{clip, excerpt, lines, visible};
+use crate::warning::Warning;
 
 struct Log;
 
@@ -33,23 +30,26 @@ pub fn start_log() {
     _ = log::set_logger(&Log).map(|()| log::set_max_level(log::LevelFilter::Debug));
 }
 
-/// Shows notes and progress, and warnings as they arise.
+/// Shows notes and progress.
 pub fn events() -> Events {
     Events::new(|event| match event {
         Event::Note(text) => labelled("note", AnsiColor::Cyan, text),
-        // The report says this one, beside the input that it concerns.
-        Event::Warning(warning) if warning.kind == WarningKind::UnreadRule => {}
-        Event::Warning(warning) => warn(warning),
-        // Only for someone who is watching, and only if it can be taken in at a glance.
-        Event::Settled(input) if !BAR.is_hidden() && input.len() <= GLANCE => {
-            labelled(
-                "found",
-                AnsiColor::Red,
-                &format!("this fails; looking for a smaller one\n{}", excerpt(input)),
-            );
+        // Only someone who is watching gains by seeing it before the report.
+        Event::Found { input, expected, actual, detail } if !BAR.is_hidden() => {
+            let mut text = format!("this fails, and is being shrunk\n{}\n", excerpt(input));
+            text.extend(expected.map(|answer| format!("expected  {}\n", glance(answer))));
+            text += &format!("got       {}\n{detail}", glance(actual));
+            labelled("found", AnsiColor::Red, &text);
         }
         _ => progress::update(&event),
     })
+}
+
+/// The first line of an output.
+fn glance(output: &[u8]) -> String {
+    let mut lines = lines(output);
+    let first = clip(lines.next().unwrap_or(b"(nothing)"));
+    if lines.next().is_some() { first + " …" } else { first }
 }
 
 fn labelled(label: &str, colour: AnsiColor, text: &str) {
@@ -59,14 +59,8 @@ fn labelled(label: &str, colour: AnsiColor, text: &str) {
     progress::above(|| _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}"));
 }
 
-/// Each is shown once.
 pub fn warn(warning: &Warning) {
-    static SHOWN: Mutex<Vec<Warning>> = Mutex::new(Vec::new());
-    let mut shown = SHOWN.lock().expect("no holder panics");
-    if !shown.contains(warning) {
-        shown.push(warning.clone());
-        caution(&warning.to_string());
-    }
+    caution(&warning.to_string());
 }
 
 /// For what is no result, and no news either.

@@ -1,6 +1,5 @@
 //! An outcome, in each form that the flags ask for.
 
-use std::io::IsTerminal;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,29 +9,19 @@ use super::console;
 use crate::interrupt::Interrupted;
 use crate::program::Cache;
 use crate::report::Commands;
-use crate::session::{Outcome, Status};
-use crate::warning::{Warning, WarningKind};
+use crate::session::{Evidence, Outcome, Status, conclude};
 use crate::{interrupt, report};
 
 /// After Ctrl-C, how long a solver that cannot be stopped may delay the end.
 const GRACE: Duration = Duration::from_secs(3);
 
-pub fn exit_code(status: Status) -> u8 {
-    match status {
-        Status::Agreed | Status::Survived => 0,
-        Status::Failed => 1,
-        Status::Error => 2,
-        Status::Interrupted => 130,
-    }
-}
-
-/// An error before the engine starts is an outcome too, so that every report format shows it.
-pub fn as_outcome(result: Result<Outcome>, args: &TestArgs) -> Outcome {
-    result.unwrap_or_else(|error| Outcome {
+/// An error before the engine starts is evidence too, so that every report format shows it.
+pub fn as_evidence(result: Result<Evidence>, args: &TestArgs) -> Evidence {
+    result.unwrap_or_else(|error| Evidence {
         problem: args.problem.problem.clone().unwrap_or_default(),
         errors: if interrupt::raised() { Vec::new() } else { vec![format!("{error:#}")] },
         interrupted: interrupt::raised(),
-        ..Outcome::default()
+        ..Evidence::default()
     })
 }
 
@@ -44,7 +33,7 @@ pub fn stop_on_signals(last_words: impl Fn() + Send + 'static) {
         interrupt::raise();
         std::thread::sleep(GRACE);
         last_words();
-        std::process::exit(exit_code(Status::Interrupted).into());
+        std::process::exit(Status::Interrupted.exit_code().into());
     });
 }
 
@@ -52,30 +41,35 @@ pub fn stop_on_signals(last_words: impl Fn() + Send + 'static) {
 pub fn stop_gracefully_on_signals(args: &TestArgs) {
     let args = args.clone();
     stop_on_signals(move || {
-        _ = deliver(&as_outcome(Err(Interrupted.into()), &args), &args, &Commands::default());
+        let outcome = conclude(as_evidence(Err(Interrupted.into()), &args), false);
+        _ = deliver(&outcome, &args, &Commands::default());
     });
 }
 
 pub fn deliver(outcome: &Outcome, args: &TestArgs, commands: &Commands) -> Result<Status> {
-    let mut status = outcome.status();
+    let (mut status, mut has_shown_warnings) = (outcome.status, false);
     if args.json {
         console::print(report::json::render(outcome, commands).as_bytes())?;
     } else {
         let keep = |output: &[u8]| Cache::open().and_then(|cache| cache.keep_output(output)).ok();
-        let extras = report::terminal::Extras { commands, keep_output: &keep };
-        console::print_styled(&report::terminal::render(outcome, &extras))?;
+        let extras = report::terminal::Extras {
+            commands,
+            is_verbose: args.problem.verbose,
+            keep_output: &keep,
+        };
+        let text = report::terminal::render(outcome, &extras);
+        has_shown_warnings = !text.is_empty();
+        console::print_styled(&text)?;
     }
-    // The report has them too, but it may not be what the user is looking at.
-    if args.json || !std::io::stdout().is_terminal() {
-        let is_news = |warning: &&Warning| args.json || warning.kind != WarningKind::UnreadRule;
-        outcome.warnings.iter().filter(is_news).for_each(console::warn);
+    if !has_shown_warnings {
+        outcome.warnings.iter().for_each(console::warn);
     }
-    outcome.complaints().for_each(|complaint| console::complain(&complaint));
+    outcome.evidence.complaints().for_each(|complaint| console::complain(&complaint));
     if let Some(path) = &args.junit
         && let Err(error) = report::junit::write(outcome, commands, path)
     {
         console::complain(&format!("cannot write {}: {error:#}", path.display()));
-        status = if exit_code(status) == 0 { Status::Error } else { status };
+        status = if status.exit_code() == 0 { Status::Error } else { status };
     }
     Ok(status)
 }

@@ -27,7 +27,7 @@ Finds the smallest input on which your solution fails.
 
 More commands: init, spec, gen, validate, solve, shrink, slowest, check,
 explain, list and completions. Add -h after one, or see all with --help.
-Exit codes: 0 agreed, 1 a counterexample, 2 no verdict, 130 interrupted.
+Exit codes: 0 a pass, 1 a proved failure, 2 undecided or an error, 130 Ctrl-C.
 ";
 
 pub const EXAMPLES: &str = "\
@@ -41,7 +41,7 @@ Examples:
   stress init my-problem                       start a problem folder
   stress replay                                run every saved case
 
-Exit codes: 0 agreed, 1 a counterexample, 2 no verdict, 130 interrupted.";
+Exit codes: 0 a pass, 1 a proved failure, 2 undecided or an error, 130 Ctrl-C.";
 
 /// Of the flags that many commands share, and that therefore have a heading, `-h` shows only these.
 const COMMON: [&str; 10] = [

@@ -20,10 +20,10 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command, TestArgs};
 use self::commands::{assist, drafting, explain, inputs, list, paste, testing};
-use self::deliver::{as_outcome, exit_code, stop_gracefully_on_signals};
+use self::deliver::{as_evidence, stop_gracefully_on_signals};
 use crate::interrupt::Interrupted;
 use crate::program::process::os::{Native, System};
-use crate::session::{Outcome, Status};
+use crate::session::{Evidence, Status, conclude};
 use crate::{report, system};
 
 /// The body of the binary's `main`; not for other callers.
@@ -33,13 +33,14 @@ pub fn run_command_line() -> ExitCode {
         Some(result) => result.map(|()| Status::Agreed),
         None => system::with_usual_stack(|| run(&arguments)),
     };
-    ExitCode::from(exit_code(result.unwrap_or_else(|error| {
+    let status = result.unwrap_or_else(|error| {
         if error.is::<Interrupted>() {
             return Status::Interrupted;
         }
         console::complain(&format!("{error:#}"));
         Status::Error
-    })))
+    });
+    ExitCode::from(status.exit_code())
 }
 
 fn run(arguments: &[OsString]) -> Result<Status> {
@@ -55,7 +56,8 @@ fn usage(error: &clap::Error, json: bool) -> Status {
         return Status::Agreed;
     }
     if json {
-        let outcome = Outcome { errors: vec![error.to_string()], ..Outcome::default() };
+        let outcome =
+            conclude(Evidence { errors: vec![error.to_string()], ..Evidence::default() }, false);
         _ = console::print(report::json::render(&outcome, &report::Commands::default()).as_bytes());
     }
     Status::Error
@@ -67,29 +69,27 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
     if let Ok(Some(true)) = matches.try_get_one("verbose") {
         console::start_log();
     }
-    let conclude = |args: &TestArgs, run: &dyn Fn() -> Result<Outcome>| {
+    let test = |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| {
         stop_gracefully_on_signals(args);
         let unforeseen =
             |_| Err(anyhow!("stress itself failed, which says nothing of your program"));
-        let mut outcome =
-            as_outcome(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(unforeseen), args);
-        outcome.warnings.extend(events.take_warnings());
-        if args.problem.strict {
-            outcome.be_strict();
-        }
-        deliver::deliver(&outcome, args, &again::commands(matches, args, &outcome))
+        let mut evidence =
+            as_evidence(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(unforeseen), args);
+        evidence.warnings.extend(events.take_warnings());
+        let outcome = conclude(evidence, args.problem.strict);
+        deliver::deliver(&outcome, args, &again::commands(matches, &outcome))
     };
     match cli.command {
-        None => return conclude(&cli.search.test, &|| testing::search(&cli.search, events)),
-        Some(Command::Replay(test)) => return conclude(&test, &|| testing::replay(&test, events)),
+        None => return test(&cli.search.test, &|| testing::search(&cli.search, events)),
+        Some(Command::Replay(args)) => return test(&args, &|| testing::replay(&args, events)),
         Some(Command::Slowest(search)) => {
-            return conclude(&search.test, &|| testing::slowest(&search, events));
+            return test(&search.test, &|| testing::slowest(&search, events));
         }
         Some(Command::Check { export, search }) => {
-            return conclude(&search.test, &|| testing::check(&search, export.as_deref(), events));
+            return test(&search.test, &|| testing::check(&search, export.as_deref(), events));
         }
-        Some(Command::Shrink { input, test }) => {
-            return conclude(&test, &|| testing::shrink(&input, &test, events));
+        Some(Command::Shrink { input, test: args }) => {
+            return test(&args, &|| testing::shrink(&input, &args, events));
         }
         Some(Command::Solve { file, solver, timing, problem }) => {
             inputs::solve(file.as_deref(), solver, timing, &problem, events)?

@@ -19,6 +19,10 @@ pub struct About {
     pub solver: Option<String>,
     pub printed: Option<String>,
     pub version: Option<String>,
+    /// The input was known to be valid. Up to version 0.3, it could break an unread promise.
+    pub proved: Option<bool>,
+    /// The id of the answer's text, if a reference gave it. Up to version 0.3, that was not recorded.
+    pub answer: Option<String>,
     /// The spec, folder or generator, relative to the corpus.
     pub problem: Option<PathBuf>,
     /// Likewise the reference, for a problem that is only a generator.
@@ -39,6 +43,7 @@ impl About {
     pub fn current() -> Self {
         Self {
             format: FORMAT,
+            proved: Some(true),
             version: Some(env!("CARGO_PKG_VERSION").to_owned()),
             ..Self::default()
         }

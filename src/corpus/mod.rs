@@ -21,6 +21,11 @@ pub fn id(input: &[u8]) -> String {
     hex::encode(&Sha256::digest(input)[..ID_DIGITS / 2])
 }
 
+/// The same for any line endings, which a checkout may change.
+pub fn id_of_lines(text: &[u8]) -> String {
+    id(&Vec::from_iter(text.iter().copied().filter(|&byte| byte != b'\r')))
+}
+
 /// One problem's cases.
 pub struct Folder {
     root: PathBuf,
@@ -114,6 +119,23 @@ impl Folder {
             })
         };
         write().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Gives a saved case the answer of a reference that has changed. Returns where the old one is kept.
+    pub fn renew(&self, case: &Path, answer: &[u8]) -> Result<PathBuf> {
+        let (answer_path, about_path) = (case.with_extension("out"), about::path_for(case));
+        let write = || {
+            let _lock = lock(&self.path());
+            let old = read_file(&answer_path)?;
+            let copy = about_path.with_extension(format!("{}.out", id(&old)));
+            let mut about = About::read(&about_path)?.context("it has no history")?;
+            about.answer = Some(id_of_lines(answer));
+            write_atomically(&copy, &old)?;
+            write_atomically(&answer_path, answer)?;
+            write_atomically(&about_path, toml::to_string(&about)?.as_bytes())?;
+            anyhow::Ok(copy)
+        };
+        write().with_context(|| format!("cannot renew {}", answer_path.display()))
     }
 }
 

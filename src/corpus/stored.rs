@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::about::{self, About};
-use super::{ID_DIGITS, id};
+use super::{ID_DIGITS, id, id_of_lines};
 use crate::input::{is_garbled, read_file, with_text};
 
 #[derive(Clone)]
@@ -113,7 +113,7 @@ impl StoredCase {
     }
 
     /// Whether `stress` saved it, rather than a person.
-    fn is_named_by_content(&self) -> bool {
+    pub fn is_named_by_content(&self) -> bool {
         let stem = self.stem();
         self.in_corpus
             && stem.len() == ID_DIGITS
@@ -122,8 +122,25 @@ impl StoredCase {
 
     /// Whether it is as `stress` saved it, apart from the ends of its lines.
     pub fn is_as_saved(&self, bytes: &[u8]) -> bool {
-        let text: Vec<u8> = bytes.iter().copied().filter(|&byte| byte != b'\r').collect();
-        self.is_named_by_content() && id(&text) == self.stem()
+        self.is_named_by_content() && id_of_lines(bytes) == self.stem()
+    }
+
+    fn about(&self) -> Option<About> {
+        About::read(&about::path_for(&self.path)).ok()?
+    }
+
+    /// Whether a person has put it there, or it was known to be valid when it was saved.
+    pub fn is_vouched_for(&self, bytes: &[u8]) -> bool {
+        !self.is_as_saved(bytes) || self.about().is_some_and(|about| about.proved == Some(true))
+    }
+
+    /// Whether `stress` saved this answer from a reference, and nobody has edited it since.
+    pub fn is_from_a_reference(&self, answer: &[u8]) -> bool {
+        let is_so =
+            |about: About| about.proved.is_none() || about.answer == Some(id_of_lines(answer));
+        self.is_named_by_content()
+            && self.path.with_extension("out").exists()
+            && self.about().is_some_and(is_so)
     }
 
     /// A case that is named by its content must still have that content.

@@ -5,6 +5,7 @@ pub mod edits;
 mod eval;
 mod exact;
 mod expr;
+pub mod habits;
 mod layout;
 mod mutate;
 mod pump;

@@ -27,8 +27,12 @@ pub trait Checker<C>: Sync {
         0
     }
 
-    /// The flag that would let `actual` pass, if it is that close.
-    fn near_miss(&self, _expected: &[u8], _actual: &[u8]) -> Option<String> {
+    fn differs_only_in_case(&self, _expected: &[u8], _actual: &[u8]) -> bool {
+        false
+    }
+
+    /// A usual tolerance that would let `actual` pass, if it has been given none.
+    fn rounding(&self, _expected: &[u8], _actual: &[u8]) -> Option<String> {
         None
     }
 
@@ -166,28 +170,24 @@ impl<C: Case> Checker<C> for Tokens {
         Ok(self.first_difference(expected, actual).map(Objection::Token).or_else(of_spaces))
     }
 
-    fn near_miss(&self, expected: &[u8], actual: &[u8]) -> Option<String> {
-        let passes = |ignore_case, eps| {
-            Self { ignore_case, absolute: eps, relative: eps, ..Self::default() }
-                .first_difference(expected, actual)
-                .is_none()
-        };
-        if self.first_difference(expected, actual).is_some() && passes(true, None) {
-            return Some(
-                "the outputs differ only in case; if the judge allows that, give --ignore-case"
-                    .to_owned(),
-            );
-        }
+    fn differs_only_in_case(&self, expected: &[u8], actual: &[u8]) -> bool {
+        let careless = Self { ignore_case: true, ..Self::default() };
+        self.first_difference(expected, actual).is_some()
+            && careless.first_difference(expected, actual).is_none()
+    }
+
+    fn rounding(&self, expected: &[u8], actual: &[u8]) -> Option<String> {
         let mut differing =
             tokens(expected).zip(tokens(actual)).filter(|(one, other)| one != other).peekable();
-        let is_rounding = differing.peek().is_some()
+        let is_rounding = self.absolute.or(self.relative).is_none()
+            && differing.peek().is_some()
             && differing.all(|(one, other)| integer(one).and(integer(other)).is_none());
-        let places = [9, 6, 4, 3, 2]
-            .into_iter()
-            .find(|&places| passes(self.ignore_case, Some(0.1f64.powi(places))))?;
-        (is_rounding && self.absolute.or(self.relative).is_none()).then(|| {
-            format!("the outputs differ only by a rounding; if the judge allows that, give its tolerance, as in --eps 1e-{places}")
-        })
+        let passes = |&places: &i32| {
+            let (ignore_case, eps) = (self.ignore_case, Some(0.1f64.powi(places)));
+            let tolerant = Self { ignore_case, absolute: eps, relative: eps, ..Self::default() };
+            is_rounding && tolerant.first_difference(expected, actual).is_none()
+        };
+        [9, 6, 4, 3, 2].into_iter().find(passes).map(|places| format!("1e-{places}"))
     }
 }
 

@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Tally;
 use super::case::{Case, magnitude};
 use super::dice::Dice;
 use super::problem::{Dictionary, Problem};
@@ -16,7 +17,6 @@ use super::scan::{Counters, ParallelScan, Probe};
 use super::schedule::{Class, Draw, Size};
 use super::search::{Cases, Hit, Made, Search};
 use super::solver::Input;
-use super::{Selection, Tally};
 use crate::events::Event;
 
 const ROUND: u64 = 64;
@@ -56,7 +56,10 @@ pub struct Trace {
 pub struct GuidedSearch<'a, P: Problem> {
     pub search: &'a Search<'a, P>,
     pub guide: &'a dyn Guide,
-    pub selection: &'a Selection,
+    pub seed: u64,
+    pub size: Size,
+    /// How many cases start the pool, where an earlier run had time for only so many.
+    pub first_cases: Option<u64>,
 }
 
 /// Children of a pool that does not change meanwhile.
@@ -128,15 +131,17 @@ impl<C: Case> Pool<C> {
 
 impl<P: Problem> GuidedSearch<'_, P> {
     /// Tries `cases` children, or until the deadline. A hit's index counts these alone.
+    /// Afterwards, `first_cases` is what would make the same children again.
     pub fn run(
-        &self,
+        &mut self,
         stored: &[P::Case],
         cases: u64,
         tally: &mut Tally,
     ) -> Result<Vec<Hit<P::Case>>> {
-        let Search { deadline, events, .. } = self.search;
+        let Search { deadline, events, .. } = *self.search;
         let stride = self.stride()?;
-        let (mut pool, is_whole) = self.first_pool(stored, stride)?;
+        let (mut pool, cut) = self.first_pool(stored, stride)?;
+        self.first_cases = cut;
         events.emit(Event::Searching { total: deadline.left().is_none().then_some(cases) });
         let dictionary = &self.guide.dictionary();
         for start in (0..cases).step_by(ROUND as usize) {
@@ -156,7 +161,7 @@ impl<P: Problem> GuidedSearch<'_, P> {
             }
         }
         // After few watched cases, a line that none reached means nothing.
-        if is_whole
+        if cut.is_none()
             && stride == 1
             && let Some(lines) = self.guide.unreached(&pool.counts.into_keys().collect())
         {
@@ -167,7 +172,7 @@ impl<P: Problem> GuidedSearch<'_, P> {
 
     /// A program that starts with a sieve is dear to watch on any input, so few of its runs are.
     fn stride(&self) -> Result<u64> {
-        let draw = &mut Draw::on(&P::SCHEDULE, self.selection.seed, Size::Small, 0);
+        let draw = &mut Draw::on(&P::SCHEDULE, self.seed, Size::Small, 0);
         let trace = self.guide.trace(&self.search.problem.generate(draw, None)?.text())?;
         let blocks = |trace: Trace| trace.blocks.iter().map(|&(_, count)| count).sum::<u64>();
         Ok(trace.map_or(u64::MAX, |trace| 1 + blocks(trace) / FIXED_BLOCKS))
@@ -177,17 +182,18 @@ impl<P: Problem> GuidedSearch<'_, P> {
         if (index + 1).is_multiple_of(stride) { self.guide.trace(input.text()) } else { Ok(None) }
     }
 
-    /// With whether there was time for all of its cases.
-    fn first_pool(&self, stored: &[P::Case], stride: u64) -> Result<(Pool<P::Case>, bool)> {
+    /// Also gives how many cases the pool was made from, if there was no time for all.
+    fn first_pool(&self, stored: &[P::Case], stride: u64) -> Result<(Pool<P::Case>, Option<u64>)> {
         let Search { problem, deadline, events, .. } = *self.search;
-        let all = 0..FIRST_CASES + stored.len() as u64;
+        let whole = FIRST_CASES + stored.len() as u64;
+        let all = 0..self.first_cases.map_or(whole, |cut| cut.min(whole));
         events.emit(Event::Searching { total: Some(all.end) });
         let progress = &|count| events.emit(Event::Searched(count));
         let trace = |probe: Probe<'_, Vec<Traced<P::Case>>, ()>| {
-            let draw = &mut Draw::on(&P::SCHEDULE, self.selection.seed, Size::Mixed, probe.item);
+            let draw = &mut Draw::on(&P::SCHEDULE, self.seed, Size::Mixed, probe.item);
             let case = match probe.item.checked_sub(FIRST_CASES) {
                 Some(at) => stored[at as usize].clone(),
-                None if draw.class > Class::Medium && self.selection.size == Size::Small => {
+                None if draw.class > Class::Medium && self.size == Size::Small => {
                     return Ok(None::<()>);
                 }
                 None => problem.generate(draw, None)?,
@@ -208,7 +214,7 @@ impl<P: Problem> GuidedSearch<'_, P> {
         for (case, trace) in scan.counters {
             pool.offer(case, trace, true);
         }
-        Ok((pool, scan.reached == all.end))
+        Ok((pool, (scan.reached < whole).then_some(scan.reached)))
     }
 }
 
@@ -232,10 +238,9 @@ impl<P: Problem> Cases<P::Case> for Round<'_, P> {
 
 impl<P: Problem> Round<'_, P> {
     fn child(&self, index: u64) -> Result<Option<P::Case>> {
-        let Self { guided: GuidedSearch { search, selection, .. }, pool, dictionary, .. } = *self;
-        // Far from the streams of numbered cases, and apart for each shard.
-        let dice =
-            &mut Dice::new(selection.seed, u64::MAX - index - (selection.shard.remainder << 32));
+        let Self { guided: &GuidedSearch { search, seed, size, .. }, pool, dictionary, .. } = *self;
+        // Far from the streams of numbered cases.
+        let dice = &mut Dice::new(seed, u64::MAX - index);
         for _ in 0..TRIES {
             let age = if dice.one_in(2) {
                 dice.any_magnitude(0, pool.cases.len() - 1)
@@ -243,7 +248,7 @@ impl<P: Problem> Round<'_, P> {
                 dice.below(pool.cases.len())
             };
             let (parent, compared) = &pool.cases[pool.cases.len() - 1 - age];
-            if index % GROWN_EVERY == GROWN_EVERY - 1 && selection.size != Size::Small {
+            if index % GROWN_EVERY == GROWN_EVERY - 1 && size != Size::Small {
                 let parent = pool
                     .costliest
                     .as_ref()

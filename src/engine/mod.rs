@@ -1,6 +1,7 @@
 //! Generate, solve, judge and shrink. The engine names no problem, language or file, and it never
 //! prints: it returns values and emits events.
 
+mod answers;
 mod case;
 mod clock;
 mod compare;
@@ -18,9 +19,11 @@ mod search;
 mod shrink;
 mod sketch;
 mod solver;
+mod steering;
 mod tally;
 mod unnumbered;
 
+pub use self::answers::Answers;
 pub use self::case::{Case, Complexity, magnitude};
 pub use self::clock::{Clock, Deadline, Stopwatch, WallClock};
 pub use self::compare::{Alone, Checker, CheckerFailure, Objection, Tokens, tokens};
@@ -29,18 +32,19 @@ pub use self::function::Function;
 pub use self::guided::{Guide, GuidedSearch, Trace};
 pub use self::judge::oracle::{Answer, Oracle, Phase, ReferenceCrash, Reply};
 pub use self::judge::{
-    CrossExam, Examiner, Failure, Judge, STORED_ANSWER, SameFailure, Trial, is_tiny,
+    CrossExam, Examiner, Failure, Judge, STORED_ANSWER, SameFailure, StaleAnswer, Trial, is_tiny,
 };
 pub use self::numbered::{Numbered, Selection, Shard};
 pub use self::pass::Pass;
-pub use self::problem::{Dictionary, Enumeration, Extent, Problem, SizeLimit};
+pub use self::problem::{Dictionary, Enumeration, Extent, Habit, Problem, SizeLimit};
 pub use self::replay::{check_sample, replay};
 pub use self::scan::Counters;
 pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Schedule, Size};
 pub use self::search::{Cases, Entrant, Hit, Made, Search};
-pub use self::shrink::{Minimal, Pace, Shrinker, Shrunk};
+pub use self::shrink::{FailureShrinker, Minimal, Shrunk, ShrunkFailure};
 pub use self::solver::{
     BoxedSolver, Call, Fault, Gated, Input, IsFine, Output, Run, Signature, Solver, Verdict,
 };
+pub use self::steering::Steering;
 pub use self::tally::{ANSWER_KINDS, Tally};
 pub use self::unnumbered::{Listed, Packs};

@@ -1,6 +1,5 @@
 //! The numbered cases of a seed, and which of them a run takes.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -12,7 +11,7 @@ use super::{Class, Clock, Deadline, Draw, Problem, Size};
 const EVERY_MEDIUM_RUNS_BELOW: u64 = 500;
 
 /// Which cases to run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Selection {
     pub seed: u64,
     pub size: Size,
@@ -27,6 +26,12 @@ pub struct Selection {
 pub struct Shard {
     pub remainder: u64,
     pub parts: u64,
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self::WHOLE
+    }
 }
 
 impl Shard {
@@ -62,10 +67,6 @@ pub struct Numbered<'a, P> {
 }
 
 impl<P: Problem> Numbered<'_, P> {
-    pub fn positions(&self) -> Range<u64> {
-        0..self.positions_before(self.selection.iters.unwrap_or(u64::MAX / 2))
-    }
-
     /// How many positions hold a case whose index is lower.
     pub fn positions_before(&self, index: u64) -> u64 {
         match self.only.and_then(|class| P::SCHEDULE.rhythm(class)) {

@@ -16,6 +16,13 @@ impl<'a, C: 'a> Pass<'a, C> {
         Self { name: "", count: count as u64, make }
     }
 
+    pub fn of(cases: Vec<C>) -> Self
+    where
+        C: Clone + Send + Sync,
+    {
+        Self::new(cases.len(), move |number| Some(cases[number].clone()))
+    }
+
     pub fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
     }

@@ -37,9 +37,9 @@ pub trait Problem: Sync {
         None
     }
 
-    /// The promises that nothing checks, so that a new input may break them.
-    fn unchecked(&self) -> &[String] {
-        &[]
+    /// What these samples all happen to obey, beyond the rules.
+    fn habits(&self, _samples: &[Self::Case]) -> Vec<Habit<Self::Case>> {
+        Vec::new()
     }
 
     /// Accepts only what the judge would accept as it is.
@@ -56,6 +56,11 @@ pub trait Problem: Sync {
     /// Every input, if there are at most `most`. Some may yet be invalid.
     fn all_inputs(&self, _most: usize) -> Option<Vec<Self::Case>> {
         None
+    }
+
+    /// Inputs from the smallest sizes and values upwards. Some may yet be invalid.
+    fn climb(&self, _seed: u64) -> Pass<'_, Self::Case> {
+        Pass::new(0, |_| None)
     }
 
     /// How many independent test cases the input holds, if the problem's inputs hold several.
@@ -158,6 +163,8 @@ pub trait Problem: Sync {
         "elements"
     }
 }
+
+pub type Habit<C> = Box<dyn Fn(&C) -> bool + Send + Sync>;
 
 /// Values that a program is known to care about.
 #[derive(Clone, Default)]

@@ -3,7 +3,7 @@
 use super::Dice;
 
 /// What the user asks for with `--size`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Size {
     /// Inputs that fit on a few lines
@@ -13,6 +13,7 @@ pub enum Size {
     /// Inputs at the problem's limits
     Max,
     /// Small first, then larger and at-the-limit inputs among them
+    #[default]
     Mixed,
 }
 

@@ -11,12 +11,10 @@ use super::scan::{ParallelScan, Probe};
 use super::schedule::Refused;
 use super::{
     Answer, Call, Case, Checker, Class, Counters, CrossExam, Deadline, Failure, Input, Judge,
-    Oracle, Phase, Problem, Reply, Solver, Tally, Trial, Verdict,
+    Oracle, Phase, Problem, Reply, Solver, Tally, Trial,
 };
 use crate::events::{Event, Events};
 
-/// How often a reference gets its whole time limit to vouch for an input, and fails to.
-const MOST_WAITS_IN_VAIN: u64 = 2;
 /// After this many narrow time-outs, the search stops looking for a failure that will surely repeat.
 const MOST_NARROW_HITS: usize = 3;
 
@@ -70,20 +68,26 @@ impl<C: Case> Cases<C> for Made<C> {
     }
 }
 
+pub type Excuses<'a, C> = Box<dyn Fn(&C, &Failure) -> bool + Sync + 'a>;
+
 /// A solver on trial.
 pub struct Entrant<'a, C> {
     pub solver: &'a dyn Solver<C>,
     /// The oracle runs this solver, so an answer is its output too.
     pub is_reference: bool,
-    /// These verdicts are no news, and count as passes.
-    pub excused: &'a [Verdict],
+    /// The failures that are no news, and count as passes.
+    pub excuses: Excuses<'a, C>,
     /// For a brute force: an oracle of it, which learns what to spare it, and calls a crash invalid.
     pub reach: Option<&'a Oracle<C>>,
 }
 
 impl<'a, C> Entrant<'a, C> {
     pub fn new(solver: &'a dyn Solver<C>) -> Self {
-        Self { solver, is_reference: false, excused: &[], reach: None }
+        Self { solver, is_reference: false, excuses: Box::new(|_, _| false), reach: None }
+    }
+
+    pub fn excusing(self, excuses: impl Fn(&C, &Failure) -> bool + Sync + 'a) -> Self {
+        Self { excuses: Box::new(excuses), ..self }
     }
 }
 
@@ -200,11 +204,11 @@ impl<P: Problem> Search<'_, P> {
                     (is_compared, agreed) = (is_compared || is_judged, expected);
                     slowest = slowest.max(time);
                 }
-                Trial::Failed(failure) if !entrant.excused.contains(&failure.fault.verdict) => {
+                Trial::Failed(failure) if !(entrant.excuses)(&made.case, &failure) => {
                     failures.push((at, *failure));
                 }
                 Trial::Failed(failure) => slowest = slowest.max(failure.time),
-                Trial::Invalid | Trial::ValidityUnknown => {}
+                Trial::Invalid => {}
             }
         }
         if !failures.is_empty() {
@@ -235,12 +239,10 @@ impl<P: Problem> Search<'_, P> {
         let (case, index) = (&made.case, made.index);
         let mut hits = Vec::new();
         for (nth, (entrant, failure)) in failures.into_iter().enumerate() {
-            let trial = match failure.expected {
-                None if tally.validity_unknown >= MOST_WAITS_IN_VAIN => Trial::ValidityUnknown,
-                _ => match self.judge(entrant).confirm(&Input::new(case), failure, Phase::Report) {
-                    Ok(trial) => trial,
-                    Err(error) => return self.blame_reference(error, index, case.clone()),
-                },
+            let trial = match self.judge(entrant).confirm(&Input::new(case), failure, Phase::Report)
+            {
+                Ok(trial) => trial,
+                Err(error) => return self.blame_reference(error, index, case.clone()),
             };
             if nth == 0 {
                 tally.record(self.problem, &made, &trial);

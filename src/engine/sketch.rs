@@ -1,4 +1,4 @@
-//! Summaries of a stream of hashes that merge, in memory that does not grow with the stream.
+//! A count of the distinct hashes in a stream, in memory that does not grow with the stream.
 
 use std::collections::BTreeSet;
 
@@ -33,24 +33,6 @@ impl Distinct {
                 (KEPT as f64 * u64::MAX as f64 / highest as f64) as u64
             }
             _ => self.0.len() as u64,
-        }
-    }
-}
-
-/// The Boyer–Moore vote. Its `lead` is at least the commonest hash's count less all the others'.
-#[derive(Clone, Copy, Default)]
-pub struct Majority {
-    pub hash: u64,
-    pub lead: u64,
-}
-
-impl Majority {
-    pub fn absorb(&mut self, other: Self) {
-        if self.hash == other.hash {
-            self.lead += other.lead;
-        } else {
-            let hash = if other.lead > self.lead { other.hash } else { self.hash };
-            *self = Self { hash, lead: self.lead.abs_diff(other.lead) };
         }
     }
 }

@@ -122,7 +122,15 @@ pub enum Signature {
     Signal(i32),
     /// It ended well, and a check that needs no answer has proved a fault.
     SelfCheck,
+    /// Such a check has seen a likely fault, and cannot prove it.
+    Suspicion,
     Other,
+}
+
+impl Signature {
+    pub fn is_of_a_self_check(self) -> bool {
+        matches!(self, Self::SelfCheck | Self::Suspicion)
+    }
 }
 
 impl Fault {

@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::problem::Problem;
 use super::schedule::Refused;
-use super::sketch::{Distinct, Majority};
-use super::{Case, Class, Counters, Made, Output, Trial, tokens};
+use super::sketch::Distinct;
+use super::{Answers, Case, Class, Counters, Made, Output, Trial, tokens};
 
 pub const ANSWER_KINDS: [&str; 11] =
     ["YES", "NO", "negative", "0", "1", "2–3", "4–15", "16–255", "256–65,535", "65,536+", "other"];
@@ -19,8 +19,6 @@ pub struct Tally {
     pub unjudged: u64,
     /// Cases that the reference called invalid.
     pub discarded: u64,
-    /// The unjudged cases that the candidate failed on, which may be invalid.
-    pub validity_unknown: u64,
     /// How often a case had an answer, but was too slow for a brute force among the entrants.
     pub spared: u64,
     /// Answers without a single token.
@@ -40,7 +38,8 @@ pub struct Tally {
     pub test_cases: u64,
     pub by_reference: [u64; 3],
     pub by_answer: [u64; ANSWER_KINDS.len()],
-    commonest_answer: Majority,
+    /// Left empty for a built-in problem, whose answers are known to vary.
+    pub answers: Answers,
     /// Its elements and its label.
     pub largest: (u64, String),
     pub largest_judged: (u64, String),
@@ -53,6 +52,9 @@ impl Tally {
     pub fn record<P: Problem>(&mut self, problem: &P, made: &Made<P::Case>, trial: &Trial) {
         let compared = self.compared;
         self.record_trial(&made.case, trial);
+        if let (false, Trial::Passed { expected: Some(answer), .. }) = (P::IS_BUILT_IN, trial) {
+            self.answers.add(&answer.output.bytes());
+        }
         if let Some(drawn) = made.drawn {
             self.record_draw(problem, &made.case, drawn, self.compared > compared);
         }
@@ -100,10 +102,6 @@ impl Tally {
                 failure.expected.is_some() || failure.objection.is_some(),
             ),
             Trial::Invalid => return self.discarded += 1,
-            Trial::ValidityUnknown => {
-                self.validity_unknown += 1;
-                (None, false)
-            }
         };
         let elements = case.elements();
         if elements > self.largest.0 {
@@ -120,12 +118,6 @@ impl Tally {
             self.by_reference[source] += 1;
         }
         self.by_answer[answer_kind(&answer.output)] += 1;
-        let hash = match &answer.output {
-            Output::Number(number) => *number as u64,
-            Output::Word(word) => FxBuildHasher.hash_one(word),
-            Output::Text(text) => FxBuildHasher.hash_one(without_repeats(text)),
-        };
-        self.commonest_answer.absorb(Majority { hash, lead: 1 });
     }
 
     /// How many valid cases were run.
@@ -137,18 +129,6 @@ impl Tally {
     pub fn answered(&self) -> u64 {
         self.by_answer.iter().sum()
     }
-
-    /// True if 98 in 100 answers are the same, and false if fewer than 96 are.
-    pub fn answers_are_all_alike(&self) -> bool {
-        self.commonest_answer.lead > 0 && self.commonest_answer.lead * 100 >= self.answered() * 96
-    }
-}
-
-/// An answer of one line, again and again, is that line: "NO" to each of several test cases.
-fn without_repeats(answer: &[u8]) -> &[u8] {
-    let mut lines = crate::text::lines(answer);
-    let first = lines.next().unwrap_or_default();
-    if lines.all(|line| line == first) { first } else { answer }
 }
 
 /// An index into [`ANSWER_KINDS`], by the output's first token.
@@ -182,7 +162,6 @@ impl Counters for Tally {
         self.compared += later.compared;
         self.unjudged += later.unjudged;
         self.discarded += later.discarded;
-        self.validity_unknown += later.validity_unknown;
         self.spared += later.spared;
         self.blank += later.blank;
         add_each(&mut self.by_class, &later.by_class);
@@ -195,7 +174,7 @@ impl Counters for Tally {
         raise_each(&mut self.judged_landmarks, &later.judged_landmarks);
         self.test_cases += later.test_cases;
         self.distinct.absorb(later.distinct);
-        self.commonest_answer.absorb(later.commonest_answer);
+        self.answers.absorb(later.answers);
         if later.largest_judged.0 > self.largest_judged.0 {
             self.largest_judged = later.largest_judged;
         }

@@ -1,34 +1,33 @@
-//! The cases that only a search for a time has: all of a small space, and packs of tiny test cases.
+//! The cases that only a search for a time has: listed ones, and packs of tiny test cases.
 
 use anyhow::Result;
 
 use super::search::{Cases, Made};
-use super::{Case, Class, Draw, Problem};
+use super::{Case, Class, Draw, Pass, Problem};
 
 /// Far from the streams of numbered and guided cases.
 const FIRST_PACK_STREAM: u64 = 1 << 62;
 
-/// Every input, from both ends of their order, so that the largest come early too.
+/// All the inputs of a small space, or those of a climb. Both start with the smallest.
 pub struct Listed<'a, P: Problem> {
     pub problem: &'a P,
-    pub inputs: Vec<P::Case>,
+    pub inputs: &'a Pass<'a, P::Case>,
+    /// See [`Made::needs_answer`].
+    pub needs_answers: bool,
 }
 
 impl<P: Problem> Cases<P::Case> for Listed<'_, P> {
     fn make(&self, position: u64, _: Option<P::Case>) -> Result<Option<Made<P::Case>>> {
-        let from_the_end = position as usize / 2;
-        let at = if position.is_multiple_of(2) {
-            from_the_end
-        } else {
-            self.inputs.len() - 1 - from_the_end
-        };
-        let case = self.inputs[at].clone();
+        let case = if position < self.inputs.count { self.inputs.get(position) } else { None };
+        let Some(case) = case else { return Ok(None) };
         let drawn = Some((Class::by_elements(case.elements()), Default::default()));
-        Ok(self.problem.is_valid(&case)?.then(|| Made { drawn, ..Made::quick(case, position) }))
+        let made =
+            |case| Made { drawn, needs_answer: self.needs_answers, ..Made::quick(case, position) };
+        Ok(self.problem.is_valid(&case)?.then(|| made(case)))
     }
 
     fn name(&self, position: u64) -> String {
-        format!("input {position} of all that there are")
+        format!("input {position} of the smallest")
     }
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, as_arguments, exit_code};
 use crate::engine::{Alone, Case, Checker, CheckerFailure, Input, Objection, Output, Run, Verdict};
+use crate::program::traceback::thrown;
 use crate::program::{Argument, Job, Program};
 use crate::text::{ending, excerpt};
 
@@ -49,13 +50,18 @@ fn trimmed(output: &[u8], final_line_feed: bool) -> Vec<u8> {
     text
 }
 
-fn message(run: &Run) -> Objection {
-    let words = if run.stderr.trim_ascii().is_empty() {
-        run.output.bytes()
-    } else {
-        run.stderr.as_slice().into()
+/// Why a checker or an interactor has rejected an output: its failed `assert`, or else its last words.
+pub fn remark(program: &Program, words: &[u8]) -> String {
+    let text = String::from_utf8_lossy(words);
+    let line = thrown(words, program.file_name()).line;
+    let has_asserted = SIGNS_OF_AN_ASSERT.iter().any(|sign| text.contains(sign));
+    let (true, Some(place)) = (has_asserted, line.and_then(|line| program.quote(line))) else {
+        return ending(words);
     };
-    Objection::Message(ending(&words))
+    let own_words = text.lines().find_map(|line| line.split_once("AssertionError: "));
+    own_words.map_or(String::new(), |(_, words)| format!("{words}\n"))
+        + "an assertion fails at "
+        + &place
 }
 
 /// Of a checker or an interactor.
@@ -103,6 +109,15 @@ impl ProgramChecker {
         let run =
             self.program.execute_confirmed(&Job { stdin, arguments, files: None }, is_fine)?;
         Ok((ruling(self.protocol, &run), run))
+    }
+
+    fn message(&self, run: &Run) -> Objection {
+        let words = if run.stderr.trim_ascii().is_empty() {
+            run.output.bytes()
+        } else {
+            run.stderr.as_slice().into()
+        };
+        Objection::Message(remark(&self.program, &words))
     }
 
     fn failure(&self, run: &Run, texts: [&[u8]; 3]) -> CheckerFailure {
@@ -170,10 +185,10 @@ impl<C: Case> Checker<C> for ProgramChecker {
                 Ok(None)
             }
             (Ruling::Scores(score), (Ruling::Scores(full), _)) if score < full => {
-                Ok(Some(message(&run)))
+                Ok(Some(self.message(&run)))
             }
             (Ruling::Rejects, (Ruling::Scores(_), _)) | (_, (Ruling::Accepts, _)) => {
-                Ok(Some(message(&run)))
+                Ok(Some(self.message(&run)))
             }
             (_, (_, own)) => {
                 let message = format!(
@@ -191,7 +206,7 @@ impl<C: Case> Checker<C> for ProgramChecker {
     fn judge_alone(&self, input: &Input<'_, C>, actual: &Output) -> Result<Alone> {
         let (input, output) = (input.text(), &actual.bytes());
         match self.check(input, output, output)? {
-            (Ruling::Rejects, run) => return Ok(Alone::Wrong(message(&run))),
+            (Ruling::Rejects, run) => return Ok(Alone::Wrong(self.message(&run))),
             (Ruling::Accepts, _)
                 if !output.trim_ascii().is_empty() && !self.has_needed_one.load(Relaxed) => {}
             _ => return Ok(Alone::Unknown),

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::checker::{Ruling, ruling};
+use super::checker::{Ruling, remark, ruling};
 use super::run::{KATTIS_ACCEPTS, Protocol, as_arguments};
 use crate::engine::{
     Alone, Call, Case, Checker, Fault, Input, Objection, Output, Run, Solver, Verdict,
 };
 use crate::program::process::Files;
 use crate::program::{Argument, Job, Program, Talk};
-use crate::text::{ending, excerpt};
+use crate::text::excerpt;
 
 /// What testlib calls `tout`. It is the output that a checker gets.
 const LOG: &str = "log.txt";
@@ -76,8 +76,8 @@ impl<C: Case> Solver<C> for Interactive {
             _ if solution_ended_first && solution.fault.is_some() => solution.fault,
             Ruling::Accepts => solution.fault,
             Ruling::Rejects | Ruling::Scores(0.0) => {
-                let words =
-                    Some(ending(&interactor.stderr)).filter(|words| !words.trim().is_empty());
+                let words = Some(remark(program, &interactor.stderr))
+                    .filter(|words| !words.trim().is_empty());
                 Some(Fault::new(
                     Verdict::WrongAnswer,
                     words.unwrap_or("the interactor rejects it".to_owned()),

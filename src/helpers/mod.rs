@@ -3,11 +3,13 @@
 mod checker;
 mod generator;
 mod interactor;
+mod junk;
 mod run;
 mod validator;
 
 pub use checker::ProgramChecker;
 pub use generator::{Generators, NoInputs, output_of};
 pub use interactor::{Interactive, Interactor, InteractorDecides};
+pub use junk::{Answered, JUNK_SOLUTIONS, JunkTrial};
 pub use run::{Protocol, as_arguments};
 pub use validator::Validator;

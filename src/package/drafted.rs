@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use log::debug;
 
 use super::Package;
 use crate::corpus::StoredCase;
@@ -88,12 +89,9 @@ impl Package {
             && self.setter.is_none();
         if is_bare && !self.samples.is_empty() {
             let source = self.draft_from(None)?.source;
-            let message = format!(
-                "the rules are guessed from the samples alone, so inputs stay as small as those, \
-                 and may break a promise; copy the statement and run stress paste, or correct \
-                 this spec:\n{}",
-                source.trim_end()
-            );
+            debug!("the spec is guessed from the samples:\n{source}");
+            let message = "the rules are guessed from the samples alone, so inputs stay as small as those; \
+                           copy the problem's page and run stress paste";
             events.warn(WarningKind::GuessedRules, message);
             (self.spec_text, self.rule_source) = (Some(source), RuleSource::Samples);
         }
@@ -111,8 +109,11 @@ impl Package {
             let draft = self.draft_from(Some(&statement));
             if draft.as_ref().is_ok_and(Draft::is_complete) || !self.needs_no_spec() {
                 let draft = draft.with_context(|| path.display().to_string())?;
-                let shown = as_shown(&draft, &statement.judging);
-                events.note(format!("the spec is drafted from {}:\n{shown}", path.display()));
+                debug!(
+                    "the spec is drafted from {}:\n{}",
+                    path.display(),
+                    as_shown(&draft, &statement.judging)
+                );
                 (self.spec_text, self.rule_source) = (Some(draft.source), RuleSource::Statement);
             } else {
                 let name = path.display();

@@ -38,13 +38,17 @@ impl Effort {
     pub fn add(&self, cpu: Duration, asleep: Duration) {
         ALL_MICROSECONDS.fetch_add((cpu + asleep).as_micros() as u64, Relaxed);
         self.runs.fetch_add(1, Relaxed);
-        self.microseconds.fetch_add(cpu.as_micros() as u64, Relaxed);
+        self.microseconds.fetch_add((cpu + asleep).as_micros() as u64, Relaxed);
+    }
+
+    pub fn time(&self) -> Duration {
+        Duration::from_micros(self.microseconds.load(Relaxed))
     }
 }
 
 impl Drop for Effort {
     fn drop(&mut self) {
-        let cpu = Duration::from_micros(*self.microseconds.get_mut());
-        log::debug!("{} took {cpu:.1?} in {}", self.name, counted(*self.runs.get_mut(), "run"));
+        let (time, runs) = (self.time(), counted(*self.runs.get_mut(), "run"));
+        log::debug!("{} took {time:.1?} in {runs}", self.name);
     }
 }

@@ -36,6 +36,7 @@ pub use self::fault::crash_kind;
 pub use self::guide::ProgramGuide;
 use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
+pub use self::machine::require_room;
 pub use self::process::os::Crash;
 use self::process::os::{Native, System};
 pub use self::process::{Argument, Job};
@@ -153,6 +154,22 @@ impl Program {
         &self.built.text
     }
 
+    /// The place of this line of its source, and the line's text.
+    pub fn quote(&self, line: u32) -> Option<String> {
+        let code = self.text().lines().nth((line as usize).checked_sub(1)?)?;
+        Some(format!("{}:{line}: {}", self.name, crate::text::clip(code.trim().as_bytes())))
+    }
+
+    /// The time that its runs have taken so far, asleep or not.
+    pub fn time_used(&self) -> Duration {
+        self.effort.time()
+    }
+
+    /// The string literals of its source.
+    pub fn literals(&self) -> impl Iterator<Item = &str> {
+        source::literals(self.text(), self.language().comments)
+    }
+
     pub fn language(&self) -> &'static Language {
         self.built.language
     }
@@ -204,9 +221,7 @@ impl Program {
             Source::Command(_) => {
                 text.split('$').skip(1).map(|rest| rest.trim_start_matches('{')).collect()
             }
-            Source::File(_) if text.contains("env") => {
-                source::literals(text, language.comments).collect()
-            }
+            Source::File(_) if text.contains("env") => self.literals().collect(),
             Source::File(_) => Vec::new(),
         };
         let named = named

@@ -49,7 +49,7 @@ impl Program {
         let [own, other] = dialogue.finished;
         if dialogue.transcript.is_empty() && own.status.success() && is_accepting(other.status) {
             let message = format!(
-                "{} accepted {} though neither had printed anything; check that the interactor talks on its standard streams",
+                "{} accepted {} though neither had printed anything",
                 interactor.name, self.name
             );
             self.events.warn(WarningKind::EmptyDialogue, message);

@@ -8,14 +8,14 @@ use serde::Serialize;
 use super::{Commands, check};
 use crate::engine::{Minimal, Objection, Tally};
 use crate::self_check::Cause;
-use crate::session::{Checked, Finding, Origin, Outcome, Row, Standing, Status, Work};
+use crate::session::{Checked, Doubt, Finding, Outcome, Row, Standing, Status, Work};
 use crate::text::is_unsafe;
 use crate::warning::Warning;
 
 #[derive(Serialize)]
 struct Report<'a> {
     format: u32,
-    status: &'static str,
+    status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<String>,
     problem: Option<&'a str>,
@@ -30,6 +30,9 @@ struct Report<'a> {
     refused: u64,
     warnings: &'a [Warning],
     failures: Vec<JsonFailure<'a>>,
+    suspects: Vec<JsonFailure<'a>>,
+    doubts: &'a [Doubt],
+    next: Option<String>,
     input: Option<Cow<'a, str>>,
     time: Option<f64>,
     growth: Option<f64>,
@@ -70,6 +73,8 @@ struct JsonFailure<'a> {
     unchecked: &'a [String],
     unchecked_input: Option<Cow<'a, str>>,
     cause: Option<&'a Cause>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<&'a Doubt>,
     model_written: Vec<Cow<'a, str>>,
 }
 
@@ -83,12 +88,11 @@ fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> 
         Some(Objection::Message(message) | Objection::Failure(message)) => message,
         _ => &finding.fault.detail,
     };
+    let replay = commands.replay.as_ref().filter(|_| finding.path.is_ok());
     JsonFailure {
         verdict: finding.fault.verdict.name(),
-        index: match finding.origin {
-            Origin::Generated { index, .. } => Some(index),
-            _ => None,
-        },
+        index: finding.origin.number(),
+        doubt: finding.doubt.as_ref(),
         input: String::from_utf8_lossy(&finding.input),
         expected: finding.expected.as_ref().map(|(text, _)| answer(text)),
         actual: answer(&finding.actual),
@@ -108,8 +112,12 @@ fn failure<'a>(finding: &'a Finding, commands: &'a Commands) -> JsonFailure<'a> 
         cause: finding.cause.as_ref(),
         model_written: paths(&finding.model_written),
         transcript: finding.transcript.as_deref(),
-        again: commands.from_scratch.as_deref().or(commands.replay.as_deref()),
-        unchecked: if finding.unchecked_input.is_some() { &[] } else { &finding.unchecked },
+        again: commands.redo_of(finding).or(replay).map(String::as_str),
+        unchecked: if finding.doubt.as_ref().is_some_and(Doubt::is_of_validity) {
+            &finding.unchecked
+        } else {
+            &[]
+        },
         unchecked_input: finding.unchecked_input.as_deref().map(String::from_utf8_lossy),
     }
 }
@@ -127,46 +135,48 @@ fn solutions<'a>(checked: &'a Checked, commands: &'a Commands) -> Vec<JsonSoluti
 }
 
 pub fn render<'a>(outcome: &'a Outcome, commands: &'a Commands) -> String {
-    let complaints: Vec<String> = outcome.complaints().collect();
-    let cost = outcome.searched().and_then(|searched| searched.cost.as_ref());
+    let evidence = &outcome.evidence;
+    let doubts = outcome.doubts.iter().map(|doubt| doubt.message.clone());
+    let complaints = Vec::from_iter(evidence.complaints().chain(doubts));
+    let cost = evidence.searched().and_then(|searched| searched.cost.as_ref());
     let slowest = cost.filter(|cost| cost.time.is_some());
     let nothing = Tally::default();
-    let tally = outcome.tally().unwrap_or(&nothing);
-    let (guided, solutions) = match &outcome.work {
+    let tally = evidence.tally().unwrap_or(&nothing);
+    let (guided, solutions) = match &evidence.work {
         Work::Search(searched) => (searched.guided.cases(), None),
         Work::Check(checked) => (checked.guided.cases(), Some(solutions(checked, commands))),
         _ => (0, None),
     };
-    let not_ok = outcome.rows().iter().filter(|row| row.standing() != Standing::Ok);
-    let findings = outcome.findings().iter().chain(not_ok.flat_map(|row| &row.finding));
+    let not_ok = evidence.rows().iter().filter(|row| row.standing() != Standing::Ok);
+    let findings = evidence.findings().iter().chain(not_ok.flat_map(|row| &row.finding));
+    let (failures, suspects) = findings
+        .map(|finding| failure(finding, commands))
+        .partition(|failure| failure.doubt.is_none());
     let report = Report {
         solutions,
-        model_written: paths(&outcome.model_written),
+        model_written: paths(&evidence.model_written),
         assist: commands.assist.as_deref(),
         input: slowest.map(|cost| String::from_utf8_lossy(&cost.input)),
         time: slowest.and_then(|cost| cost.time).map(|time| time.as_secs_f64()),
         growth: cost.and_then(|cost| cost.growth),
         format: 1,
-        status: match outcome.status() {
-            Status::Agreed => "agreed",
-            Status::Survived => "survived",
-            Status::Failed => "failed",
-            Status::Error => "error",
-            Status::Interrupted => "interrupted",
-        },
+        status: outcome.status,
         message: (!complaints.is_empty()).then(|| complaints.join("\n")),
-        problem: Some(outcome.problem.as_str()).filter(|name| !name.is_empty()),
-        seed: outcome.seed(),
+        problem: Some(evidence.problem.as_str()).filter(|name| !name.is_empty()),
+        seed: evidence.seed(),
         cases: tally.compared,
         unjudged: tally.unjudged,
         discarded: tally.discarded,
         guided,
-        self_checked: outcome.searched().map_or(0, |searched| searched.self_checked.cases()),
+        self_checked: evidence.searched().map_or(0, |searched| searched.self_checked.cases()),
         test_cases: Some(tally.test_cases).filter(|&count| count > 0),
         distinct: Some(tally.distinct.count()).filter(|&count| count > 0),
         refused: tally.refused.by_rule + tally.refused.by_validator,
         warnings: &outcome.warnings,
-        failures: findings.map(|finding| failure(finding, commands)).collect(),
+        failures,
+        suspects,
+        doubts: &outcome.doubts,
+        next: commands.next_step(outcome),
     };
     harmless(&serde_json::to_string(&report).expect("plain data serializes")) + "\n"
 }

@@ -7,7 +7,9 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Commands, check, terminal};
-use crate::session::{Checked, Finding, Origin, Outcome, ReplayResult, Row, Standing, Work};
+use crate::session::{
+    Checked, Finding, Origin, Outcome, ReplayResult, Row, Standing, Status, Work,
+};
 use crate::text::visible;
 
 /// XML cannot hold control characters even as references, so all text is made visible first.
@@ -23,7 +25,9 @@ fn error(message: &str) -> TestCaseStatus {
 
 fn failure(finding: &Finding, outcome: &Outcome, commands: &Commands) -> TestCaseStatus {
     let text = terminal::plain_finding(finding, &outcome.warnings, commands);
-    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    let kind =
+        if finding.doubt.is_some() { NonSuccessKind::Error } else { NonSuccessKind::Failure };
+    let mut status = TestCaseStatus::non_success(kind);
     status
         .set_type(finding.fault.verdict.name())
         .set_message(clean(text.lines().next().unwrap_or("")))
@@ -35,12 +39,12 @@ fn failure(finding: &Finding, outcome: &Outcome, commands: &Commands) -> TestCas
 fn tests(outcome: &Outcome, commands: &Commands) -> Vec<(String, TestCaseStatus)> {
     let mut tests = Vec::new();
     let is_about = |finding: &Finding, stored: &Path| match &finding.origin {
-        Origin::Saved => finding.path.as_deref() == Ok(stored),
-        Origin::File(path) => path == stored,
-        _ => false,
+        Origin::File(path) | Origin::Saved(path) => path == stored,
+        Origin::Generated { .. } => false,
     };
-    for stored in outcome.stored() {
-        let finding = outcome.findings().iter().find(|finding| is_about(finding, &stored.path));
+    for stored in outcome.evidence.stored() {
+        let finding =
+            outcome.evidence.findings().iter().find(|finding| is_about(finding, &stored.path));
         let status = match (&stored.result, finding) {
             (_, Some(finding)) => failure(finding, outcome, commands),
             (ReplayResult::Flawed(reason), _) => error(reason),
@@ -49,7 +53,7 @@ fn tests(outcome: &Outcome, commands: &Commands) -> Vec<(String, TestCaseStatus)
         };
         tests.push((stored.path.display().to_string(), status));
     }
-    if let Work::Check(checked) = &outcome.work {
+    if let Work::Check(checked) = &outcome.evidence.work {
         tests.extend(
             checked
                 .rows
@@ -58,18 +62,25 @@ fn tests(outcome: &Outcome, commands: &Commands) -> Vec<(String, TestCaseStatus)
         );
         tests.extend(checked.flaws.iter().map(|flaw| ("the package".to_owned(), error(flaw))));
     }
-    let is_of_the_run =
-        |finding: &&Finding| !outcome.stored().iter().any(|stored| is_about(finding, &stored.path));
-    let has_own_result = outcome.findings().is_empty()
-        && outcome.rows().is_empty()
-        && (outcome.seed().is_some() || outcome.stored().is_empty());
-    let status = match outcome.findings().iter().find(is_of_the_run) {
+    let is_of_the_run = |finding: &&Finding| {
+        !outcome.evidence.stored().iter().any(|stored| is_about(finding, &stored.path))
+    };
+    let has_own_result = outcome.evidence.findings().is_empty()
+        && outcome.evidence.rows().is_empty()
+        && (outcome.evidence.seed().is_some() || outcome.evidence.stored().is_empty());
+    let status = match outcome.evidence.findings().iter().find(is_of_the_run) {
         Some(finding) => Some(failure(finding, outcome, commands)),
-        None if outcome.interrupted => Some(error("interrupted")),
-        None if !outcome.errors.is_empty() => Some(error(&outcome.errors.join("\n"))),
+        None if outcome.evidence.interrupted => Some(error("interrupted")),
+        None if !outcome.evidence.errors.is_empty() => {
+            Some(error(&outcome.evidence.errors.join("\n")))
+        }
+        None if outcome.status == Status::Undecided && outcome.evidence.findings().is_empty() => {
+            Some(error(&terminal::plain(outcome, commands)))
+        }
         None => has_own_result.then(TestCaseStatus::success),
     };
-    let run = outcome.seed().map_or("run".to_owned(), |seed| format!("search with seed {seed}"));
+    let run =
+        outcome.evidence.seed().map_or("run".to_owned(), |seed| format!("search with seed {seed}"));
     tests.extend(status.map(|status| (run, status)));
     tests
 }
@@ -89,16 +100,20 @@ fn of_row(row: &Row, checked: &Checked, outcome: &Outcome, commands: &Commands) 
 }
 
 pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> {
-    let name = clean(if outcome.problem.is_empty() { "corpus" } else { &outcome.problem });
+    let name = clean(if outcome.evidence.problem.is_empty() {
+        "corpus"
+    } else {
+        &outcome.evidence.problem
+    });
     let mut suite = TestSuite::new(&name);
     for (test, status) in tests(outcome, commands) {
         let mut case = TestCase::new(clean(&test), status);
         case.set_classname(&name);
         suite.add_test_case(case);
     }
-    suite.set_time(match &outcome.work {
+    suite.set_time(match &outcome.evidence.work {
         Work::Check(checked) => checked.elapsed,
-        _ => outcome.searched().map(|searched| searched.elapsed).unwrap_or_default(),
+        _ => outcome.evidence.searched().map(|searched| searched.elapsed).unwrap_or_default(),
     });
     for warning in &outcome.warnings {
         suite.add_property((format!("warning.{}", warning.kind), clean(&warning.message)));

@@ -1,8 +1,7 @@
-//! What a report says of language models: what rests on their files, and what one could supply.
+//! What a report says of language models: what rests on their files.
 
 use std::path::PathBuf;
 
-use super::Commands;
 use crate::session::{Finding, Outcome};
 use crate::text::listed;
 
@@ -21,14 +20,6 @@ pub fn of_finding(finding: &Finding) -> String {
 }
 
 pub fn of_pass(outcome: &Outcome) -> Option<String> {
-    let files = &outcome.model_written;
+    let files = &outcome.evidence.model_written;
     (!files.is_empty()).then(|| format!("{}, which a language model wrote", names(files)))
-}
-
-pub fn offer(outcome: &Outcome, commands: &Commands) -> String {
-    let (Some(lack), Some(command)) = (&outcome.lack, &commands.assist) else {
-        return String::new();
-    };
-    let parts = listed(lack.parts.iter().map(|part| part.in_words()));
-    format!("\nOutside a rated contest, a language model can write {parts}: {command}\n")
 }

@@ -5,32 +5,44 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 
-use super::{Commands, Further, models, outputs};
-use crate::engine::{Minimal, Objection, Tally, Verdict};
+use super::{Commands, models, outputs, pass};
+use crate::engine::{Minimal, Objection, Verdict};
+use crate::session::plan::Source;
 use crate::session::{
-    Checked, Cost, Finding, Origin, Outcome, ReplayResult, Searched, Standing, Status, Work,
+    Checked, Cost, Doubt, Finding, Origin, Outcome, ReplayResult, Searched, Standing, Status, Work,
 };
 use crate::text::{self, counted, grouped, visible};
-use crate::warning::{Warning, WarningKind};
+use crate::warning::Warning;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
 const GOOD: Style = AnsiColor::Green.on_default().bold();
 
 const DOUBT: Style = AnsiColor::Yellow.on_default().bold();
+const TABLE_WIDTH: usize = 14;
 
 /// What a report shows beyond the outcome itself.
 pub struct Extras<'a> {
     pub commands: &'a Commands,
-
-    /// Stores an output that is too long to show, and says where.
+    pub is_verbose: bool,
+    /// Stores a text that is too long to show, and says where.
     pub keep_output: &'a dyn Fn(&[u8]) -> Option<PathBuf>,
+}
+
+fn plainly(commands: &Commands, write: impl FnOnce(&Extras<'_>) -> String) -> String {
+    let text = write(&Extras { commands, is_verbose: true, keep_output: &|_| None });
+    anstream::adapter::strip_str(&text).to_string()
 }
 
 /// One finding without colour, for a file or a panic message.
 pub fn plain_finding(found: &Finding, warnings: &[Warning], commands: &Commands) -> String {
-    let extras = Extras { commands, keep_output: &|_| None };
-    let text = finding(found, warnings, &extras) + &again(found, commands) + &listed(warnings);
-    anstream::adapter::strip_str(&text).to_string()
+    plainly(commands, |extras| {
+        finding(found, warnings, extras) + &again(found, commands) + &listed(warnings)
+    })
+}
+
+/// The whole report without colour.
+pub fn plain(outcome: &Outcome, commands: &Commands) -> String {
+    plainly(commands, |extras| render(outcome, extras))
 }
 
 fn safe(text: impl std::fmt::Display) -> String {
@@ -71,95 +83,116 @@ fn check(outcome: &Outcome, checked: &Checked, extras: &Extras<'_>) -> String {
     text
 }
 
+/// Empty if an error came before there was anything to show.
 pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
-    // A finding quotes the unread promises itself.
-    let are_quoted = outcome.findings().iter().any(|found| !found.unchecked.is_empty());
-    let mut warnings = outcome.warnings.clone();
-    warnings.retain(|warning| !are_quoted || warning.kind != WarningKind::UnreadRule);
-    let findings = outcome.findings().iter().map(|found| finding(found, &warnings, extras));
-    let mut found = findings.collect::<Vec<_>>().join("\n");
-    found.extend(outcome.findings().last().map(|last| again(last, extras.commands)));
-    let has_passed = found.is_empty() && (outcome.errors.is_empty() || outcome.is_only_doubted);
-    let summary = match &outcome.work {
+    let (Outcome { evidence, warnings, .. }, commands) = (outcome, extras.commands);
+    let (proofs, suspects): (Vec<_>, Vec<_>) =
+        evidence.findings().iter().partition(|found| found.doubt.is_none());
+    let mut parts = Vec::from_iter(proofs.iter().map(|found| finding(found, warnings, extras)));
+    if let (Some(text), Some(last)) = (parts.last_mut(), proofs.last()) {
+        *text += &again(last, commands);
+    }
+    parts.extend(
+        suspects.iter().map(|found| finding(found, warnings, extras) + &again(found, commands)),
+    );
+    let has_ended_well = parts.is_empty() && evidence.errors.is_empty();
+    let mut summary = match &evidence.work {
         Work::Check(checked) => check(outcome, checked, extras),
         Work::Search(searched) | Work::Slowest(searched) => match &searched.cost {
-            Some(cost) if found.is_empty() => slowest(outcome, searched, cost, extras.commands),
+            Some(cost) if parts.is_empty() => slowest(outcome, searched, cost, commands),
             Some(cost) => family(cost),
-            None if has_passed => coverage(outcome, searched, extras.commands),
+            None if has_ended_well => coverage(outcome, searched, extras),
             None => String::new(),
         },
         Work::Replay(replayed) if !replayed.stored.is_empty() => replay_summary(outcome),
-        Work::Shrink(_) if has_passed && !outcome.interrupted => format!(
+        Work::Shrink(_) if has_ended_well && !evidence.interrupted => format!(
             "{} on this input, so there is nothing to shrink{}\n",
             status_word(outcome),
-            warned(&warnings)
+            warned(warnings)
         ),
-        _ if has_passed => format!("{}{}\n", status_word(outcome), warned(&warnings)),
+        _ if has_ended_well => format!("{}{}\n", status_word(outcome), warned(warnings)),
         _ => String::new(),
     };
-    let gap = if found.is_empty() || summary.is_empty() { "" } else { "\n" };
-    format!("{found}{gap}{summary}{}{}", listed(&warnings), models::offer(outcome, extras.commands))
+    // A suspect has given its own reason.
+    if parts.is_empty()
+        && evidence
+            .rows()
+            .iter()
+            .all(|row| row.finding.as_ref().is_none_or(|found| found.doubt.is_none()))
+    {
+        summary += &reasons(&outcome.doubts, commands, TABLE_WIDTH);
+    }
+    parts.extend((!summary.is_empty()).then_some(summary));
+    if let (true, Some(command)) = (extras.is_verbose, &commands.assist) {
+        parts.push(format!(
+            "Outside a rated contest, a language model can write what is lacking: {command}\n"
+        ));
+    }
+    if parts.is_empty() { String::new() } else { parts.join("\n") + &listed(warnings) }
 }
 
-const BROKEN_PROMISE: &str = "\
-Nothing has checked this input against what is quoted above. If it breaks that, your program may be right:
-write the promise as a rule in the spec, or add a validator, and this input is skipped.
-";
+/// Why a run is undecided, and the step that would settle the weightiest reason.
+fn reasons(doubts: &[Doubt], commands: &Commands, width: usize) -> String {
+    let why = doubts
+        .iter()
+        .map(|doubt| row("Why", width, &safe(format!("{} [{}]", doubt.message, doubt.kind))));
+    let next = doubts.first().map(|doubt| row("Next", width, &safe(commands.step(&doubt.next))));
+    why.chain(next).collect()
+}
+
+fn input(finding: &Finding, extras: &Extras<'_>) -> String {
+    if text::fits(&finding.input) {
+        return visible(&finding.input);
+    }
+    match finding.path.clone().ok().or_else(|| (extras.keep_output)(&finding.input)) {
+        Some(path) => format!(
+            "{}\n(the whole input is in {})\n",
+            text::excerpt(&finding.input),
+            safe(path.display())
+        ),
+        // With no file to point to, abridging would lose the counterexample.
+        None => visible(&finding.input),
+    }
+}
 
 fn finding(finding: &Finding, warnings: &[Warning], extras: &Extras<'_>) -> String {
-    let mut text = format!("{}{}", headline(finding), warned(warnings));
-    let promises = safe(text::quotations(&finding.unchecked));
-    let is_conditional = !finding.unchecked.is_empty() && finding.unchecked_input.is_none();
-    if is_conditional {
-        _ = write!(text, ", {DOUBT}if this input keeps{DOUBT:#}\n{promises}");
-    }
-    text += "\n\n";
-    // With no file to point to, abridging would lose the counterexample.
-    let whole = finding.path.is_err() || text::fits(&finding.input);
-    text += &if whole { visible(&finding.input) } else { text::excerpt(&finding.input) + "\n" };
-    if let (false, Ok(path)) = (whole, &finding.path) {
-        _ = writeln!(text, "(the whole input is in {})", safe(path.display()));
-    }
+    let mut text =
+        format!("{}{}\n\n{}", headline(finding), warned(warnings), input(finding, extras));
     _ = writeln!(text, "\n{}", comparison(finding, extras));
     if let Some(picture) = &finding.picture {
         _ = writeln!(text, "{}", super::drawing::render(picture));
     }
-    if is_conditional {
-        text += BROKEN_PROMISE;
-    }
     text += &safe(models::of_finding(finding));
-    text += &minimality(finding);
+    text += &minimality(finding, extras.is_verbose);
     if let Some(smaller) = &finding.unchecked_input {
-        let smaller = text::excerpt(smaller);
+        let (smaller, promises) =
+            (text::excerpt(smaller), safe(text::quotations(&finding.unchecked)));
         _ = writeln!(text, "This smaller input fails too, if it keeps\n{promises}\n\n{smaller}\n");
     }
-    match (&finding.path, &finding.origin) {
-        (Ok(_), Origin::Saved) => text,
-        (Ok(path), _) => text + &row("Saved", 8, &safe(path.display())),
-        (Err(reason), _) => text + &format!("Not saved: {}\n", safe(reason)),
+    match (&finding.doubt, &finding.path, &finding.origin) {
+        (Some(doubt), ..) => text + &reasons(std::slice::from_ref(doubt), extras.commands, 8),
+        (_, Ok(_), Origin::Saved(_)) => text,
+        (_, Ok(path), _) => text + &row("Saved", 8, &safe(path.display())),
+        (_, Err(reason), _) => text + &format!("Not saved: {}\n", safe(reason)),
     }
 }
 
 fn again(finding: &Finding, commands: &Commands) -> String {
     let replay = commands.replay.as_ref().filter(|_| finding.path.is_ok());
-    let lines = replay.into_iter().chain(&commands.from_scratch).zip(["Again", "Redo"]);
+    let lines = replay.into_iter().chain(commands.redo_of(finding)).zip(["Again", "Redo"]);
     lines.map(|(command, label)| row(label, 8, command)).collect()
 }
 
 fn headline(finding: &Finding) -> String {
-    let verdict = finding.fault.verdict.name().replace('-', " ").to_uppercase();
-    let place = match (&finding.origin, &finding.path) {
-        (Origin::Generated { seed, index }, _) => format!("on case {index} of seed {seed}"),
-        (Origin::Guided { seed, .. }, _) => format!("on a guided case of seed {seed}"),
-        (Origin::Packed { seed }, _) => format!("on a packed case of seed {seed}"),
-        (Origin::Listed, _) => "on one of the problem's few inputs".to_owned(),
-        (Origin::File(path), _) => format!("on {}", safe(path.display())),
-        (Origin::Saved, path) => {
-            format!(
-                "from {} on {}",
-                safe(&finding.solver),
-                safe(path.clone().unwrap_or_default().display())
-            )
+    let place = match &finding.origin {
+        Origin::Generated { seed, name } => match name.source {
+            Source::Listed => "on one of the problem's few inputs".to_owned(),
+            Source::Numbered => format!("on case {} of seed {seed}", name.index),
+            source => format!("on a {source} case of seed {seed}"),
+        },
+        Origin::File(path) => format!("on {}", safe(path.display())),
+        Origin::Saved(path) => {
+            format!("from {} on {}", safe(&finding.solver), safe(path.display()))
         }
     };
     let size = match (&finding.minimal, finding.size == finding.original_size) {
@@ -169,7 +202,11 @@ fn headline(finding: &Finding) -> String {
         (Minimal::Unshrunk(_), _) | (_, true) => finding.size.clone(),
         _ => format!("shrunk from {} to {}", finding.original_size, finding.size),
     };
-    format!("{BAD}{verdict}{BAD:#} {place}, {size}")
+    let verdict = finding.fault.verdict.name().replace('-', " ");
+    match finding.doubt {
+        Some(_) => format!("{DOUBT}UNDECIDED{DOUBT:#}: suspected {verdict} {place}, {size}"),
+        None => format!("{BAD}{}{BAD:#} {place}, {size}", verdict.to_uppercase()),
+    }
 }
 
 fn comparison(finding: &Finding, extras: &Extras<'_>) -> String {
@@ -220,9 +257,14 @@ fn comparison(finding: &Finding, extras: &Extras<'_>) -> String {
     text
 }
 
-fn minimality(finding: &Finding) -> String {
+/// The fine print of a claim is only for `-v`.
+fn minimality(finding: &Finding, is_verbose: bool) -> String {
     let unit = finding.unit;
     let sentence = match &finding.minimal {
+        Minimal::Exhaustive { cap: None, .. } if !is_verbose => {
+            "No shorter input fails this way.".to_owned()
+        }
+        Minimal::Exhaustive { .. } | Minimal::Local if !is_verbose => return String::new(),
         Minimal::Exhaustive { tried: 0, cap: None } => format!("No valid input has fewer {unit}."),
         Minimal::Exhaustive { tried, cap } => {
             let cap = cap.as_ref().map_or(String::new(), |cap| format!(", with {}", safe(cap)));
@@ -244,7 +286,7 @@ fn minimality(finding: &Finding) -> String {
                 .to_owned()
         }
         Minimal::Unshrunk(Some(reason)) => {
-            let seen = if matches!(finding.origin, Origin::Generated { .. }) {
+            let seen = if finding.origin.number().is_some() {
                 "; it is the shortest failure seen"
             } else {
                 ""
@@ -277,7 +319,7 @@ fn slowest(outcome: &Outcome, searched: &Searched, cost: &Cost, commands: &Comma
     format!(
         "SLOWEST is case {} of seed {}, {}{}\n\n{}\n\n{}",
         cost.index,
-        searched.seed,
+        searched.order.selection.seed,
         cost.size,
         warned(&outcome.warnings),
         text::excerpt(&cost.input),
@@ -298,11 +340,12 @@ fn family(cost: &Cost) -> String {
 
 fn replay_summary(outcome: &Outcome) -> String {
     let count = |wanted: fn(&ReplayResult) -> bool| {
-        outcome.stored().iter().filter(|stored| wanted(&stored.result)).count() as u64
+        outcome.evidence.stored().iter().filter(|stored| wanted(&stored.result)).count() as u64
     };
     let parts = [
         ("passed", count(|result| *result == ReplayResult::Passed)),
         ("failed", count(|result| *result == ReplayResult::Failed)),
+        ("suspected", count(|result| *result == ReplayResult::Suspect)),
         ("had no answer to compare", count(|result| *result == ReplayResult::Unjudged)),
         ("skipped", count(|result| *result == ReplayResult::Skipped)),
         ("could not be used", count(|result| matches!(result, ReplayResult::Flawed(_)))),
@@ -315,42 +358,43 @@ fn replay_summary(outcome: &Outcome) -> String {
     format!(
         "{} on {}{}: {}\n",
         status_word(outcome),
-        counted(outcome.stored().len() as u64, "saved case"),
+        counted(outcome.evidence.stored().len() as u64, "saved case"),
         warned(&outcome.warnings),
         parts.join(", ")
     )
 }
 
 fn status_word(outcome: &Outcome) -> String {
-    match outcome.status() {
+    match outcome.status {
         Status::Agreed => format!("{GOOD}AGREED{GOOD:#}"),
         Status::Survived => format!("{DOUBT}SURVIVED{DOUBT:#}"),
         Status::Failed => format!("{BAD}FAILED{BAD:#}"),
+        Status::Undecided => format!("{DOUBT}UNDECIDED{DOUBT:#}"),
         Status::Error => format!("{BAD}NO VERDICT{BAD:#}"),
         Status::Interrupted => format!("{BAD}INTERRUPTED{BAD:#}"),
     }
 }
 
-fn coverage(outcome: &Outcome, searched: &Searched, commands: &Commands) -> String {
-    let (status, warned, seed) = (status_word(outcome), warned(&outcome.warnings), searched.seed);
-    let (candidate, problem) = (safe(&searched.candidate), safe(&outcome.problem));
-    let count = |tally: &Tally| if outcome.has_survived { tally.cases() } else { tally.compared };
-    // The brief rows do not list guided cases apart.
-    let guided = commands.further.as_ref().map_or(0, |_| count(&searched.guided));
-    let cases = counted(count(&searched.tally) + guided, "case");
-    let (mut rows, width) = match commands.further {
-        Some(_) => (super::proof::rows(searched), 14),
-        None => (super::coverage::rows(searched), 11),
-    };
+fn coverage(outcome: &Outcome, searched: &Searched, extras: &Extras<'_>) -> String {
+    let (status, warned, seed) =
+        (status_word(outcome), warned(&outcome.warnings), searched.order.selection.seed);
+    let (candidate, problem, tally) =
+        (safe(&searched.candidate), safe(&outcome.evidence.problem), &searched.tally);
+    let cases = counted(
+        if outcome.evidence.lacks_answers() { tally.cases() } else { tally.compared },
+        "case",
+    );
+    let mut rows = pass::rows(searched, extras.is_verbose);
     rows.extend(models::of_pass(outcome).map(|files| ("rests on", files)));
-    if let Some(Further::Command(command)) = &commands.further {
+    if let (Status::Agreed | Status::Survived, Some(command)) =
+        (outcome.status, &extras.commands.further)
+    {
         rows.push(("Further", command.clone()));
     }
-    let rows = rows.into_iter().map(|(label, value)| row(label, width, &safe(value)));
-    format!(
-        "{status} on {cases} of seed {seed}{warned}: {candidate} on {problem}\n\n{}",
-        rows.collect::<String>()
-    )
+    let rows: String =
+        rows.into_iter().map(|(label, value)| row(label, TABLE_WIDTH, &safe(value))).collect();
+    let joint = if outcome.status == Status::Undecided { "after" } else { "on" };
+    format!("{status} {joint} {cases} of seed {seed}{warned}: {candidate} on {problem}\n\n{rows}")
 }
 
 /// For a headline.

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use crate::program::Program;
-use crate::text::clip;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Cause {
@@ -43,11 +42,8 @@ impl Cause {
 
     /// With the place and the text of that line, if it is known.
     pub fn at(self, line: Option<u32>, program: &Program) -> Self {
-        let code =
-            line.and_then(|line| program.text().lines().nth((line as usize).checked_sub(1)?));
-        let (Some(number), Some(code)) = (line, code) else { return self };
-        let (name, code) = (program.name(), clip(code.trim().as_bytes()));
-        Self { line, message: format!("{} at {name}:{number}: {code}", self.message), ..self }
+        let Some(place) = line.and_then(|line| program.quote(line)) else { return self };
+        Self { line, message: format!("{} at {place}", self.message), ..self }
     }
 }
 
@@ -56,4 +52,11 @@ pub struct Evidence {
     pub cause: Cause,
     /// The sanitizer's own words, or what another build printed.
     pub detail: String,
+}
+
+/// What a check has seen and cannot prove.
+pub struct Suspicion {
+    pub evidence: Evidence,
+    /// Suspicions with the same site are one.
+    pub site: String,
 }

@@ -32,8 +32,8 @@ type Slot = OnceLock<Option<Program>>;
 
 pub struct Copies<'a> {
     build: Build<'a>,
-    /// With whether it fills the stack.
-    checked: OnceLock<Option<(Program, bool)>>,
+    /// The sanitized build and whether it fills the stack, or else why there is none.
+    checked: OnceLock<Result<(Program, bool), String>>,
     zeroed: Slot,
     watched: Slot,
     /// By [`Widening`].
@@ -52,18 +52,23 @@ impl<'a> Copies<'a> {
 
     pub fn checked(&self) -> Option<&Program> {
         let with = |fill| {
-            Some((
-                self.built(Mode::Checked(fill))?.with_variables(&UNLOCATED),
-                fill == Fill::Pattern,
-            ))
+            let program =
+                (self.build)(Mode::Checked(fill)).map_err(|error| format!("{error:#}"))?;
+            Ok((program.with_variables(&UNLOCATED), fill == Fill::Pattern))
         };
-        let built =
-            self.checked.get_or_init(|| with(Fill::Pattern).or_else(|| with(Fill::Nothing)));
-        built.as_ref().map(|(program, _)| program)
+        let built = self
+            .checked
+            .get_or_init(|| with(Fill::Pattern).or_else(|_: String| with(Fill::Nothing)));
+        built.as_ref().ok().map(|(program, _)| program)
+    }
+
+    pub fn why_unchecked(&self) -> Option<String> {
+        let error = self.checked.get()?.as_ref().err()?;
+        Some(crate::text::excerpt(error.as_bytes()))
     }
 
     pub fn is_filled(&self) -> bool {
-        matches!(self.checked.get(), Some(Some((_, true))))
+        matches!(self.checked.get(), Some(Ok((_, true))))
     }
 
     /// The checked build, with reports that give their lines.

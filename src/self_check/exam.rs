@@ -1,10 +1,11 @@
 //! All the checks of one run, in the order in which one fault can hide behind another.
 
+use std::cell::OnceCell;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::cause::{Cause, Evidence, Kind};
+use super::cause::{Cause, Evidence, Kind, Suspicion};
 use super::copies::Copies;
 use super::sightings::{self, Sighting, Sightings};
 use super::{Answers, Check, SelfChecks, Subject};
@@ -52,6 +53,8 @@ pub struct Exam<'a> {
     pub(super) standing: Standing,
     /// For the copies.
     pub(super) call: Call<'a>,
+    /// The first thing that was seen and not proved.
+    pub(super) suspicion: OnceCell<Suspicion>,
 }
 
 #[derive(Default)]
@@ -108,7 +111,7 @@ impl<'a> Exam<'a> {
         let patience = if checks.record.has_found() && !gave_up(run) { PATIENCE } else { 1 };
         let wait = Some(LEAST_WAIT + patience * (SLOWDOWN * run.time).min(LONGEST_WAIT));
         let (answer, call) = (call.answer, Call { wait, margin: false, answer: None, ..call });
-        Self { checks, subject, run, answer, standing, call }
+        Self { checks, subject, run, answer, standing, call, suspicion: OnceCell::new() }
     }
 
     pub(super) fn is_right(&self) -> bool {
@@ -150,12 +153,12 @@ impl<'a> Exam<'a> {
         let have_ended = run.fault.is_none() && self.run.fault.is_none();
         found.is_unstable = found.evidence.is_none() && have_ended && self.repeats()?;
         if found.is_unstable && found.overflows.is_empty() && !self.checks.uses_chance {
-            self.suspect(Check::Sanitized, "when it is built with -O1", &run.output);
+            self.suspect(Kind::UndefinedBehaviour, "when it is built with -O1", &run.output);
         }
         Ok(found)
     }
 
-    /// The first fault that is proven. What is only likely goes into the record.
+    /// The first fault that is proven. What is only likely becomes the suspicion.
     pub fn evidence(&self, needs_lines: bool) -> Result<Option<Evidence>> {
         let Sanitized { evidence, overflows, is_unstable } = self.sanitized(needs_lines)?;
         if evidence.is_some() {
@@ -231,7 +234,7 @@ impl<'a> Exam<'a> {
             && self.checks.answers == Answers::SeveralWithoutChecker
         {
             self.suspect(
-                Check::Sanitized,
+                Kind::Uninitialised,
                 "when uninitialised memory holds other values",
                 &first.output,
             );
@@ -305,12 +308,11 @@ impl<'a> Exam<'a> {
         Ok(false)
     }
 
-    pub(super) fn suspect(&self, check: Check, how: &str, instead: &Output) {
-        let [own, instead] = [&self.run.output, instead].map(|output| excerpt(&output.bytes()));
-        let (name, input) = (self.checks.program.name(), excerpt(self.subject.text));
-        let message = format!(
-            "{name} gives another result {how}, so check its answer to this input:\n{input}\nas it is: {own}\notherwise: {instead}"
-        );
-        self.checks.record.suspect(check, message);
+    pub(super) fn suspect(&self, kind: Kind, how: &str, instead: &Output) {
+        let cause = Cause::new(kind, format!("the result changes {how}"));
+        let detail = format!("{how}, it prints {}", excerpt(&instead.bytes()));
+        _ = self
+            .suspicion
+            .set(Suspicion { evidence: Evidence { cause, detail }, site: how.to_owned() });
     }
 }

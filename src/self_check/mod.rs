@@ -16,7 +16,7 @@ pub use cause::Cause;
 pub use reference::CheckedReference;
 pub use solver::SelfChecked;
 
-use self::cause::{Evidence, Kind};
+use self::cause::{Evidence, Kind, Suspicion};
 use self::copies::{Build, Copies};
 use self::exam::Exam;
 use self::record::{Overflow, Record};
@@ -100,11 +100,15 @@ impl<'a> SelfChecks<'a> {
     }
 
     pub fn has_copies(&self) -> bool {
-        !self.program.language().check_mode.is_empty() || self.can_widen()
+        self.has_sanitizers() || self.can_widen()
+    }
+
+    fn has_sanitizers(&self) -> bool {
+        !self.program.language().check_mode.is_empty()
     }
 
     /// Whether something that once counted as a proof no longer would.
-    pub fn has_relented(&self) -> bool {
+    pub fn has_withdrawn_a_proof(&self) -> bool {
         let checks = [
             Check::Wide(Widening::To64),
             Check::Wide(Widening::To128),
@@ -119,20 +123,30 @@ impl<'a> SelfChecks<'a> {
         Widening::LANGUAGES.contains(&self.program.language().name)
     }
 
-    /// What a run that did not fail by itself is proven to be.
+    /// What the checks hold against a run that did not fail by itself.
     fn fault(&self, subject: &Subject<'_>, run: &Run, call: Call<'_>) -> Result<Option<Fault>> {
-        let evidence = Exam::new(self, subject, run, call)?.evidence(false)?;
-        Ok(evidence.filter(|evidence| !evidence.cause.is_tentative).map(
-            |Evidence { cause, detail }| {
-                let is_a_crash = matches!(cause.kind, Kind::OutOfBounds | Kind::UndefinedBehaviour);
-                Fault {
-                    verdict: if is_a_crash { Verdict::RuntimeError } else { Verdict::WrongAnswer },
-                    signature: Signature::SelfCheck,
-                    site: format!("{:?} {:?}", cause.kind, cause.line),
+        // A mismatch may be another right answer, so it must not count towards a proof.
+        let is_mismatch =
+            call.answer.map_or(Ok(false), |answer| (subject.objects)(answer, &run.output))?;
+        let answer = if is_mismatch { None } else { call.answer };
+        let exam = Exam::new(self, subject, run, Call { answer, ..call })?;
+        if let Some(Evidence { cause, detail }) = exam.evidence(false)? {
+            let is_a_crash = matches!(cause.kind, Kind::OutOfBounds | Kind::UndefinedBehaviour);
+            let verdict = if is_a_crash { Verdict::RuntimeError } else { Verdict::WrongAnswer };
+            let site = format!("{:?} {:?}", cause.kind, cause.line);
+            return Ok(Some(Fault { verdict, signature: Signature::SelfCheck, site, detail }));
+        }
+        Ok(match exam.suspicion.into_inner() {
+            Some(Suspicion { evidence: Evidence { detail, .. }, site }) if !is_mismatch => {
+                Some(Fault {
+                    verdict: Verdict::WrongAnswer,
+                    signature: Signature::Suspicion,
+                    site,
                     detail,
-                }
-            },
-        ))
+                })
+            }
+            _ => None,
+        })
     }
 
     fn cause(
@@ -149,7 +163,10 @@ impl<'a> SelfChecks<'a> {
             Some(cause) if cause.line.is_some() || cause.kind == Kind::Stack => Some(cause),
             thrown => exam.evidence(true)?.map(|evidence| evidence.cause).or(thrown),
         };
-        let Some(mut cause) = cause else { return Ok(None) };
+        let suspected = || Some(exam.suspicion.get()?.evidence.cause.clone());
+        let Some(mut cause) = cause else {
+            return Ok(if run.fault.is_none() { suspected() } else { None });
+        };
         // A crash may be far from what was left uncleared.
         if run.fault.is_some()
             && cause.kind != Kind::LeftoverState
@@ -160,21 +177,21 @@ impl<'a> SelfChecks<'a> {
         Ok(Some(cause))
     }
 
-    /// After a run that found nothing: warns of what is likely, and notes what is harmless.
+    /// After a run that proved nothing: notes what is harmless, and warns of a build that failed.
     pub fn conclude(&self, has_test_cases: bool, events: &Events) -> Coverage {
-        for message in self.record.suspicions() {
-            events.warn(WarningKind::LikelyFault, message);
-        }
         for (sighting, kind) in self.record.overflows() {
-            let what =
-                Cause::new(Kind::Overflow, "overflow").at(sighting.line, &self.program).message;
-            match kind {
-                Overflow::Unexplained(input) => events.warn(
-                    WarningKind::LikelyFault,
-                    format!("{what}\nIt may change the answer to this input, so check that it is meant:\n{input}"),
-                ),
-                _ => events.note(format!("no answer was seen to depend on this {what}")),
+            let overflow = Cause::new(Kind::Overflow, "overflow").at(sighting.line, &self.program);
+            if kind != Overflow::Unexplained {
+                events.note(format!("no answer was seen to depend on this {}", overflow.message));
             }
+        }
+        if self.has_sanitizers()
+            && let Some(error) = self.copies.why_unchecked()
+        {
+            let message = format!(
+                "the sanitized copy could not be built, so bounds and overflows went unchecked: {error}"
+            );
+            events.warn(WarningKind::UnbuiltCheck, message);
         }
         self.coverage(has_test_cases)
     }
@@ -188,7 +205,7 @@ impl<'a> SelfChecks<'a> {
         // Each with whether it suits this program, and whether it has run.
         let checks = [
             ("bounds", is_like_c, is_sanitized),
-            ("overflow", !language.check_mode.is_empty(), is_sanitized),
+            ("overflow", self.has_sanitizers(), is_sanitized),
             ("uninitialised memory", is_like_c, is_sanitized && is_filled),
             ("64-bit integers", self.can_widen(), has_run(Check::Wide(Widening::To64))),
             ("long double", has_reals, has_reals),

@@ -6,25 +6,14 @@ use std::sync::{Mutex, MutexGuard};
 use super::Check;
 use super::sightings::Sighting;
 
-/// What is known of the overflows at one place.
-#[derive(Clone, PartialEq, Eq)]
+/// What is known of the overflows at one place. Each kind overrules those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Overflow {
     /// A wider copy printed the same.
     Cleared,
-    /// On this input, for which no answer is known.
-    Unexplained(String),
+    /// It happened on an input for which no answer is known.
+    Unexplained,
     WhereRight,
-}
-
-impl Overflow {
-    /// The weightier overrules the other.
-    fn weight(&self) -> u8 {
-        match self {
-            Self::Cleared => 0,
-            Self::Unexplained(_) => 1,
-            Self::WhereRight => 2,
-        }
-    }
 }
 
 #[derive(Default)]
@@ -36,8 +25,6 @@ struct Learnt {
     unsound: Vec<Check>,
     /// By site.
     overflows: BTreeMap<String, (Sighting, Overflow)>,
-    /// The first of each check.
-    suspicions: BTreeMap<Check, String>,
     has_found: bool,
 }
 
@@ -66,7 +53,7 @@ impl Record {
     pub fn saw(&self, sighting: &Sighting, kind: Overflow) {
         let mut learnt = self.learnt();
         let known = learnt.overflows.get(&sighting.site);
-        if known.is_none_or(|(_, known)| known.weight() < kind.weight()) {
+        if known.is_none_or(|(_, known)| *known < kind) {
             learnt.overflows.insert(sighting.site.clone(), (sighting.clone(), kind));
         }
     }
@@ -77,17 +64,6 @@ impl Record {
 
     pub fn overflows(&self) -> Vec<(Sighting, Overflow)> {
         self.learnt().overflows.values().cloned().collect()
-    }
-
-    pub fn suspect(&self, check: Check, message: String) {
-        self.learnt().suspicions.entry(check).or_insert(message);
-    }
-
-    /// Of the checks that are still sound.
-    pub fn suspicions(&self) -> Vec<String> {
-        let learnt = self.learnt();
-        let sound = learnt.suspicions.iter().filter(|(check, _)| !learnt.unsound.contains(check));
-        sound.map(|(_, message)| message.clone()).collect()
     }
 
     pub fn has_found(&self) -> bool {

@@ -49,7 +49,7 @@ impl<P: Problem> SelfChecked<'_, P> {
             text: input.text(),
             objects: &objects,
             is_near_miss: &|one, other| {
-                self.checker.near_miss(&one.bytes(), &other.bytes()).is_some()
+                self.checker.rounding(&one.bytes(), &other.bytes()).is_some()
             },
             is_answer_sound: &|rival| {
                 self.cross_exam.map_or(Ok(true), |exam| exam.finds_no_flaw(input, rival))
@@ -60,8 +60,7 @@ impl<P: Problem> SelfChecked<'_, P> {
 
     /// `None` where nothing is known.
     pub fn cause(&self, case: &P::Case, failure: &Failure) -> Result<Option<Cause>> {
-        let has_ended =
-            failure.objection.is_some() || failure.fault.signature == Signature::SelfCheck;
+        let has_ended = failure.objection.is_some() || failure.fault.signature.is_of_a_self_check();
         let run = Run {
             output: failure.actual.clone(),
             fault: Some(failure.fault.clone()).filter(|_| !has_ended),
@@ -87,7 +86,8 @@ impl<P: Problem> Solver<P::Case> for SelfChecked<'_, P> {
         }
         let fault = self.with_subject(input, |subject| self.checks.fault(subject, &run, call))?;
         // The first find may be of warm start's making.
-        if fault.is_some() && !self.checks.record.has_found() {
+        let is_proof = fault.as_ref().is_some_and(|fault| fault.signature == Signature::SelfCheck);
+        if is_proof && !self.checks.record.has_found() {
             if !call.exact {
                 return self.run(input, Call { exact: true, ..call });
             }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::cause::{Cause, Evidence, Kind};
+use super::cause::{Cause, Evidence, Kind, Suspicion};
 use super::exam::{Exam, Standing};
 use super::record::Overflow;
 use super::sightings::Sighting;
@@ -75,8 +75,12 @@ impl Exam<'_> {
             (copy, bits, suspect) = (self.widened(Widening::To128)?, 128, of_64_bits);
         }
         if matches!(copy, Opinion::Overrules) {
-            let unanswered = Exam { standing: Standing::Unknown, answer: None, ..*self };
-            return unanswered.overflow(seen, is_unstable);
+            let unanswered = Exam::new(self.checks, self.subject, self.run, self.call)?;
+            let evidence = unanswered.overflow(seen, is_unstable)?;
+            if let Some(suspicion) = unanswered.suspicion.into_inner() {
+                _ = self.suspicion.set(suspicion);
+            }
+            return Ok(evidence);
         }
         if self.is_right() {
             self.pardon(seen);
@@ -127,12 +131,10 @@ impl Exam<'_> {
             || needs_64_bits(self.subject.text)
             || needs_64_bits(&wide.bytes());
         match suspect {
-            Some(sighting) => {
-                record.saw(sighting, Overflow::Unexplained(excerpt(self.subject.text)))
-            }
+            Some(sighting) => self.suspect_overflow(sighting),
             None if self.checks.uses_chance || !record.is_sound(Check::Steadiness) => {}
             None if is_likely && record.passes(check) >= AGREEMENTS_TO_TRUST => {
-                self.suspect(check, "with 64-bit integers", wide);
+                self.suspect(Kind::Overflow, "with 64-bit integers", wide);
             }
             None => record.find_unsound(check),
         }
@@ -160,9 +162,19 @@ impl Exam<'_> {
             let cause = Cause { is_tentative: self.standing == Standing::Wrong, ..cause };
             return Some(Evidence { cause, detail: sighting.words.clone() });
         }
-        let input = || Overflow::Unexplained(excerpt(self.subject.text));
-        self.checks.record.saw(sighting, if is_cleared { Overflow::Cleared } else { input() });
+        if is_cleared {
+            self.checks.record.saw(sighting, Overflow::Cleared);
+        } else {
+            self.suspect_overflow(sighting);
+        }
         None
+    }
+
+    fn suspect_overflow(&self, sighting: &Sighting) {
+        self.checks.record.saw(sighting, Overflow::Unexplained);
+        let cause = Cause::new(Kind::Overflow, "overflow").at(sighting.line, &self.checks.program);
+        let evidence = Evidence { cause, detail: sighting.words.clone() };
+        _ = self.suspicion.set(Suspicion { evidence, site: sighting.site.clone() });
     }
 
     pub(super) fn precision(&self) -> Result<Option<Evidence>> {
@@ -176,7 +188,7 @@ impl Exam<'_> {
             return Ok(Some(Evidence { cause, detail }));
         }
         if !self.checks.uses_chance && !(self.subject.is_near_miss)(&output, &self.run.output) {
-            self.suspect(Check::Wide(Widening::Floats), "with long double", &output);
+            self.suspect(Kind::Precision, "with long double", &output);
         }
         Ok(None)
     }

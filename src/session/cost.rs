@@ -5,11 +5,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Session;
-use super::course::Course;
-use super::outcome::{Cost, Finding, Origin, Outcome, Searched, Work};
-use super::stages::USUAL_SHARES;
-use crate::engine::{Call, Case, Deadline, Draw, Input, Judge, Problem, Selection, Verdict};
-use crate::warning::WarningKind;
+use super::evidence::{Cost, Evidence, Finding, Origin, Searched, Work};
+use super::plan::Order;
+use super::save::Found;
+use super::warnings;
+use crate::engine::{
+    Call, Case, Deadline, Draw, Entrant, Input, Judge, Problem, Selection, Verdict,
+};
+use crate::events::Event;
 
 /// The smallest member of a family has its counts halved this often.
 const HALVINGS: i32 = 20;
@@ -26,28 +29,39 @@ const FITTED: usize = 3;
 
 impl<P: Problem> Session<'_, P> {
     /// A search that reports its costliest case. A failure on the way is shrunk and saved as ever.
-    pub fn slowest(&self, judge: &Judge<'_, P::Case>, selection: &Selection) -> Outcome {
-        let mut searched = Searched::new(judge, selection);
-        let outcome = self.run(&mut || {
+    pub fn slowest(&self, judge: &Judge<'_, P::Case>, selection: &Selection) -> Evidence {
+        let mut searched =
+            Searched::new(judge, Order { selection: *selection, is_fresh: true, case: None });
+        let evidence = self.run(&mut || {
             let (start, deadline) = (self.clock.now(), selection.deadline(self.clock));
-            let course = Course { session: self, judge, selection, deadline };
-            let hit = course.first_numbered_hit(USUAL_SHARES, None, deadline, &mut searched.tally);
+            let (entrants, mut hits) = ([Entrant::new(judge.candidate)], Vec::new());
+            self.events.emit(Event::Searching { total: selection.total() });
+            self.each_size(selection, deadline, |cases, positions, end| {
+                let search = self.search_by(judge, &entrants, end);
+                hits = search.next_hits(cases, positions, &mut searched.tally)?;
+                Ok(hits.is_empty())
+            })?;
             searched.elapsed = self.clock.now() - start;
-            if let Some(hit) = hit? {
-                course.report(hit, &mut searched);
-                return Ok(self.doubts(judge, selection, &searched));
+            if let Some(hit) = hits.pop() {
+                let origin = Origin::numbered(selection.seed, hit.index);
+                let found = Found {
+                    case: hit.case,
+                    failure: hit.failure,
+                    origin,
+                    is_vouched_for: self.problem.has_generator(),
+                };
+                searched.findings.extend(self.settle(judge, found, deadline)?);
+            }
+            if let Some(finding) = searched.findings.first() {
+                searched.cost = self.cost_of_time_out(judge, selection, finding);
+                return Ok(warnings::of_finding(finding, judge.checker));
             }
             let index = searched.tally.slowest_index.context("no case could be timed")?;
             searched.cost =
                 Some(self.cost_of(judge, selection, index, Some(searched.tally.slowest))?);
-            let mut doubts = self.doubts(judge, selection, &searched);
-            // Doubts about answers say nothing of the time.
-            doubts.retain(|doubt| {
-                matches!(doubt.kind, WarningKind::SmallInputs | WarningKind::RepeatedInputs)
-            });
-            Ok(doubts)
+            Ok(warnings::of_inputs(self.problem, selection, &searched.tally))
         });
-        Outcome { work: Work::Slowest(Box::new(searched)), ..outcome }
+        Evidence { work: Work::Slowest(Box::new(searched)), ..evidence }
     }
 
     /// The growth behind a time-out that a numbered case found, and that is too long to read.
@@ -57,15 +71,11 @@ impl<P: Problem> Session<'_, P> {
         selection: &Selection,
         finding: &Finding,
     ) -> Option<Cost> {
-        match (finding.fault.verdict, &finding.origin) {
-            // The counterexample stands even if its family cannot be measured.
-            (Verdict::TimeLimit, &Origin::Generated { index, .. })
-                if finding.input.len() > READABLE =>
-            {
-                self.cost_of(judge, selection, index, None).ok()
-            }
-            _ => None,
+        if finding.fault.verdict != Verdict::TimeLimit || finding.input.len() <= READABLE {
+            return None;
         }
+        // The counterexample stands even if its family cannot be measured.
+        self.cost_of(judge, selection, finding.origin.number()?, None).ok()
     }
 
     fn cost_of(

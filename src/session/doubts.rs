@@ -1,200 +1,291 @@
-//! What a run's counts say against trusting it.
+//! The reasons for which [the conclusion](super::conclusion) is undecided, in words.
 
-use anyhow::{Result, bail};
+use std::time::Duration;
 
-use super::outcome::{Finding, Searched};
-use crate::engine::{
-    Case, Checker, Class, Judge, Objection, Problem, Selection, Size, SizeLimit, Tally,
-};
-use crate::text::{counted, grouped};
-use crate::warning::Warning;
-use crate::warning::WarningKind::{self, *};
+use super::conclusion::{Doubt, Next};
+use super::evidence::{Evidence, Grounds, Searched, Work};
+use super::plan::{FEWEST_COMPARED, Floor, Source};
+use crate::engine::{Class, Failure, Signature, Size, Tally, Verdict};
+use crate::text::{counted, grouped, quotations};
+use crate::warning::WarningKind::*;
 
-/// Fewer cases than this may well repeat, or share one answer, by chance.
-const TELLING_RUN: u64 = 30;
-/// After this many tries at the limits, one should have got there; after the second, every count.
-const TRIES_AT_LIMITS: (u64, u64) = (3, 24);
+/// Under `--iters`, one case in this many has to be compared, up to this many.
+const ITERS_PER_COMPARED: u64 = 10;
+const FEWEST_COMPARED_ITERS: u64 = 30;
+/// Where nearly all answers are alike, a pass needs this many others.
+const FEWEST_OTHER_ANSWERS: u64 = 3;
+/// A generator that gives fewer different inputs than this has tested next to nothing.
+const FEWEST_DISTINCT: u64 = 5;
 
-fn percent(part: u64, whole: u64) -> u64 {
-    part * 100 / whole.max(1)
+/// One failure, and what else was known when it happened.
+pub struct Observation<'a> {
+    pub failure: &'a Failure,
+    pub is_vouched_for: bool,
+    /// The reference has called other inputs invalid.
+    pub may_be_refused: bool,
+    /// Printing nothing has been seen to be a right answer.
+    pub are_blanks_answers: bool,
+    /// The tolerance under which the output would pass, if none is known.
+    pub rounding: Option<String>,
+    pub inherited_limit: Option<String>,
 }
 
-fn doubt(kind: WarningKind, message: String) -> Warning {
-    Warning { kind, message }
-}
-
-/// A run that compared nothing is no pass.
-pub fn require_comparisons<C: Case>(judge: &Judge<'_, C>, tally: &Tally) -> Result<()> {
-    let why = match tally {
-        Tally { unjudged: 1.., .. } if judge.oracle.is_none() => return Ok(()),
-        Tally { compared: 1.., .. }
-            if tally.blank < tally.compared || !judge.checker.needs_answers() =>
-        {
-            return Ok(());
-        }
-        Tally { compared: 1.., .. } => {
-            "the reference printed nothing on every case; does it write to a file?"
-        }
-        Tally { unjudged: 1.., .. } => {
-            "the reference ran out of time, memory or stack on every case; make the cases smaller \
-             (with a spec, by --max), or raise --time-limit"
-        }
-        Tally { discarded: 1.., .. } => {
-            "the reference exited with 77, for an invalid input, on every case"
-        }
-        _ => "there were no cases to run",
-    };
-    bail!("nothing was compared: {why}")
-}
-
-/// Of any cases that passed, generated or saved, and of the guided ones after them.
-pub fn of_trials(tally: &Tally, guided: &Tally, has_reference: bool) -> Vec<Warning> {
-    let total = grouped(tally.cases() + tally.discarded);
-    let mut doubts = Vec::new();
-    if has_reference && tally.unjudged > tally.compared {
-        doubts.push(doubt(MostlyUnjudged, format!(
-            "most cases ({} of {total}) were too large for the reference and went unjudged; make \
-             them smaller (with a spec, as in --max n=8)",
-            grouped(tally.unjudged)
-        )));
+/// `None` if the failure is a proof.
+pub fn of_failure(seen: &Observation<'_>, grounds: &Grounds) -> Option<Doubt> {
+    let Failure { fault, expected, objection, is_narrow, .. } = seen.failure;
+    if !seen.is_vouched_for && !grounds.unchecked.is_empty() {
+        return Some(of_validity(grounds));
     }
-    let validity_unknown = tally.validity_unknown + guided.validity_unknown;
-    if validity_unknown > 0 {
-        doubts.push(doubt(
+    if !seen.is_vouched_for && seen.may_be_refused && expected.is_none() {
+        let message =
+            "the reference calls some inputs invalid, and is too slow to say whether this one is";
+        return Some(Doubt::new(
             ValidityUnknown,
-            format!(
-                "the program crashed or hit a limit on {}, but the reference was too slow to say \
-             whether that input is valid; a --validator can",
-                counted(validity_unknown, "unjudged case")
-            ),
+            message,
+            format!("add a validator{}", grounds.named("validator")),
         ));
     }
-    if tally.discarded > tally.compared {
-        doubts.push(doubt(
-            MostlyRefused,
-            format!(
-                "the reference called most cases invalid ({} of {total}); state the promise in the \
-             spec, or keep it in a generator",
-                grouped(tally.discarded)
-            ),
+    if let Some(message) = &grounds.foreign_format {
+        return Some(Doubt::new(WindowsOnly, message, "change that, and run it again"));
+    }
+    if let (Some(message), Verdict::RuntimeError) = (&seen.inherited_limit, fault.verdict) {
+        return Some(Doubt::new(
+            InheritedLimit,
+            message,
+            "run this input where that does not apply",
         ));
     }
-    doubts
-}
-
-/// Of the inputs and answers of a search that found nothing.
-pub fn of_search<P: Problem>(problem: &P, selection: &Selection, tally: &Tally) -> Vec<Warning> {
-    let mut doubts = Vec::new();
-    let (cases, distinct) = (tally.cases(), tally.distinct.count());
-    // Drawn cases repeat only where there are few inputs, and then they have all been tried.
-    if problem.has_generator() && cases >= TELLING_RUN && distinct * 10 <= cases {
-        let what = match distinct {
-            1 => format!("the {} cases are all alike", grouped(cases)),
-            _ => format!("only {} of the {} cases differ", grouped(distinct), grouped(cases)),
-        };
-        doubts.push(doubt(
-            RepeatedInputs,
-            format!(
-                "{what}; unless the problem has no more inputs, seed the generator from its first \
-             argument and widen its ranges"
-            ),
+    if fault.signature == Signature::Suspicion {
+        let message =
+            "no answer is known that could show whether this changes the result for the worse";
+        return Some(Doubt::new(
+            LikelyFault,
+            message,
+            "check the answer to this input, or mend the cause; --no-self-check accepts it",
         ));
     }
-    let refused = percent(tally.refused.by_validator, tally.refused.by_validator + cases);
-    if refused >= 90 && cases >= TELLING_RUN {
-        doubts.push(doubt(MostlyRefused, format!(
-            "the validator refused {refused}% of the inputs drawn, so those that it kept are few \
-             in kind; tighten the spec, or give a --generator"
-        )));
-    }
-    if let Some(what) = shortfall(problem, selection, tally) {
-        let advice = match (problem.has_size_classes(), tally.asked_at_limits) {
-            (false, _) => "add a generator of large cases, or let the spec make them",
-            (true, 0) => "search for longer, or add --size max",
-            _ if tally.refused.by_validator + tally.discarded > 0 => {
-                "larger ones were refused, so tighten the spec or give a --generator"
-            }
-            _ => "-v shows which rule is in the way; restate it, or give a --generator",
-        };
-        doubts.push(doubt(SmallInputs, format!("{what}; {advice}")));
-    }
-    let is_silent = tally.blank == tally.answered();
-    if tally.answered() >= TELLING_RUN && tally.answers_are_all_alike() && !is_silent {
-        doubts.push(doubt(
-            OneAnswer,
-            "nearly every case had the same answer, so this run says little; check the reference, \
-             and give inputs on which the answer varies (by --max, a rule or a generator)"
-                .to_owned(),
+    if *is_narrow && !grounds.has_own_time_limit {
+        let message = "it takes less than twice the time limit, so a faster judge may pass it";
+        return Some(Doubt::new(
+            NarrowTimeOut,
+            message,
+            "make it faster, or say with --time-limit what is too slow on this machine",
         ));
     }
-    doubts
-}
-
-/// Of a search that its time ended, with nothing found.
-pub fn of_few_comparisons(selection: &Selection, tally: &Tally, guided: &Tally) -> Option<Warning> {
-    let compared = tally.compared.max(tally.test_cases) + guided.compared;
-    let message = format!(
-        "there was time to compare only {}, so this pass says little; search for longer with --time",
-        counted(compared, "answer")
-    );
-    (selection.iters.is_none() && (1..TELLING_RUN).contains(&compared))
-        .then(|| doubt(FewCases, message))
-}
-
-/// How the cases fell far short of the limits, where the selection did not ask for that.
-fn shortfall<P: Problem>(problem: &P, selection: &Selection, tally: &Tally) -> Option<String> {
-    let is_short = |&(size, &seen): &(&SizeLimit, &u64)| (seen + 1) * 10 < size.limit;
-    let short = problem.size_limits().iter().zip(&tally.sizes).filter(is_short);
-    let short: Vec<String> = short
-        .map(|(size, &seen)| {
-            format!("{} reached only {} of {}", size.name, grouped(seen), grouped(size.limit))
-        })
-        .collect();
-    let was_cut_short = selection.time.is_some() && selection.size == Size::Mixed;
-    let none_got_there = tally.by_class[Class::Max as usize] == 0
-        && (short.len() == tally.sizes.len() || problem.has_size_classes());
-    let is_telling = tally.asked_at_limits >= TRIES_AT_LIMITS.1
-        || none_got_there && (tally.asked_at_limits >= TRIES_AT_LIMITS.0 || was_cut_short);
-    (is_telling && !short.is_empty())
-        .then(|| format!("no case came near the limits: {}", short.join(", ")))
-}
-
-pub fn of_finding<C>(finding: &Finding, checker: &dyn Checker<C>, tally: &Tally) -> Vec<Warning> {
-    let is_blank =
-        finding.expected.as_ref().is_some_and(|(answer, _)| answer.trim_ascii().is_empty());
-    let mut doubts = Vec::new();
-    if is_blank
-        && tally.blank == tally.answered()
-        && matches!(finding.objection, Some(Objection::Token(_)))
+    let answer = expected.as_ref().filter(|_| objection.is_some())?;
+    if answer.source.is_some()
+        && !seen.are_blanks_answers
+        && answer.output.bytes().trim_ascii().is_empty()
     {
-        doubts.push(doubt(
+        let message =
+            "the reference printed nothing, and that has not been seen to be a right answer";
+        return Some(Doubt::new(
             BlankAnswer,
-            "the reference printed nothing, here and on every case before; check that it writes \
-             to standard output"
-                .to_owned(),
+            message,
+            "check that the reference prints its answer to standard output",
         ));
     }
-    doubts.extend(of_narrow_time_out(finding));
-    if let (Some((answer, _)), Some(_)) = (&finding.expected, &finding.objection) {
-        doubts.extend(
-            checker.near_miss(answer, &finding.actual).map(|advice| doubt(NearMiss, advice)),
+    if grounds.lacks_checker {
+        let message =
+            "the problem has several right answers, and no checker says whether this is one";
+        return Some(Doubt::new(
+            NoChecker,
+            message,
+            format!("write a checker{}", grounds.named("check")),
+        ));
+    }
+    let advice =
+        format!("give the judge's tolerance, as in --eps {}, or --eps 0", seen.rounding.as_ref()?);
+    Some(Doubt::new(
+        NearMiss,
+        "the outputs differ only by a rounding, and no tolerance is known",
+        advice,
+    ))
+}
+
+fn of_validity(grounds: &Grounds) -> Doubt {
+    if grounds.are_rules_from_samples {
+        let message =
+            "the rules are guessed from the samples alone, so this input may break a promise";
+        return Doubt::new(
+            GuessedRules,
+            message,
+            "copy the problem's page and run stress paste, or write a spec",
         );
     }
+    let message =
+        format!("nothing has checked that this input keeps\n{}", quotations(&grounds.unchecked));
+    let advice = format!(
+        "if it does, your program is wrong; if not, write that as a rule in the spec, or add a validator{}",
+        grounds.named("validator")
+    );
+    Doubt::new(UnreadRule, message, advice)
+}
+
+/// Why a run in which nothing failed is no pass.
+pub fn of_pass(evidence: &Evidence) -> Vec<Doubt> {
+    let Evidence { grounds, work, warnings, .. } = evidence;
+    let (Work::Search(_) | Work::Replay(_) | Work::Shrink(_), Some(tally)) =
+        (work, evidence.tally())
+    else {
+        return Vec::new();
+    };
+    let mut doubts = Vec::new();
+    if let Some(warning) = warnings.iter().find(|warning| warning.kind == EmptyDialogue) {
+        doubts.push(Doubt::new(
+            EmptyDialogue,
+            &warning.message,
+            "check that the interactor talks on its standard streams",
+        ));
+    } else if let Some(accepted) = evidence.junk().and_then(|junk| junk.accepted.as_ref()) {
+        doubts.push(Doubt::new(
+            LaxChecker,
+            accepted,
+            "make it exit with 1 on a wrong output, whatever it prints",
+        ));
+    }
+    if evidence.lacks_answers() && !grounds.wants_no_reference {
+        let message = "nothing failed, but there is no reference to find wrong answers with";
+        let advice = format!(
+            "write a brute force{}; --no-reference accepts this run",
+            grounds.named("brute")
+        );
+        doubts.push(Doubt::new(NoReference, message, advice));
+    }
+    let nothing_compared = of_comparisons(tally, evidence);
+    let Work::Search(searched) = work else {
+        doubts.extend(nothing_compared);
+        return doubts;
+    };
+    doubts.extend(of_floors(searched, grounds).or(nothing_compared));
+    if !grounds.guesses.is_empty() {
+        let message = format!("the inputs stayed within\n{}", quotations(&grounds.guesses));
+        doubts.push(Doubt::new(GuessedRules, message, "give the real ones in the spec, and delete its unread line; stress paste saves a spec to edit"));
+    }
+    if !searched.is_exhaustive {
+        doubts.extend(of_variety(searched, evidence));
+    }
     doubts
 }
 
-/// Codeforces and AtCoder give no language more time.
-pub fn of_allowance(searched: &Searched) -> Option<Warning> {
-    let (time, limit) = (searched.slowest(), searched.judges_limit?);
-    let message = format!(
-        "one case took {time:.1?}, which is over the problem's {limit:?} and passed only by the extra time that \
-         its language gets here; if your judge gives none, find that case with --time-limit {limit:?}"
-    );
-    (time > limit && searched.finding.is_none()).then(|| doubt(OverTheLimit, message))
+/// The reference has answered too few of the cases that were run.
+fn of_comparisons(tally: &Tally, evidence: &Evidence) -> Option<Doubt> {
+    let mut fewest = 1;
+    if let Some(searched) = evidence.searched().filter(|searched| !searched.is_exhaustive) {
+        let selection = &searched.order.selection;
+        if matches!(selection.size, Size::Small | Size::Mixed) {
+            let of_iters =
+                |iters: u64| (iters / ITERS_PER_COMPARED).clamp(1, FEWEST_COMPARED_ITERS);
+            fewest = selection.total().map_or(FEWEST_COMPARED, of_iters);
+        }
+        fewest = fewest.min(tally.cases() + tally.discarded).max(1);
+    }
+    let compared =
+        if evidence.lacks_answers() { tally.cases() } else { tally.test_cases.max(tally.compared) };
+    if compared >= fewest {
+        let is_silent = tally.blank == tally.compared
+            && tally.compared > 0
+            && !evidence.grounds.has_judging_program;
+        let message = "nothing was compared: the reference printed nothing on every case";
+        return is_silent.then(|| {
+            Doubt::new(
+                BlankAnswer,
+                message,
+                "check that it prints its answer to standard output, and not to a file",
+            )
+        });
+    }
+    let what = match compared {
+        0 => "nothing was compared".to_owned(),
+        _ => format!("only {} could be compared", counted(compared, "case")),
+    };
+    let (why, advice) = match evidence.reach() {
+        _ if tally.discarded > tally.unjudged => (
+            "the reference exited with 77, for an invalid input, on the others".to_owned(),
+            "state its promise in the spec, or keep it in a generator",
+        ),
+        Some(flaw) if compared == 0 => {
+            (format!("the reference fails: {flaw}"), "mend the reference")
+        }
+        Some(flaw) => {
+            (format!("the reference fails on larger inputs: {flaw}"), "mend the reference")
+        }
+        None if tally.unjudged > 0 => (
+            "the reference ran out of time, memory or stack".to_owned(),
+            "make the cases smaller (with a spec, by --max), or the reference faster",
+        ),
+        None => ("there were no cases to run".to_owned(), "ask for at least one"),
+    };
+    Some(Doubt::new(FewCases, format!("{what}: {why}"), advice))
 }
 
-pub fn of_narrow_time_out(finding: &Finding) -> Option<Warning> {
-    let message = "this input is within twice the time limit, so a faster judge may pass it; \
-                   lower --time-limit to look for a clearer one";
-    finding.is_narrow.then(|| doubt(NarrowTimeOut, message.to_owned()))
+/// The first floor that the time ran out on.
+fn of_floors(searched: &Searched, grounds: &Grounds) -> Option<Doubt> {
+    let short = searched
+        .stages
+        .iter()
+        .find(|result| result.has_run_out_of_time && searched.below_floor(result) > 0)?;
+    let (stage, lacking) = (&short.stage, searched.below_floor(short));
+    let (kind, what) = match (stage.source, stage.floor) {
+        _ if stage.is_self_checked => (FewCases, "the self-checks were done".to_owned()),
+        (Source::Samples, _) => {
+            (Skipped, format!("all the samples were run; {} were", grouped(short.done)))
+        }
+        (Source::Saved, _) => {
+            (Skipped, format!("all the saved cases were run; {} were", grouped(short.done)))
+        }
+        (Source::Steered, _) => (OneAnswer, "inputs with another answer were found".to_owned()),
+        _ if stage.class == Some(Class::Max) => {
+            (FewCases, "a case at the limits was run".to_owned())
+        }
+        (_, Floor::Run(_) | Floor::Compared(_)) if searched.compared() < FEWEST_COMPARED => (
+            FewCases,
+            format!(
+                "{FEWEST_COMPARED} test cases were compared; {} were",
+                grouped(searched.compared())
+            ),
+        ),
+        _ => (FewCases, format!("another {} could be run", counted(lacking, "case"))),
+    };
+    let mut message = format!("the time ran out before {what}");
+    if let Some((name, time)) = grounds.time_used.iter().max_by_key(|(_, time)| time) {
+        message += &format!("\n{name} used {time:.1?} in {:.1?}", searched.elapsed);
+        if grounds.time_used.iter().map(|(_, time)| *time).sum::<Duration>() < searched.elapsed / 2
+        {
+            message += ", so the machine was busy too";
+        }
+    }
+    // The floors get three times this, which leaves room for those that were not reached.
+    let factor = FEWEST_COMPARED.div_ceil(searched.compared().max(1)).max(2);
+    Some(Doubt { kind, message, next: Next::SearchFor(searched.elapsed * factor as u32) })
+}
+
+/// The inputs or their answers were too much alike to show anything.
+fn of_variety(searched: &Searched, evidence: &Evidence) -> Option<Doubt> {
+    let Searched { tally, guided, other_answer, .. } = searched;
+    let repeats = evidence.warnings.iter().find(|warning| warning.kind == RepeatedInputs);
+    if let Some(warning) = repeats
+        && (searched.is_unrepeatable || tally.distinct.count() < FEWEST_DISTINCT)
+    {
+        return Some(Doubt::new(
+            RepeatedInputs,
+            &warning.message,
+            "seed the generator from its first argument; if the problem has no more inputs, write a spec",
+        ));
+    }
+    let (usual, others) =
+        tally.answers.commonest().filter(|_| tally.answers.are_nearly_all_alike())?;
+    if others + guided.answers.other_than(usual) >= FEWEST_OTHER_ANSWERS {
+        return None;
+    }
+    let message = format!(
+        "nearly every answer was {}, and too few inputs were found whose answer is {} or any other",
+        String::from_utf8_lossy(usual).to_uppercase(),
+        other_answer.as_ref()?
+    );
+    let advice = format!(
+        "add a sample that has another answer, or a generator of such inputs{}",
+        evidence.grounds.named("gen")
+    );
+    Some(Doubt::new(OneAnswer, message, advice))
 }

@@ -1,17 +1,18 @@
 //! A problem with its solvers, ready to run. Here the type of its cases is erased, once.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Session;
 use super::audit::{Audit, Audited, Watched, Witnesses};
 use super::check::{Check, Referee};
-use super::outcome::{Lack, Outcome, Status, Work};
+use super::evidence::{Evidence, Grounds};
 use super::parts::Parts;
-use super::programs::{Request, SelfCheck, rebuild};
-use super::{Session, doubts};
+use super::plan::Order;
+use super::programs::{Request, rebuild};
 use crate::builtin::BuiltinId;
 use crate::corpus::Folder;
 use crate::engine::{
@@ -22,9 +23,13 @@ use crate::events::Events;
 use crate::grid::picture::Picture;
 use crate::helpers::{InteractorDecides, ProgramChecker, Protocol};
 use crate::package::{Package, Part, RuleSource, folder_of};
-use crate::program::{EffortClock, Program, Source};
+use crate::program::process::os::{Native, System};
+use crate::program::{EffortClock, Program, Source, require_room};
 use crate::self_check::{Answers, CheckedReference, SelfChecked, SelfChecks};
+use crate::statement::is_a_guess;
 use crate::warning::WarningKind;
+
+const UNSEEN_PROMISES: &str = "every promise of the statement that its samples do not show";
 
 /// Where a command that gives a verdict keeps its cases, and with how many workers it runs.
 pub struct Workplace {
@@ -33,16 +38,16 @@ pub struct Workplace {
 }
 
 pub trait Harness {
-    fn search(&self, selection: &Selection, fresh: bool, place: &Workplace) -> Result<Outcome>;
-    fn slowest(&self, selection: &Selection, place: &Workplace) -> Result<Outcome>;
-    fn replay(&self, place: &Workplace) -> Result<Outcome>;
-    fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Outcome>;
+    fn search(&self, order: &Order, place: &Workplace) -> Result<Evidence>;
+    fn slowest(&self, selection: &Selection, place: &Workplace) -> Result<Evidence>;
+    fn replay(&self, place: &Workplace) -> Result<Evidence>;
+    fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Evidence>;
     fn check(
         &self,
         selection: &Selection,
         export: Option<&Path>,
         place: &Workplace,
-    ) -> Result<Outcome>;
+    ) -> Result<Evidence>;
     /// An error that is a [`super::Flaw`] is the fault of the parts that are on trial.
     fn audit(&self, witnesses: &Witnesses<'_>, place: &Workplace) -> Result<Audited>;
     /// The answer, and how long the solver took.
@@ -56,6 +61,8 @@ pub struct Setup<'a, P: Problem> {
     pub request: Request,
     pub events: &'a Events,
     pub problem: P,
+    /// The `unread` lines of its spec.
+    pub unread: Vec<String>,
     pub parts: Parts,
     pub candidate: Option<Box<dyn Solver<P::Case> + 'a>>,
     /// Further solvers for a replay to check.
@@ -129,7 +136,7 @@ impl<'a, P: Problem> Setup<'a, P> {
         let (stopwatch, context) =
             (Arc::new(Stopwatch::new(&WallClock)), (package, request, &parts));
         let (mut own_checks, mut reference_checks) = (None, None);
-        if parts.interactor.is_none() && request.self_check != SelfCheck::Nothing {
+        if parts.interactor.is_none() && request.self_check {
             own_checks =
                 parts.candidate.as_ref().map(|program| self_checks(program, context, None));
         }
@@ -144,6 +151,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             checker: checker(package, &parts, events),
             second_opinions: Vec::new(),
             picture: |_| None,
+            unread: Vec::new(),
             self_checks: own_checks,
             reference_checks,
             stopwatch,
@@ -152,6 +160,52 @@ impl<'a, P: Problem> Setup<'a, P> {
             events,
             problem,
             parts,
+        }
+    }
+
+    fn grounds(&self) -> Grounds {
+        let Self { package, parts, request, .. } = self;
+        let (settings, are_rules_from_samples) =
+            (&package.settings, package.rule_source == RuleSource::Samples);
+        let unchecked = match parts.validator {
+            _ if are_rules_from_samples => vec![UNSEEN_PROMISES.to_owned()],
+            Some(_) => Vec::new(),
+            None => self.unread.clone(),
+        };
+        let do_guesses_narrow = settings.statement.is_some() && parts.generators.is_empty();
+        let solution = match &request.program {
+            Some(Source::File(path))
+                if package.folder.as_deref() == Some(folder_of(path))
+                    && package.setter.is_none() =>
+            {
+                Some(path.clone())
+            }
+            _ => None,
+        };
+        Grounds {
+            unchecked,
+            are_rules_from_samples,
+            guesses: self
+                .unread
+                .iter()
+                .filter(|line| do_guesses_narrow && is_a_guess(line))
+                .cloned()
+                .collect(),
+            lacks_reference: self.oracle.is_none(),
+            wants_no_reference: settings.no_reference,
+            lacks_checker: package.lacks_checker(),
+            has_judging_program: parts.checker.is_some() || parts.interactor.is_some(),
+            has_own_time_limit: settings.time_limit.is_some(),
+            is_program: parts.candidate.is_some(),
+            // On Windows the warning is of a narrow long, which most failures have nothing to do with.
+            foreign_format: if Native::HAS_MINGW {
+                None
+            } else {
+                self.events.warned_of(WarningKind::WindowsOnly)
+            },
+            solution,
+            has_statement: settings.statement.is_some(),
+            time_used: Vec::new(),
         }
     }
 
@@ -164,12 +218,21 @@ impl<'a, P: Problem> Setup<'a, P> {
         );
         let has_programs =
             parts.candidate.is_some() || parts.reference.is_some() || !parts.solutions.is_empty();
+        let is_exact = package.settings.time_limit.is_some() || self.request.sanitize;
         Ok(Session {
             problem: &self.problem,
             samples: &parts.samples,
             has_trusted_samples: package.setter.is_some(),
             rule_source: package.rule_source,
-            lacks_checker: package.lacks_checker(),
+            grounds: self.grounds(),
+            judges_limit: if is_exact || P::IS_BUILT_IN { None } else { package.limits.time },
+            printed_words: parts.printed_words(),
+            junk_solutions: parts
+                .junk_solutions
+                .iter()
+                .map(|program| parts.solver(program.clone()))
+                .collect(),
+            habits: OnceLock::new(),
             has_model_reference: package
                 .model_written()
                 .iter()
@@ -186,7 +249,6 @@ impl<'a, P: Problem> Setup<'a, P> {
             is_hurried: has_programs && !self.request.thorough,
             is_shrinking_timed: !self.request.has_default_time,
             self_checks: self.self_checks.as_ref(),
-            is_self_checking: self.request.self_check == SelfCheck::Faults,
         })
     }
 
@@ -194,104 +256,70 @@ impl<'a, P: Problem> Setup<'a, P> {
     fn testing(
         &self,
         place: &Workplace,
-        work: impl FnOnce(&Session<'_, P>, &Judge<'_, P::Case>) -> Outcome,
-    ) -> Result<Outcome> {
+        work: impl FnOnce(&Session<'_, P>, &Judge<'_, P::Case>) -> Evidence,
+    ) -> Result<Evidence> {
         let (session, checker) = (self.session(place)?, &*self.checker);
         let candidate = self.candidate.as_deref().context("nothing to test")?;
         let judge = Judge::new(candidate, self.oracle.as_ref(), checker);
         let Some((checks, oracle)) = self.reference_checks.as_ref().zip(judge.oracle) else {
-            return Ok(work(&session, &judge));
+            return Ok(self.completed(work(&session, &judge)));
         };
         let checked = SelfChecked { checks, problem: &self.problem, checker, cross_exam: None };
         let reference = &CheckedReference::new(checked, session.shortest_sample());
         let cross_exam = Some(&CrossExam::new(oracle.solver().name(), reference));
-        Ok(work(&Session { reference: Some(reference), ..session }, &Judge { cross_exam, ..judge }))
+        let session = Session { reference: Some(reference), ..session };
+        Ok(self.completed(work(&session, &Judge { cross_exam, ..judge })))
     }
 
     /// Adds what only the parts know.
-    fn completed(&self, mut outcome: Outcome) -> Outcome {
-        outcome.errors.extend_from_slice(&self.parts.errors);
-        outcome.variables = self.parts.variables();
-        outcome.credit_models(self.package.model_written());
-        if self.parts.interactor.is_some() {
-            // An interactor's log is often the same word for every case.
-            outcome.warnings.retain(|warning| warning.kind != WarningKind::OneAnswer);
-            if let Work::Search(searched) = &mut outcome.work {
-                searched.is_interactive = true;
-            }
+    fn completed(&self, mut evidence: Evidence) -> Evidence {
+        let programs = || self.parts.programs();
+        evidence.errors.extend_from_slice(&self.parts.errors);
+        evidence.variables = programs().flat_map(Program::variables).collect();
+        evidence.grounds.time_used =
+            programs().map(|program| (program.name().to_owned(), program.time_used())).collect();
+        evidence.credit_models(self.package.model_written());
+        // A program that cannot write fails, and a check that cannot be built passes.
+        if programs().next().is_some()
+            && let Err(error) = require_room()
+        {
+            return Evidence {
+                problem: evidence.problem,
+                errors: vec![format!("{error:#}")],
+                ..Evidence::default()
+            };
         }
-        outcome
-    }
-
-    /// `stress assist` goes by a solution's name, so it is of no use to a problem that is given otherwise.
-    fn lack(&self, outcome: &Outcome) -> Option<Lack> {
-        let Package { settings, folder, setter, .. } = self.package;
-        let Some(Source::File(solution)) = &self.request.program else { return None };
-        let is_beside = folder.as_deref() == Some(folder_of(solution)) && setter.is_none();
-        let has_warned = |kind| outcome.warnings.iter().any(|warning| warning.kind == kind);
-        let lacking = [
-            (Part::Spec, has_warned(WarningKind::UnreadRule) && settings.validator.is_none()),
-            (Part::Reference, outcome.has_survived && !settings.no_reference),
-            (Part::Checker, has_warned(WarningKind::NoChecker)),
-        ];
-        let parts = Vec::from_iter(lacking.into_iter().filter(|lack| lack.1).map(|(part, _)| part));
-        let has_statement = settings.statement.is_some();
-        (is_beside && !parts.is_empty()).then(|| Lack {
-            parts,
-            solution: solution.clone(),
-            has_statement,
-        })
-    }
-
-    /// The same for a command whose pass says that the answers were right.
-    fn concluded(&self, outcome: Outcome) -> Outcome {
-        let mut outcome = self.completed(outcome);
-        let is_all_judged = outcome.tally().is_none_or(|tally| tally.unjudged == 0);
-        let is_judged = self.oracle.is_some() || self.parts.interactor.is_some() && is_all_judged;
-        if !is_judged && outcome.status() == Status::Agreed {
-            let solution =
-                self.parts.candidate.as_ref().filter(|_| self.package.is_one_of_a_contest);
-            let stem = solution.and_then(|program| Path::new(program.name()).file_stem()?.to_str());
-            outcome.end_without_reference(self.package.settings.no_reference, stem);
-        }
-        outcome.lack = self.lack(&outcome);
-        outcome
+        evidence
     }
 }
 
 impl<P: Problem> Harness for Setup<'_, P> {
-    fn search(&self, selection: &Selection, fresh: bool, place: &Workplace) -> Result<Outcome> {
-        let only_case = Selection { iters: Some(selection.shard.parts), ..*selection };
-        let selection = if self.package.is_output_only { &only_case } else { selection };
+    fn search(&self, order: &Order, place: &Workplace) -> Result<Evidence> {
+        let mut order = order.with_default_length(self.parts.candidate.is_some());
+        if self.package.is_output_only {
+            order.selection.iters = Some(order.selection.shard.parts);
+        }
         let guide = self.parts.candidate.as_ref().filter(|_| !P::IS_BUILT_IN);
         let guide = guide.map(|program| self.parts.guide(program, self.package, &self.request));
         let guide = guide.as_ref().map(|guide| guide as &dyn Guide);
-        let mut outcome =
-            self.testing(place, |session, judge| session.search(judge, guide, selection, fresh))?;
-        let is_exact = self.package.settings.time_limit.is_some() || self.request.sanitize;
-        if let Work::Search(searched) = &mut outcome.work
-            && !P::IS_BUILT_IN
-        {
-            searched.judges_limit = self.package.limits.time.filter(|_| !is_exact);
-            outcome.warnings.extend(doubts::of_allowance(searched));
-        }
-        Ok(self.concluded(outcome))
+        self.testing(place, |session, judge| session.search(judge, guide, &order))
     }
 
-    fn slowest(&self, selection: &Selection, place: &Workplace) -> Result<Outcome> {
-        Ok(self.completed(self.testing(place, |session, judge| session.slowest(judge, selection))?))
+    fn slowest(&self, selection: &Selection, place: &Workplace) -> Result<Evidence> {
+        self.testing(place, |session, judge| session.slowest(judge, selection))
     }
 
-    fn replay(&self, place: &Workplace) -> Result<Outcome> {
-        Ok(self.concluded(self.testing(place, |session, judge| {
-            session.with_self_checks(judge, |judge| session.replay(judge, &self.second_opinions))
-        })?))
+    fn replay(&self, place: &Workplace) -> Result<Evidence> {
+        self.testing(place, |session, judge| {
+            session
+                .with_self_checks(true, judge, |judge| session.replay(judge, &self.second_opinions))
+        })
     }
 
-    fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Outcome> {
-        Ok(self.concluded(self.testing(place, |session, judge| {
-            session.with_self_checks(judge, |judge| session.shrink(judge, path, bytes))
-        })?))
+    fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Evidence> {
+        self.testing(place, |session, judge| {
+            session.with_self_checks(true, judge, |judge| session.shrink(judge, path, bytes))
+        })
     }
 
     fn check(
@@ -299,7 +327,7 @@ impl<P: Problem> Harness for Setup<'_, P> {
         selection: &Selection,
         export: Option<&Path>,
         place: &Workplace,
-    ) -> Result<Outcome> {
+    ) -> Result<Evidence> {
         let Self { package, request, parts, .. } = self;
         if P::IS_BUILT_IN {
             bail!("{} is built in, and has no labelled solutions to check", package.name);

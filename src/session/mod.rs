@@ -1,45 +1,51 @@
-//! From a package to a saved outcome: search, replay, check, and shrink a given input.
+//! From a package to an outcome: search, replay, check, and shrink a given input.
+//!
+//! [`plan`] decides what a search runs, [`search`] gathers the [`evidence`], and [`conclusion`] decides the exit code.
 
 mod audit;
 mod check;
+mod conclusion;
 mod cost;
-mod course;
 mod doubts;
+mod evidence;
 mod harness;
+mod junk;
 mod open;
-mod outcome;
 mod parts;
+pub mod plan;
 mod programs;
 mod save;
 mod search;
 mod self_checks;
 mod setters;
-mod stages;
 mod stored;
+mod suspects;
 mod table;
+mod warnings;
+
+use std::sync::OnceLock;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 pub use audit::{Audited, Flaw, Witnesses, blame};
-pub use course::SELF_CHECKED_CASES;
+pub use conclusion::{Doubt, Next, Outcome, Status, conclude};
+pub use evidence::{Checked, Cost, Evidence, Finding, Origin, ReplayResult, Searched, Work};
 pub use harness::{Harness, Setup, Workplace};
 pub use open::open;
-pub use programs::{Needs, Request, SelfCheck, Solvers, build};
+pub use programs::{Needs, Request, Solvers, build};
 pub use table::{Row, Standing};
 
-pub use self::outcome::{
-    Checked, Cost, Finding, Lack, Origin, Outcome, ReplayResult, Searched, Status, Work,
-};
+use self::evidence::Grounds;
 use crate::corpus::{Folder, StoredCase};
-use crate::engine::{Clock, Problem, ReferenceCrash, Stopwatch};
+use crate::engine::{BoxedSolver, Clock, Habit, Problem, ReferenceCrash, Stopwatch};
 use crate::events::{Event, Events};
 use crate::grid::picture::Picture;
 use crate::interrupt;
 use crate::package::RuleSource;
 use crate::self_check::{CheckedReference, SelfChecks};
 use crate::text::quotations;
-use crate::warning::{Warning, WarningKind};
+use crate::warning::Warning;
 
-const UNSEEN_PROMISES: &str = "every promise of the statement that its samples do not show";
 /// Solvers under test may recurse as deeply as a judge lets them.
 const WORKER_STACK: usize = 256 << 20;
 
@@ -47,7 +53,7 @@ pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// A command's work, which returns the reasons to doubt its result.
+/// A command's work, which returns its warnings.
 type Job<'a> = &'a mut (dyn FnMut() -> Result<Vec<Warning>> + Send);
 
 fn on_workers(count: usize, job: Job<'_>) -> Result<Vec<Warning>> {
@@ -61,10 +67,17 @@ pub struct Session<'a, P: Problem> {
     pub problem: &'a P,
     /// The problem's own fixed cases, the shortest first.
     pub samples: &'a [StoredCase],
-    /// They are a package's own tests, which only a check validates.
+    /// The samples are a package's own tests, which only a check validates.
     pub has_trusted_samples: bool,
     pub rule_source: RuleSource,
-    pub lacks_checker: bool,
+    pub grounds: Grounds,
+    /// The limit that the problem states, if the candidate's own is that with an allowance.
+    pub judges_limit: Option<Duration>,
+    /// The words among the string literals of the solution and the reference.
+    pub printed_words: Vec<String>,
+    /// Set for an interactive problem, whose interactor has to reject them.
+    pub junk_solutions: Vec<BoxedSolver<P::Case>>,
+    pub habits: OnceLock<Vec<Habit<P::Case>>>,
     /// A language model wrote the reference, so its answers are not saved, where they would outlive it.
     pub has_model_reference: bool,
     pub corpus: Folder,
@@ -76,32 +89,32 @@ pub struct Session<'a, P: Problem> {
     /// This clock advances by CPU time.
     pub effort: &'a dyn Clock,
     pub picture: fn(&P::Case) -> Option<Picture>,
-    /// See [`crate::engine::Pace`].
+    /// Someone is waiting, so shrinking ends soon after its last gain.
     pub is_hurried: bool,
     /// The search's time covers shrinking too.
     pub is_shrinking_timed: bool,
-    /// They give each counterexample its cause.
     pub self_checks: Option<&'a SelfChecks<'a>>,
-    /// They look for faults too.
-    pub is_self_checking: bool,
     /// The reference with its own self-checks, which tell why it crashes.
     pub reference: Option<&'a CheckedReference<'a, P>>,
 }
 
 impl<P: Problem> Session<'_, P> {
-    fn unchecked(&self) -> Vec<String> {
-        match self.rule_source {
-            RuleSource::Samples => vec![UNSEEN_PROMISES.to_owned()],
-            _ => self.problem.unchecked().to_vec(),
-        }
+    /// What all the samples obey.
+    fn habits(&self) -> &[Habit<P::Case>] {
+        let read = |sample: &StoredCase| {
+            self.problem.read_trusted(&sample.input().ok()?, &Events::ignored()).ok()
+        };
+        self.habits.get_or_init(|| {
+            self.problem.habits(&Vec::from_iter(self.samples.iter().filter_map(read)))
+        })
     }
 
     /// A reference may crash on an input that breaks a promise, and still be right.
-    fn explained(&self, error: &anyhow::Error, warnings: &mut Vec<Warning>) -> String {
+    fn explained(&self, error: &anyhow::Error) -> String {
         let Some(crash) = error.downcast_ref::<ReferenceCrash>() else {
             return format!("{error:#}");
         };
-        let (mut error, unchecked) = (format!("{error:#}"), self.unchecked());
+        let (mut error, unchecked) = (format!("{error:#}"), &self.grounds.unchecked);
         if let (Some(reference), Some(input)) = (self.reference, &crash.input)
             && let Ok(case) = self.problem.read_trusted(input, &Events::ignored())
             && let Some(cause) = reference.cause_of_crash(&case)
@@ -111,29 +124,29 @@ impl<P: Problem> Session<'_, P> {
         if unchecked.is_empty() {
             return error;
         }
-        warnings.retain(|warning| warning.kind != WarningKind::UnreadRule);
         format!(
             "{error}\nCheck the draft before the reference, since that input may break this:\n{}",
-            quotations(&unchecked)
+            quotations(unchecked)
         )
     }
 
-    /// The outcome lacks only the work, which the job has filled in as far as it got.
-    fn run(&self, job: Job<'_>) -> Outcome {
+    /// The evidence lacks only the work, which the job has filled in as far as it got.
+    fn run(&self, job: Job<'_>) -> Evidence {
         let result = self.corpus.check_owner().and_then(|()| on_workers(self.jobs, job));
-        self.events.emit(Event::Finished);
-        let mut outcome = Outcome {
+        let mut evidence = Evidence {
             problem: self.corpus.name().to_owned(),
+            grounds: self.grounds.clone(),
             interrupted: interrupt::raised(),
-            warnings: self.events.take_warnings(),
-            ..Outcome::default()
+            ..Evidence::default()
         };
         match result {
-            Ok(doubts) => outcome.warnings.extend(doubts),
-            Err(_) if outcome.interrupted => {}
-            Err(error) => outcome.errors.push(self.explained(&error, &mut outcome.warnings)),
+            Ok(warnings) => evidence.warnings = warnings,
+            Err(_) if evidence.interrupted => {}
+            Err(error) => evidence.errors.push(self.explained(&error)),
         }
-        outcome
+        self.events.emit(Event::Finished);
+        evidence.warnings.splice(..0, self.events.take_warnings());
+        evidence
     }
 }
 

@@ -15,7 +15,6 @@ use crate::infer::GeneratorProblem;
 use crate::package::Package;
 use crate::program::Source;
 use crate::spec::SpecProblem;
-use crate::warning::WarningKind;
 
 /// The longest side of a counterexample that a report draws.
 const DRAWN_SIDE: usize = 16;
@@ -115,34 +114,23 @@ fn open_own<'a>(
     request: &Request,
     events: &'a Events,
 ) -> Result<Box<dyn Harness + 'a>> {
-    let (candidate, settings) = (candidate_of(package, request)?, &package.settings);
+    let candidate = candidate_of(package, request)?;
     let is_check = request.needs.solvers == Solvers::Labelled;
     if let Some(summary) =
         package.summary(candidate.is_some() && request.program.is_none(), !is_check)
     {
         events.note(summary);
     }
-    let compares = (candidate.is_some() || is_check) && settings.reference.is_some();
-    if compares && package.needs_checker && settings.checker.is_none() && !settings.has_tolerance()
-    {
-        let advice = match &request.program {
-            Some(Source::File(solution)) if package.folder.is_some() => format!(
-                "write one as {}_check.py, or give --checker",
-                solution.file_stem().unwrap_or_default().display()
-            ),
-            _ => "give --checker or --eps".to_owned(),
-        };
-        let message = format!(
-            "the problem has several right answers but no checker, so a mismatch may be no fault; {advice}"
-        );
-        events.warn(WarningKind::NoChecker, message);
-    }
     let spec = package.spec()?;
     let parts = Parts::build(package, request, candidate, true, events)?;
     let (generators, validator) = (parts.generators.clone(), parts.validator.clone());
     if let Some(spec) = spec {
+        let unread = spec.unread.clone();
         let problem = SpecProblem::new(spec, generators, validator, events);
-        return Ok(Box::new(Setup::new(package, request, problem, parts, events)));
+        return Ok(Box::new(Setup {
+            unread,
+            ..Setup::new(package, request, problem, parts, events)
+        }));
     }
     let problem = match &package.setter {
         Some(setter) if setter.lacks_a_validator && package.generators.is_empty() => {

@@ -1,6 +1,5 @@
 //! A problem's programs and fixed cases: all that does not depend on the type of its cases.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -11,7 +10,7 @@ use super::setters;
 use crate::corpus::StoredCase;
 use crate::engine::{BoxedSolver, Case};
 use crate::events::Events;
-use crate::helpers::{Interactive, Interactor, Validator, output_of};
+use crate::helpers::{Interactive, Interactor, JUNK_SOLUTIONS, Validator, output_of};
 use crate::package::setter::{Helper, Label};
 use crate::package::{Need, Package, Words};
 use crate::program::{Mode, Program, ProgramGuide, Role, Source};
@@ -22,6 +21,8 @@ pub struct Parts {
     pub reference: Option<Program>,
     pub checker: Option<Program>,
     pub interactor: Option<Interactor>,
+    /// Solutions that the interactor has to reject.
+    pub junk_solutions: Vec<Program>,
     pub validator: Option<Validator>,
     pub generators: Vec<Program>,
     /// The shortest first.
@@ -95,6 +96,10 @@ impl Parts {
             &settings.generator_args,
             setter.map(|setter| &setter.generators),
         );
+        let mut junk = JUNK_SOLUTIONS.map(|line| Source::Command(line.to_owned())).to_vec();
+        if !judges || settings.interactor.is_none() {
+            junk.clear();
+        }
         let sources = [
             (Vec::from_iter(candidate), Role::Candidate),
             (files(&settings.reference, refers), Role::Reference),
@@ -103,6 +108,7 @@ impl Parts {
             (files(&settings.interactor, judges), Role::Checker),
             (files(generating.iter().map(|helper| &helper.path), generates), Role::Helper),
             (files(&package.single_generators, needs.samples), Role::Helper),
+            (junk, Role::Helper),
         ];
         let [
             mut candidate,
@@ -112,6 +118,7 @@ impl Parts {
             mut interactor,
             generators,
             single_generators,
+            junk_solutions,
         ] = build(package, request, sources, events)?;
         let protocol = settings.protocol.unwrap_or_default();
         // Under Kattis's protocol the interactor is the checker, and so gets its arguments.
@@ -129,6 +136,7 @@ impl Parts {
             }),
             validator: Validator::new(with_arguments(validators, validating), protocol),
             generators: with_arguments(generators, generating),
+            junk_solutions,
             samples: package.samples.clone(),
             ..Self::default()
         };
@@ -171,14 +179,20 @@ impl Parts {
         })
     }
 
-    /// The environment variables that its programs may depend on.
-    pub fn variables(&self) -> BTreeSet<String> {
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
         let single = [&self.candidate, &self.reference, &self.checker].into_iter().flatten();
         let validators = self.validator.iter().flat_map(Validator::programs);
         let interactor = self.interactor.iter().map(|interactor| &interactor.program);
         let solutions = self.solutions.iter().map(|solution| &solution.program);
-        let all =
-            single.chain(validators).chain(interactor).chain(&self.generators).chain(solutions);
-        all.flat_map(Program::variables).collect()
+        single.chain(validators).chain(interactor).chain(&self.generators).chain(solutions)
+    }
+
+    /// The string literals of the solution and the reference that could be a whole answer, such as `Yes`.
+    pub fn printed_words(&self) -> Vec<String> {
+        let literals = self.candidate.iter().chain(&self.reference).flat_map(Program::literals);
+        let words = literals.map(|literal| literal.trim_end_matches("\\n").trim());
+        let is_a_word =
+            |word: &&str| word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic());
+        words.filter(is_a_word).map(str::to_owned).collect()
     }
 }

@@ -9,7 +9,9 @@ use rayon::prelude::*;
 use crate::events::Events;
 use crate::package::{Need, Package, Settings};
 use crate::program::process::os::{Native, System};
-use crate::program::{Builder, Cache, Language, Mode, Program, Role, Source, allowance};
+use crate::program::{
+    Builder, Cache, Language, Mode, Program, Role, Source, allowance, require_room,
+};
 
 /// What a command wants of a package.
 #[derive(Clone, Default)]
@@ -20,21 +22,12 @@ pub struct Request {
     pub solver: Option<String>,
     pub language: Option<&'static Language>,
     pub sanitize: bool,
-    pub self_check: SelfCheck,
+    pub self_check: bool,
     /// The user gave no `--time`, so shrinking may take longer than the search.
     pub has_default_time: bool,
     pub cold: bool,
     pub thorough: bool,
     pub jobs: usize,
-}
-
-/// What the self-checks are run for.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum SelfCheck {
-    #[default]
-    Nothing,
-    Causes,
-    Faults,
 }
 
 /// What a command asks for, which decides what is built.
@@ -101,6 +94,7 @@ pub fn build_each(
         );
     }
     Native::prepare();
+    require_room()?;
     let cache = &Arc::new(Cache::open()?);
     let workshop = Workshop { package, request, cache, events };
     let build_one = |source: Source, role: Role| {

@@ -1,195 +1,193 @@
-//! From a confirmed failure to a shrunk, saved finding.
+//! From a confirmed failure to a shrunk finding, which is saved if it is a proof.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::Session;
-use super::outcome::{Finding, Origin};
+use super::conclusion::Doubt;
+use super::doubts::{self, Observation};
+use super::evidence::{Finding, Origin};
 use crate::corpus::{self, About, Saved, StoredCase};
 use crate::engine::{
-    Answer, Case, Deadline, Failure, Input, Judge, Minimal, Output, Pace, Phase, Problem,
-    SameFailure, Shrinker, Shrunk, Trial, Verdict,
+    Call, Case, Deadline, Failure, FailureShrinker, Input, Judge, Minimal, Output, Problem, Shrunk,
+    ShrunkFailure,
 };
-use crate::interrupt::Interrupted;
-use crate::text::excerpt;
+use crate::events::Event;
+use crate::warning::WarningKind;
 
-type ShrunkFailure<C> = Shrunk<C, Failure>;
+const NO_PROOF: &str = "it is only a suspect";
+
+/// A confirmed failure, as it was first seen.
+pub struct Found<C> {
+    pub case: C,
+    pub failure: Failure,
+    pub origin: Origin,
+    /// The input is a sample, the user's own or their generator's, and so valid whatever the spec leaves unread.
+    pub is_vouched_for: bool,
+}
 
 impl<P: Problem> Session<'_, P> {
-    pub fn shrink_and_save(
+    /// Why the failure is no proof, if it is none.
+    pub(super) fn doubt(
         &self,
         judge: &Judge<'_, P::Case>,
-        case: P::Case,
-        failure: Failure,
-        origin: Origin,
-        deadline: Deadline<'_>,
-    ) -> Finding {
-        self.shrunk_and_saved(judge, case, failure, origin, deadline).0
+        failure: &Failure,
+        is_vouched_for: bool,
+    ) -> Option<Doubt> {
+        let (answer, actual) = (failure.expected.as_ref(), failure.actual.bytes());
+        let observation = Observation {
+            failure,
+            is_vouched_for,
+            may_be_refused: judge.doubts_unanswered(),
+            are_blanks_answers: judge.cross_exam.is_none_or(|exam| exam.has_blank_answers()),
+            rounding: answer
+                .and_then(|answer| judge.checker.rounding(&answer.output.bytes(), &actual)),
+            inherited_limit: self.events.warned_of(WarningKind::InheritedLimit),
+        };
+        doubts::of_failure(&observation, &self.grounds)
     }
 
-    /// Saves the case before shrinking too, so that not even `kill -9` loses the failure.
-    pub(super) fn shrunk_and_saved(
+    /// A time that the user has given covers shrinking too.
+    pub(super) fn shrinking_deadline<'a>(&'a self, of_search: Deadline<'a>) -> Deadline<'a> {
+        if self.is_shrinking_timed { of_search } else { Deadline::never(self.clock) }
+    }
+
+    /// `None` if shrinking shows that it was no failure. A proof is saved before shrinking too, so
+    /// that not even `kill -9` loses it.
+    pub(super) fn settle(
         &self,
         judge: &Judge<'_, P::Case>,
-        case: P::Case,
-        failure: Failure,
-        mut origin: Origin,
+        found: Found<P::Case>,
         deadline: Deadline<'_>,
-    ) -> (Finding, Option<Saved>) {
-        let (seed, index) = match origin {
-            Origin::Generated { seed, index } => (seed, Some(index)),
-            _ => (0, None),
+    ) -> Result<Option<Finding>> {
+        let Found { case, failure, mut origin, is_vouched_for } = found;
+        let doubt = self.doubt(judge, &failure, is_vouched_for);
+        let (minimal, index) = (Minimal::Unshrunk(None), origin.number());
+        let original = Shrunk { case, evidence: failure, minimal, index };
+        if let Origin::Saved(path) = &origin {
+            let path = Ok(path.clone());
+            return Ok(Some(self.finding(judge, original, origin, doubt, path)));
+        }
+        let provisional =
+            doubt.is_none().then(|| self.announce_and_save(judge, &original, &origin));
+        let shrink = || self.shrunk(judge, &original, &origin, doubt.as_ref(), deadline);
+        let shrunk = self.beside_builds(true, || match self.is_shrinking_timed {
+            true => shrink(),
+            false => self.stopwatch.paused(shrink),
+        });
+        let withdraw = |provisional: Option<Result<Saved>>| {
+            provisional.and_then(Result::ok).map(Saved::withdraw)
         };
-        let original = Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index };
-        let provisional = self.save(judge, &original, &origin);
-        let shrunk = self.beside_builds(|| self.shrunk(judge, &original, seed, deadline));
-        if let Origin::Generated { index, .. } = &mut origin {
-            *index = shrunk.index.unwrap_or(*index);
+        let Ok(Some(mut shrunk)) = shrunk else {
+            withdraw(provisional);
+            return shrunk.map(|_| None);
+        };
+        let is_shrunk = shrunk.case.rank() < original.case.rank();
+        let is_vouched_for =
+            is_vouched_for && (!is_shrunk || self.problem.why_unshrinkable().is_some());
+        let (mut last_doubt, mut unchecked_input) =
+            (self.doubt(judge, &shrunk.evidence, is_vouched_for), None);
+        // A smaller input may break a promise that the original keeps, which then stays the counterexample.
+        if doubt.is_none() && last_doubt.take().is_some() {
+            unchecked_input = Some(shrunk.case.text());
+            shrunk = original.clone();
         }
-        let saved = self.save(judge, &shrunk, &origin);
-        if let (Ok(provisional), Ok(saved)) = (provisional, &saved)
-            && provisional.path != saved.path
-        {
-            provisional.withdraw();
+        if let (Origin::Generated { name, .. }, Some(index)) = (&mut origin, shrunk.index) {
+            name.index = index;
         }
-        if let Ok(saved) = &saved {
-            self.note_if_stale(judge, &shrunk, &saved.path);
-        }
-        let path =
-            saved.as_ref().map(|saved| saved.path.clone()).map_err(|error| format!("{error:#}"));
-        let finding = Finding {
+        let path = match last_doubt {
+            None => self.save_in_place_of(provisional, judge, &shrunk, &origin),
+            Some(_) => Err(NO_PROOF.to_owned()),
+        };
+        Ok(Some(Finding {
             original_size: original.case.size_label(),
             is_shrunk: shrunk.case.rank() < original.case.rank(),
-            ..self.finding(judge, shrunk, origin, path)
-        };
-        (finding, saved.ok())
+            unchecked_input,
+            ..self.finding(judge, shrunk, origin, last_doubt, path)
+        }))
     }
 
-    /// A sample is valid, and a smaller input may not be, so the sample stays the counterexample.
-    pub fn report_sample(
+    fn announce_and_save(
         &self,
         judge: &Judge<'_, P::Case>,
-        case: P::Case,
-        failure: Failure,
-        origin: Origin,
-        deadline: Deadline<'_>,
-    ) -> Finding {
-        if self.unchecked().is_empty() {
-            return self.shrink_and_save(judge, case, failure, origin, deadline);
-        }
-        let sample =
-            Shrunk { case, evidence: failure, minimal: Minimal::Unshrunk(None), index: None };
-        let saved = self.save(judge, &sample, &origin);
-        let path = saved.map(|saved| saved.path).map_err(|error| format!("{error:#}"));
-        let smaller = self.shrunk(judge, &sample, 0, deadline);
-        let is_smaller = smaller.case.rank() < sample.case.rank();
-        let mut finding = self.finding(judge, sample, origin, path);
-        if is_smaller {
-            finding.unchecked_input = Some(smaller.case.text());
-        } else {
-            finding.unchecked.clear();
-        }
-        finding
+        first: &ShrunkFailure<P::Case>,
+        origin: &Origin,
+    ) -> Result<Saved> {
+        let Failure { expected, actual, fault, .. } = &first.evidence;
+        self.events.emit(Event::Found {
+            input: &first.case.text(),
+            expected: expected.as_ref().map(|answer| answer.output.bytes()).as_deref(),
+            actual: &actual.bytes(),
+            detail: &fault.detail,
+        });
+        self.save(judge, first, origin)
     }
 
+    /// An input that may be invalid is shrunk within what the samples obey, and no step may add a doubt.
     pub(super) fn shrunk(
         &self,
         judge: &Judge<'_, P::Case>,
         original: &ShrunkFailure<P::Case>,
-        seed: u64,
+        origin: &Origin,
+        doubt: Option<&Doubt>,
         deadline: Deadline<'_>,
-    ) -> ShrunkFailure<P::Case> {
-        let Failure { fault, is_narrow, .. } = &original.evidence;
-        if fault.verdict == Verdict::Flaky || *is_narrow {
-            return original.clone();
-        }
-        if judge.oracle.is_none()
-            && original.evidence.objection.is_some()
-            && original.evidence.expected.is_some()
-        {
-            let reason = "Only a reference could give the answer to a smaller input.";
-            return Shrunk { minimal: Minimal::Unshrunk(Some(reason)), ..original.clone() };
-        }
-        let deadline = if self.is_shrinking_timed { deadline } else { Deadline::never(self.clock) };
-        let shrink = |is_careful: bool| {
-            let goal = SameFailure { judge, fault, is_careful };
-            let pace = Pace::new(self.is_hurried, deadline, self.effort);
-            let shrunk =
-                Shrinker::new(self.problem, &goal, self.events, seed, pace, original.clone()).run();
-            (self.retried(judge, shrunk.clone(), original), shrunk)
+    ) -> Result<Option<ShrunkFailure<P::Case>>> {
+        let may_be_invalid =
+            !self.grounds.unchecked.is_empty() || doubt.is_some_and(Doubt::is_of_validity);
+        let habits = if may_be_invalid { self.habits() } else { &[] };
+        let habits = Vec::from_iter(habits.iter().filter(|is_kept| is_kept(&original.case)));
+        let kind = |failure: &Failure| self.doubt(judge, failure, true).map(|doubt| doubt.kind);
+        let first_kind = kind(&original.evidence);
+        let accepts = &|case: &P::Case, failure: &Failure| {
+            habits.iter().all(|is_kept| is_kept(case))
+                && kind(failure).is_none_or(|kind| Some(kind) == first_kind)
         };
-        // One run for each step is nearly always enough, and the result shows when it was not.
-        let (mut retried, mut shrunk) = shrink(false);
-        let is_settled = match &retried {
-            Ok((_, failed, runs)) => failed == runs,
-            Err(error) => error.is::<Interrupted>(),
-        };
-        if !is_settled
-            && !fault.verdict.is_too_costly()
-            && shrunk.case.rank() < original.case.rank()
-        {
-            let careful = shrink(true);
-            if careful.1.case.rank() < original.case.rank() {
-                (retried, shrunk) = careful;
-            }
-        }
-        let (shrunk, failed, runs) = match retried {
-            Ok((shrunk, failed, runs)) if failed < runs => (shrunk, failed, runs),
-            Ok((reliable, ..)) => return reliable,
-            Err(error) if error.is::<Interrupted>() => return shrunk,
-            Err(_) => (shrunk, 0, 1),
-        };
-        // Each step of shrinking failed twice, which a failure by chance manages sooner or later.
-        let is_smaller = shrunk.case.rank() < original.case.rank();
-        let rate = || judge.failure_rate(&Input::new(&original.case), &original.evidence);
-        let is_reliable = is_smaller && rate().is_ok_and(|(failed, runs)| failed == runs);
-        if is_reliable || fault.verdict == Verdict::TimeLimit {
-            self.events.note(format!(
-                "this smaller input did not fail again on {} of {runs} runs, so the original is reported:\n{}",
-                runs - failed,
-                excerpt(&shrunk.case.text())
-            ));
-            return original.clone();
-        }
-        let minimal = if is_smaller { Minimal::Partial } else { Minimal::Unshrunk(None) };
-        Shrunk { evidence: shrunk.evidence.as_flaky(failed + 2, runs + 2), minimal, ..shrunk }
+        let seed = if let Origin::Generated { seed, .. } = origin { *seed } else { 0 };
+        let Self { problem, is_hurried, effort, events, .. } = *self;
+        let shrinker =
+            FailureShrinker { problem, judge, accepts, seed, deadline, is_hurried, effort, events };
+        let shrunk = shrinker.run(original)?;
+        // Shrinking may reach an input that the reference can answer, and so show a self-check to be unsound.
+        let Failure { fault, expected, .. } = &original.evidence;
+        let is_withdrawn = fault.signature.is_of_a_self_check()
+            && self.self_checks.is_some_and(|checks| checks.has_withdrawn_a_proof())
+            && judge
+                .grade(&Input::new(&original.case), expected.clone(), Call::EXACT)
+                .is_ok_and(|trial| trial.failure().is_none());
+        Ok(if is_withdrawn { None } else { shrunk })
     }
 
-    /// With how often it fails again, and of how many runs.
-    fn retried(
+    fn save_in_place_of(
         &self,
+        provisional: Option<Result<Saved>>,
         judge: &Judge<'_, P::Case>,
-        mut shrunk: ShrunkFailure<P::Case>,
-        original: &ShrunkFailure<P::Case>,
-    ) -> Result<(ShrunkFailure<P::Case>, u64, u64)> {
-        let input = Input::new(&shrunk.case);
-        let mut has_passed = false;
-        // Steps ran with a margin and beside each other, and perhaps against a lesser reference.
-        if shrunk.case.rank() < original.case.rank() {
-            match judge.confirm(&input, shrunk.evidence.clone(), Phase::Report)? {
-                Trial::Failed(last) if last.fault.same_kind(&original.evidence.fault) => {
-                    shrunk.evidence = *last
-                }
-                _ => has_passed = true,
-            }
+        shrunk: &ShrunkFailure<P::Case>,
+        origin: &Origin,
+    ) -> Result<PathBuf, String> {
+        let path = self.save(judge, shrunk, origin).map_err(|error| format!("{error:#}"))?.path;
+        if let Some(Ok(provisional)) = provisional
+            && provisional.path != path
+        {
+            provisional.withdraw();
         }
-        let (failed, runs) = judge.failure_rate(&input, &shrunk.evidence)?;
-        Ok((shrunk, failed, runs + u64::from(has_passed)))
+        self.renew_if_stale(judge, shrunk, &path);
+        Ok(path)
     }
 
-    /// A case that was saved before keeps its answer, even if the reference has been mended since.
-    fn note_if_stale(
+    /// The same input may have been saved before, with another answer.
+    fn renew_if_stale(
         &self,
         judge: &Judge<'_, P::Case>,
         shrunk: &ShrunkFailure<P::Case>,
         path: &Path,
     ) {
-        if let (Some(today), Ok(Some(stored))) =
-            (&shrunk.evidence.expected, StoredCase::in_corpus(path.into()).answer())
-            && judge
-                .disagree(&Input::new(&shrunk.case), today, &Output::Text(stored))
-                .unwrap_or(false)
+        let stored = StoredCase::in_corpus(path.into());
+        let (Some(today), Ok(Some(old))) = (&shrunk.evidence.expected, stored.answer()) else {
+            return;
+        };
+        let is_stale = judge.disagree(&Input::new(&shrunk.case), today, &Output::Text(old));
+        if is_stale.unwrap_or(false) && !self.renew(&stored, &today.output.bytes()).unwrap_or(false)
         {
             self.events.note(format!(
                 "{} was saved before with another answer, which is stale; delete its answer file",
@@ -205,28 +203,28 @@ impl<P: Problem> Session<'_, P> {
         origin: &Origin,
     ) -> Result<Saved> {
         let Failure { fault, expected, actual, .. } = &shrunk.evidence;
-        let (seed, index) = match origin {
-            Origin::Generated { seed, index } => (Some(*seed), Some(*index)),
-            _ => (None, None),
-        };
+        let is_of_reference = expected.as_ref().is_some_and(|answer| answer.source.is_some());
+        // A model's answer would outlive the model's brute force.
+        let is_kept = !(is_of_reference && self.has_model_reference);
+        let answer = expected.as_ref().filter(|_| is_kept).map(|answer| answer.output.bytes());
         let about = About {
             verdict: Some(fault.verdict.name().to_owned()),
-            seed,
-            index,
+            seed: if let Origin::Generated { seed, .. } = origin { Some(*seed) } else { None },
+            index: origin.number(),
             solver: Some(judge.candidate.name().to_owned()),
             printed: Some(corpus::printed(&actual.bytes())),
+            answer: if is_of_reference { answer.as_deref().map(corpus::id_of_lines) } else { None },
             ..About::current()
         };
-        let is_kept = |answer: &&Answer| answer.source.is_none() || !self.has_model_reference;
-        let answer = expected.as_ref().filter(is_kept).map(|answer| answer.output.bytes());
         self.corpus.save(&shrunk.case.text(), answer.as_deref(), about)
     }
 
-    pub fn finding(
+    fn finding(
         &self,
         judge: &Judge<'_, P::Case>,
         shrunk: ShrunkFailure<P::Case>,
         origin: Origin,
+        doubt: Option<Doubt>,
         path: Result<PathBuf, String>,
     ) -> Finding {
         let cause = self.cause(judge, &shrunk.case, &shrunk.evidence);
@@ -240,6 +238,7 @@ impl<P: Problem> Session<'_, P> {
             solver: judge.candidate.name().to_owned(),
             unit: self.problem.unit(),
             fault,
+            doubt,
             cause,
             origin,
             input: shrunk.case.text(),
@@ -252,7 +251,7 @@ impl<P: Problem> Session<'_, P> {
             stderr,
             transcript,
             is_narrow,
-            unchecked: self.unchecked(),
+            unchecked: self.grounds.unchecked.clone(),
             unchecked_input: None,
             model_written: Vec::new(),
             minimal: shrunk.minimal,

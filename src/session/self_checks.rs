@@ -5,11 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::Session;
-use super::course::Found;
-use super::outcome::{Finding, Origin};
-use crate::engine::{Call, Deadline, Failure, Input, Judge, Phase, Problem, Trial, Verdict};
+use crate::engine::{Call, Deadline, Failure, Input, Judge, Phase, Problem, Tally, Trial, Verdict};
 use crate::interrupt;
-use crate::self_check::{Cause, SelfChecked, SelfChecks};
+use crate::self_check::{Cause, Coverage, SelfChecked};
 
 /// Of the inputs next to a counterexample: how many to try, how many must pass, and for how long.
 const NEIGHBOURS_PER_PASS: usize = 8;
@@ -29,20 +27,23 @@ impl<P: Problem> Session<'_, P> {
     /// Gives `work` a judge of the candidate with its self-checks, if those are wanted.
     pub(super) fn with_self_checks<T>(
         &self,
+        are_wanted: bool,
         judge: &Judge<'_, P::Case>,
         work: impl FnOnce(&Judge<'_, P::Case>) -> T,
     ) -> T {
-        match self.self_checked(judge).filter(|_| self.is_self_checking) {
-            Some(candidate) => work(&Judge { candidate: &candidate, ..*judge }),
-            None => work(judge),
+        match self.self_checked(judge) {
+            Some(candidate) if are_wanted => work(&Judge { candidate: &candidate, ..*judge }),
+            _ => work(judge),
         }
     }
 
-    /// Does `work` while the copies are built.
-    pub(super) fn beside_builds<T>(&self, work: impl FnOnce() -> T) -> T {
+    /// Does `work` while the copies are built, if those are wanted.
+    pub(super) fn beside_builds<T>(&self, are_wanted: bool, work: impl FnOnce() -> T) -> T {
         let is_over = &AtomicBool::new(false);
         std::thread::scope(|scope| {
-            if let Some(checks) = self.self_checks.filter(|checks| checks.has_copies()) {
+            if let Some(checks) =
+                self.self_checks.filter(|checks| are_wanted && checks.has_copies())
+            {
                 let prepare = || checks.prepare(|| !is_over.load(Relaxed));
                 // Without a thread, each is built when it is first run.
                 _ = std::thread::Builder::new().spawn_scoped(scope, prepare);
@@ -59,32 +60,15 @@ impl<P: Problem> Session<'_, P> {
         }
     }
 
-    /// Whether a search has a stage for them.
+    /// Whether any self-check suits the solution.
     pub(super) fn has_self_checks(&self) -> bool {
-        let has_any = |checks: &SelfChecks<'_>| checks.has_copies() || self.problem.can_pack();
-        self.is_self_checking && self.self_checks.is_some_and(has_any)
+        self.self_checks.is_some_and(|checks| checks.has_copies() || self.problem.can_pack())
     }
 
-    /// Shrinking may reach an input that the reference can answer, and so show a check to be unsound.
-    pub(super) fn unless_disproved(
-        &self,
-        judge: &Judge<'_, P::Case>,
-        (hit, origin): Found<P::Case>,
-        deadline: Deadline<'_>,
-    ) -> Option<Finding> {
-        if matches!(origin, Origin::File(_)) {
-            return Some(self.report_sample(judge, hit.case, hit.failure, origin, deadline));
-        }
-        let (first, evidence) = (hit.case.clone(), hit.failure.expected.clone());
-        let (finding, saved) =
-            self.shrunk_and_saved(judge, hit.case, hit.failure, origin, deadline);
-        let again = judge.grade(&Input::new(&first), evidence, Call::EXACT);
-        let has_passed = again.is_ok_and(|trial| trial.failure().is_none());
-        if has_passed && self.self_checks.is_some_and(|checks| checks.has_relented()) {
-            saved.into_iter().for_each(|saved| saved.withdraw());
-            return None;
-        }
-        Some(finding)
+    /// What the self-checks have covered, if they have seen any of these cases.
+    pub(super) fn conclude_self_checks(&self, tally: &Tally) -> Option<Coverage> {
+        let checks = self.self_checks.filter(|_| tally.cases() > 0)?;
+        Some(checks.conclude(self.problem.can_pack(), self.events))
     }
 
     /// Nothing that goes wrong here takes from the counterexample.

@@ -5,115 +5,132 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::outcome::{Finding, Origin, Outcome, ReplayResult, Replayed, StoredResult, Work};
-use super::{Session, doubts};
+use super::evidence::{Evidence, Finding, Origin, ReplayResult, Replayed, StoredResult, Work};
+use super::save::Found;
+use super::{Session, warnings};
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Answer, Call, Case, Deadline, Draw, Gated, Input, Judge, Minimal, Output, Phase, Problem,
-    Shrunk, Size, Tally, Trial, check_sample, replay, tokens,
+    Answer, Call, Case, Deadline, Draw, Gated, Input, Judge, Output, Phase, Problem, Size,
+    StaleAnswer, Trial, check_sample, replay, tokens,
 };
 use crate::events::Events;
 use crate::interrupt;
 use crate::interrupt::Interrupted;
 use crate::package::RuleSource;
-use crate::text::counted;
 use crate::warning::{Warning, WarningKind};
 
 /// How long the reference may take to show how long a sample's answer is.
 const WAIT_FOR_A_LENGTH: Duration = Duration::from_secs(1);
 
+/// What becomes of an answer that was saved from a reference, which now gives another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stale {
+    Renew,
+    /// The reference may be the one that has broken.
+    Report,
+}
+
 impl<P: Problem> Session<'_, P> {
     /// Every saved case, whatever fails on the way, on the candidate and then on `others`.
-    pub fn replay(&self, judge: &Judge<'_, P::Case>, others: &[Gated<P::Case>]) -> Outcome {
+    pub fn replay(&self, judge: &Judge<'_, P::Case>, others: &[Gated<P::Case>]) -> Evidence {
         let mut replayed = Replayed::default();
-        let outcome = self.run(&mut || {
-            for stored in &self.corpus.cases()? {
-                self.run_saved(stored, &mut replayed, |replayed| {
-                    self.judge_saved(judge, others, stored, replayed).map(Some)
-                })?;
+        let evidence = self.run(&mut || {
+            let saved = self.corpus.cases()?;
+            for stored in &saved {
+                let mut solver = judge.candidate.name();
+                let mut found = self.try_saved(judge, stored, Stale::Report, &mut replayed)?;
+                for other in others {
+                    if found.is_none() {
+                        found = self.second_opinion(judge, other, stored, &mut replayed)?;
+                        solver = other.0.name();
+                    }
+                }
+                let Some(found) = found else { continue };
+                let finding = self.settle(judge, found, Deadline::never(self.clock))?;
+                replayed.findings.extend(
+                    finding.map(|finding| Finding { solver: solver.to_owned(), ..finding }),
+                );
             }
-            if replayed.findings.is_empty() && replayed.tally.compared == 0 {
-                return Ok(Vec::new());
-            }
-            doubts_of(judge, &replayed)
+            self.finish_replay(judge, &saved, &mut replayed)
         });
-        Outcome { work: Work::Replay(Box::new(replayed)), ..outcome }
+        Evidence { work: Work::Replay(Box::new(replayed)), ..evidence }
     }
 
-    pub fn shrink(&self, judge: &Judge<'_, P::Case>, path: &Path, bytes: &[u8]) -> Outcome {
+    pub fn shrink(&self, judge: &Judge<'_, P::Case>, path: &Path, bytes: &[u8]) -> Evidence {
         let mut replayed = Replayed::default();
-        let outcome = self.run(&mut || {
+        let evidence = self.run(&mut || {
             let name = || path.display().to_string();
             let case = self.problem.read(bytes, self.events).with_context(name)?;
-            let trial = replay(judge, &case, None).with_context(name)?;
-            replayed.tally.record_trial(&case, &trial);
-            if let Some(failure) = trial.failure() {
-                let (origin, never) = (Origin::File(path.into()), Deadline::never(self.clock));
-                replayed.findings.push(self.shrink_and_save(judge, case, failure, origin, never));
+            let mut trial = replay(judge, &case, None).with_context(name)?;
+            if let Trial::Failed(failure) = &trial {
+                let (case, failure, origin) =
+                    (case.clone(), *failure.clone(), Origin::File(path.into()));
+                let found = Found { case, failure, origin, is_vouched_for: true };
+                match self.settle(judge, found, Deadline::never(self.clock))? {
+                    Some(finding) => replayed.findings.push(finding),
+                    None => {
+                        trial =
+                            Trial::Passed { expected: None, is_judged: false, time: Duration::ZERO }
+                    }
+                }
             }
-            doubts_of(judge, &replayed)
+            replayed.tally.record_trial(&case, &trial);
+            self.finish_replay(judge, &[], &mut replayed)
         });
-        Outcome { work: Work::Shrink(Box::new(replayed)), ..outcome }
+        Evidence { work: Work::Shrink(Box::new(replayed)), ..evidence }
     }
 
-    /// Samples, and then the saved cases unless `fresh`, up to the first failure. None is started
-    /// after `end`, and a failure is shrunk until `deadline`.
-    pub(super) fn run_stored(
+    fn finish_replay(
         &self,
         judge: &Judge<'_, P::Case>,
-        fresh: bool,
-        end: Deadline<'_>,
-        deadline: Deadline<'_>,
+        saved: &[StoredCase],
         replayed: &mut Replayed,
-    ) -> Result<()> {
-        let samples = self.usable_samples()?;
-        if !self.has_trusted_samples {
-            self.check_reference(judge, &samples)?;
+    ) -> Result<Vec<Warning>> {
+        replayed.reach = judge.cross_exam.and_then(|exam| exam.limit());
+        if let Some(finding) = replayed.findings.first() {
+            return Ok(warnings::of_finding(finding, judge.checker));
         }
-        let mut unrun = 0;
-        for sample in samples {
-            if end.has_passed() {
-                unrun += 1;
-                continue;
+        if self.grounds.has_judging_program && replayed.tally.compared > 0 {
+            replayed.junk = Some(self.try_junk(judge, saved)?);
+        }
+        self.conclude_self_checks(&replayed.tally);
+        Ok(warnings::of_trials(&replayed.tally, judge.oracle.is_some()))
+    }
+
+    pub(super) fn try_sample(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        sample: &StoredCase,
+        replayed: &mut Replayed,
+    ) -> Result<Option<Found<P::Case>>> {
+        let name = || sample.path.display().to_string();
+        let (case, answer) = self.with_answer(judge, sample).with_context(name)?;
+        let trial =
+            replay(judge, &case, answer.as_deref().map(Answer::stored)).with_context(name)?;
+        Ok(self.record(judge, (case, trial), Origin::File(sample.path.clone()), true, replayed))
+    }
+
+    fn record(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        (case, trial): (P::Case, Trial),
+        origin: Origin,
+        is_vouched_for: bool,
+        replayed: &mut Replayed,
+    ) -> Option<Found<P::Case>> {
+        let result = match &trial {
+            Trial::Failed(failure) if self.doubt(judge, failure, is_vouched_for).is_some() => {
+                ReplayResult::Suspect
             }
-            let name = || sample.path.display().to_string();
-            let (case, answer) = self.with_answer(judge, sample).with_context(name)?;
-            let trial =
-                replay(judge, &case, answer.as_deref().map(Answer::stored)).with_context(name)?;
-            replayed
-                .stored
-                .push(StoredResult { path: sample.path.clone(), result: result(&trial) });
-            if let Some(failure) = trial.failure() {
-                let origin = Origin::File(sample.path.clone());
-                replayed.findings.push(self.report_sample(judge, case, failure, origin, deadline));
-                return Ok(());
-            }
+            Trial::Failed(_) => ReplayResult::Failed,
+            Trial::Passed { is_judged: true, .. } => ReplayResult::Passed,
+            _ => ReplayResult::Unjudged,
+        };
+        if let Origin::File(path) | Origin::Saved(path) = &origin {
+            replayed.stored.push(StoredResult { path: path.clone(), result });
         }
-        let saved = if fresh { Vec::new() } else { self.corpus.cases()? };
-        for stored in &saved {
-            self.run_saved(stored, replayed, |replayed| {
-                if replayed.findings.is_empty() && !end.has_passed() {
-                    return self.judge_saved(judge, &[], stored, replayed).map(Some);
-                }
-                // A flaw in its files is still worth hearing of.
-                let is_loaded = self.load_saved(stored)?.is_some();
-                stored.answer()?;
-                unrun += u64::from(is_loaded && replayed.findings.is_empty());
-                Ok((!is_loaded).then_some(ReplayResult::Skipped))
-            })?;
-        }
-        if unrun > 0 {
-            let message = format!(
-                "the samples and saved cases used up their half of the time, so {} not run; raise --time",
-                if unrun == 1 {
-                    "one was".to_owned()
-                } else {
-                    format!("{} were", counted(unrun, "case"))
-                }
-            );
-            self.events.warn(WarningKind::Skipped, message);
-        }
-        Ok(())
+        replayed.tally.record_trial(&case, &trial);
+        Some(Found { failure: trial.failure()?, case, origin, is_vouched_for })
     }
 
     pub(super) fn usable_samples(&self) -> Result<Vec<&StoredCase>> {
@@ -135,7 +152,14 @@ impl<P: Problem> Session<'_, P> {
     }
 
     /// The problem's own parts are checked against the samples before the candidate is.
-    fn check_reference(&self, judge: &Judge<'_, P::Case>, samples: &[&StoredCase]) -> Result<()> {
+    pub(super) fn check_reference(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        samples: &[StoredCase],
+    ) -> Result<()> {
+        if self.has_trusted_samples {
+            return Ok(());
+        }
         // How long the reference takes to start decides how long a sample is waited for.
         if !samples.is_empty()
             && judge.oracle.is_some()
@@ -148,7 +172,7 @@ impl<P: Problem> Session<'_, P> {
             let name = sample.path.display().to_string();
             let check = || match self.with_answer(judge, sample)? {
                 (case, Some(answer)) => {
-                    check_sample(judge, (&name, &case), &answer, self.lacks_checker)
+                    check_sample(judge, (&name, &case), &answer, self.grounds.lacks_checker)
                 }
                 _ => Ok(()),
             };
@@ -238,64 +262,119 @@ impl<P: Problem> Session<'_, P> {
         }
     }
 
-    /// Records what `run` makes of a saved case. An error is a flaw in that case, and ends nothing.
-    fn run_saved(
+    /// Gives `run` the saved case, unless it is skipped. An error is a flaw in that case, and ends nothing.
+    fn with_saved(
         &self,
         stored: &StoredCase,
         replayed: &mut Replayed,
-        run: impl FnOnce(&mut Replayed) -> Result<Option<ReplayResult>>,
-    ) -> Result<()> {
+        run: impl FnOnce(P::Case, &mut Replayed) -> Result<Option<Found<P::Case>>>,
+    ) -> Result<Option<Found<P::Case>>> {
         interrupt::check()?;
-        let result = match run(replayed) {
-            Ok(result) => result,
+        let result = match self
+            .load_saved(stored)
+            .and_then(|case| case.map(|case| run(case, replayed)).transpose())
+        {
+            Ok(Some(found)) => return Ok(found),
+            Ok(None) => ReplayResult::Skipped,
             Err(error) if error.is::<Interrupted>() => return Err(error),
             // Another run has replaced its provisional case since the folder was listed.
-            Err(_) if stored.has_vanished() => None,
-            Err(error) => Some(ReplayResult::Flawed(format!("{error:#}"))),
+            Err(_) if stored.has_vanished() => return Ok(None),
+            Err(error) => ReplayResult::Flawed(self.explained(&error)),
         };
-        replayed
-            .stored
-            .extend(result.map(|result| StoredResult { path: stored.path.clone(), result }));
-        Ok(())
+        replayed.stored.push(StoredResult { path: stored.path.clone(), result });
+        Ok(None)
     }
 
-    fn judge_saved(
+    /// Only reads its files.
+    pub(super) fn inspect_saved(&self, stored: &StoredCase, replayed: &mut Replayed) -> Result<()> {
+        self.with_saved(stored, replayed, |_, _| stored.answer().map(|_| None)).map(drop)
+    }
+
+    pub(super) fn try_saved(
         &self,
         judge: &Judge<'_, P::Case>,
-        others: &[Gated<P::Case>],
+        stored: &StoredCase,
+        stale: Stale,
+        replayed: &mut Replayed,
+    ) -> Result<Option<Found<P::Case>>> {
+        self.with_saved(stored, replayed, |case, replayed| {
+            let trial = match replay(judge, &case, saved_answer(stored)?) {
+                Err(error) if stale == Stale::Renew => match error.downcast_ref::<StaleAnswer>() {
+                    Some(stale) if self.renew(stored, &stale.fresh)? => {
+                        replay(judge, &case, saved_answer(stored)?)?
+                    }
+                    _ => return Err(error),
+                },
+                trial => trial?,
+            };
+            let text = case.text();
+            let is_the_same = |sample: &StoredCase| {
+                sample.input().is_ok_and(|input| tokens(&input).eq(tokens(&text)))
+            };
+            let is_vouched_for = self.grounds.unchecked.is_empty()
+                || stored.is_vouched_for(&text)
+                || self.samples.iter().any(is_the_same);
+            Ok(self.record(
+                judge,
+                (case, trial),
+                Origin::Saved(stored.path.clone()),
+                is_vouched_for,
+                replayed,
+            ))
+        })
+    }
+
+    /// Another built-in solver, on a case that the candidate has just passed.
+    fn second_opinion(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        (solver, is_affordable): &Gated<P::Case>,
         stored: &StoredCase,
         replayed: &mut Replayed,
-    ) -> Result<ReplayResult> {
-        let Some(case) = self.load_saved(stored)? else { return Ok(ReplayResult::Skipped) };
-        let answer = stored.answer()?;
-        let mut trial = replay(judge, &case, answer.as_deref().map(Answer::stored))?;
-        let mut solver = judge.candidate.name();
-        for (other, is_affordable) in others {
-            if !is_affordable(&case) {
-                let name = stored.path.display();
-                self.events.note(format!("{name}: too large to check with {}", other.name()));
-            } else if !matches!(trial, Trial::Failed(_)) {
-                trial = replay(
-                    &Judge { candidate: &**other, ..*judge },
-                    &case,
-                    answer.as_deref().map(Answer::stored),
-                )?;
-                solver = other.name();
-            }
+    ) -> Result<Option<Found<P::Case>>> {
+        let is_passed =
+            |last: &StoredResult| last.path == stored.path && last.result == ReplayResult::Passed;
+        if !replayed.stored.last().is_some_and(is_passed) {
+            return Ok(None);
         }
-        let result = result(&trial);
-        replayed.tally.record_trial(&case, &trial);
-        if let Some(evidence) = trial.failure() {
-            let unshrunk = Shrunk { case, evidence, minimal: Minimal::Unshrunk(None), index: None };
-            let mut finding = self.finding(judge, unshrunk, Origin::Saved, Ok(stored.path.clone()));
-            // A person has vouched for a case that they put there.
-            if !stored.is_as_saved(&finding.input) {
-                finding.unchecked.clear();
-            }
-            replayed.findings.push(Finding { solver: solver.to_owned(), ..finding });
+        if !is_affordable(&self.load(stored)?) {
+            self.events.note(format!(
+                "{}: too large to check with {}",
+                stored.path.display(),
+                solver.name()
+            ));
+            return Ok(None);
         }
-        Ok(result)
+        let (judge, mut own) = (&Judge { candidate: &**solver, ..*judge }, Replayed::default());
+        let found = self.try_saved(judge, stored, Stale::Report, &mut own)?;
+        replayed.stored.pop();
+        replayed.stored.extend(own.stored);
+        Ok(found)
     }
+
+    /// Returns whether the answer was one that `stress` may replace.
+    pub(super) fn renew(&self, stored: &StoredCase, fresh: &[u8]) -> Result<bool> {
+        if self.has_model_reference
+            || !saved_answer(stored)?.is_some_and(|answer| answer.is_recalled)
+        {
+            return Ok(false);
+        }
+        let copy = self.corpus.renew(&stored.path, fresh)?;
+        self.events.note(format!(
+            "the reference has changed, so {} has its new answer; the old one is in {}",
+            stored.path.display(),
+            copy.display()
+        ));
+        Ok(true)
+    }
+}
+
+fn saved_answer(stored: &StoredCase) -> Result<Option<Answer>> {
+    let recalled = |text: Vec<u8>| Answer {
+        is_recalled: stored.is_from_a_reference(&text),
+        ..Answer::stored(&text)
+    };
+    Ok(stored.answer()?.map(recalled))
 }
 
 /// The first lines of an answer, up to as many words as were printed.
@@ -308,20 +387,4 @@ pub(super) fn as_long_as(answer: &[u8], printed: &[u8]) -> Vec<u8> {
         }
     }
     sure
-}
-
-fn doubts_of<C: Case>(judge: &Judge<'_, C>, replayed: &Replayed) -> Result<Vec<Warning>> {
-    if let Some(finding) = replayed.findings.first() {
-        return Ok(doubts::of_finding(finding, judge.checker, &replayed.tally));
-    }
-    doubts::require_comparisons(judge, &replayed.tally)?;
-    Ok(doubts::of_trials(&replayed.tally, &Tally::default(), judge.oracle.is_some()))
-}
-
-fn result(trial: &Trial) -> ReplayResult {
-    match trial {
-        Trial::Failed(_) => ReplayResult::Failed,
-        Trial::Passed { is_judged: true, .. } => ReplayResult::Passed,
-        _ => ReplayResult::Unjudged,
-    }
 }

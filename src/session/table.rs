@@ -1,6 +1,6 @@
 //! The table of a check, and what follows from it. Nothing here runs anything.
 
-use super::outcome::Finding;
+use super::evidence::Finding;
 use crate::engine::Verdict;
 use crate::package::setter::Label;
 

@@ -12,7 +12,9 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::Session;
-use super::outcome::Outcome;
+use super::evidence::{Evidence, Grounds};
+use super::plan::Order;
+use super::{Outcome, conclude};
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
     Call, Case, Clock, Complexity, Draw, Enumeration, Fault, Input, IsFine, Judge, Oracle, Output,
@@ -267,7 +269,7 @@ impl Rig {
         path
     }
 
-    fn session(&self, job: impl FnOnce(Session<'_, Toy>) -> Outcome) -> Outcome {
+    fn session(&self, job: impl FnOnce(Session<'_, Toy>) -> Evidence) -> Outcome {
         let notes = Arc::clone(&self.notes);
         let events = &Events::new(move |event| {
             if let Event::Note(text) = event {
@@ -275,7 +277,7 @@ impl Rig {
             }
         });
 
-        job(Session {
+        let evidence = job(Session {
             has_model_reference: false,
             problem: &self.problem,
             samples: &self.samples,
@@ -288,13 +290,17 @@ impl Rig {
             is_hurried: false,
             is_shrinking_timed: true,
             self_checks: None,
-            is_self_checking: false,
             clock: &self.clock,
             stopwatch: &crate::engine::Stopwatch::new(&self.clock),
-            lacks_checker: false,
+            grounds: Grounds { is_program: true, ..Grounds::default() },
+            judges_limit: None,
+            printed_words: Vec::new(),
+            junk_solutions: Vec::new(),
+            habits: Default::default(),
             reference: None,
             effort: &self.clock,
-        })
+        });
+        conclude(evidence, false)
     }
 
     fn search(&self) -> Outcome {
@@ -302,7 +308,13 @@ impl Rig {
     }
 
     fn search_with(&self, selection: &Selection, fresh: bool) -> Outcome {
-        self.session(|session| session.search(&self.judge(), None, selection, fresh))
+        self.session(|session| {
+            session.search(
+                &self.judge(),
+                None,
+                &Order { selection: *selection, is_fresh: fresh, case: None },
+            )
+        })
     }
 
     fn shrink(&self, input: &str) -> Outcome {
@@ -315,10 +327,10 @@ impl Rig {
 }
 
 fn counterexample(outcome: &Outcome) -> &str {
-    assert_eq!(outcome.findings().len(), 1, "{}", complaints(outcome));
-    str::from_utf8(&outcome.findings()[0].input).unwrap().trim_end()
+    assert_eq!(outcome.evidence.findings().len(), 1, "{}", complaints(outcome));
+    str::from_utf8(&outcome.evidence.findings()[0].input).unwrap().trim_end()
 }
 
 fn complaints(outcome: &Outcome) -> String {
-    outcome.complaints().collect::<Vec<_>>().join("\n")
+    outcome.evidence.complaints().collect::<Vec<_>>().join("\n")
 }

@@ -10,16 +10,17 @@ use super::generate::{Generator, Scale};
 use super::interval::Interval;
 use super::reach::Reach;
 use crate::document::{
-    ABSENT, Document, Ending, Int, Item, TOP, VarId, edits, grown, mutated, read,
+    ABSENT, Document, Ending, Int, Item, TOP, VarId, edits, grown, habits, mutated, read,
 };
 use crate::engine::{
-    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Pass, Problem, Schedule, SizeLimit,
+    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Habit, Pass, Problem, Schedule,
+    SizeLimit,
 };
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
 use crate::input::{self, InputError, MAX_INPUT_BYTES};
 use crate::program::Program;
-use crate::text::{excerpt, quotations};
+use crate::text::excerpt;
 use crate::warning::WarningKind;
 
 pub struct SpecProblem {
@@ -52,16 +53,6 @@ impl SpecProblem {
     ) -> Self {
         for doubt in &spec.doubts {
             events.warn(WarningKind::AmbiguousSpec, doubt.render(&spec.name, &spec.source));
-        }
-        if !spec.unread.is_empty() {
-            let doubt = match validator {
-                Some(_) => {
-                    "only the validator can enforce this; if it does, delete the unread line"
-                }
-                None => "nothing enforces this, so an input may break it; write it as rules",
-            };
-            let message = format!("{}: {doubt}:\n{}", spec.name, quotations(&spec.unread));
-            events.warn(WarningKind::UnreadRule, message);
         }
         Self {
             generator: Generator::new(&spec, events),
@@ -143,6 +134,20 @@ impl Problem for SpecProblem {
         self.generators.is_empty().then(|| self.generator.list_all(&self.spec, most))?
     }
 
+    fn climb(&self, seed: u64) -> Pass<'_, Document> {
+        let steps =
+            if self.generators.is_empty() { self.generator.climb(&self.spec) } else { Vec::new() };
+        Pass::new(steps.len(), move |number| {
+            self.generator.take_step(&self.spec, &steps[number], seed, number as u64)
+        })
+    }
+
+    fn habits(&self, samples: &[Document]) -> Vec<Habit<Document>> {
+        let as_test =
+            |habit: habits::Habit| Box::new(move |input: &Document| habit.is_kept_by(input)) as _;
+        habits::habits_of(samples).into_iter().map(as_test).collect()
+    }
+
     fn test_cases(&self, document: &Document) -> Option<usize> {
         self.spec.layout.test_cases().map(|(axis, _)| document.instances(axis))
     }
@@ -213,10 +218,6 @@ impl Problem for SpecProblem {
 
     fn broken_rule(&self, bytes: &[u8]) -> Option<String> {
         self.read_by_spec(bytes, &Events::ignored()).err().map(|error| format!("{error:#}"))
-    }
-
-    fn unchecked(&self) -> &[String] {
-        if self.validator.is_some() { &[] } else { &self.spec.unread }
     }
 
     fn validate(&self, bytes: &[u8]) -> Result<()> {

@@ -25,7 +25,13 @@ const TRIAL_CASES: u64 = 20;
 pub const INTERACTIVE: &str = "this problem is interactive, so it needs a program that plays the \
     judge; give that with --interactor, and a spec of its input, or have stress assist ask a language \
     model for both";
+pub(super) const GUESSED: &str = "which are guessed from the samples";
 const GUESSED_LINES: &str = "the lines of the input, which are guessed from the samples";
+
+/// Whether an `unread` line of a draft stands for a guess at limits or characters, and not for a sentence.
+pub fn is_a_guess(unread: &str) -> bool {
+    unread.ends_with(GUESSED) && unread != GUESSED_LINES
+}
 
 #[derive(Default)]
 pub struct Draft {

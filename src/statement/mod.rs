@@ -25,7 +25,7 @@ mod tokens;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-pub use draft::{Draft, INTERACTIVE, draft};
+pub use draft::{Draft, INTERACTIVE, draft, is_a_guess};
 pub use judging::Judging;
 pub use page::{Form, Sample};
 pub use sure::SureRules;

@@ -12,7 +12,7 @@ const SUBTLY_WRONG: &str = "n = int(input())\nprint(2 * min(n, 22))";
 fn two_brute_forces_agree_and_the_counterexample_says_whose_answer_it_has() {
     let sandbox = problem(DOUBLING);
     sandbox.file("d.py", SOLUTION);
-    sandbox.run("d --seed 1").exits(2).prints("can write a brute force: stress assist d\n");
+    sandbox.run("d --seed 1 -v").doubts("[no-reference]").prints(": stress assist d\n");
     let ran = sandbox.assist("", &[&brute(RIGHT), &brute(ALSO_RIGHT)]).exits(0);
     assert_eq!(ran.stderr.matches("rated contests").count(), 1);
     ran.notes(RIGHT)

@@ -120,7 +120,7 @@ fn with_a_models_checker_another_right_answer_passes_and_a_wrong_one_is_caught()
     sandbox.file("d.py", "print(3, int(input()) - 3)");
     sandbox.run("d --seed 1").exits(1).prints("This rests on d_brute.py and d_check.py");
     sandbox.shell("rm -r corpus d_check.py; sed -i 's/^3 4/1 6/' d.txt");
-    sandbox.run("d --seed 1").exits(1).prints("can write a checker: stress assist d");
+    sandbox.run("d --seed 1 -v").doubts("[no-checker]").prints(": stress assist d");
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn a_promise_that_the_spec_may_have_dropped_is_named() {
 fn a_spec_and_a_validator_replace_the_pasted_draft() {
     let sandbox = lucky();
     sandbox.file("d_brute.py", RIGHT).file("d.py", "print(2 * min(int(input()), 7))");
-    sandbox.run("d --seed 1 --corpus .before").exits(1).prints("can write a spec: stress assist d");
+    sandbox.run("d --seed 1 -v").doubts("[unread-rule]").prints(": stress assist d");
     let with_validator =
         |code| block("spec", "n\nwhere 1 <= n <= 400") + &block("validator.py", code);
     assert_has(&sandbox.flaw_of(&with_validator("exit(1)")), "this sample is refused");

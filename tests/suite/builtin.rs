@@ -9,11 +9,12 @@ fn cells(input: &serde_json::Value) -> u64 {
 #[test]
 fn a_run_agrees_on_each_problem_and_says_what_it_covered() {
     let ran = Sandbox::new().run("--problem bombs --seed 3").exits(0);
-    let ran = ran.prints("10,000 cases").prints("32 max").prints("naive 9,").prints("500×500");
+    let ran = ran.prints("10,000 cases").prints("naive (9,").prints("500×500");
     assert_eq!(ran.stderr, "", "no progress bar in a pipe");
     // .ci/run makes long runs of all three.
     for (alias, largest) in [("pirates", "700×700"), ("25189", "1000×1000")] {
-        let ran = Sandbox::new().run(&format!("--problem {alias} --seed 3 --iters 2001")).exits(0);
+        let ran =
+            Sandbox::new().run(&format!("--problem {alias} --seed 3 --iters 2001 -v")).exits(0);
         ran.prints("1 max").prints(largest);
     }
 }

@@ -77,7 +77,7 @@ fn shrink_takes_an_input_that_one_already_has() {
     let sandbox = Sandbox::new();
     sandbox.file("big.txt", "3 6\r\nY...IV\r\n....II\r\n...T..\r\n");
     let shrink = "shrink --problem vikings --input big.txt";
-    let ran = sandbox.run(&format!("{shrink} --solver unreachable-sea-watched")).exits(1);
+    let ran = sandbox.run(&format!("{shrink} --solver unreachable-sea-watched -v")).exits(1);
     ran.prints("from 3×6 to 1×4").prints("all 12 were tried");
     sandbox.run(shrink).exits(0).prints("nothing to shrink");
 }
@@ -90,7 +90,7 @@ fn bad_usage_names_what_would_do() {
         ("--problem frog --solver quick", "fast, textbook, naive, shared-visited"),
         ("--problem frog --reference quick", "fast, textbook, naive"),
         ("--problem frog --reference fast", "its own reference"),
-        ("--problem frog --iters 0", "nothing was compared"),
+        ("--problem frog --seed 1 --case sideways:3", "packed:12"),
         ("--problem frog --shard 1/2", "--seed"),
         ("--problem frog --seed 1 --shard 3/2", "K/N"),
         ("--problem frog --seed 9007199254740992", "2^53"),
@@ -123,7 +123,12 @@ fn a_run_that_can_say_nothing_is_no_pass() {
     sandbox.run("--problem frog --reference same.c ./same.c").refuses("its own reference");
     sandbox.echo("same.c").refuses("its own reference");
     sandbox.echo("--command cat --generator same.c --max n=3").refuses("a generator makes");
-    sandbox.file("same.c", c_echo("return 0;")).echo("--command true").refuses("printed nothing");
+    sandbox
+        .file("same.c", c_echo("return 0;"))
+        .echo("--command true")
+        .exits(2)
+        .prints("printed nothing");
+    sandbox.run("--problem frog --iters 0").doubts("nothing was compared");
 }
 
 #[test]

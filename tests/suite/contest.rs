@@ -83,8 +83,13 @@ fn a_prob_is_read_as_cph_means_it() {
         own,
         prob(r#""timeLimit": 1500.5, "memoryLimit": 244.140625, "customCheckerPath": "/home/x/any.c""#),
     );
-    sandbox.run("b --iters 30 --no-self-check").exits(1).notes("[no-checker]");
-    sandbox.file("any.c", "int main(int count, char **words) { return count != 3; }");
+    sandbox.run("b --iters 30 --no-self-check").doubts("[no-checker]");
+    let is_near = "FILE *in = fopen(words[1], \"r\"), *out = fopen(words[2], \"r\"); int n, printed;\n\
+        return count != 3 || fscanf(in, \"%d\", &n) + fscanf(out, \"%d\", &printed) != 2 || printed < n || printed > n + 1;";
+    sandbox.file(
+        "any.c",
+        format!("#include <stdio.h>\nint main(int count, char **words) {{ {is_near} }}"),
+    );
     sandbox.run("b --iters 30 --no-self-check --fresh").exits(0).prints("of the judge's 1.5s");
     sandbox.file(own, prob(r#""interactive": true"#)).run("b").refuses("--interactor");
 }

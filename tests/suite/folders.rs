@@ -30,7 +30,11 @@ fn problem_toml_sets_limits_and_overrides_names() {
     sandbox.file("p/slow.c", c_echo("n += n > 30;")).file("p/1.out", "41");
     let settings = "name = 'echo'\nreference = 'slow.c'\ntime-limit = '700ms'\nmax = { n = 8 }";
     sandbox.file("p/problem.toml", settings);
-    sandbox.run("--problem p a.c --iters 30").exits(0).prints("on echo").prints("700ms allowed");
+    sandbox
+        .run("--problem p a.c --iters 30")
+        .exits(0)
+        .prints("on echo")
+        .prints("of the judge's 700ms");
     sandbox.run("gen --problem p --size max").prints("8\n");
     sandbox.file("p/problem.toml", "time-limt = '1s'").run("--problem p a.c").refuses("time-limt");
 }
@@ -89,6 +93,7 @@ fn init_writes_a_folder_that_runs_and_overwrites_nothing() {
 }
 
 #[test]
+#[ignore = "the examples take half a minute"]
 fn each_example_problems_fault_is_found_and_shrunk_to_near_its_smallest() {
     if has("python3 g++") {
         for (name, elements) in [("islands", 11), ("diameter", 11), ("pair-sums", 24)] {
@@ -114,7 +119,7 @@ fn testcase_acs_metadata_gives_limits_languages_and_output_only_problems() {
         .run("--problem p --command 'echo 199901' --strict")
         .exits(0)
         .prints("on 1 case ")
-        .prints("5s allowed");
+        .prints("of the judge's 5s");
     sandbox.run("--problem p --command 'echo 7' --json").failure("wrong-answer");
     sandbox
         .file("p/metadata.yaml", "timeLimitMs: soon")

@@ -69,10 +69,10 @@ fn without_either_the_shortest_generated_failure_is_reported_unedited() {
 }
 
 #[test]
-fn a_generator_that_ignores_its_seed_is_warned_of() {
+fn a_generator_that_ignores_its_seed_gives_no_pass() {
     let sandbox = problem();
     sandbox.file("gen.c", helper("puts(\"1\\n5\");"));
-    both_ways(|how| _ = sandbox.run(&format!("{SEARCH} a.c {how}")).exits(0).notes("all alike"));
+    both_ways(|how| _ = sandbox.run(&format!("{SEARCH} a.c {how}")).exits(2).prints("all alike"));
 }
 
 #[test]
@@ -85,7 +85,6 @@ fn a_broken_helper_is_never_a_verdict_on_the_solution() {
         ("checker.c", "fputs(\"bad jury\", stderr); return 3;", "bad jury"),
         ("checker.c", "abort();", "SIGABRT"),
         ("checker.c", "return 1;", "rejects the reference's own answer"),
-        ("brute.c", "return 5;", "the reference brute.c failed"),
     ];
     let sandbox = problem();
     sandbox.file("checker.c", helper(""));
@@ -96,6 +95,9 @@ fn a_broken_helper_is_never_a_verdict_on_the_solution() {
         assert_eq!(ran.refuses(words).json()["failures"], serde_json::json!([]));
         sandbox.file(name, sound);
     }
+    let report =
+        sandbox.file("brute.c", helper("return 5;")).run(&format!("{SEARCH} a.c")).exits(2).json();
+    assert_mentions(&report["message"], "exit code 5");
     assert!(!sandbox.path("corpus").exists());
 }
 
@@ -127,7 +129,7 @@ fn checkers_speak_testlib_and_kattis() {
 #[test]
 fn a_strict_checker_never_sees_space_at_the_end_of_a_line() {
     let sandbox = Sandbox::with_echo_problem();
-    let strict = "FILE *f = fopen(v[2], \"r\"); fscanf(f, \"%d\", &c); return getc(f) != 10 || getc(f) != EOF;";
+    let strict = "FILE *f = fopen(v[2], \"r\"); int n = 0; fscanf(fopen(v[1], \"r\"), \"%d\", &n); return fscanf(f, \"%d\", &c) < 1 || c != n || getc(f) != 10 || getc(f) != EOF;";
     sandbox.file("checker.c", helper(strict));
     for ending in [" \\r\\n", " ", ""] {
         sandbox.file("a.c", c_echo(&format!("printf(\"%d{ending}\", n); return 0;")));

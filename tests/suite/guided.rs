@@ -68,7 +68,7 @@ fn a_promise_that_only_a_validator_knows_is_kept_at_full_size() {
     sandbox.file("p/sol.c", reads("", "printf(\"%d\", (short)(most * 64) / 64);"));
     let sources = [("p/1.in", "(()())\n"), ("p/in.spec", "s[2..20000]\nwhere s in [()]")];
     for (name, text) in sources {
-        let search = "--problem p --seed 1 --iters 900 --fresh --json";
+        let search = "--problem p --seed 1 --iters 900 --fresh --json --no-self-check";
         let failure = sandbox.file(name, text).run(search).failure("wrong-answer");
         assert!(failure["input"].as_str().unwrap().len() > 1_024, "{name}");
     }
@@ -80,7 +80,7 @@ fn a_generator_is_extended_only_as_far_as_its_validator_is_seen_to_know_the_limi
     let generator = "#include <stdio.h>\n#include <stdlib.h>\n\
                      int main(int c, char **v) { printf(\"%d\\n\", atoi(v[1]) % 900 + 1); }";
     sandbox.file("gen.c", generator).file("a.c", c_echo("n += n == 54321;"));
-    let search = "--generator gen.c --validator v.c --reference same.c a.c --name p --iters 1000 --fresh --json";
+    let search = "--generator gen.c --validator v.c --reference same.c a.c --name p --iters 1000 --fresh --json --no-self-check";
     sandbox.file("v.c", c_echo("")).run(search).exits(0);
     sandbox.file("v.c", c_echo("if (n < 1 || n > 99999) return 1;"));
     assert_eq!(sandbox.run(search).failure("wrong-answer")["input"], "54321\n");
@@ -92,7 +92,7 @@ fn a_brief_search_makes_no_second_build() {
         .file("a.c", c_echo("(void)0;"))
         .run(&format!("{SEARCH} a.c --time 2s --json"))
         .exits(0);
-    assert!(ran.json()["guided"] == 0 && !ran.stderr.contains("again"));
+    assert!(ran.json()["guided"] == 0 && !ran.stderr.contains("to guide the search"));
 }
 
 #[test]
@@ -117,6 +117,8 @@ fn a_validators_limits_are_learnt_and_reached_from_one_small_sample() {
     sandbox.file("p/validator.c", reads("if (n > 500 || x < 1 || x > 300000) return 1;"));
     sandbox.file("p/1.in", "1\n7\n").file("p/brute.c", reads(""));
     sandbox.file("p/sol.c", reads("if (rises == 20 && x > 290000) return 0;"));
-    let failure = sandbox.run("--problem p --seed 1 --iters 400 --json").failure("wrong-answer");
+    let failure = sandbox
+        .run("--problem p --seed 1 --iters 400 --json --no-self-check")
+        .failure("wrong-answer");
     assert!(failure["input"].as_str().unwrap().split_whitespace().count() > 20);
 }

@@ -106,7 +106,7 @@ fn a_testlib_checker_judges_the_log_against_the_references() {
     assert_eq!([&failure["input"], &failure["expected"], &failure["actual"]], ["3\n", "3", "4"]);
     sandbox
         .run("--problem p.spec --interactor i.py --checker c.py wrong.c --iters 5 --fresh")
-        .refuses("no reference");
+        .doubts("no reference");
 }
 
 #[test]
@@ -133,11 +133,14 @@ fn an_interactor_beside_a_reference_is_used_only_if_it_is_named() {
 }
 
 #[test]
-fn a_dialogue_of_no_bytes_is_doubted() {
+fn a_dialogue_of_no_bytes_or_an_interactor_that_accepts_junk_is_no_pass() {
     let sandbox = Sandbox::with_echo_problem();
     sandbox.file("silent.c", "int main(void) { return 0; }");
     let ran = sandbox.run("--problem p.spec silent.c --interactor silent.c --iters 3 --json");
-    assert_eq!(kinds(&ran.exits(0).json()), ["empty-dialogue"]);
+    assert_eq!(ran.exits(2).json()["doubts"][0]["kind"], "empty-dialogue");
+    let lenient = "#include <stdio.h>\nint main(void) { puts(\"5\"); fflush(stdout); getchar(); }";
+    sandbox.file("lenient.c", lenient);
+    sandbox.run("--problem p.spec same.c --interactor lenient.c --iters 3").doubts("[lax-checker]");
 }
 
 #[test]

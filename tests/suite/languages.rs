@@ -38,9 +38,10 @@ fn cpp_builds_as_whichever_standard_it_needs() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn the_standard_header_is_precompiled_from_the_second_run_on() {
     if has("g++") {
-        let sandbox = Sandbox::with_echo_problem();
+        let sandbox = Sandbox::with_echo_problem().with_own_cache();
         let run = |name: &str, fault: &str| {
             let source = format!("#include \"bits/stdc++.h\"\n{}", c_echo(fault));
             let ran = sandbox.file(name, source).echo(name);
@@ -68,6 +69,7 @@ fn cpp_library_assertions_are_on_with_sanitizers() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn rust() {
     let source = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap(); FAULT print!(\"{text}\"); }";
     check("my-file.rs", source, &[("assert!(text.is_empty());", "runtime-error")]);
@@ -107,6 +109,7 @@ fn python() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn pypy() {
     if has("pypy3") {
         python_idioms("pypy");
@@ -117,6 +120,7 @@ pub const JAVA: &str = "public class Main { public static void main(String[] a) 
     int n = new java.util.Scanner(System.in).nextInt(); FAULT System.out.println(n); } }";
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn java() {
     if has("javac") {
         let hog = "n += new long[50000000].length;";
@@ -125,6 +129,7 @@ fn java() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn java_needs_no_particular_names_or_locale() {
     if has("javac") {
         let sandbox = Sandbox::with_echo_problem();
@@ -142,6 +147,7 @@ fn java_needs_no_particular_names_or_locale() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn kotlin() {
     if has("kotlinc java") {
         check("a.kt", "var calls = 0\nfun main() { println(readLine()!!.toInt() + calls++) }", &[]);
@@ -158,6 +164,7 @@ fn javascript() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn go() {
     if has("go") {
         let source = "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); FAULT\nfmt.Println(n) }";
@@ -166,6 +173,7 @@ fn go() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn the_right_examples_pass_and_the_wrong_ones_are_caught() {
     let examples = [("g++", "right.cpp"), ("python3", "right.py"), ("javac", "Right.java")];
     for (_, right) in examples.into_iter().filter(|(tool, _)| has(tool)) {

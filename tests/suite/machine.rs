@@ -32,8 +32,7 @@ fn an_inherited_limit_is_named() {
     assert!(!sandbox.path("corpus").exists());
 
     sandbox.file("a.c", c_echo("*(volatile int *)0 = 1;"));
-    let report = sandbox.shell(&format!("ulimit -s 65536; stress {ECHO} a.c")).exits(1).json();
-    assert_eq!(kinds(&report), ["inherited-limit"]);
+    sandbox.shell(&format!("ulimit -s 65536; stress {ECHO} a.c")).suspect("inherited-limit");
 }
 
 #[test]

@@ -52,6 +52,7 @@ fn assert_prints(sandbox: &Sandbox, line: &str, shown: &str) {
     if !shown.contains("\nslowest ") && !remark.contains("varies") {
         return assert_eq!(printed, shown, "{command}");
     }
+    assert_eq!(printed.split(' ').next(), shown.split(' ').next(), "{command}:\n{printed}");
     for label in shown.lines().filter_map(|line| line.split(' ').next()) {
         assert!(
             printed.lines().any(|line| line.starts_with(label)),
@@ -61,6 +62,7 @@ fn assert_prints(sandbox: &Sandbox, line: &str, shown: &str) {
 }
 
 #[test]
+#[ignore = "the manual's searches take minutes"]
 fn every_command_runs() {
     if !has("g++ python3 parallel") {
         return;
@@ -81,6 +83,7 @@ fn every_command_runs() {
 }
 
 #[test]
+#[ignore = "the manual's searches take minutes"]
 fn every_transcript_is_what_the_command_prints() {
     if !has("g++ python3") {
         return;

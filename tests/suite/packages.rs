@@ -211,7 +211,7 @@ fn what_cannot_be_run_is_named() {
 
 #[test]
 fn a_checktestdata_validator_runs_or_says_how_to_install_it() {
-    let sandbox = icpc("");
+    let sandbox = icpc("").with_own_cache();
     sandbox
         .file("p/input_validators/v.ctd", "INT(2, 1000) NEWLINE\nEOF\n")
         .file("wrong.c", c_echo("n++;"));

@@ -1,4 +1,4 @@
-//! The short form's plan, its builds and its report.
+//! The plan of a timed search, its builds and its report.
 
 use crate::sandbox::*;
 
@@ -43,6 +43,43 @@ fn test_cases_are_packed_by_the_hundred_and_counted() {
     let report = sandbox.run("d --seed 1 --time 20s --no-self-check --json").exits(1).json();
     assert!(report["failures"][0]["index"].is_null(), "{report}");
     assert!(report["test_cases"].as_u64() > report["cases"].as_u64());
+    let redo = report["failures"][0]["again"].as_str().unwrap();
+    assert!(redo.contains("--case packed:"), "{redo}");
+    let again = sandbox.shell(&format!("{redo} --time 1ms --json")).failure("wrong-answer");
+    assert_eq!(again["input"], report["failures"][0]["input"]);
+}
+
+#[test]
+fn a_lone_number_climbs_through_every_value_before_the_reference_gets_a_large_one() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "n\nwhere 1 <= n <= 1e9").file("d.c", c_echo("n += n == 29 * 31;"));
+    sandbox.file("d_brute.c", c_echo("if (n > 1000) pause();"));
+    let report = sandbox.run("d --time 10m --no-self-check --json").exits(1).json();
+    assert_eq!(
+        (&report["failures"][0]["input"], &report["unjudged"]),
+        (&"899\n".into(), &0.into())
+    );
+}
+
+#[test]
+fn a_search_that_cannot_reach_its_floor_says_who_used_the_time() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "n\nwhere 1 <= n <= 1e9").file("d.c", c_echo(""));
+    sandbox
+        .file("d_brute.c", format!("#include <time.h>\n{}", c_echo("while (clock() < 50000) {}")));
+    let ran = sandbox
+        .run("d --time 300ms --jobs 2 --no-self-check")
+        .doubts("200 test cases were compared");
+    ran.prints("./d_brute.c used").prints("stress d --no-self-check --time 1m");
+}
+
+#[test]
+fn a_failing_sample_that_the_reference_cannot_afford_is_shrunk_from_below() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "n\nwhere 1 <= n <= 1e9").file("d.c", c_echo("n += n > 4;"));
+    sandbox.file("d_brute.c", c_echo("if (n > 1000) pause();"));
+    sandbox.file("d_1.in", "987654321\n").file("d_1.ans", "987654321\n");
+    assert_eq!(sandbox.run("d --no-self-check --json").failure("wrong-answer")["input"], "5\n");
 }
 
 #[test]

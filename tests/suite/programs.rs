@@ -221,7 +221,8 @@ fn sanitizers_point_at_the_line() {
 fn a_tolerance_is_for_numbers_only() {
     let sandbox = Sandbox::with_echo_problem();
     sandbox.file("near.c", c_echo("printf(\"%.9f\", n + 1e-8); return 0;"));
-    sandbox.echo("near.c").failure("wrong-answer");
+    sandbox.echo("near.c").suspect("near-miss");
+    sandbox.echo("near.c --eps 0").failure("wrong-answer");
     sandbox.echo("near.c --eps 1e-6").passes();
     sandbox.echo("near.c --eps 1e6").refuses("1e-6");
     for word in ["inf", "nan"] {

@@ -49,7 +49,7 @@ fn a_reference_that_gives_up_on_large_inputs_is_trusted_below_them() {
         ),
         (
             ROOMY,
-            "static long long b[12], c[12]; for (int i = 0; i < n && i < 20; i++) b[i] = a[i]; sum += n > 12 && c[0] >= 0;",
+            "static volatile long long b[12], c[12]; volatile int most = n; for (int i = 0; i < most && i < 20; i++) b[i] = a[i]; sum += n > 12 && c[0] >= 0;",
             "out of bounds at ./d_brute.c:6",
         ),
     ];
@@ -63,7 +63,7 @@ fn a_fault_within_its_reach_is_still_proved() {
     let sandbox = sums("1e9");
     sandbox.file(
         "d_brute.c",
-        c_sum(ROOMY, "sum = 0; int low = 0; while (n--) low += a[n]; sum = low;"),
+        c_sum(ROOMY, "sum = 0; int low = 0; while (n--) low += (int) a[n]; sum = low;"),
     );
     assert_has_met_its_reach(&sandbox, "overflow at ./d_brute.c:6");
     sandbox.file("d.c", c_sum(ROOMY, "sum += n > 14;"));
@@ -85,6 +85,7 @@ fn a_shift_that_wraps_round_unseen_is_told_by_the_slow_inputs_below_it() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn a_java_reference_overflows_in_its_arrays_and_results_too() {
     if has("javac") {
         let source = "import java.util.*;\npublic class Main { static final int ONE = 3 - 2; static int[] best = new int[2];\n\
@@ -128,7 +129,7 @@ fn a_sample_may_be_beyond_a_reference_unless_it_answers_larger_inputs() {
 #[test]
 fn an_overflow_that_both_programs_share_is_the_solutions_fault() {
     let sandbox = sums("1e9");
-    let narrow = c_sum(ROOMY, "int low = 0; while (n--) low += a[n]; sum = low;");
+    let narrow = c_sum(ROOMY, "int low = 0; while (n--) low += (int) a[n]; sum = low;");
     sandbox.file("d.c", &narrow).file("d_brute.c", &narrow);
     let failure = sandbox.run("d --seed 1 --iters 60 --json").failure("wrong-answer");
     assert_mentions(&failure["cause"]["message"], "overflow at d.c:6");

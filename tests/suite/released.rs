@@ -100,7 +100,7 @@ fn a_stored_corpus_and_problem_toml_keep_their_meaning() {
     assert_includes(&report["failures"][0], json!({"input": "2\n1 1\n", "expected": "2"}));
     sandbox.file("right.c", sandbox.read("sum/slow.c"));
     let ran = sandbox.run("--problem sum right.c --iters 9").exits(0);
-    ran.prints("2 passed first").prints("1.5s allowed");
+    ran.prints("2 passed first").prints("1.5s");
     assert!(sandbox.run("gen --problem sum --size max").stdout.starts_with("8\n"));
     sandbox.shell("cp -R sum twin; stress replay --problem twin").refuses("another problem");
 }

@@ -1,11 +1,12 @@
-//! A folder to run `stress` in, with its own cache and temporary files.
+//! A folder to run `stress` in, with its own temporary files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const STRESS: &str = env!("CARGO_BIN_EXE_stress");
@@ -32,11 +33,38 @@ pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
     }
 }
 
-pub struct Sandbox(TempDir);
+/// All sandboxes share the builds of the warm servers and of the examples. Those of their own
+/// sources are never found again, so an earlier run's are removed.
+static SHARED_CACHE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
+    for entry in listing(&cache.join("gridstress")) {
+        let age = entry.metadata().ok().and_then(|entry| entry.modified().ok()?.elapsed().ok());
+        if age > Some(Duration::from_secs(20 * 60)) {
+            _ = fs::remove_file(&entry).or_else(|_| fs::remove_dir_all(&entry));
+        }
+    }
+    cache
+});
+
+/// A folder with the last `python3` on the path, which is the system's own. A version manager's
+/// takes several times as long to start, and the tests start it often.
+static QUICK_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
+    fs::create_dir_all(&folder).unwrap();
+    if let Some(python) = which::which_all("python3").into_iter().flatten().last() {
+        _ = std::os::unix::fs::symlink(python, folder.join("python3"));
+    }
+    folder
+});
+
+pub struct Sandbox {
+    folder: TempDir,
+    cache: PathBuf,
+}
 
 impl Sandbox {
     pub fn new() -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self { folder: tempfile::tempdir().unwrap(), cache: SHARED_CACHE.clone() };
         fs::create_dir(sandbox.path(".tmp")).unwrap();
         std::os::unix::fs::symlink(format!("{PROJECT}/examples"), sandbox.path("examples"))
             .unwrap();
@@ -50,8 +78,13 @@ impl Sandbox {
         sandbox
     }
 
+    /// With an empty cache in `.cache`, for a test of what is built.
+    pub fn with_own_cache(self) -> Self {
+        Self { cache: self.path(".cache"), ..self }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn file(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -72,12 +105,13 @@ impl Sandbox {
     }
 
     pub fn command(&self, program: &str) -> Command {
+        let (own, python) = (Path::new(STRESS).parent().unwrap().display(), QUICK_PYTHON.display());
         let folders = std::env::var("PATH").unwrap();
         let mut command = Command::new(program);
         command
-            .current_dir(self.0.path())
-            .env("PATH", format!("{}:{folders}", Path::new(STRESS).parent().unwrap().display()))
-            .env("XDG_CACHE_HOME", self.path(".cache"))
+            .current_dir(self.folder.path())
+            .env("PATH", format!("{own}:{python}:{folders}"))
+            .env("XDG_CACHE_HOME", &self.cache)
             .env("TMPDIR", self.path(".tmp"))
             .env_remove("CLICOLOR_FORCE");
         command
@@ -168,6 +202,22 @@ impl Ran {
     #[track_caller]
     pub fn refuses(self, words: &str) -> Self {
         self.exits(2).notes(words)
+    }
+
+    /// Undecided, with these words in the report.
+    #[track_caller]
+    pub fn doubts(self, words: &str) -> Self {
+        assert!(self.stdout.contains("UNDECIDED") && !self.stderr.contains("error:"), "{self:?}");
+        self.exits(2).prints(words)
+    }
+
+    /// The first suspect, in a report that is undecided for this kind of doubt.
+    #[track_caller]
+    pub fn suspect(self, doubt: &str) -> Value {
+        let mut report = self.exits(2).json();
+        assert!(report["status"] == "undecided" && report["failures"] == json!([]), "{report}");
+        assert_eq!(report["suspects"][0]["doubt"]["kind"], doubt, "{report}");
+        report["suspects"][0].take()
     }
 
     #[track_caller]

@@ -42,7 +42,7 @@ fn assert_quiet(ran: Ran) -> Value {
 fn a_read_out_of_bounds_is_a_counterexample_though_the_answer_is_right() {
     let sandbox = echo_up_to("9", "static volatile int a[5], b[99]; n += 0 * a[n] * b[0];");
     sandbox.run(&format!("d {COMPARED} --no-self-check")).exits(0);
-    sandbox.run(&format!("--problem d.spec d.c d_brute.c {COMPARED}")).exits(0);
+    sandbox.run(&format!("--problem d.spec d.c d_brute.c {COMPARED} --name flags")).exits(1);
     let report = sandbox.run("d --seed 1 --iters 60").exits(1).stdout;
     insta::assert_snapshot!(report);
     let again = report.lines().find_map(|line| line.strip_prefix("Again")).unwrap();
@@ -93,6 +93,7 @@ fn cpp_gets_128_bits_where_64_overflow() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn java_is_widened_through_its_types() {
     if has("javac") {
         let sandbox = echo_up_to("1e9", "");

@@ -14,7 +14,7 @@ fn folder(middle: &str) -> Sandbox {
 #[test]
 fn the_short_command_uses_the_best_source_of_cases_and_writes_only_the_corpus() {
     let sandbox = folder("if (n >= 40) n++;");
-    let run = || sandbox.run(&format!("a/sol.c a/slow.c --fresh {RUN}"));
+    let run = || sandbox.run(&format!("a/sol.c a/slow.c --fresh {RUN} -v"));
     run().refuses("nothing makes inputs");
     sandbox.file("a/1.in", "30\n").file("a/2.in", "2\n");
     assert!(kinds(&run().exits(0).notes("2 <= n <= 30").json()).contains(&"guessed-rules"));
@@ -28,22 +28,18 @@ fn the_short_command_uses_the_best_source_of_cases_and_writes_only_the_corpus() 
     sandbox.shell(failure["again"].as_str().unwrap()).exits(1);
     sandbox.run("replay a/sol.c a/slow.c").exits(1);
     sandbox.file("a/p.spec", "n\nwhere 1 <= n <= 39");
-    run().notes("spec p.spec").passes();
+    run().notes("spec p.spec").exits(0);
 }
 
 #[test]
-fn an_unread_promise_is_quoted_with_the_counterexample() {
+fn an_unread_promise_is_quoted_with_the_suspect() {
     let sandbox = folder("if (n >= 40) n++;");
     sandbox.file(
         "b.txt",
         STATEMENT.replace("\nOutput\nPrint", " It is guaranteed that n is lucky.\nOutput\nPrint"),
     );
     sandbox.run("spec b.txt").exits(2).prints("unread \"It is guaranteed that n is lucky.\"");
-    sandbox
-        .run("--statement b.txt a/sol.c a/slow.c")
-        .exits(1)
-        .prints("n is lucky")
-        .prints("corpus/b/");
+    sandbox.run("--statement b.txt a/sol.c a/slow.c").doubts("n is lucky");
 }
 
 #[test]
@@ -89,7 +85,7 @@ fn each_source_in_a_contest_folder_gets_its_own_samples_from_cph() {
         prob(r#"{"input":"1\n","output":"1\n"},{"input":"9\n","output":""}"#),
     );
     sandbox.file("a/.cph/.other.c_1e.prob", prob(r#"{"input":"x y\n","output":"z\n"}"#));
-    let failure = sandbox.run(&format!("a/sol.c a/slow.c {RUN}")).failure("wrong-answer");
+    let failure = sandbox.run(&format!("a/sol.c a/slow.c {RUN}")).suspect("guessed-rules");
     assert_eq!((&failure["input"], &failure["problem"]), (&"5\n".into(), &"sol".into()));
 }
 
@@ -103,7 +99,7 @@ fn without_a_reference_only_samples_crashes_and_a_checker_judge() {
     };
     let survived = run("", "--no-reference").exits(0).json();
     assert_eq!((&survived["status"], kinds(&survived)), (&"survived".into(), vec![]));
-    run("", "").refuses("--no-reference");
+    assert_mentions(&run("", "").exits(2).json()["next"], "--no-reference");
     assert_eq!(run("if (n > 99) abort();", "").failure("runtime-error")["input"], "100\n");
     let on_sample = run("n = 0;", "--no-reference").failure("wrong-answer");
     assert_eq!((&on_sample["input"], &on_sample["minimal"]), (&"7\n".into(), &"unshrunk".into()));
@@ -121,7 +117,7 @@ fn outputs_are_compared_as_the_judge_does_and_a_near_miss_names_the_flag() {
     };
     run("YES", "Yes", "").exits(1).prints("--ignore-case");
     run("YES", "Yes", "--ignore-case").exits(0);
-    run("0.5", "0.5000001", "").exits(1).prints("--eps 1e-6");
+    run("0.5", "0.5000001", "").exits(2).prints("--eps 1e-6");
     assert_eq!(kinds(&run("1000000", "1000001", "").exits(1).json()), [""; 0]);
     run("1000.0", "1000.5", "--rel-eps 1e-3").exits(0);
     run("1000.0", "1000.5", "--abs-eps 1e-3").exits(1);

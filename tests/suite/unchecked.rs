@@ -22,12 +22,11 @@ fn folder(promise: &str, solution: &str, brute: &str) -> Sandbox {
 }
 
 #[test]
-fn the_headline_has_the_condition_and_nothing_else_repeats_it() {
+fn a_suspect_quotes_the_promise_once_and_a_validator_makes_it_a_proof() {
     let sandbox = folder(LUCKY, "if (n >= 100) n++;", "");
-    let ran =
-        sandbox.run(RUN).exits(1).prints(&format!("if this input keeps\n  \"{LUCKY}\"\n\n100\n"));
+    let ran = sandbox.run(RUN).doubts(LUCKY).prints("\n\n100\n");
     assert_eq!((ran.stdout + &ran.stderr).matches("lucky").count(), 1);
-    let failure = sandbox.run(&format!("{RUN} --json")).failure("wrong-answer");
+    let failure = sandbox.run(&format!("{RUN} --json")).suspect("unread-rule");
     assert_eq!(
         (&failure["unchecked"], &failure["unchecked_input"]),
         (&json!([LUCKY]), &json!(null))
@@ -58,7 +57,7 @@ fn a_reference_that_crashes_points_at_the_draft() {
 
 #[test]
 fn a_saved_case_that_a_mended_spec_refuses_is_skipped_and_kept() {
-    let sandbox = folder(LUCKY, "if (n >= 100) n++;", "");
+    let sandbox = folder("", "if (n >= 100) n++;", "");
     sandbox.run(RUN).exits(1);
     sandbox.file("p.spec", "n\nwhere 1 <= n <= 99");
     sandbox.run(RUN).exits(0).notes("is skipped, since the spec refuses it");
@@ -69,11 +68,11 @@ fn a_saved_case_that_a_mended_spec_refuses_is_skipped_and_kept() {
 
 #[test]
 fn a_saved_case_that_a_later_validator_refuses_is_skipped_too() {
-    let sandbox = folder(LUCKY, "if (n >= 100) n++;", "");
-    sandbox.run(RUN).exits(1).prints("or add a validator, and this input is skipped");
+    let sandbox = folder("", "if (n >= 100) n++;", "");
+    sandbox.run(RUN).exits(1);
+    sandbox.file("statement.txt", statement(LUCKY, "77"));
     sandbox.file("validator.c", c_echo("if (n >= 100) return 1;"));
-    let ran = sandbox.run(RUN).exits(0).notes("is skipped, since the validator");
-    ran.prints("only the validator can enforce this");
+    sandbox.run(RUN).exits(0).notes("is skipped, since the validator");
     sandbox.file("corpus/p/mine.in", "100\n");
     sandbox.run(RUN).refuses("mine.in");
 }
@@ -113,7 +112,10 @@ fn blank_lines_of_a_sample_stay() {
         Sample Input\n2\n\n3\n\n4\n\nSample Output\n3\n\n4\n";
     let program = "for _ in range(int(input())):\n    assert input() == ''\n    print(input(), end='\\n\\n')\n";
     sandbox.file("statement.txt", text).file("sol.py", program);
-    sandbox.run("sol.py --no-reference --seed 1 --iters 20 --name p").exits(0).prints("1 sample");
+    sandbox
+        .run("sol.py --no-reference --seed 1 --iters 20 --name p")
+        .exits(0)
+        .prints("1 passed first");
     sandbox.file("sol.py", program.replace("print(input()", "print(input() * 2"));
     sandbox
         .run("sol.py --no-reference --seed 1 --iters 20 --name p")
@@ -146,4 +148,13 @@ fn an_interactive_statement_asks_for_an_interactor() {
     sandbox
         .file("statement.txt", format!("This is an interactive problem.\n{}", statement("", "77")));
     sandbox.run(RUN).refuses("--interactor");
+}
+
+#[test]
+fn a_case_that_version_0_3_saved_under_an_unread_promise_is_only_a_suspect() {
+    let sandbox = folder("", "if (n >= 100) n++;", "");
+    sandbox.run(RUN).exits(1);
+    sandbox.file("statement.txt", statement(LUCKY, "77")).run(RUN).exits(1);
+    sandbox.shell("sed -i -e /^proved/d -e /^answer/d corpus/p/about/*.toml").exits(0);
+    sandbox.run(RUN).doubts(LUCKY);
 }

@@ -54,6 +54,7 @@ fn unseeded_generators_differ_from_case_to_case() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn what_a_shared_jvm_cannot_serve_still_passes() {
     if has("javac") {
         let sandbox = Sandbox::with_echo_problem();

@@ -15,10 +15,10 @@ fn repeated_inputs_are_counted_and_a_generator_that_reads_the_clock_is_named() {
                  int main(int c, char **v) {{ srand({seed}); printf(\"%d\\n\", rand()); }}"
         )
     };
-    let search = "--generator gen.c --name p --reference same.c --command cat --iters 90 --json";
-    let report = sandbox.file("gen.c", generator("time(0)")).run(search).exits(0).json();
-    // If the clock does not tick during the run, its answers are all alike too.
-    assert_eq!(kinds(&report)[..2], ["unrepeatable-generator", "repeated-inputs"]);
+    let search = "--generator gen.c --name p --reference same.c --command cat --iters 90 --json --no-self-check";
+    let report = sandbox.file("gen.c", generator("time(0)")).run(search).exits(2).json();
+    assert_eq!(kinds(&report)[0], "unrepeatable-generator");
+    assert_eq!(report["doubts"][0]["kind"], "repeated-inputs");
     assert!(report["distinct"].as_u64() < Some(10));
     let report = sandbox.file("gen.c", generator("atoi(v[1])")).run(search).exits(0).json();
     assert_eq!((kinds(&report), &report["distinct"]), (vec![], &90.into()));
@@ -29,15 +29,15 @@ fn repeated_inputs_are_counted_and_a_generator_that_reads_the_clock_is_named() {
 }
 
 #[test]
-fn a_warning_is_in_the_headline_json_and_junit_and_strict_makes_it_no_verdict() {
+fn a_warning_is_in_the_headline_json_and_junit_and_strict_makes_it_undecided() {
     let sandbox = Sandbox::with_echo_problem();
     sandbox.file("same.c", c_echo("n = n == 777;")).file("a.c", sandbox.read("same.c"));
-    let search = "--problem p.spec --reference same.c a.c --seed 1 --iters 300 --junit r.xml";
+    let search = "--problem p.spec --reference same.c a.c --seed 1 --iters 300 --junit r.xml --no-self-check";
     sandbox.run(search).exits(0).prints("of seed 1, with 1 warning:").prints("[one-answer]");
     assert!(sandbox.read("r.xml").contains("<property name=\"warning.one-answer\""));
     let report = sandbox.run(&format!("{search} --strict --json")).exits(2).json();
-    assert_eq!((kinds(&report), &report["status"]), (vec!["one-answer"], &"error".into()));
-    sandbox.run(&format!("{search} --strict")).exits(2).prints("NO VERDICT on 300 cases");
+    assert_eq!((kinds(&report), &report["status"]), (vec!["one-answer"], &"undecided".into()));
+    sandbox.run(&format!("{search} --strict")).exits(2).prints("UNDECIDED after 300 cases");
     assert!(sandbox.read("r.xml").contains("<error"));
 }
 
@@ -57,7 +57,8 @@ fn sizes_are_counted_as_reached_and_refusals_are_shown() {
     let sandbox = Sandbox::with_echo_problem();
     sandbox.file("p.spec", ARRAY).file("short.c", c_echo("if (n > 8) return 1;"));
     let search = "--problem p.spec --reference same.c --validator short.c --size max --iters 5";
-    let ran = sandbox.file("a.c", c_echo("")).run(&format!("{search} a.c")).exits(0);
+    let ran =
+        sandbox.file("a.c", c_echo("")).run(&format!("{search} a.c --no-self-check -v")).exits(0);
     ran.prints("5 small").prints("by the validator").prints(" of 1,000; larger ones were refused");
     sandbox
         .run("gen --problem p.spec --validator short.c --size max --strict")
@@ -82,9 +83,9 @@ fn blank_answers_prove_nothing_in_any_command() {
         .file("corpus/p/1.in", "1\n");
     for command in ["replay", "shrink --input corpus/p/1.in"] {
         let flags = "--problem p.spec --reference same.c --command true";
-        sandbox.run(&format!("{command} {flags}")).refuses("printed nothing");
+        sandbox.run(&format!("{command} {flags}")).doubts("printed nothing");
     }
-    assert_eq!(kinds(&sandbox.echo("a.c").exits(1).json()), ["blank-answer"]);
+    sandbox.echo("a.c").suspect("blank-answer");
 }
 
 #[test]
@@ -128,10 +129,11 @@ fn right_programs_on_varied_specs_are_sound() {
 }
 
 #[test]
-fn a_doubtful_spec_is_pointed_out_at_once_and_again_in_the_report() {
+fn a_doubtful_spec_is_pointed_out_once() {
     let sandbox = Sandbox::with_echo_problem();
     sandbox.file("p.spec", "n\na[1..n]\nwhere 1 <= n, a <= 9").file("a.c", c_echo("n += n > 3;"));
-    let ran = sandbox.run("--problem p.spec --reference same.c a.c").exits(1).notes("write `a[n]`");
+    let ran = sandbox.run("--problem p.spec --reference same.c a.c").exits(1);
+    assert!(!ran.stderr.contains("a[n]"), "{}", ran.stderr);
     ran.prints(", with 1 warning\n").prints("write `a[n]` [ambiguous-spec]");
 }
 

@@ -8,17 +8,17 @@ use anyhow::{Context, Result, bail, ensure};
 use super::inputs::{seed_or_random, with_input};
 use crate::builtin::BuiltinId;
 use crate::cli::args::{ProblemArgs, SearchArgs, SubjectArgs, TestArgs};
-use crate::cli::deliver::as_outcome;
+use crate::cli::deliver::as_evidence;
 use crate::corpus::Folder;
-use crate::engine::{DEFAULT_ITERS, Selection, Shard};
+use crate::engine::{Selection, Shard};
 use crate::events::Events;
 use crate::package::{Need, Package};
 use crate::program::Cache;
-use crate::session::{self, Harness, Needs, Outcome, Request, Solvers, Status, Work, Workplace};
+use crate::session::plan::Order;
+use crate::session::{self, Evidence, Harness, Needs, Request, Solvers, Work, Workplace};
 use crate::text::counted;
 
 pub const SLOWEST_ITERS: u64 = 100;
-const SHORT_FORM_TIME: Duration = Duration::from_secs(10);
 const CHECK_TIME: Duration = Duration::from_secs(30);
 
 /// Builds what a command needs, and then gives it the harness.
@@ -26,8 +26,8 @@ fn test(
     request: Request,
     args: &TestArgs,
     events: &Events,
-    command: impl FnOnce(&dyn Harness, &Workplace) -> Result<Outcome>,
-) -> Result<Outcome> {
+    command: impl FnOnce(&dyn Harness, &Workplace) -> Result<Evidence>,
+) -> Result<Evidence> {
     let mut problem = args.problem.clone();
     let brute = args.subject.brute.as_deref().map(|name| problem.program(name)).transpose()?;
     problem.settings.reference = brute.or(problem.settings.reference);
@@ -57,7 +57,7 @@ fn corpus(package: &Package, args: &TestArgs, events: &Events) -> Result<PathBuf
     Ok(corpus)
 }
 
-pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Result<Outcome> {
+pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Result<Evidence> {
     let mut test_args = args.test.clone();
     let SubjectArgs { program, brute, solver, command, .. } = &mut test_args.subject;
     ensure!(
@@ -76,102 +76,101 @@ pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Resul
     };
     test_args.problem.problem =
         Some(folder.to_str().context("the package's path is not UTF-8")?.to_owned());
-    let selection = selection(args, DEFAULT_ITERS, events);
-    let selection = Selection {
-        time: selection.time.or(args.iters.is_none().then_some(CHECK_TIME)),
-        ..selection
-    };
+    let mut selection = selection(args, events)?;
+    if selection.iters.is_none() {
+        selection.time.get_or_insert(CHECK_TIME);
+    }
     let needs = Needs { samples: true, ..Needs::of(Solvers::Labelled, Need::NewInputs) };
     test(test_args.request(needs)?, &test_args, events, |harness, place| {
         harness.check(&selection, export, place)
     })
 }
 
-fn selection(args: &SearchArgs, default_iters: u64, events: &Events) -> Selection {
+fn as_typed(args: &SearchArgs, events: &Events) -> Selection {
     Selection {
         seed: seed_or_random(&args.cases, events),
         size: args.cases.size,
-        iters: args.iters.or(args.time.is_none().then_some(default_iters)),
+        iters: args.iters,
         time: args.time,
         shard: args.shard.unwrap_or(Shard::WHOLE),
     }
 }
 
-pub fn search(args: &SearchArgs, events: &Events) -> Result<Outcome> {
-    let has_default_time =
-        args.test.problem.is_short_form() && args.iters.is_none() && args.time.is_none();
-    let selection = selection(args, DEFAULT_ITERS, events);
-    let selection = &if has_default_time {
-        Selection { iters: None, time: Some(SHORT_FORM_TIME), ..selection }
-    } else {
-        selection
-    };
-    let needs = Needs { samples: true, ..Needs::of(Solvers::Candidate, Need::NewInputs) };
-    test(
-        Request { has_default_time, ..args.test.request(needs)? },
-        &args.test,
-        events,
-        |harness, place| harness.search(selection, args.fresh, place),
-    )
+/// For a command that is no plain search.
+fn selection(args: &SearchArgs, events: &Events) -> Result<Selection> {
+    ensure!(args.case.is_none(), "--case is only for a plain search; drop it");
+    Ok(as_typed(args, events))
 }
 
-pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Outcome> {
-    let selection = &selection(args, SLOWEST_ITERS, events);
+pub fn search(args: &SearchArgs, events: &Events) -> Result<Evidence> {
+    let order = Order { selection: as_typed(args, events), is_fresh: args.fresh, case: args.case };
+    let needs = Needs { samples: true, ..Needs::of(Solvers::Candidate, Need::NewInputs) };
+    let has_default_time = args.time.is_none() || args.case.is_some();
+    let request = Request { has_default_time, ..args.test.request(needs)? };
+    test(request, &args.test, events, |harness, place| harness.search(&order, place))
+}
+
+pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Evidence> {
+    let mut selection = selection(args, events)?;
+    if selection.time.is_none() {
+        selection.iters.get_or_insert(SLOWEST_ITERS);
+    }
     let needs = Needs::of(Solvers::Candidate, Need::NewInputs);
     test(args.test.request(needs)?, &args.test, events, |harness, place| {
-        harness.slowest(selection, place)
+        harness.slowest(&selection, place)
     })
 }
 
-pub fn shrink(path: &Path, args: &TestArgs, events: &Events) -> Result<Outcome> {
+pub fn shrink(path: &Path, args: &TestArgs, events: &Events) -> Result<Evidence> {
     let bytes = &with_input(Some(path), |bytes| Ok(bytes.to_vec()))?;
     let needs = Needs { shrinks: true, ..Needs::of(Solvers::Candidate, Need::Validity) };
     test(args.request(needs)?, args, events, |harness, place| harness.shrink(path, bytes, place))
 }
 
-fn replay_one_problem(args: &TestArgs, events: &Events) -> Result<Outcome> {
+fn replay_one_problem(args: &TestArgs, events: &Events) -> Result<Evidence> {
     let needs = Needs::of(Solvers::Candidate, Need::Validity);
     test(args.request(needs)?, args, events, |harness, place| harness.replay(place))
 }
 
-pub fn replay(args: &TestArgs, events: &Events) -> Result<Outcome> {
+pub fn replay(args: &TestArgs, events: &Events) -> Result<Evidence> {
     let ProblemArgs { problem, settings, .. } = &args.problem;
     let is_named = problem.is_some()
         || [&settings.generator, &settings.statement, &args.subject.program]
             .iter()
             .any(|path| path.is_some());
-    let mut outcome = if is_named {
+    let mut evidence = if is_named {
         replay_one_problem(args, events)?
     } else {
         replay_whole_corpus(args, events)?
     };
-    let Work::Replay(replayed) = &outcome.work else { return Ok(outcome) };
-    let is_empty = outcome.status() == Status::Survived && replayed.stored.is_empty();
-    if replayed.tally.compared == 0 && outcome.status() == Status::Agreed || is_empty {
-        let why = match replayed.tally.unjudged {
-            0 if !replayed.stored.is_empty() => "the spec refuses every saved case".to_owned(),
-            0 => format!("there are no cases in {}", args.corpus.join(&outcome.problem).display()),
-            cases => format!("the reference gave no answer to {}", counted(cases, "saved case")),
+    let Work::Replay(replayed) = &evidence.work else { return Ok(evidence) };
+    if replayed.tally.cases() == 0
+        && evidence.complaints().next().is_none()
+        && !evidence.interrupted
+    {
+        let why = match replayed.stored.len() {
+            0 => format!("there are no cases in {}", args.corpus.join(&evidence.problem).display()),
+            _ => "the spec refuses every saved case".to_owned(),
         };
-        outcome.errors.push(format!("nothing was compared: {why}"));
+        evidence.errors.push(format!("nothing was compared: {why}"));
     }
-    Ok(outcome)
+    Ok(evidence)
 }
 
-fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Outcome> {
+fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Evidence> {
     let subject = &args.subject;
     if subject.command.is_some() || subject.solver.is_some() {
         bail!("a program or solver is for one problem; say which with --problem");
     }
     let root = &args.corpus;
     ensure!(root.is_dir(), "there is no corpus at {}; name one with --corpus", root.display());
-    let mut whole = Outcome { work: Work::Replay(Box::default()), ..Outcome::default() };
+    let mut whole = Evidence { work: Work::Replay(Box::default()), ..Evidence::default() };
     for path in crate::input::entries(root)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         if BuiltinId::named(&name).is_some_and(|which| which.facts().name == name) {
             let mut own = args.clone();
             own.problem.problem = Some(name);
-            whole.absorb(as_outcome(replay_one_problem(&own, events), args));
+            whole.absorb(as_evidence(replay_one_problem(&own, events), args));
         } else if path.extension().is_some_and(|extension| extension == "in") {
             whole
                 .errors

@@ -46,9 +46,6 @@ impl<C: Case> Judge<'_, C> {
                     trial => Ok(trial),
                 };
             }
-            (Reply::Unjudged, None) if self.doubts_unanswered() => {
-                return Ok(Trial::ValidityUnknown);
-            }
             (Reply::Unjudged, _) => {}
             (Reply::Answer(now), Some(before)) if self.disagree(input, &now, &before.output)? => {
                 self.require_retraction(input, before, &now)?;
@@ -89,7 +86,9 @@ impl<C: Case> Judge<'_, C> {
                 let call = Call { answer: Some(&stored.output), ..exact };
                 self.ask(input, call, self.phase_for_new_case())
             }
-            (None, _) if self.doubts_unanswered() => self.ask(input, exact, phase),
+            (None, _) if self.doubts_unanswered() => {
+                self.ask(input, exact, self.phase_for_new_case())
+            }
             (None, _) => Ok(Reply::Unjudged),
         }
     }

@@ -82,7 +82,12 @@ impl<'a, C: Case> CrossExam<'a, C> {
             return false;
         }
         let magnitudes = case.magnitudes();
-        failures.iter().any(|failure| resembles(largest_agreed, failure, &magnitudes))
+        // An overflow needs a count and a value together, so an input of smaller numbers is tried again.
+        let is_like = |failure: &Vec<u8>| {
+            resembles(largest_agreed, failure, &magnitudes)
+                && magnitudes.iter().max() >= failure.iter().max()
+        };
+        failures.iter().any(is_like)
     }
 
     /// Whether printing nothing has been seen to be a right answer, among others.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Judge;
 use super::oracle::Answer;
 use crate::engine::compare::{Alone, CheckerFailure};
-use crate::engine::{Call, Case, Fault, Input, Objection, Output, Run, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Objection, Output, Run, Signature, Verdict};
 
 pub enum Trial {
     Passed {
@@ -19,8 +19,6 @@ pub enum Trial {
     Failed(Box<Failure>),
     /// The oracle calls the input invalid.
     Invalid,
-    /// The candidate failed, but the oracle, which rejects some inputs, is too slow for this one.
-    ValidityUnknown,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +43,11 @@ impl Failure {
             &self.fault.detail
         };
         let detail = format!("{what} on {failed} of {runs} runs, and a pass on the rest");
-        Self { fault: Fault::new(Verdict::Flaky, detail), ..self.clone() }
+        let mut fault = Fault::new(Verdict::Flaky, detail);
+        if self.fault.signature == Signature::Suspicion {
+            fault.signature = Signature::Suspicion;
+        }
+        Self { fault, ..self.clone() }
     }
 }
 

@@ -9,7 +9,7 @@ mod same_failure;
 mod slow_cases;
 
 use anyhow::Result;
-pub use confirm::TwoAnswers;
+pub use confirm::{StaleAnswer, TwoAnswers};
 pub use cross_exam::{CrossExam, Examiner, is_tiny};
 pub use grade::{Failure, Trial};
 pub use same_failure::SameFailure;

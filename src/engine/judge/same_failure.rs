@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::oracle::{Phase, Reply};
 use super::{Failure, Judge, Trial};
 use crate::engine::shrink::{Goal, Tested};
-use crate::engine::{Call, Case, Fault, Input, Signature, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Verdict};
 
 /// From this size a passing run of a slow program is taken to be slow, whatever the clock said.
 const SLOW_FROM_ELEMENTS: u64 = 1_000;
@@ -15,6 +15,7 @@ pub struct SameFailure<'a, C> {
     pub fault: &'a Fault,
     /// Each step must fail twice, the second time without shortcuts.
     pub is_careful: bool,
+    pub accepts: &'a (dyn Fn(&C, &Failure) -> bool + Sync),
 }
 
 impl<C: Case> Goal<C> for SameFailure<'_, C> {
@@ -43,7 +44,7 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         let call = Call { margin, abandoned, ..Call::QUICK };
         let mut expected = None;
         // A self-check needs no answer, but one can show that it is mistaken.
-        let is_self_check = self.fault.signature == Signature::SelfCheck;
+        let is_self_check = self.fault.signature.is_of_a_self_check();
         let needs_answer = judge.checker.needs_answers() && !is_self_check;
         let has_asked = matches!(verdict, Verdict::WrongAnswer | Verdict::CheckerFailure)
             || is_self_check
@@ -77,6 +78,9 @@ impl<C: Case> Goal<C> for SameFailure<'_, C> {
         *slow_calls += u64::from(first.fault.verdict == Verdict::TimeLimit);
         if !first.fault.same_kind(self.fault) {
             return Ok(Tested::Missed);
+        }
+        if !(self.accepts)(case, &first) {
+            return Ok(Tested::Undecided);
         }
         if !self.is_careful {
             // A crash needs no answer, but the reference may yet call the input invalid.

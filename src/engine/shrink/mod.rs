@@ -2,16 +2,18 @@
 //! cases, then every smaller input where there are few enough.
 
 mod budget;
+mod failure;
 mod goal;
 mod pace;
 mod sweep;
 
 use anyhow::Result;
+pub use failure::{FailureShrinker, ShrunkFailure};
 pub use goal::{Goal, Tested};
-pub use pace::Pace;
 use rustc_hash::FxHashSet;
 
 use self::budget::{Budget, Candidates};
+use self::pace::Pace;
 use self::sweep::Sweep;
 use super::case::Case;
 use super::pass::Pass;
@@ -57,7 +59,7 @@ impl Minimal {
     }
 }
 
-pub struct Shrinker<'a, P: Problem, G: Goal<P::Case>> {
+struct Shrinker<'a, P: Problem, G: Goal<P::Case>> {
     problem: &'a P,
     goal: &'a G,
     events: &'a Events,
@@ -66,11 +68,13 @@ pub struct Shrinker<'a, P: Problem, G: Goal<P::Case>> {
     rejected: FxHashSet<u64>,
     budget: Budget,
     pace: Pace<'a>,
+    /// The reference cannot afford the start, and would be waited for in vain on most edits of it.
+    climbs_first: bool,
     reported_error: bool,
 }
 
 impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
-    pub fn new(
+    fn new(
         problem: &'a P,
         goal: &'a G,
         events: &'a Events,
@@ -87,12 +91,13 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
             rejected: FxHashSet::default(),
             budget: Budget::new(goal.is_timed()),
             pace,
+            climbs_first: false,
             reported_error: false,
         }
     }
 
     /// Returns the best case so far even when interrupted.
-    pub fn run(mut self) -> Shrunk<P::Case, G::Evidence> {
+    fn run(mut self) -> Shrunk<P::Case, G::Evidence> {
         self.events.emit(Event::Shrinking(&self.best.case.size_label()));
         self.pace.step_to(self.best.case.rank());
         self.best.minimal = self.stages().unwrap_or(Minimal::Partial);
@@ -118,6 +123,13 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
         {
             return self.tidy(Some(exhaustive));
         }
+        if self.climbs_first {
+            self.sweep(
+                &self.problem.climb(self.seed).named("the climb"),
+                0,
+                Candidates::Enumeration,
+            )?;
+        }
         if self.pace.is_hurried && self.best.case.elements() > LARGE {
             let (problem, seed) = (self.problem, self.seed + 1);
             let tiny = Pass::new(TINY_CASES, move |number| {
@@ -126,7 +138,6 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
             self.sweep(&tiny.named("tiny cases"), 0, Candidates::Enumeration)?;
         }
         let mut settled = self.edit_to_fixpoint()?;
-        self.events.emit(Event::Settled(&self.best.case.text()));
         let mut smaller = self.smaller_inputs();
         // Where every smaller input can be tried, random ones would add nothing.
         let (before, rounds) =

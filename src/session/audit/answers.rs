@@ -6,8 +6,10 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Audit, Audited, Flaw, blame};
 use crate::engine::{
-    Call, Checker, CheckerFailure, Input, Objection, Oracle, Output, Phase, Problem, Reply, Size,
+    Call, Case, Checker, CheckerFailure, Input, Judge, Objection, Oracle, Output, Phase, Problem,
+    Reply, Size,
 };
+use crate::helpers::{Answered, InteractorDecides, JunkTrial};
 use crate::package::Part;
 use crate::program::Program;
 use crate::session::stored::as_long_as;
@@ -18,9 +20,10 @@ const WAIT_FOR_A_SAMPLE: Duration = Duration::from_secs(2);
 /// A reference that gives up on large inputs does so at once.
 const WAIT_FOR_GIVING_UP: Duration = Duration::from_millis(300);
 const CASES_AT_THE_LIMITS: u64 = 3;
-
-/// An input, and an output that is right.
-pub type Answered<C> = (C, Vec<u8>);
+/// A checker gets spoilt copies of this many answers, from at most this many cases.
+const MOST_ANSWERS: usize = 40;
+const CASES_ASKED: u64 = 150;
+const DIALOGUES: u64 = 3;
 
 /// The checker's own words, on a line of their own.
 pub fn remark_of(objection: Option<&Objection>) -> String {
@@ -76,6 +79,37 @@ impl<P: Problem> Audit<'_, '_, P> {
         audited.alternatives = self.checker.alternatives();
         if self.is_written(Part::Checker) {
             self.check_checker(samples, audited).map_err(blame(Flaw::InFiles))?;
+        }
+        Ok(())
+    }
+
+    fn check_checker(
+        &self,
+        mut answered: Vec<Answered<P::Case>>,
+        audited: &mut Audited,
+    ) -> Result<()> {
+        for index in 0..CASES_ASKED {
+            let Some(oracle) = self.oracle.filter(|_| answered.len() < MOST_ANSWERS) else { break };
+            let case = self.generated(Size::Small, index)?;
+            let reply = oracle.answer(&Input::new(&case), Call::QUICK, Phase::Search)?;
+            if let Reply::Answer(own) = reply
+                && answered.iter().all(|(known, _)| known.text() != case.text())
+            {
+                answered.push((case, own.output.bytes().into_owned()));
+            }
+        }
+        let accepts = |input: &Input<'_, P::Case>, right: &Output, spoilt: &Output| {
+            Ok(Some(self.checker.objection(input, right, spoilt)?.is_none()))
+        };
+        audited.add(JunkTrial::of_checker(&answered, &accepts)?)
+    }
+
+    pub(super) fn check_interactor(&self, audited: &mut Audited) -> Result<()> {
+        let cases = (0..DIALOGUES).map(|index| self.generated(Size::Small, index));
+        let cases = cases.collect::<Result<Vec<_>>>()?;
+        for solution in &self.session.junk_solutions {
+            let judge = Judge::new(&**solution, None, &InteractorDecides);
+            audited.add(JunkTrial::of_interactor(&judge, [&**solution as _], &cases, Err)?)?;
         }
         Ok(())
     }

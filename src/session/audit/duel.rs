@@ -7,14 +7,13 @@ use anyhow::{Result, ensure};
 use super::answers::remark_of;
 use super::{Audit, Audited, Flaw, SEED};
 use crate::engine::{
-    Case, Deadline, Entrant, Hit, Judge, Listed, Minimal, Oracle, Problem, Reply, Selection, Shard,
-    Shrunk, Size, Tally,
+    Case, Deadline, Entrant, Hit, Judge, Listed, Minimal, Numbered, Oracle, Pass, Problem, Reply,
+    Selection, Shard, Shrunk, Size, Tally,
 };
 use crate::events::Event;
 use crate::package::Part;
-use crate::package::setter::TOO_COSTLY;
 use crate::program::Program;
-use crate::session::stages::USUAL_SHARES;
+use crate::session::Origin;
 use crate::text::{ending, excerpt};
 
 /// The most cases and the most time. Two references get about what a solution later will.
@@ -64,12 +63,9 @@ impl<P: Problem> Audit<'_, '_, P> {
             oracle.fit_into(Some(time));
             // As an entrant, the first has its own answers put to the checker.
             let (solver, is_reference) = (oracle.solver(), entrants.is_empty());
-            entrants.push(Entrant {
-                solver,
-                is_reference,
-                excused: TOO_COSTLY,
-                reach: Some(oracle),
-            });
+            let entrant =
+                Entrant::new(solver).excusing(|_, failure| failure.fault.verdict.is_too_costly());
+            entrants.push(Entrant { is_reference, reach: Some(oracle), ..entrant });
         }
         let search = |end| session.search_of(Some(first), self.checker, &entrants, end);
         let selection = &Selection {
@@ -81,15 +77,14 @@ impl<P: Problem> Audit<'_, '_, P> {
         };
         let deadline = selection.deadline(session.clock);
         session.events.emit(Event::Searching { total: None });
-        if let Some(inputs) = session.problem.all_inputs(iters as usize) {
-            let positions = &mut (0..inputs.len() as u64);
-            let listed = &Listed { problem: session.problem, inputs };
+        let problem = session.problem;
+        if let Some(inputs) = problem.all_inputs(iters as usize) {
+            let (positions, inputs) = (&mut (0..inputs.len() as u64), &Pass::of(inputs));
+            let listed = &Listed { problem, inputs, needs_answers: false };
             return Ok(search(deadline).next_hits(listed, positions, tally)?.pop());
         }
-        session.in_stages(selection, USUAL_SHARES, deadline, |stage, end| {
-            let search = session.search_of(Some(first), self.checker, &entrants, end);
-            Ok(search.next_hits(&stage.cases, &mut stage.positions, tally)?.pop())
-        })
+        let cases = &Numbered { problem, selection, only: None };
+        Ok(search(deadline).next_hits(cases, &mut (0..iters), tally)?.pop())
     }
 
     fn flaw_of(
@@ -103,7 +98,9 @@ impl<P: Problem> Audit<'_, '_, P> {
         let minimal = Minimal::Unshrunk(None);
         let found = &Shrunk { case: hit.case, evidence: hit.failure, minimal, index: None };
         let end = Deadline::never(self.session.clock).within(SHRINKING_TIME);
-        let Shrunk { case, evidence, .. } = self.session.shrunk(judge, found, SEED, end);
+        let shrunk =
+            self.session.shrunk(judge, found, &Origin::numbered(SEED, hit.index), None, end);
+        let Shrunk { case, evidence, .. } = shrunk.ok().flatten().unwrap_or_else(|| found.clone());
         let (input, printed) = (excerpt(&case.text()), excerpt(&evidence.actual.bytes()));
         let remark = match evidence.fault.detail.as_str() {
             "" => remark_of(evidence.objection.as_ref()),

@@ -2,15 +2,15 @@
 
 mod answers;
 mod duel;
-mod spoilt;
 mod watched;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 pub use self::watched::Watched;
 use super::Session;
 use super::parts::Parts;
 use crate::engine::{Case, Draw, Oracle, Problem, Size};
+use crate::helpers::JunkTrial;
 use crate::interrupt::{self, Interrupted};
 use crate::package::Part;
 use crate::program::Program;
@@ -83,14 +83,20 @@ pub struct Audited {
     pub ignores_order: bool,
 }
 
+impl Audited {
+    fn add(&mut self, junk: JunkTrial) -> Result<()> {
+        self.spoilt += junk.rejected;
+        self.ignores_order |= junk.ignores_order;
+        junk.accepted.map_or(Ok(()), |accepted| Err(anyhow!(accepted)))
+    }
+}
+
 /// Who else has a say in an audit.
 pub struct Witnesses<'a> {
     /// The parts that are on trial.
     pub written: &'a [Part],
     /// Another reference, which was written apart from the first.
     pub second: Option<&'a Program>,
-    /// For an interactor: solutions that are wrong whatever the problem is.
-    pub bunglers: &'a [Program],
     /// The statement accepts "yes" and "no" in any case.
     pub ignores_case: bool,
     /// Holds generated inputs to what else is known of the problem.
@@ -129,7 +135,7 @@ impl<P: Problem> Audit<'_, '_, P> {
     fn check_all(&self, audited: &mut Audited) -> Result<()> {
         self.blame_among(&Part::OF_INPUTS, self.check_inputs(audited))?;
         if self.is_written(Part::Interactor) {
-            audited.spoilt = self.check_interactor().map_err(blame(Flaw::InFiles))?;
+            self.check_interactor(audited).map_err(blame(Flaw::InFiles))?;
         }
         self.check_answers(audited)
     }

@@ -12,10 +12,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 pub use witness::Referee;
 
-use super::outcome::{Checked, Finding, Origin, Outcome, Work};
+use super::evidence::{Checked, Evidence, Finding, Origin, Work};
 use super::parts::Parts;
+use super::save::Found;
 use super::table::{self, Row, Standing};
-use super::{Session, doubts};
+use super::{Session, warnings};
 use crate::engine::{
     BoxedSolver, Deadline, Hit, Judge, Objection, Oracle, Problem, Reply, Selection,
 };
@@ -41,7 +42,7 @@ pub struct Check<'a, P: Problem> {
 
 impl<P: Problem> Check<'_, P> {
     /// With `export`, the inputs that catch what the tests miss are written to that folder.
-    pub fn run(&self, export: Option<&Path>) -> Outcome {
+    pub fn run(&self, export: Option<&Path>) -> Evidence {
         let rows = self
             .parts
             .solutions
@@ -53,7 +54,7 @@ impl<P: Problem> Check<'_, P> {
             unbuilt: self.parts.errors.len() as u64,
             ..Checked::default()
         };
-        let outcome = self.session.run(&mut || {
+        let evidence = self.session.run(&mut || {
             self.run_tests(&mut checked)?;
             let start = self.session.clock.now();
             let result = self.run_new_cases(&mut checked);
@@ -66,9 +67,9 @@ impl<P: Problem> Check<'_, P> {
             if let Some(folder) = export {
                 self.export(folder, &mut checked)?;
             }
-            Ok(self.doubts(&checked))
+            Ok(self.warnings(&checked))
         });
-        Outcome { work: Work::Check(Box::new(checked)), ..outcome }
+        Evidence { work: Work::Check(Box::new(checked)), ..evidence }
     }
 
     /// Set if the time limit is left to be measured.
@@ -121,13 +122,19 @@ impl<P: Problem> Check<'_, P> {
                     .push(format!("{} could not be judged on {place}, since {how}", row.name));
             }
             _ if is_expected => {}
-            _ => checked.rows[at].finding = Some(self.shrunk(at, hit, origin, checked)),
+            _ => checked.rows[at].finding = self.shrunk(at, hit, origin, checked)?,
         }
         self.parts.solutions[at].program.rest();
         interrupt::check()
     }
 
-    fn shrunk(&self, at: usize, hit: Hit<P::Case>, origin: Origin, checked: &Checked) -> Finding {
+    fn shrunk(
+        &self,
+        at: usize,
+        hit: Hit<P::Case>,
+        origin: Origin,
+        checked: &Checked,
+    ) -> Result<Option<Finding>> {
         let reference = table::reference(&checked.rows);
         let oracle = reference.map(|reference| self.oracle(reference, checked, Reply::Invalid));
         let candidate = &*self.solver(at, checked);
@@ -143,22 +150,31 @@ impl<P: Problem> Check<'_, P> {
         } else {
             self.never()
         };
-        self.session.shrink_and_save(&judge, hit.case, hit.failure, origin, deadline)
+        let is_generated = origin.number().is_some() && self.session.problem.has_generator();
+        let is_vouched_for = is_generated || matches!(origin, Origin::File(_));
+        self.session.settle(
+            &judge,
+            Found { case: hit.case, failure: hit.failure, origin, is_vouched_for },
+            deadline,
+        )
     }
 
-    fn doubts(&self, checked: &Checked) -> Vec<Warning> {
+    fn warnings(&self, checked: &Checked) -> Vec<Warning> {
         let mut all = Vec::new();
         for row in &checked.rows {
-            let narrow = row.finding.as_ref().and_then(doubts::of_narrow_time_out);
-            all.extend(narrow.map(|doubt| Warning {
-                message: format!("{}: {}", row.name, doubt.message),
-                ..doubt
-            }));
+            let own =
+                row.finding.iter().flat_map(|finding| warnings::of_finding(finding, &self.referee));
+            all.extend(
+                own.map(|own| Warning { message: format!("{}: {}", row.name, own.message), ..own }),
+            );
         }
         let open = checked.rows.iter().filter(|row| row.is_open()).count();
         if open > 1 && checked.tally.cases() > 0 {
-            all.extend(doubts::of_search(self.session.problem, self.selection, &checked.tally));
-            all.extend(doubts::of_trials(&checked.tally, &checked.guided, true));
+            all.extend(warnings::of_inputs(self.session.problem, self.selection, &checked.tally));
+            all.extend(warnings::of_trials(&checked.tally, true));
+            if self.parts.interactor.is_none() {
+                all.extend(warnings::of_answers(&checked.tally, &checked.guided));
+            }
         }
         all
     }

@@ -1,16 +1,17 @@
 //! The solutions that the tests leave open, on numbered and then guided cases.
 
+use std::ops::Range;
+
 use anyhow::Result;
 
 use super::Check;
 use crate::engine::{
-    BoxedSolver, Case, Deadline, Draw, Entrant, Hit, Made, Objection, Oracle, Problem, Reply,
-    Search, Size, Stopwatch, Tally, Verdict,
+    BoxedSolver, Case, Deadline, Draw, Entrant, GuidedSearch, Hit, Made, Numbered, Objection,
+    Oracle, Problem, Reply, Search, Size, Stopwatch, Tally, Verdict,
 };
 use crate::events::Event;
 use crate::helpers::NoInputs;
-use crate::session::search::{guided_origin, numbered_deadline};
-use crate::session::stages::{Stage, USUAL_SHARES};
+use crate::session::plan::{self, CaseName, Source};
 use crate::session::table::{self, Vote};
 use crate::session::{Checked, Origin};
 use crate::text::excerpt;
@@ -26,6 +27,8 @@ const MOST_DOUBTED_AT_FIRST: u64 = 20;
 
 /// Of the time, at most, for hunting wrong solutions alone.
 const HUNT_SHARE: f64 = 0.5;
+/// Where there are guided cases, the numbered ones get this share of the time that the hunt leaves.
+const NUMBERED_SHARE: f64 = 0.75;
 
 type Hits<P> = Vec<Hit<<P as Problem>::Case>>;
 
@@ -53,26 +56,23 @@ impl<P: Problem> Check<'_, P> {
             let stopwatch = &Stopwatch::new(self.session.clock);
             let mut deadline = self.selection.deadline(stopwatch);
             let mut new_cases = NewCases { check: self, checked, reaches, stopwatch, doubted: 0 };
-            if let Some(time) =
-                self.selection.time.filter(|_| self.session.has_stages(self.selection))
+            let Self { session, selection, .. } = *self;
+            if let Some(time) = selection.time
+                && plan::is_free(selection)
+                && session.problem.has_size_classes()
             {
-                let hunt_end = deadline.share(HUNT_SHARE);
-                self.session.in_stages(
-                    self.selection,
-                    USUAL_SHARES,
-                    hunt_end,
-                    |stage, deadline| new_cases.hunt(stage, deadline).map(|()| None::<()>),
+                session.each_size(
+                    selection,
+                    deadline.share(HUNT_SHARE),
+                    |cases, positions, end| new_cases.hunt(cases, positions, end).map(|()| true),
                 )?;
                 // One slow case of the hunt must not leave the right solutions untested.
                 deadline = deadline.at_least(time.mul_f64(1.0 - HUNT_SHARE));
             }
-            let numbered_end = numbered_deadline(deadline, self.session.is_guided(self.selection));
-            self.session.in_stages(
-                self.selection,
-                USUAL_SHARES,
-                numbered_end,
-                |stage, deadline| new_cases.run_numbered(stage, deadline).map(|()| None::<()>),
-            )?;
+            let share = if self.is_guided() { NUMBERED_SHARE } else { 1.0 };
+            session.each_size(selection, deadline.share(share), |cases, positions, end| {
+                new_cases.run_numbered(cases, positions, end).map(|()| true)
+            })?;
             new_cases.run_guided(deadline)
         });
         let skip = |message: String| self.session.events.warn(WarningKind::Skipped, message);
@@ -94,10 +94,14 @@ impl<P: Problem> Check<'_, P> {
         }
     }
 
+    fn is_guided(&self) -> bool {
+        self.session.problem.can_mutate() && !plan::guided(self.selection).is_empty()
+    }
+
     /// The first case of a size may take seconds, to learn the validator's limits. That is not the search's time.
     fn learn_to_make_cases(&self) -> Result<()> {
         let Self { session, selection, .. } = self;
-        let is_long = session.is_guided(selection) && selection.size == Size::Mixed;
+        let is_long = self.is_guided() && selection.size == Size::Mixed;
         let sizes = [Size::Small, Size::Large].into_iter().take(1 + usize::from(is_long));
         session.events.during("learning what the validators accept", || {
             for size in sizes {
@@ -148,15 +152,15 @@ impl<P: Problem> NewCases<'_, '_, P> {
         };
         let solvers: Vec<BoxedSolver<P::Case>> = open.iter().enumerate().map(solver).collect();
         let entrants: Vec<Entrant<'_, P::Case>> = std::iter::zip(&solvers, open)
-            .map(|(solver, &at)| Entrant {
-                is_reference: Some(at) == reference,
-                excused: if self.reaches[at].is_some() {
-                    &self.checked.rows[at].label.permitted
-                } else {
-                    &[]
-                },
-                reach: self.reaches[at].as_ref(),
-                solver: &**solver,
+            .map(|(solver, &at)| {
+                let (reach, oracle) = (self.reaches[at].as_ref(), oracle.as_ref());
+                let permitted = &self.checked.rows[at].label.permitted;
+                let entrant = Entrant::new(&**solver).excusing(move |_, failure| {
+                    // The reference might have called this input invalid, had it had the time.
+                    failure.expected.is_none() && oracle.is_some_and(Oracle::rejects_inputs)
+                        || reach.is_some() && permitted.contains(&failure.fault.verdict)
+                });
+                Entrant { is_reference: Some(at) == reference, reach, ..entrant }
             })
             .collect();
         let search = check.session.search_of(oracle.as_ref(), &check.referee, &entrants, deadline);
@@ -166,8 +170,13 @@ impl<P: Problem> NewCases<'_, '_, P> {
 
     /// Runs only the uncaught solutions that should answer wrongly, which then see many times the
     /// cases. A case that catches one is run by everyone, since the reference may be the one at fault.
-    fn hunt(&mut self, stage: &mut Stage<'_, P>, deadline: Deadline<'_>) -> Result<()> {
-        let (Stage { cases, positions }, seed) = (stage, self.check.selection.seed);
+    fn hunt(
+        &mut self,
+        cases: &Numbered<'_, P>,
+        positions: &mut Range<u64>,
+        deadline: Deadline<'_>,
+    ) -> Result<()> {
+        let seed = self.check.selection.seed;
         while !positions.is_empty() && !deadline.has_passed() {
             let (rows, mut prey) = (&self.checked.rows, self.open());
             prey.retain(|&at| rows[at].label.required.contains(&Verdict::WrongAnswer));
@@ -180,14 +189,18 @@ impl<P: Problem> NewCases<'_, '_, P> {
             })?;
             let Some(Hit { case, index, .. }) = hits.into_iter().next() else { continue };
             let hits = self.hits_on(&Made::exact(case, index, None), reference)?;
-            self.settle(hits, |index| Origin::Generated { seed, index })?;
+            self.settle(hits, |index| Origin::numbered(seed, index))?;
         }
         Ok(())
     }
 
-    fn run_numbered(&mut self, stage: &mut Stage<'_, P>, deadline: Deadline<'_>) -> Result<()> {
+    fn run_numbered(
+        &mut self,
+        cases: &Numbered<'_, P>,
+        positions: &mut Range<u64>,
+        deadline: Deadline<'_>,
+    ) -> Result<()> {
         let Check { session, selection, .. } = *self.check;
-        let Stage { cases, positions } = stage;
         while !positions.is_empty() && !deadline.has_passed() {
             let reference = table::reference(&self.checked.rows);
             match self.open()[..] {
@@ -204,7 +217,7 @@ impl<P: Problem> NewCases<'_, '_, P> {
             let hits = self
                 .hits(reference, deadline, |search| search.next_hits(cases, positions, &mut tally));
             self.checked.tally = tally;
-            self.settle(hits?, |index| Origin::Generated { seed: selection.seed, index })?;
+            self.settle(hits?, |index| Origin::numbered(selection.seed, index))?;
             if self.doubted >= MOST_DOUBTED_AT_FIRST && self.doubted == self.checked.tally.cases() {
                 self.checked.tally = Tally::default();
                 return Err(NoInputs("the right solutions fail on every new case").into());
@@ -217,23 +230,29 @@ impl<P: Problem> NewCases<'_, '_, P> {
     fn run_guided(&mut self, deadline: Deadline<'_>) -> Result<()> {
         let Check { session, selection, parts, .. } = *self.check;
         let mut guides = self.open();
-        if guides.len() < 2 || !session.is_guided(selection) {
+        if P::IS_BUILT_IN || guides.len() < 2 || !self.check.is_guided() {
             return Ok(());
         }
+        let stages = plan::guided(selection);
+        let (seed, size) = (stages[0].seed, selection.size);
+        let cases = stages.iter().map(|stage| stage.positions.end).sum();
         let first_wrong = guides.iter().position(|&at| !self.checked.rows[at].label.is_right);
         guides.drain(..first_wrong.unwrap_or(guides.len() - 1));
         for (done, &at) in guides.iter().enumerate() {
             let guide = (self.check.guide)(&parts.solutions[at].program);
             let deadline = deadline.share(1.0 / (guides.len() - done) as f64);
-            while self.checked.rows[at].is_open() {
+            while self.checked.rows[at].is_open() && !deadline.has_passed() {
                 let reference = table::reference(&self.checked.rows);
                 let mut tally = std::mem::take(&mut self.checked.guided);
                 let hits = self.hits(reference, deadline, |search| {
-                    session.guided_hits(search, &guide, selection, &[], &mut tally)
+                    let mut guided =
+                        GuidedSearch { search, guide: &guide, seed, size, first_cases: None };
+                    guided.run(&session.parents(&[]), cases, &mut tally)
                 });
                 self.checked.guided = tally;
                 let open = self.open();
-                self.settle(hits?, |index| guided_origin(selection, index, false))?;
+                let name = |index| CaseName { source: Source::Guided, index, pool: None };
+                self.settle(hits?, |index| Origin::Generated { seed, name: name(index) })?;
                 if self.open() == open {
                     break;
                 }

@@ -160,7 +160,9 @@ impl<P: Problem> Check<'_, P> {
         let (row, mut tally) = (&mut checked.rows[at], Tally::default());
         let (mut positions, mut telling) = (0..checked.tests, None);
         while row.needs_more_tests() {
-            let entrants = [Entrant { excused: &row.on_tests, ..Entrant::new(&*solver) }];
+            let seen = row.on_tests.clone();
+            let entrants = [Entrant::new(&*solver)
+                .excusing(move |_, failure| seen.contains(&failure.fault.verdict))];
             let search = self.session.search_of(None, &self.referee, &entrants, self.never());
             let Some(hit) = search.next_hits(tests, &mut positions, &mut tally)?.pop() else {
                 break;

@@ -5,6 +5,7 @@ use super::*;
 use crate::engine::{Minimal, Phase};
 use crate::session::Status;
 use crate::session::Work;
+use crate::warning::WarningKind;
 
 /// Gives `run` on the calls that `is_hit` picks, by their number from 0.
 fn on_calls(is_hit: fn(u32, bool) -> bool, run: Run) -> Scripted {
@@ -20,7 +21,7 @@ fn crash() -> Run {
 }
 
 fn verdict(outcome: &Outcome) -> Verdict {
-    outcome.findings()[0].fault.verdict
+    outcome.evidence.findings()[0].fault.verdict
 }
 
 #[test]
@@ -28,7 +29,7 @@ fn a_failure_that_does_not_repeat_is_flaky_and_stays_unshrunk() {
     for start in [std::convert::identity, warm] {
         let outcome = Rig::new(start(on_calls(|call, _| call == 50, says(-1)))).search();
         assert_eq!(verdict(&outcome), Verdict::Flaky);
-        assert_eq!(outcome.findings()[0].minimal, Minimal::Unshrunk(None));
+        assert_eq!(outcome.evidence.findings()[0].minimal, Minimal::Unshrunk(None));
     }
 }
 
@@ -36,7 +37,10 @@ fn a_failure_that_does_not_repeat_is_flaky_and_stays_unshrunk() {
 fn a_time_out_that_does_not_repeat_alone_is_forgiven() {
     let slow = fails(Verdict::TimeLimit, Signature::Other);
     let outcome = Rig::new(on_calls(|call, _| call == 50, slow)).search();
-    assert_eq!((outcome.status(), outcome.tally().unwrap().compared), (Status::Agreed, 2_000));
+    assert_eq!(
+        (outcome.status, outcome.evidence.tally().unwrap().compared),
+        (Status::Agreed, 2_000)
+    );
 }
 
 #[test]
@@ -50,8 +54,10 @@ fn a_narrow_time_out_is_reported_only_if_no_clear_failure_follows_soon() {
             _ => says(sum(digits)),
         });
         let rig = Rig::new(Scripted { time_limit: Some(limit), ..candidate });
-        let Work::Search(searched) = rig.search().work else { panic!("it is a search") };
-        searched.finding.unwrap()
+        let Work::Search(mut searched) = rig.search().evidence.work else {
+            panic!("it is a search")
+        };
+        searched.findings.remove(0)
     };
     let first = |digits: &[u8]| digits == generated(0).0;
     assert_eq!(run(first, |digits| digits == [7]).input, b"7\n");
@@ -65,7 +71,7 @@ fn a_narrow_time_out_is_reported_only_if_no_clear_failure_follows_soon() {
 fn a_failure_that_only_warm_start_causes_turns_it_off() {
     for run in [says(-1), fails(Verdict::TimeLimit, Signature::Other)] {
         let rig = Rig::new(warm(on_calls(|call, cold| call > 50 && !cold, run)));
-        assert_eq!((rig.search().status(), rig.candidate.trust.is_warm()), (Status::Agreed, false));
+        assert_eq!((rig.search().status, rig.candidate.trust.is_warm()), (Status::Agreed, false));
     }
 }
 
@@ -89,7 +95,7 @@ fn a_warm_failure_is_not_flaky_when_another_worker_has_just_gone_cold() {
 #[test]
 fn cases_at_the_limits_always_run_cold() {
     let rig = Rig::new(warm(on_calls(|_, cold| cold, crash())));
-    assert_eq!(rig.search().status(), Status::Agreed);
+    assert_eq!(rig.search().status, Status::Agreed);
     let outcome = rig.search_with(&Selection { size: Size::Max, ..SELECTION }, true);
     assert_eq!(verdict(&outcome), Verdict::RuntimeError);
 }
@@ -100,7 +106,7 @@ fn a_reference_that_warm_start_upsets_causes_no_counterexample() {
         let reference = warm(on_calls(|call, cold| call > 50 && !cold, run));
         let trust = Arc::clone(&reference.trust);
         let rig = Rig::against(reference, right());
-        assert_eq!(rig.search().status(), Status::Agreed);
+        assert_eq!(rig.search().status, Status::Agreed);
         assert!(!trust.is_warm());
     }
 }
@@ -108,7 +114,7 @@ fn a_reference_that_warm_start_upsets_causes_no_counterexample() {
 #[test]
 fn a_reference_that_wavers_or_crashes_gives_no_verdict() {
     let wavering = Rig::against(on_calls(|call, _| call == 50, says(-1)), right()).search();
-    assert!(wavering.findings().is_empty());
+    assert!(wavering.evidence.findings().is_empty());
     assert!(complaints(&wavering).contains("two different answers"));
 
     let crashing = Rig::against(right_except(|digits| digits == [4], crash()), right()).search();
@@ -119,8 +125,11 @@ fn a_reference_that_wavers_or_crashes_gives_no_verdict() {
 fn an_input_that_the_reference_calls_invalid_is_never_reported() {
     let picky = || right_except(|d| d.len() < 3, fails(Verdict::RuntimeError, Signature::Exit(77)));
     let outcome = Rig::against(picky(), right_except(|d| d.len() < 3, crash())).search();
-    assert_eq!(outcome.status(), Status::Agreed);
-    assert_eq!(outcome.tally().unwrap().compared + outcome.tally().unwrap().discarded, 2_000);
+    assert_eq!(outcome.status, Status::Agreed);
+    assert_eq!(
+        outcome.evidence.tally().unwrap().compared + outcome.evidence.tally().unwrap().discarded,
+        2_000
+    );
 
     let rig = Rig::against(picky(), right_except(|digits| digits.contains(&5), crash()));
     assert_eq!(counterexample(&rig.shrink("123456")), "050");
@@ -142,17 +151,20 @@ fn a_slow_reference_is_spared_and_the_candidate_is_still_run() {
         Scripted { time_limit: Some(Duration::from_secs(1)), ..script }
     };
     let outcome = Rig::against(reference(), wrong_if(|digits| digits.len() > 8)).search();
-    assert_eq!(outcome.status(), Status::Agreed);
-    assert!(outcome.tally().unwrap().unjudged > 700 && outcome.tally().unwrap().compared > 1_000);
+    assert_eq!(outcome.status, Status::Agreed);
+    assert!(
+        outcome.evidence.tally().unwrap().unjudged > 700
+            && outcome.evidence.tally().unwrap().compared > 1_000
+    );
     assert!(time_outs.load(Relaxed) < 20);
 
     let outcome = Rig::against(reference(), right_except(|d| d.len() > 9, crash())).search();
     assert_eq!(counterexample(&outcome), "0000000000");
-    assert!(outcome.findings()[0].expected.is_none());
+    assert!(outcome.evidence.findings()[0].expected.is_none());
 }
 
 #[test]
-fn a_crash_on_an_input_that_nothing_vouches_for_is_not_reported() {
+fn a_crash_on_an_input_that_nothing_vouches_for_is_only_a_suspect() {
     let reference = scripted(|digits, _| match digits.len() {
         ..6 => fails(Verdict::RuntimeError, Signature::Exit(77)),
         6..12 => says(sum(digits)),
@@ -160,8 +172,10 @@ fn a_crash_on_an_input_that_nothing_vouches_for_is_not_reported() {
     });
     let candidate = right_except(|digits| digits.len() == 12 && digits[0] == 7, crash());
     let outcome = Rig::against(reference, candidate).search();
-    assert_eq!(outcome.status(), Status::Agreed);
-    assert!(outcome.warnings[0].message.contains("crashed or hit a limit"));
+    assert_eq!(
+        (outcome.status, outcome.doubts[0].kind),
+        (Status::Undecided, WarningKind::ValidityUnknown)
+    );
 }
 
 #[test]
@@ -190,8 +204,12 @@ fn a_time_out_is_confirmed_by_one_longer_run_and_another_fault_by_a_plain_one() 
 fn without_an_oracle_a_crash_is_still_found_and_shrunk() {
     let rig = Rig::new(right_except(|digits| digits.contains(&7), crash()));
     let outcome = rig.session(|session| {
-        session.search(&Judge { oracle: None, ..rig.judge() }, None, &SELECTION, true)
+        session.search(
+            &Judge { oracle: None, ..rig.judge() },
+            None,
+            &Order { selection: SELECTION, ..Order::default() },
+        )
     });
     assert_eq!(counterexample(&outcome), "7");
-    assert!(outcome.findings()[0].expected.is_none());
+    assert!(outcome.evidence.findings()[0].expected.is_none());
 }

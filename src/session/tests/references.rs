@@ -46,11 +46,11 @@ fn a_wrong_answer_stands_when_the_reference_is_too_slow_the_second_time() {
         false => says(sum(digits)),
     });
     let rig = Rig::against(warm(reference), wrong_if(|digits| digits.len() > 1));
-    assert_eq!(rig.search().findings().len(), 1);
+    assert_eq!(rig.search().evidence.findings().len(), 1);
 }
 
 #[test]
-fn a_reference_that_cannot_vouch_is_not_waited_for_again_and_again() {
+fn a_reference_that_cannot_vouch_is_not_given_its_whole_time() {
     let waits = Arc::new(Mutex::new(0));
     let counter = Arc::clone(&waits);
     let script = scripted(move |digits, call| match digits.len() {
@@ -65,8 +65,10 @@ fn a_reference_that_cannot_vouch_is_not_waited_for_again_and_again() {
     let crash = fails(Verdict::RuntimeError, Signature::Exit(1));
     let rig = Rig::against(reference, right_except(|digits| digits.len() == 12, crash));
     assert!(complaints(&rig.shrink("1")).contains("not a valid input"));
-    assert!(rig.search().tally().unwrap().validity_unknown > 100);
-    assert_eq!(*waits.lock().unwrap(), 2);
+    assert_eq!(
+        (rig.search().status, *waits.lock().unwrap()),
+        (crate::session::Status::Undecided, 0)
+    );
 }
 
 #[test]

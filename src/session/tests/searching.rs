@@ -1,16 +1,13 @@
 use super::*;
 use crate::engine::Class;
-use crate::session::{Origin, ReplayResult, Status};
+use crate::session::{Next, ReplayResult, Status};
 
 fn rare(digits: &[u8]) -> bool {
     digits.starts_with(&[7, 7])
 }
 
 fn index(outcome: &Outcome) -> Option<u64> {
-    match outcome.findings().first()?.origin {
-        Origin::Generated { index, .. } => Some(index),
-        _ => None,
-    }
+    outcome.evidence.findings().first()?.origin.number()
 }
 
 #[test]
@@ -18,7 +15,10 @@ fn the_lowest_failing_case_wins_however_many_workers_there_are() {
     let first = (0..).find(|&index| rare(&generated(index).0)).unwrap();
     for jobs in [1, 2, 7] {
         let outcome = Rig { jobs, ..Rig::new(wrong_if(rare)) }.search();
-        assert_eq!((index(&outcome), outcome.tally().unwrap().compared), (Some(first), first + 1));
+        assert_eq!(
+            (index(&outcome), outcome.evidence.tally().unwrap().compared),
+            (Some(first), first + 1)
+        );
         assert_eq!(counterexample(&outcome), "77");
     }
 }
@@ -34,7 +34,7 @@ fn the_shards_together_run_every_case_once() {
     let counts = [0, 1, 2].map(|remainder| {
         let selection =
             Selection { iters: Some(100), shard: Shard { remainder, parts: 3 }, ..SELECTION };
-        rig.search_with(&selection, true).tally().unwrap().compared
+        rig.search_with(&selection, true).evidence.tally().unwrap().compared
     });
     let mut whole: Vec<_> = (0..100).map(|index| generated(index).0).collect();
     whole.sort();
@@ -46,8 +46,8 @@ fn the_shards_together_run_every_case_once() {
 fn a_clean_run_counts_what_it_covered() {
     let selection = Selection { size: Size::Mixed, iters: Some(10_000), ..SELECTION };
     let outcome = Rig::new(right()).search_with(&selection, true);
-    let tally = outcome.tally().unwrap();
-    assert_eq!((outcome.status(), tally.compared), (Status::Agreed, 10_000));
+    let tally = outcome.evidence.tally().unwrap();
+    assert_eq!((outcome.status, tally.compared), (Status::Agreed, 10_000));
     assert_eq!((tally.by_reference, tally.largest.0), ([10_000, 0, 0], 12));
     assert_eq!(
         (tally.by_class.iter().sum::<u64>(), tally.by_answer.iter().sum()),
@@ -55,9 +55,17 @@ fn a_clean_run_counts_what_it_covered() {
     );
     assert_eq!(tally.by_class[Class::Large as usize..], [178, 32]);
     assert!((2_000..2_800).contains(&tally.by_class[Class::Medium as usize]));
-    assert!(!tally.answers_are_all_alike());
+    assert!(!tally.answers.are_nearly_all_alike());
     let constant = || scripted(|_, _| says(3));
-    assert!(Rig::against(constant(), constant()).search().tally().unwrap().answers_are_all_alike());
+    assert!(
+        Rig::against(constant(), constant())
+            .search()
+            .evidence
+            .tally()
+            .unwrap()
+            .answers
+            .are_nearly_all_alike()
+    );
 }
 
 #[test]
@@ -87,77 +95,60 @@ fn for_seconds(seconds: u64) -> Selection {
 }
 
 #[test]
-fn a_search_for_a_time_ends_by_itself() {
-    let outcome = slow_rig().search_with(&for_seconds(30), true);
-    assert_eq!((outcome.status(), outcome.tally().unwrap().compared), (Status::Agreed, 30));
-}
-
-#[test]
-fn a_pass_warns_if_the_time_left_room_for_few_cases() {
-    let warns = |selection: Selection| {
+fn a_search_for_a_time_goes_on_to_its_floor_but_for_no_more_than_three_times_as_long() {
+    let ended = |selection: Selection| {
         let outcome = slow_rig().search_with(&selection, true);
-        outcome.warnings.iter().any(|warning| warning.message.contains("compare only"))
+        (outcome.status, outcome.evidence.tally().unwrap().compared)
     };
-    let asked_for = Selection { iters: Some(9), ..SELECTION };
-    assert_eq!([for_seconds(9), for_seconds(30), asked_for].map(warns), [true, false, false]);
+    assert_eq!(ended(for_seconds(300)), (Status::Agreed, 300));
+    assert_eq!(ended(for_seconds(70)), (Status::Agreed, 202));
+    assert_eq!(ended(for_seconds(9)), (Status::Undecided, 27));
+    assert_eq!(ended(Selection { iters: Some(9), ..SELECTION }), (Status::Agreed, 9));
 }
 
 #[test]
-fn a_search_for_a_time_gives_each_size_its_share() {
-    let outcome =
-        slow_rig().search_with(&Selection { size: Size::Mixed, ..for_seconds(100) }, true);
-    assert_eq!(outcome.tally().unwrap().by_class, [35, 20, 14, 31]);
+fn each_size_gets_its_share_and_a_case_at_the_limits_is_run_though_the_time_is_up() {
+    for (seconds, by_class) in [(1_080, [360, 200, 160, 360]), (70, [200, 0, 0, 1])] {
+        let selection = Selection { size: Size::Mixed, ..for_seconds(seconds) };
+        assert_eq!(
+            slow_rig().search_with(&selection, true).evidence.tally().unwrap().by_class,
+            by_class
+        );
+    }
 }
 
 #[test]
-fn a_case_at_the_limits_is_run_though_the_time_is_up() {
-    let outcome = slow_rig().search_with(&Selection { size: Size::Mixed, ..for_seconds(2) }, true);
-    assert_eq!(outcome.tally().unwrap().by_class, [1, 1, 0, 1]);
-}
-
-#[test]
-fn with_time_to_spare_the_stages_run_the_same_cases_as_a_plain_search() {
-    let plain = Selection { size: Size::Mixed, iters: Some(2_600), ..SELECTION };
-    let timed = Selection { time: Some(Duration::from_secs(2_601)), ..plain };
-    let [plain, timed] = [plain, timed].map(|selection| {
-        let outcome = slow_rig().search_with(&selection, true);
-        let tally = outcome.tally().unwrap();
-        (tally.by_class, tally.by_answer)
-    });
-    assert_eq!(plain, timed);
-}
-
-#[test]
-fn samples_and_saved_cases_get_half_of_the_time_and_the_rest_are_named() {
+fn every_sample_and_saved_case_is_run_or_the_result_is_undecided() {
     let mut rig = slow_rig();
     for number in 0..8 {
         rig.store(&format!("toy/{number}.in"), "12");
         rig.samples.push(StoredCase::quoted("page".as_ref(), number, "34", Some("7".to_owned())));
     }
-    let outcome = rig.search_with(&for_seconds(20), false);
-    assert_eq!((outcome.stored().len(), outcome.tally().unwrap().compared), (10, 10));
-    assert!(outcome.warnings[0].message.contains("6 cases were not run"));
+    assert_eq!(rig.search_with(&for_seconds(6), false).evidence.stored().len(), 16);
+    let doubt = rig.search_with(&for_seconds(4), false).doubts.remove(0);
+    assert_eq!(doubt.message, "the time ran out before all the saved cases were run; 4 were");
+    assert!(matches!(doubt.next, Next::SearchFor(time) if time > Duration::from_secs(20)));
 }
 
 #[test]
 fn comparing_nothing_is_no_pass() {
     let none = Selection { iters: Some(0), ..SELECTION };
-    let outcome = Rig::new(right()).search_with(&none, true);
-    assert!(complaints(&outcome).contains("no cases to run"));
+    assert!(
+        Rig::new(right()).search_with(&none, true).doubts[0].message.contains("no cases to run")
+    );
     for (run, words) in [
-        (fails(Verdict::TimeLimit, Signature::Other), "--max"),
+        (fails(Verdict::TimeLimit, Signature::Other), "ran out of time"),
         (fails(Verdict::RuntimeError, Signature::Exit(77)), "77"),
     ] {
         let outcome = Rig::against(right_except(|_| true, run), right()).search();
-        assert_eq!(outcome.status(), Status::Error);
-        assert!(complaints(&outcome).contains(words));
+        assert!(outcome.status == Status::Undecided && outcome.doubts[0].message.contains(words));
     }
 }
 
 #[test]
 fn only_the_shrunk_case_stays_saved_and_it_answers_first_next_time() {
     let rig = Rig::new(wrong_if(rare));
-    let path = rig.search().findings()[0].path.clone().unwrap();
+    let path = rig.search().evidence.findings()[0].path.clone().unwrap();
     assert_eq!(rig.corpus().cases().unwrap().len(), 1);
     assert_eq!(std::fs::read(path.with_extension("out")).unwrap(), b"14\n");
     let about = std::fs::read_to_string(
@@ -172,7 +163,7 @@ fn only_the_shrunk_case_stays_saved_and_it_answers_first_next_time() {
     rig.store("toy/longer.in", "7701");
     let again = rig.search_with(&SELECTION, false);
     assert_eq!(
-        (counterexample(&again), index(&again), again.tally().unwrap().compared),
+        (counterexample(&again), index(&again), again.evidence.tally().unwrap().compared),
         ("77", None, 0)
     );
 }
@@ -180,7 +171,7 @@ fn only_the_shrunk_case_stays_saved_and_it_answers_first_next_time() {
 #[test]
 fn an_earlier_copy_of_the_case_with_another_answer_is_pointed_out() {
     let rig = Rig::new(wrong_if(rare));
-    let path = rig.search().findings()[0].path.clone().unwrap();
+    let path = rig.search().evidence.findings()[0].path.clone().unwrap();
     assert_eq!(rig.notes(), "");
     std::fs::write(path.with_extension("out"), "15").unwrap();
     rig.search();
@@ -214,10 +205,10 @@ fn a_replay_goes_on_past_failures_and_flaws() {
     ];
     files.iter().for_each(|(name, text)| _ = rig.store(&format!("toy/{name}"), text));
     let outcome = rig.session(|session| session.replay(&rig.judge(), &[]));
-    let results: Vec<_> = outcome.stored().iter().map(|stored| &stored.result).collect();
+    let results: Vec<_> = outcome.evidence.stored().iter().map(|stored| &stored.result).collect();
     use ReplayResult::{Failed, Flawed, Passed};
     assert!(matches!(results[..], [Passed, Flawed(_), Failed, Flawed(_), Failed, Passed]));
-    assert_eq!((outcome.status(), outcome.findings().len()), (Status::Failed, 2));
+    assert_eq!((outcome.status, outcome.evidence.findings().len()), (Status::Failed, 2));
     assert!(complaints(&outcome).contains("d.in: the stored answer is stale"));
 }
 
@@ -244,7 +235,7 @@ fn samples_come_first_and_the_reference_must_agree_with_them() {
 
     rig.store("1.out", "18");
     let outcome = rig.search();
-    assert_eq!(outcome.status(), Status::Error);
+    assert_eq!(outcome.status, Status::Error);
     assert!(complaints(&outcome).contains("the sample's answer is\n18"));
 }
 
@@ -278,5 +269,5 @@ fn a_case_that_another_run_withdraws_during_a_replay_is_no_flaw() {
     let later = rig.store("toy/later.in", "111");
     rig.candidate = wrong_if(move |_| std::fs::remove_file(&later).is_err());
     let outcome = rig.session(|session| session.replay(&rig.judge(), &[]));
-    assert_eq!((outcome.status(), outcome.stored().len()), (Status::Agreed, 1));
+    assert_eq!((outcome.status, outcome.evidence.stored().len()), (Status::Agreed, 1));
 }

@@ -9,7 +9,7 @@ const ONLY_EDITS: Toy = Toy { fresh: false, enumerates: false, ..TOY };
 
 fn shrunk(problem: Toy, candidate: Scripted, input: &str) -> (String, Minimal) {
     let outcome = Rig { problem, ..Rig::new(candidate) }.shrink(input);
-    (counterexample(&outcome).to_owned(), outcome.findings()[0].minimal.clone())
+    (counterexample(&outcome).to_owned(), outcome.evidence.findings()[0].minimal.clone())
 }
 
 fn exhaustive(tried: u64) -> Minimal {
@@ -90,7 +90,7 @@ fn minimality_is_not_claimed_over_inputs_that_could_not_be_judged() {
         let rig = Rig::against(reference, wrong_if(|digits| digits.len() > 1));
         let outcome = rig.shrink("987");
         assert_eq!(
-            (counterexample(&outcome), &outcome.findings()[0].minimal),
+            (counterexample(&outcome), &outcome.evidence.findings()[0].minimal),
             ("00", &Minimal::Local)
         );
         assert_eq!(
@@ -153,7 +153,7 @@ fn the_budget_counts_calls_so_every_machine_stops_at_the_same_place() {
     let results = [1, 2, 5].map(|jobs| {
         let costly = Scripted { cost: 20_000_000, ..wrong_if(|digits| sum(digits) > 200) };
         let outcome = Rig { jobs, ..Rig::new(costly) }.shrink(&"2468".repeat(30));
-        (counterexample(&outcome).to_owned(), outcome.findings()[0].minimal.clone())
+        (counterexample(&outcome).to_owned(), outcome.evidence.findings()[0].minimal.clone())
     });
     assert!(results[0].0.len() < 60 && results[0].1 == Minimal::Partial, "{results:?}");
     assert!(results.iter().all(|result| *result == results[0]));
@@ -163,12 +163,13 @@ fn the_budget_counts_calls_so_every_machine_stops_at_the_same_place() {
 fn without_a_way_to_check_edits_the_shortest_generated_failure_is_reported() {
     let problem = Toy { unshrinkable: true, ..TOY };
     let outcome = Rig { problem, ..Rig::new(wrong_if(|digits| sum(digits) > 24)) }.search();
-    let finding = &outcome.findings()[0];
+    let finding = &outcome.evidence.findings()[0];
     assert_eq!(
         (finding.size.as_str(), &finding.minimal),
         ("3", &Minimal::Unshrunk(Some("a reason")))
     );
-    let Origin::Generated { seed, index } = finding.origin else { panic!("it was generated") };
+    let Origin::Generated { seed, .. } = finding.origin else { panic!("it was generated") };
+    let index = finding.origin.number().unwrap();
     let regenerated = TOY.generate(&mut Draw::new(seed, Size::Small, index), None).unwrap();
     assert_eq!(regenerated.text(), finding.input);
 }
@@ -187,7 +188,7 @@ fn the_original_is_reported_if_the_shrunk_input_stops_failing() {
 #[test]
 fn an_input_that_passes_is_not_shrunk_or_saved() {
     let rig = Rig::new(right());
-    assert_eq!(rig.shrink("123").status(), Status::Agreed);
+    assert_eq!(rig.shrink("123").status, Status::Agreed);
     assert!(rig.corpus().cases().unwrap().is_empty());
 }
 

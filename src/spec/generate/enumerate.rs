@@ -14,6 +14,7 @@ const WIDTHS: [usize; 3] = [8, 4, 2];
 const WORK_PER_TRY: u64 = 12_000_000;
 /// Where only a few inputs can be tested, a long hunt for them would take longer than the tests.
 const WORK_PER_INPUT: u64 = 200;
+const MOST_VALUES: Int = 1_001;
 const HOPELESS_ELEMENTS: u64 = 40;
 
 /// A sequence of choices that advances like the digits of a counter.
@@ -30,8 +31,8 @@ pub(super) struct Enumerator {
     pub is_cut: bool,
 }
 
-struct Listing {
-    inputs: Vec<Document>,
+pub(super) struct Listing {
+    pub inputs: Vec<Document>,
     is_capped: bool,
     is_partial: bool,
     is_cut: bool,
@@ -102,7 +103,11 @@ fn options(
         .flat_map(|distance| [simplest + distance, simplest - distance - 1])
         .filter(|&value| allowed.contains(value));
     let mut values: Vec<Int> = near
-        .take(width.max(reach as usize - 2).min((allowed.high - allowed.low + 1).min(999) as usize))
+        .take(
+            width
+                .max(reach as usize - 2)
+                .min((allowed.high - allowed.low + 1).min(MOST_VALUES) as usize),
+        )
         .collect();
     let ends: Vec<Int> =
         [allowed.high, allowed.low].into_iter().filter(|end| !values.contains(end)).collect();
@@ -170,7 +175,7 @@ impl Sampler<'_> {
 
 impl Generator {
     /// All inputs of at most `most_elements`. `None` if there are too many.
-    fn list(
+    pub(super) fn list(
         &self,
         spec: &Spec,
         most_elements: usize,
@@ -234,9 +239,6 @@ impl Generator {
         than: &Document,
         most_inputs: usize,
     ) -> Enumeration<'a, Document> {
-        let as_pass = |inputs: Vec<Document>| {
-            Pass::new(inputs.len(), move |number| Some(inputs[number].clone()))
-        };
         let most_elements = than.elements().saturating_sub(1) as usize;
         let all = |width: usize| Some((width, self.list(spec, most_elements, width, most_inputs)?));
         // If even the narrowest list is too long, the wider ones need no try.
@@ -265,12 +267,16 @@ impl Generator {
             let cap = is_capped.then(|| {
                 format!("each wide range cut to its {width} simplest values and its ends")
             });
-            return Enumeration { inputs: as_pass(inputs), complete: complete && !is_partial, cap };
+            return Enumeration {
+                inputs: Pass::of(inputs),
+                complete: complete && !is_partial,
+                cap,
+            };
         }
         let lists = (1..most_elements.min(HOPELESS_ELEMENTS as usize))
             .map_while(|elements| self.list(spec, elements, WIDTHS[2], most_inputs));
         lists.last().map_or(Enumeration::impossible(), |Listing { inputs, .. }| Enumeration {
-            inputs: as_pass(inputs),
+            inputs: Pass::of(inputs),
             complete: false,
             cap: None,
         })

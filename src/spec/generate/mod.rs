@@ -1,6 +1,7 @@
 //! Builds inputs that satisfy a spec. Values are chosen one at a time within what the rules still
 //! allow, structures are built whole, and a case that ends up breaking a rule is built again.
 
+mod climb;
 mod columns;
 mod draft;
 mod enumerate;
@@ -17,7 +18,7 @@ use std::sync::Once;
 
 use anyhow::{Result, anyhow, bail};
 use log::debug;
-pub use sizes::{BYTES_WHEN_UNLIMITED, Scale, most_bytes};
+pub use sizes::{BYTES_WHEN_UNLIMITED, Rung, Scale, most_bytes};
 
 use self::enumerate::Enumerator;
 use self::picker::ValueStyle;
@@ -40,6 +41,8 @@ use crate::input::MAX_INPUT_BYTES;
 const WASTE_ALLOWED: u64 = 5_000_000;
 const MOST_WORK: u64 = 400_000_000;
 const ATTEMPTS_PER_CASE: usize = 300;
+/// A rung that no input fits is left out, and is not worth more tries than this.
+const ATTEMPTS_PER_RUNG: usize = 8;
 const PROPAGATION_ROUNDS: usize = 3;
 
 pub struct Generator {
@@ -69,7 +72,11 @@ impl Generator {
     ) -> Result<(Document, Vec<String>)> {
         let mut sampler = Sampler::new(spec, &self.strategy, &mut draw.dice, scale, None);
         sampler.shapes = scale.fraction.map(|_| vec![String::new(); spec.layout.vars.len()]);
-        let built = sampler.case_with_retries(TOP, usize::MAX);
+        if let Some(Rung::Values(ceiling)) = scale.rung {
+            sampler.keep_values_within(ceiling);
+        }
+        let attempts = if scale.rung.is_some() { ATTEMPTS_PER_RUNG } else { usize::MAX };
+        let built = sampler.case_with_retries(TOP, attempts);
         draw.refused.by_rule += sampler.blame.iter().copied().map(u64::from).sum::<u64>();
         if sampler.hit_size_limit {
             let note = "the spec's limits allow inputs above 64 MiB, so the largest cases stay \

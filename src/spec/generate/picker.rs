@@ -1,6 +1,6 @@
 //! Styles of values. Uniform ones miss most faults: ties need few values, and overflows need large ones.
 
-use super::Scale;
+use super::{Rung, Scale};
 use crate::document::{Int, VarId};
 use crate::engine::{Class, Dice};
 use crate::shapes::Notable;
@@ -34,6 +34,7 @@ impl ValueStyle {
         let (notable, shaped) =
             (Self::Notable(dice.pick(&Notable::ALL)), Shaped(dice.below(1 << 16) as u64));
         match (scale.class, scale.turn / 2) {
+            _ if matches!(scale.rung, Some(Rung::Values(_))) => Uniform,
             (Class::Small, ..15) => Tiny,
             (Class::Small, _) => dice.pick(&[
                 Tiny, Tiny, Tiny, Tiny, Mixed, Mixed, Mixed, Mixed, Top, Uniform, Extremes,

@@ -18,6 +18,7 @@ pub const SHRINKING_ATTEMPTS: usize = 10;
 pub const BYTES_WHEN_UNLIMITED: Int = 16 << 20;
 const USUAL_MOST_BYTES: Int = 8 << 20;
 const SMALL_BYTES: Int = 3_000;
+const VALUE_RUNG_REACH: usize = 2;
 const FEW_ELEMENTS: u64 = 60;
 /// The halves of this word collide in every polynomial hash modulo 2⁶⁴, and so do it and its reverse.
 pub const THUE_MORSE_LENGTH: Int = 2_048;
@@ -41,11 +42,37 @@ pub struct Scale {
     pub fraction: Option<f64>,
     /// How many test cases to pack into the input, as far as its limits allow.
     pub test_cases: Option<usize>,
+    pub rung: Option<Rung>,
+}
+
+/// One step of the climb from the smallest inputs.
+#[derive(Clone, Copy)]
+pub enum Rung {
+    /// Each count is this far above its least, and the values are tiny.
+    Size(usize),
+    /// The values go up to this, and the counts are tiny.
+    Values(Int),
 }
 
 impl Scale {
     pub fn small(reach: usize, turn: u64) -> Self {
-        Self { class: Class::Small, reach, turn, bytes: None, fraction: None, test_cases: None }
+        Self {
+            class: Class::Small,
+            reach,
+            turn,
+            bytes: None,
+            fraction: None,
+            test_cases: None,
+            rung: None,
+        }
+    }
+
+    pub fn on(rung: Rung) -> Self {
+        let reach = match rung {
+            Rung::Size(reach) => reach,
+            Rung::Values(_) => VALUE_RUNG_REACH,
+        };
+        Self { rung: Some(rung), ..Self::small(reach, 0) }
     }
 
     /// The first packs are short, so that a slow reference shows before it is given a long one.
@@ -75,6 +102,7 @@ impl Scale {
             .then_some(USUAL_MOST_BYTES),
             fraction: None,
             test_cases: None,
+            rung: None,
         }
     }
 
@@ -88,6 +116,7 @@ impl Scale {
             turn: u64::MAX - dice.below(1 << 16) as u64,
             fraction: None,
             test_cases: None,
+            rung: None,
             bytes: is_large
                 .then(|| dice.wide_magnitude(Int::from(elements) / 4, 8 * Int::from(elements))),
         }
@@ -189,6 +218,8 @@ impl Sampler<'_> {
                     top,
                 );
             }
+            (Class::Small, _) if self.scale.rung.is_some() && counts_cases => low,
+            (Class::Small, _) if self.scale.rung.is_some() && self.failures == 0 => top,
             (Class::Small, _) => return Interval::new(low, self.scale.part(low, top)),
             (Class::Large, _) if self.aims_at_hashes() && self.is_first_length(var) => {
                 return Interval::point(self.scale.part(low, THUE_MORSE_LENGTH.clamp(low, high)));

@@ -2,6 +2,7 @@
 
 use super::{Settler, sketch};
 use crate::document::ABSENT;
+use crate::statement::draft::GUESSED;
 use crate::statement::rules::{Promise, alphabet};
 
 impl Settler<'_> {
@@ -74,10 +75,7 @@ impl Settler<'_> {
                     field.name,
                     alphabet(field, quoted).text
                 )),
-                None => self.guesses.push(format!(
-                    "the characters of {}, which are guessed from the samples",
-                    field.name
-                )),
+                None => self.guesses.push(format!("the characters of {}, {GUESSED}", field.name)),
             }
             let symbols = self.quoted.iter().find(covers).cloned().unwrap_or(if seen.is_empty() {
                 (b'a'..=b'z').collect()

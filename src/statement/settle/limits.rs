@@ -5,6 +5,7 @@ use crate::document::Int;
 use crate::infer::outline::{Extent, FieldKind};
 use crate::infer::span;
 use crate::spec::Node;
+use crate::statement::draft::GUESSED;
 use crate::statement::facts::{Claim, Fact};
 use crate::statement::page::re;
 use crate::statement::rules::{Promise, rule};
@@ -160,8 +161,7 @@ impl Settler<'_> {
                 format!("{least} <= {written} <= {most}")
             }));
             if string.is_none() || high.is_none() {
-                self.guesses
-                    .push(format!("the limits of {written}, which are guessed from the samples"));
+                self.guesses.push(format!("the limits of {written}, {GUESSED}"));
             }
         }
     }

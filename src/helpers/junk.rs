@@ -1,14 +1,12 @@
 //! Wrong outputs, which a checker or an interactor has to reject.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-use super::answers::Answered;
-use super::{Audit, Audited};
-use crate::engine::{Call, Case, Checker, Input, Output, Phase, Problem, Reply, Size, tokens};
+use crate::engine::{Call, Case, Input, Judge, Output, Phase, Solver, Trial, tokens};
 use crate::text::excerpt;
 
-const MOST_ANSWERS: usize = 40;
-const CASES_ASKED: u64 = 150;
+/// Solutions that no interactor should accept, as command lines.
+pub const JUNK_SOLUTIONS: [&str; 2] = ["exit 0", "echo nonsense"];
 /// Of a kind that is always wrong, this many are tried.
 const CERTAIN_TRIES: usize = 3;
 /// A kind that may be right by chance has to be rejected once in at least this many tries.
@@ -16,6 +14,22 @@ const FEWEST_CHANCES: usize = 8;
 const MOST_SWAPS: usize = 3;
 const JUNK: &str = "?!?";
 const DENIALS: [&str; 3] = ["-1", "no", "impossible"];
+
+/// An input, and an output that is right.
+pub type Answered<C> = (C, Vec<u8>);
+
+/// Whether the checker accepts the second output, where the first is right. `None` if it breaks.
+pub type Accepts<'a, C> = &'a dyn Fn(&Input<'_, C>, &Output, &Output) -> Result<Option<bool>>;
+
+/// What a checker or an interactor has made of wrong outputs.
+#[derive(Clone, Default)]
+pub struct JunkTrial {
+    pub rejected: u64,
+    /// What it has let through, with an example.
+    pub accepted: Option<String>,
+    /// It has accepted every output with two words swapped.
+    pub ignores_order: bool,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wrong {
@@ -104,93 +118,100 @@ const SPOILERS: [Spoiler; 6] = [
     },
 ];
 
-impl<P: Problem> Audit<'_, '_, P> {
-    pub(super) fn check_checker(
-        &self,
-        mut answered: Vec<Answered<P::Case>>,
-        audited: &mut Audited,
-    ) -> Result<()> {
-        for index in 0..CASES_ASKED {
-            let Some(oracle) = self.oracle.filter(|_| answered.len() < MOST_ANSWERS) else { break };
-            let case = self.generated(Size::Small, index)?;
-            let reply = oracle.answer(&Input::new(&case), Call::QUICK, Phase::Search)?;
-            if let Reply::Answer(own) = reply
-                && answered.iter().all(|(known, _)| known.text() != case.text())
-            {
-                answered.push((case, own.output.bytes().into_owned()));
+impl JunkTrial {
+    /// Spoils these answers in each way, up to the first way that the checker is blind to.
+    pub fn of_checker<C: Case>(answered: &[Answered<C>], accepts: Accepts<'_, C>) -> Result<Self> {
+        let mut trial = Self::default();
+        let answered =
+            Vec::from_iter(answered.iter().filter(|(_, answer)| !answer.trim_ascii().is_empty()));
+        for spoiler in &SPOILERS {
+            if trial.accepted.is_none() {
+                trial.try_spoiler(spoiler, &answered, accepts)?;
             }
         }
-        answered.retain(|(_, answer)| !answer.trim_ascii().is_empty());
-        SPOILERS.iter().try_for_each(|spoiler| self.try_spoiler(spoiler, &answered, audited))
+        Ok(trial)
     }
 
-    fn try_spoiler(
-        &self,
+    fn try_spoiler<C: Case>(
+        &mut self,
         spoiler: &Spoiler,
-        answered: &[Answered<P::Case>],
-        audited: &mut Audited,
+        answered: &[&Answered<C>],
+        accepts: Accepts<'_, C>,
     ) -> Result<()> {
         let texts =
             Vec::from_iter(answered.iter().map(|(_, answer)| String::from_utf8_lossy(answer)));
         let texts = Vec::from_iter(texts.iter().map(|text| text.trim()));
         let (mut accepted, mut rejected) = (Vec::new(), 0);
-        for (at, (case, answer)) in answered.iter().enumerate() {
+        let tried = if spoiler.wrong == Wrong::Always { CERTAIN_TRIES } else { usize::MAX };
+        for (at, (case, answer)) in answered.iter().enumerate().take(tried) {
             let others = [&texts[at + 1..], &texts[..at]].concat();
             let mut outputs = (spoiler.spoil)(texts[at], &others);
             outputs.retain(|output| !tokens(output.as_bytes()).eq(tokens(answer)));
             for output in outputs {
                 let (input, right) = (&Input::new(case), &Output::Text(answer.clone()));
-                let spoilt = &Output::Text(output.clone().into_bytes());
-                if self.checker.objection(input, right, spoilt)?.is_some() {
-                    rejected += 1;
-                    continue;
+                match accepts(input, right, &Output::Text(output.clone().into_bytes()))? {
+                    Some(true) => accepted.push(format!(
+                        "For this input:\n{}\nwhose answer is:\n{}\nit accepts:\n{}",
+                        excerpt(input.text()),
+                        excerpt(answer),
+                        excerpt(output.as_bytes())
+                    )),
+                    Some(false) => rejected += 1,
+                    None => {}
                 }
-                accepted.push(format!(
-                    "For this input:\n{}\nwhose answer is:\n{}\nit accepts:\n{}",
-                    excerpt(input.text()),
-                    excerpt(answer),
-                    excerpt(output.as_bytes())
-                ));
             }
-            if rejected >= if spoiler.wrong == Wrong::Always { CERTAIN_TRIES } else { 1 } {
+            if rejected > 0 && spoiler.wrong != Wrong::Always {
                 break;
             }
         }
-        audited.spoilt += rejected as u64;
-        let is_blind = rejected == 0 && accepted.len() >= FEWEST_CHANCES;
-        audited.ignores_order |= is_blind && spoiler.wrong == Wrong::WhereOrderMatters;
-        match (accepted.first(), spoiler.wrong) {
+        self.rejected += rejected;
+        let (what, tries) = (spoiler.what, accepted.len());
+        let is_blind = rejected == 0 && tries >= FEWEST_CHANCES;
+        self.ignores_order |= is_blind && spoiler.wrong == Wrong::WhereOrderMatters;
+        self.accepted = match (accepted.first(), spoiler.wrong) {
             (Some(example), Wrong::Always) => {
-                bail!("the checker accepts {}. {example}", spoiler.what)
+                Some(format!("the checker accepts {what}. {example}"))
             }
             (Some(example), Wrong::Mostly) if is_blind => {
-                bail!(
-                    "the checker accepts {}, each of {} times. {example}",
-                    spoiler.what,
-                    accepted.len()
-                )
+                Some(format!("the checker accepts {what}, each of {tries} times. {example}"))
             }
-            _ => Ok(()),
-        }
+            _ => None,
+        };
+        Ok(())
     }
 
-    /// Returns how many dialogues it has rejected.
-    pub(super) fn check_interactor(&self) -> Result<u64> {
-        let mut rejected = 0;
-        for bungler in self.witnesses.bunglers {
-            let solver = self.parts.solver::<P::Case>(bungler.clone());
-            for index in 0..CERTAIN_TRIES as u64 {
-                let case = self.generated(Size::Small, index)?;
-                ensure!(
-                    solver.run(&Input::new(&case), Call::EXACT)?.fault.is_some(),
-                    "the interactor accepts a solution that does only `{}`, on this input:\n{}",
-                    bungler.name(),
-                    excerpt(&case.text())
-                );
-                rejected += 1;
+    /// Puts each junk solution in the candidate's place. One may be right on a trivial case, but not on all.
+    /// `excuse` gets the error of an interactor that breaks, which has at least not accepted the junk.
+    pub fn of_interactor<'a, C: Case>(
+        judge: &Judge<'a, C>,
+        solutions: impl IntoIterator<Item = &'a dyn Solver<C>>,
+        cases: &[C],
+        excuse: fn(anyhow::Error) -> Result<()>,
+    ) -> Result<Self> {
+        let mut trial = Self::default();
+        for candidate in solutions {
+            let (judge, mut accepted) = (Judge { candidate, ..*judge }, Vec::new());
+            for case in cases.iter().take(CERTAIN_TRIES) {
+                let input = &Input::new(case);
+                match judge.try_case(input, Call::EXACT, Phase::Search) {
+                    Ok(Trial::Passed { is_judged: true, .. }) => {
+                        accepted.push(excerpt(input.text()))
+                    }
+                    Ok(_) => trial.rejected += 1,
+                    Err(error) => excuse(error)?,
+                }
+            }
+            if accepted.len() == cases.len().min(CERTAIN_TRIES)
+                && let Some(input) = accepted.first()
+            {
+                let name = candidate.name();
+                trial.accepted = Some(format!(
+                    "the interactor accepts a solution that does only `{name}`, on this input:\n{input}"
+                ));
+                break;
             }
         }
-        Ok(rejected)
+        Ok(trial)
     }
 }
 

@@ -1,53 +1,76 @@
-//! What a run found, in the form that every report is written from.
+//! What a run has shown, from which [the conclusion](super::conclusion) is drawn.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::table::{Row, Standing};
+use super::conclusion::Doubt;
+use super::plan::{CaseName, Floor, Order, Source, Stage};
+use super::table::Row;
 use crate::engine::{
-    Case, Counters, Fault, Judge, Minimal, Objection, Oracle, STORED_ANSWER, Selection, Tally,
+    Case, Counters, Fault, Judge, Minimal, Objection, Oracle, STORED_ANSWER, Tally,
 };
 use crate::grid::picture::Picture;
+use crate::helpers::JunkTrial;
 use crate::package::Part;
 use crate::self_check::{Cause, Coverage};
-use crate::text::counted;
 use crate::warning::Warning;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Agreed,
-    /// Nothing failed, but there was no reference to compare with.
-    Survived,
-    Failed,
-    Error,
-    Interrupted,
-}
+/// A checker judges alone if it has needed an answer for at most one case in this many.
+const CASES_PER_UNJUDGED: u64 = 10;
 
-/// What every command that gives a verdict reports.
 #[derive(Default)]
-pub struct Outcome {
+pub struct Evidence {
     pub problem: String,
+    pub grounds: Grounds,
     pub work: Work,
-    /// Whatever stands between this run and a verdict.
+    /// Whatever kept the run from going on.
     pub errors: Vec<String>,
     pub warnings: Vec<Warning>,
     /// The environment variables that its programs may depend on.
     pub variables: BTreeSet<String>,
     /// The files that the run went by, and that a language model wrote.
     pub model_written: Vec<PathBuf>,
-    pub lack: Option<Lack>,
-    /// Its one error is that it has warnings, or no reference.
-    pub is_only_doubted: bool,
-    pub has_survived: bool,
     pub interrupted: bool,
 }
 
-/// What a run had to do without, and `stress assist` could ask for.
-pub struct Lack {
-    pub parts: Vec<Part>,
-    pub solution: PathBuf,
+/// What a verdict on this problem can rest on, whatever the run shows.
+#[derive(Clone, Default)]
+pub struct Grounds {
+    /// The promises that nothing checks, so that a new input may break them.
+    pub unchecked: Vec<String>,
+    pub are_rules_from_samples: bool,
+    /// The limits and characters that a statement's draft has had to guess.
+    pub guesses: Vec<String>,
+    pub lacks_reference: bool,
+    pub wants_no_reference: bool,
+    /// The problem has several right answers, and nothing to tell them from wrong ones.
+    pub lacks_checker: bool,
+    /// A checker or an interactor decides what is right.
+    pub has_judging_program: bool,
+    pub has_own_time_limit: bool,
+    /// The candidate is a user's program, and no function.
+    pub is_program: bool,
+    /// How a source uses a format that means something else on this system.
+    pub foreign_format: Option<String>,
+    /// The solution, if the problem's files lie beside it and go by its name.
+    pub solution: Option<PathBuf>,
     pub has_statement: bool,
+    /// Each program's name, and how long its runs took in all.
+    pub time_used: Vec<(String, Duration)>,
+}
+
+impl Grounds {
+    /// How to hand over the helper with this role in its name, to follow "write a checker".
+    pub fn named(&self, role: &str) -> String {
+        match (self.solution.as_ref().and_then(|path| path.file_stem()), role) {
+            (Some(stem), _) => format!(" as {}_{role}.py", stem.display()),
+            (None, "brute") => ", and give it with --reference".to_owned(),
+            (None, "check") => ", and give it with --checker".to_owned(),
+            (None, "gen") => ", with --generator".to_owned(),
+            (None, _) => format!(" with --{role}"),
+        }
+    }
 }
 
 /// Each command's own result.
@@ -65,24 +88,33 @@ pub enum Work {
 
 #[derive(Default)]
 pub struct Searched {
+    pub order: Order,
     pub candidate: String,
     pub references: Vec<String>,
     pub time_limit: Option<Duration>,
-    /// The one that the problem states, without the language's allowance.
+    /// The limit that the problem states, without the language's allowance.
     pub judges_limit: Option<Duration>,
-    /// The names of those in the tallies.
+    /// The names of the variables that the tallies have the greatest values of.
     pub landmarks: Vec<String>,
     pub is_interactive: bool,
-    pub seed: u64,
+    /// The stages that were run, in order.
+    pub stages: Vec<StageResult>,
     /// The samples and saved cases, which came first.
     pub stored: Replayed,
+    /// This leaves out guided and self-checked cases.
     pub tally: Tally,
     pub guided: Tally,
     pub self_checked: Tally,
-    /// Set if they were asked for, and found nothing.
+    /// Set if the self-checks were asked for, and proved nothing.
     pub self_checks: Option<Coverage>,
+    pub junk: Option<JunkTrial>,
+    /// How the reference fails on the inputs that are beyond it, other than by being slow.
+    pub reach: Option<String>,
+    /// An answer that a sample or a source has, where nearly all cases had another.
+    pub other_answer: Option<String>,
     pub elapsed: Duration,
-    pub finding: Option<Finding>,
+    /// One proof, or else a few suspects.
+    pub findings: Vec<Finding>,
     /// Of the slowest case, or of the one that timed out.
     pub cost: Option<Cost>,
     /// The seed would not find the same cases again.
@@ -91,12 +123,25 @@ pub struct Searched {
     pub is_exhaustive: bool,
 }
 
-/// Of cases that are in files.
+#[derive(Debug)]
+pub struct StageResult {
+    pub stage: Stage,
+    /// How many cases it ran.
+    pub done: u64,
+    /// It had no more cases.
+    pub is_finished: bool,
+    pub has_run_out_of_time: bool,
+}
+
+/// The results of cases that are in files.
 #[derive(Default)]
 pub struct Replayed {
     pub tally: Tally,
     pub stored: Vec<StoredResult>,
     pub findings: Vec<Finding>,
+    pub junk: Option<JunkTrial>,
+    /// See [`Searched::reach`].
+    pub reach: Option<String>,
 }
 
 #[derive(Default)]
@@ -128,24 +173,71 @@ impl Searched {
         self.tally.slowest.max(self.guided.slowest)
     }
 
-    pub(super) fn new<C: Case>(judge: &Judge<'_, C>, selection: &Selection) -> Self {
+    /// How many test cases have had their answers checked or, with no reference, have been run.
+    pub fn compared(&self) -> u64 {
+        let Tally { compared, test_cases, unjudged, .. } = self.tally;
+        compared.max(test_cases) + if self.references.is_empty() { unjudged } else { 0 }
+    }
+
+    /// How far a stage is from its floor.
+    pub fn below_floor(&self, result: &StageResult) -> u64 {
+        match result.stage.floor {
+            _ if result.is_finished => 0,
+            Floor::Run(cases) => cases.saturating_sub(result.done),
+            Floor::Compared(cases) => cases.saturating_sub(self.compared()),
+        }
+    }
+
+    pub(super) fn tally_of(&mut self, stage: &Stage) -> &mut Tally {
+        match stage.source {
+            _ if stage.is_self_checked => &mut self.self_checked,
+            Source::Guided | Source::Steered => &mut self.guided,
+            _ => &mut self.tally,
+        }
+    }
+
+    pub(super) fn new<C: Case>(judge: &Judge<'_, C>, order: Order) -> Self {
         let references = judge.oracle.map_or(Vec::new(), Oracle::names);
         Self {
             candidate: judge.candidate.name().to_owned(),
             references: references.into_iter().map(str::to_owned).collect(),
             time_limit: judge.candidate.time_limit(),
-            seed: selection.seed,
+            order,
             ..Self::default()
         }
     }
 }
 
-impl Outcome {
+impl Evidence {
     pub fn searched(&self) -> Option<&Searched> {
         match &self.work {
             Work::Search(searched) | Work::Slowest(searched) => Some(searched),
             _ => None,
         }
+    }
+
+    pub fn junk(&self) -> Option<&JunkTrial> {
+        match &self.work {
+            Work::Search(searched) => searched.junk.as_ref(),
+            Work::Replay(replayed) | Work::Shrink(replayed) => replayed.junk.as_ref(),
+            _ => None,
+        }
+    }
+
+    pub fn reach(&self) -> Option<&String> {
+        match &self.work {
+            Work::Search(searched) => searched.reach.as_ref(),
+            Work::Replay(replayed) | Work::Shrink(replayed) => replayed.reach.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Whether cases ran only for crashes and limits, for want of a reference.
+    pub fn lacks_answers(&self) -> bool {
+        let is_judged = |tally: &Tally| {
+            tally.compared > 0 && tally.unjudged * CASES_PER_UNJUDGED <= tally.compared
+        };
+        self.grounds.lacks_reference && !self.tally().is_some_and(is_judged)
     }
 
     /// Empty for any command but a check.
@@ -156,7 +248,7 @@ impl Outcome {
     pub fn seed(&self) -> Option<u64> {
         match &self.work {
             Work::Check(checked) => Some(checked.seed),
-            _ => self.searched().map(|searched| searched.seed),
+            _ => self.searched().map(|searched| searched.order.selection.seed),
         }
     }
 
@@ -182,44 +274,16 @@ impl Outcome {
     /// A check's are in its rows.
     pub fn findings(&self) -> &[Finding] {
         match &self.work {
-            Work::Search(searched) | Work::Slowest(searched) => searched.finding.as_slice(),
+            Work::Search(searched) | Work::Slowest(searched) => &searched.findings,
             Work::Replay(replayed) | Work::Shrink(replayed) => &replayed.findings,
             Work::None | Work::Check(_) => &[],
         }
     }
 
-    pub fn status(&self) -> Status {
-        let is_blamed =
-            |row: &Row| matches!(row.standing(), Standing::Forbidden(_) | Standing::Uncaught);
-        if self.interrupted {
-            Status::Interrupted
-        } else if !self.findings().is_empty() || self.rows().iter().any(is_blamed) {
-            Status::Failed
-        } else if self.complaints().next().is_some() {
-            Status::Error
-        } else if self.has_survived {
-            Status::Survived
-        } else {
-            Status::Agreed
-        }
-    }
-
-    /// A pass that compared nothing counts only if the user has asked for no more.
-    pub(super) fn end_without_reference(&mut self, is_wanted: bool, stem: Option<&str>) {
-        (self.has_survived, self.is_only_doubted) = (true, !is_wanted);
-        let advice = match stem {
-            Some(stem) => format!("write a brute force as {stem}_brute.py, or in another language"),
-            None => "name one, give --reference, or put a brute*, naive* or correct* program in the problem's folder".to_owned(),
-        };
-        self.errors.extend((!is_wanted).then(|| {
-            format!("nothing failed, but there is no reference to find wrong answers with: {advice}; --no-reference accepts this run")
-        }));
-    }
-
     /// Tells each finding which of these files it rests on.
     pub(super) fn credit_models(&mut self, files: Vec<(Part, PathBuf)>) {
         let findings = match &mut self.work {
-            Work::Search(searched) | Work::Slowest(searched) => searched.finding.as_mut_slice(),
+            Work::Search(searched) | Work::Slowest(searched) => &mut searched.findings[..],
             Work::Replay(replayed) | Work::Shrink(replayed) => &mut replayed.findings,
             Work::None | Work::Check(_) => &mut [],
         };
@@ -228,15 +292,6 @@ impl Outcome {
             finding.model_written = own.map(|(_, path)| path.clone()).collect();
         }
         self.model_written = files.into_iter().map(|(_, path)| path).collect();
-    }
-
-    /// Makes a pass with warnings no verdict.
-    pub fn be_strict(&mut self) {
-        if matches!(self.status(), Status::Agreed | Status::Survived) && !self.warnings.is_empty() {
-            self.is_only_doubted = true;
-            let warnings = counted(self.warnings.len() as u64, "warning");
-            self.errors.push(format!("no case failed, but the run is strict and has {warnings}"));
-        }
     }
 
     /// Adds the replay of another problem to this one.
@@ -289,16 +344,19 @@ pub enum ReplayResult {
     Passed,
     Unjudged,
     Failed,
+    Suspect,
     /// The rules have changed since it was saved, and refuse it.
     Skipped,
     Flawed(String),
 }
 
-/// A confirmed counterexample.
+/// A confirmed failure: a counterexample, or else a suspect.
 pub struct Finding {
     pub problem: String,
     pub solver: String,
     pub fault: Fault,
+    /// Why it is only a suspect.
+    pub doubt: Option<Doubt>,
     pub cause: Option<Cause>,
     pub origin: Origin,
     pub input: Vec<u8>,
@@ -315,7 +373,7 @@ pub struct Finding {
     pub stderr: Vec<u8>,
     pub transcript: Option<String>,
     pub is_narrow: bool,
-    /// The promises that nothing checked on `unchecked_input` if there is one, and else on `input`.
+    /// The promises that a suspect or `unchecked_input` may break.
     pub unchecked: Vec<String>,
     /// It fails too, and is smaller than an `input` that is known to be valid.
     pub unchecked_input: Option<Vec<u8>>,
@@ -348,26 +406,30 @@ impl Finding {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Origin {
     Generated {
         seed: u64,
-        index: u64,
+        name: CaseName,
     },
-    /// A search of this many cases finds it again, with the saved cases that there were or without any.
-    Guided {
-        seed: u64,
-        iters: u64,
-        needs_corpus: bool,
-    },
-    /// An input of many tiny test cases.
-    Packed {
-        seed: u64,
-    },
-    /// One of all the inputs that the problem has.
-    Listed,
     /// A sample, or the input given to `shrink`.
     File(PathBuf),
     /// A case of the corpus.
-    Saved,
+    Saved(PathBuf),
+}
+
+impl Origin {
+    pub fn numbered(seed: u64, index: u64) -> Self {
+        Self::Generated { seed, name: CaseName { source: Source::Numbered, index, pool: None } }
+    }
+
+    /// The index of a numbered case.
+    pub fn number(&self) -> Option<u64> {
+        match *self {
+            Self::Generated { name: CaseName { source: Source::Numbered, index, .. }, .. } => {
+                Some(index)
+            }
+            _ => None,
+        }
+    }
 }

@@ -1,0 +1,133 @@
+//! The failures that are no proof. A search keeps the most telling one of each kind, and goes on.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Session;
+use super::evidence::Finding;
+use super::save::Found;
+use crate::engine::{Call, Deadline, Failure, Input, Judge, Problem, Signature};
+use crate::warning::WarningKind;
+
+const MOST_SHOWN: usize = 3;
+/// Where no new input can be proved valid, only this many more are tried for a likelier suspect.
+const CASES_FOR_A_LIKELIER_ONE: u64 = 500;
+const SHRINKING_TIME: Duration = Duration::from_secs(4);
+
+struct Suspect<C> {
+    found: Found<C>,
+    /// Its doubt and, for a self-check's, the place that it points at.
+    kind: (WarningKind, String),
+    /// How many of the samples' habits it breaks, where its validity is what is in doubt.
+    oddities: usize,
+    is_self_checked: bool,
+}
+
+pub struct Suspects<'a, 'session, P: Problem> {
+    session: &'a Session<'session, P>,
+    kept: Vec<Suspect<P::Case>>,
+    cases_left: Option<u64>,
+}
+
+impl<'a, 'session, P: Problem> Suspects<'a, 'session, P> {
+    pub fn new(session: &'a Session<'session, P>) -> Self {
+        Self { session, kept: Vec::new(), cases_left: None }
+    }
+
+    /// How many more generated cases are worth running, once none of them can be a proof.
+    pub fn cases_left(&self) -> Option<u64> {
+        self.cases_left
+    }
+
+    pub fn count(&mut self, cases: u64) {
+        self.cases_left = self.cases_left.map(|left| left.saturating_sub(cases));
+    }
+
+    /// The kind of suspect that this failure is, and its oddities. `None` for a proof.
+    fn classify(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        case: &P::Case,
+        failure: &Failure,
+        is_vouched_for: bool,
+    ) -> Option<((WarningKind, String), usize)> {
+        let doubt = self.session.doubt(judge, failure, is_vouched_for)?;
+        if doubt.is_of_validity() {
+            let oddities = self.session.habits().iter().filter(|is_kept| !is_kept(case)).count();
+            return Some(((doubt.kind, String::new()), oddities));
+        }
+        let is_placed = failure.fault.signature == Signature::Suspicion;
+        Some(((doubt.kind, if is_placed { failure.fault.site.clone() } else { String::new() }), 0))
+    }
+
+    /// Whether a suspect that is as telling has been kept already.
+    pub fn has_the_like(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        case: &P::Case,
+        failure: &Failure,
+        is_vouched_for: bool,
+    ) -> bool {
+        // Only a confirmation tells a narrow time-out from a clear one, and each takes seconds.
+        let is_slow = |suspect: &Suspect<P::Case>| {
+            suspect.found.failure.is_narrow && suspect.found.failure.fault.same_kind(&failure.fault)
+        };
+        let is_alike = |(kind, oddities)| {
+            self.kept.iter().any(|suspect| suspect.kind == kind && suspect.oddities <= oddities)
+        };
+        !self.kept.is_empty()
+            && (self.kept.iter().any(is_slow)
+                || self.classify(judge, case, failure, is_vouched_for).is_some_and(is_alike))
+    }
+
+    /// Gives a proved failure back.
+    pub fn keep_unless_proved(
+        &mut self,
+        judge: &Judge<'_, P::Case>,
+        found: Found<P::Case>,
+        is_self_checked: bool,
+    ) -> Option<Found<P::Case>> {
+        let classified = self.classify(judge, &found.case, &found.failure, found.is_vouched_for);
+        let Some((kind, oddities)) = classified else { return Some(found) };
+        let is_of_the_rules = matches!(kind.0, WarningKind::UnreadRule | WarningKind::GuessedRules);
+        // A self-check's suspicion may yet be withdrawn, and a generator's inputs are valid.
+        let is_final = found.failure.fault.signature != Signature::Suspicion;
+        if is_of_the_rules && is_final && !self.session.problem.has_generator() {
+            let wanted = if oddities == 0 { 0 } else { CASES_FOR_A_LIKELIER_ONE };
+            self.cases_left = Some(self.cases_left.unwrap_or(u64::MAX).min(wanted));
+        }
+        let suspect = Suspect { found, kind, oddities, is_self_checked };
+        match self.kept.iter_mut().find(|kept| kept.kind == suspect.kind) {
+            Some(kept) if kept.oddities > oddities => *kept = suspect,
+            Some(_) => {}
+            None => self.kept.push(suspect),
+        }
+        None
+    }
+
+    /// Those that still fail, shrunk. Shrinking may turn one into a proof, which is then the only finding.
+    pub fn shrunk(&mut self, judge: &Judge<'_, P::Case>) -> Result<Vec<Finding>> {
+        let (session, mut findings) = (self.session, Vec::new());
+        for Suspect { found, is_self_checked, .. } in std::mem::take(&mut self.kept) {
+            let deadline = Deadline::never(session.clock).within(SHRINKING_TIME);
+            let finding = session.with_self_checks(is_self_checked, judge, |judge| {
+                let expected = found.failure.expected.clone();
+                let is_withdrawn = found.failure.fault.signature.is_of_a_self_check()
+                    && judge
+                        .grade(&Input::new(&found.case), expected, Call::EXACT)?
+                        .failure()
+                        .is_none();
+                if is_withdrawn { Ok(None) } else { session.settle(judge, found, deadline) }
+            })?;
+            match finding {
+                Some(proof @ Finding { doubt: None, .. }) => return Ok(vec![proof]),
+                suspect => findings.extend(suspect),
+            }
+            if findings.len() == MOST_SHOWN {
+                break;
+            }
+        }
+        Ok(findings)
+    }
+}
