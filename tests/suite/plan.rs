@@ -74,6 +74,18 @@ fn a_search_that_cannot_reach_its_floor_says_who_used_the_time() {
 }
 
 #[test]
+fn the_time_of_a_warm_run_that_is_stopped_counts_against_its_program() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox
+        .file("a.c", c_echo(""))
+        .file("same.c", c_echo("for (volatile int spin = n > 30; spin;) {}"));
+    let log = sandbox.echo("a.c --time-limit 40ms --jobs 1 -v").exits(0).stderr;
+    let took = log.split("same.c took ").nth(1).unwrap().split(' ').next().unwrap();
+    let milliseconds = took.strip_suffix("ms").map_or(f64::MAX, |number| number.parse().unwrap());
+    assert!(milliseconds > 200.0, "{log}");
+}
+
+#[test]
 fn a_failing_sample_that_the_reference_cannot_afford_is_shrunk_from_below() {
     let sandbox = Sandbox::new();
     sandbox.file("d.spec", "n\nwhere 1 <= n <= 1e9").file("d.c", c_echo("n += n > 4;"));

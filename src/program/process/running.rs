@@ -152,7 +152,13 @@ impl Running<'_> {
             }
             watched.stop = look.stop.or(self.overslept(&watched));
             if watched.stop.is_some() {
-                return Ok(Watched { exit: launcher.kill()?, ..watched });
+                let mut exit = launcher.kill()?;
+                // A server's own account has its earlier cases, and lacks the fork that was killed.
+                if launcher.has_server() {
+                    exit.cpu =
+                        watched.last_cpu.saturating_sub(watched.first_cpu.unwrap_or_default());
+                }
+                return Ok(Watched { exit, ..watched });
             }
         }
     }
