@@ -41,7 +41,7 @@ fn is_about_case(sentence: &str) -> bool {
 
 fn allows_any(sentence: &str) -> bool {
     let phrase = re!(
-        r"(?i)\b(print|output|return|find) any\b|\bany (one )?of (them|these|those)\b|\bany (valid|correct|such|suitable) |\bin any order\b|どれを出力|いずれを出力|아무거나|아무 것이나"
+        r"(?i)\b(print|output|return|find) any\b|\bany (one )?of (them|these|those)\b|\bany (valid|correct|such|suitable) |\bin (any|an arbitrary|arbitrary) order\b|\border\b[^.,]{0,40} (does not|doesn.t|do not|don.t) matter|\border\b[^.,]{0,40} is (not important|irrelevant|unimportant|arbitrary)|どれを出力|いずれを出力|아무거나|아무 것이나"
     );
     let is_denied = re!(r"(?i)(not|n't|never) (print|output) any").is_match(sentence);
     phrase.is_match(sentence) && !is_denied && !is_about_case(sentence)
