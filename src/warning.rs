@@ -21,6 +21,7 @@ pub enum WarningKind {
     MostlyRefused,
     OneAnswer,
     BlankAnswer,
+    UnconfirmedAnswer,
     IntegersWithinEps,
     ValidityUnknown,
     AmbiguousSpec,

@@ -134,13 +134,19 @@ impl StoredCase {
         !self.is_as_saved(bytes) || self.about().is_some_and(|about| about.proved == Some(true))
     }
 
-    /// Whether `stress` saved this answer from a reference, and nobody has edited it since.
-    pub fn is_from_a_reference(&self, answer: &[u8]) -> bool {
-        let is_so =
-            |about: About| about.proved.is_none() || about.answer == Some(id_of_lines(answer));
+    /// Whether a release that recorded nothing of its answers has saved this one.
+    pub fn has_unrecorded_answer(&self) -> bool {
+        let is_old = |about: About| about.proved.is_none() && about.answer.is_none();
         self.is_named_by_content()
             && self.path.with_extension("out").exists()
-            && self.about().is_some_and(is_so)
+            && self.about().is_some_and(is_old)
+    }
+
+    /// Whether `stress` saved this answer from a reference, and nobody is known to have edited it since.
+    pub fn is_from_a_reference(&self, answer: &[u8]) -> bool {
+        let is_recorded =
+            self.about().is_some_and(|about| about.answer == Some(id_of_lines(answer)));
+        is_recorded || self.has_unrecorded_answer()
     }
 
     /// A case that is named by its content must still have that content.

@@ -27,7 +27,7 @@ impl<P: Problem> Cases<P::Case> for Listed<'_, P> {
     }
 
     fn name(&self, position: u64) -> String {
-        format!("input {position} of the smallest")
+        format!("small case {position}")
     }
 }
 

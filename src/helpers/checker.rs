@@ -9,7 +9,8 @@ use super::run::{KATTIS_ACCEPTS, KATTIS_REJECTS, Protocol, as_arguments, exit_co
 use crate::engine::{Alone, Case, Checker, CheckerFailure, Input, Objection, Output, Run, Verdict};
 use crate::program::traceback::thrown;
 use crate::program::{Argument, Job, Program};
-use crate::text::{ending, excerpt};
+use crate::text::{clip, ending, excerpt};
+use crate::warning::WarningKind;
 
 /// An interpreter exits with 1 after these, which a testlib checker also uses for a wrong answer.
 const SIGNS_OF_A_CRASH: [&str; 3] =
@@ -18,6 +19,10 @@ const SIGNS_OF_A_CRASH: [&str; 3] =
 const SIGNS_OF_AN_ASSERT: [&str; 3] = ["AssertionError", ": Assertion `", "Assertion failed"];
 /// How testlib's messages begin for `quitp` and `_pc`. The second exits with its score, even 0.
 const SCORES: [&str; 2] = ["points ", "partially correct ("];
+
+/// A checker that forgets its exit code starts a line with one of these.
+const WORDS_OF_REJECTION: [&str; 7] =
+    ["wrong", "wa", "incorrect", "invalid", "rejected", "fail", "failed"];
 
 const TESTLIB_FAILS: i32 = 3;
 
@@ -64,6 +69,24 @@ pub fn remark(program: &Program, words: &[u8]) -> String {
         + &place
 }
 
+/// Warns if a program that has accepted an output says in words that it is wrong.
+pub fn heed_words(program: &Program, words: &[u8]) {
+    let is_rejection = |line: &&str| {
+        let first =
+            line.split(|letter: char| !letter.is_alphanumeric()).find(|word| !word.is_empty());
+        first.is_some_and(|first| {
+            WORDS_OF_REJECTION.iter().any(|word| first.eq_ignore_ascii_case(word))
+        })
+    };
+    if let Some(line) = String::from_utf8_lossy(words).lines().find(is_rejection) {
+        let said = clip(line.as_bytes());
+        program.warn_once(
+            WarningKind::LaxChecker,
+            format!("{} says \"{said}\", and yet its exit code accepts the output", program.name()),
+        );
+    }
+}
+
 /// Of a checker or an interactor.
 pub fn ruling(protocol: Protocol, run: &Run) -> Ruling {
     let stderr = String::from_utf8_lossy(&run.stderr);
@@ -108,6 +131,9 @@ impl ProgramChecker {
         let is_fine = |run: &Run| ruling(self.protocol, run) == Ruling::Accepts;
         let run =
             self.program.execute_confirmed(&Job { stdin, arguments, files: None }, is_fine)?;
+        if is_fine(&run) {
+            heed_words(&self.program, &[&run.output.bytes(), &b"\n"[..], &run.stderr].concat());
+        }
         Ok((ruling(self.protocol, &run), run))
     }
 

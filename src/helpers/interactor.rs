@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::checker::{Ruling, remark, ruling};
+use super::checker::{Ruling, heed_words, remark, ruling};
 use super::run::{KATTIS_ACCEPTS, Protocol, as_arguments};
 use crate::engine::{
     Alone, Call, Case, Checker, Fault, Input, Objection, Output, Run, Solver, Verdict,
@@ -74,7 +74,10 @@ impl<C: Case> Solver<C> for Interactive {
             self.talk(input.text(), answer.as_deref(), call)?;
         let fault = match ruling(*protocol, &interactor) {
             _ if solution_ended_first && solution.fault.is_some() => solution.fault,
-            Ruling::Accepts => solution.fault,
+            Ruling::Accepts => {
+                heed_words(program, &interactor.stderr);
+                solution.fault
+            }
             Ruling::Rejects | Ruling::Scores(0.0) => {
                 let words = Some(remark(program, &interactor.stderr))
                     .filter(|words| !words.trim().is_empty());

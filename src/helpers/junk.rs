@@ -122,8 +122,11 @@ impl JunkTrial {
     /// Spoils these answers in each way, up to the first way that the checker is blind to.
     pub fn of_checker<C: Case>(answered: &[Answered<C>], accepts: Accepts<'_, C>) -> Result<Self> {
         let mut trial = Self::default();
+        // A checker may well skip the output where nothing is the answer, unless nothing always is.
+        let is_blank = |(_, answer): &Answered<C>| answer.trim_ascii().is_empty();
+        let are_all_blank = answered.iter().all(is_blank);
         let answered =
-            Vec::from_iter(answered.iter().filter(|(_, answer)| !answer.trim_ascii().is_empty()));
+            Vec::from_iter(answered.iter().filter(|one| are_all_blank || !is_blank(one)));
         for spoiler in &SPOILERS {
             if trial.accepted.is_none() {
                 trial.try_spoiler(spoiler, &answered, accepts)?;

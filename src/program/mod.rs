@@ -45,6 +45,7 @@ pub use self::talk::Talk;
 pub use self::warm::Trust;
 use crate::engine::{Call, Case, Input, IsFine, Output, Run, Solver, Verdict};
 use crate::events::{Event, Events};
+use crate::warning::WarningKind;
 
 /// On larger inputs the start is no longer what takes the time.
 const LARGEST_WARM_INPUT: usize = 256 << 10;
@@ -158,6 +159,13 @@ impl Program {
     pub fn quote(&self, line: u32) -> Option<String> {
         let code = self.text().lines().nth((line as usize).checked_sub(1)?)?;
         Some(format!("{}:{line}: {}", self.name, crate::text::clip(code.trim().as_bytes())))
+    }
+
+    /// Only the first warning of this kind is kept, since each run of the program may give another.
+    pub fn warn_once(&self, kind: WarningKind, message: String) {
+        if self.events.warned_of(kind).is_none() {
+            self.events.warn(kind, message);
+        }
     }
 
     /// The time that its runs have taken so far, asleep or not.

@@ -128,8 +128,9 @@ impl<P: Problem> Examiner<P::Case> for CheckedReference<'_, P> {
             return Ok(None);
         }
         let run = self.run(input, None)?;
-        if run.fault.is_some() {
-            return Ok(None);
+        if let Some(fault) = &run.fault {
+            let is_only_slow = fault.verdict.is_too_costly() && is_tiny(input.case);
+            return Ok((!is_only_slow).then(|| format!("it fails at times ({})", fault.detail)));
         }
         let mut cause = self.examined(input, &run, rival, needs_line)?;
         // Most references are sound, and never need the builds that the sample takes.

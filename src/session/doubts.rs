@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::conclusion::{Doubt, Next};
 use super::evidence::{Evidence, Grounds, Searched, Work};
-use super::plan::{FEWEST_COMPARED, Floor, Source};
-use crate::engine::{Class, Failure, Signature, Size, Tally, Verdict};
+use super::plan::{FEWEST_COMPARED, Source};
+use crate::engine::{Answer, Class, Failure, Signature, Size, Tally, Verdict};
 use crate::text::{counted, grouped, quotations};
 use crate::warning::WarningKind::*;
 
@@ -25,6 +25,8 @@ pub struct Observation<'a> {
     pub may_be_refused: bool,
     /// Printing nothing has been seen to be a right answer.
     pub are_blanks_answers: bool,
+    /// The user has a reference that is cross-examined.
+    pub has_examined_reference: bool,
     /// The tolerance under which the output would pass, if none is known.
     pub rounding: Option<String>,
     pub inherited_limit: Option<String>,
@@ -72,7 +74,18 @@ pub fn of_failure(seen: &Observation<'_>, grounds: &Grounds) -> Option<Doubt> {
             "make it faster, or say with --time-limit what is too slow on this machine",
         ));
     }
-    let answer = expected.as_ref().filter(|_| objection.is_some())?;
+    objection.as_ref().and(expected.as_ref()).and_then(|answer| of_answer(answer, seen, grounds))
+}
+
+/// Why an output that differs from this answer may yet be right.
+fn of_answer(answer: &Answer, seen: &Observation<'_>, grounds: &Grounds) -> Option<Doubt> {
+    if answer.is_unexamined && seen.has_examined_reference {
+        let message =
+            "version 0.3 saved this answer from a brute force, and today's cannot confirm it";
+        let advice =
+            "if the answer is right, rename the case to keep it as your own; if not, delete it";
+        return Some(Doubt::new(UnconfirmedAnswer, message, advice));
+    }
     if answer.source.is_some()
         && !seen.are_blanks_answers
         && answer.output.bytes().trim_ascii().is_empty()
@@ -131,13 +144,17 @@ pub fn of_pass(evidence: &Evidence) -> Vec<Doubt> {
         return Vec::new();
     };
     let mut doubts = Vec::new();
-    if let Some(warning) = warnings.iter().find(|warning| warning.kind == EmptyDialogue) {
+    let said =
+        |kind| warnings.iter().find(|warning| warning.kind == kind).map(|warning| &warning.message);
+    if let Some(message) = said(EmptyDialogue) {
         doubts.push(Doubt::new(
             EmptyDialogue,
-            &warning.message,
+            message,
             "check that the interactor talks on its standard streams",
         ));
-    } else if let Some(accepted) = evidence.junk().and_then(|junk| junk.accepted.as_ref()) {
+    } else if let Some(accepted) =
+        said(LaxChecker).or(evidence.junk().and_then(|junk| junk.accepted.as_ref()))
+    {
         doubts.push(Doubt::new(
             LaxChecker,
             accepted,
@@ -158,6 +175,10 @@ pub fn of_pass(evidence: &Evidence) -> Vec<Doubt> {
         return doubts;
     };
     doubts.extend(of_floors(searched, grounds).or(nothing_compared));
+    if searched.was_cut_short {
+        let message = "the search stopped at a suspect, which did not hold up when it was shrunk";
+        doubts.push(Doubt::new(FewCases, message, "run it again, with another seed"));
+    }
     if !grounds.guesses.is_empty() {
         let message = format!("the inputs stayed within\n{}", quotations(&grounds.guesses));
         doubts.push(Doubt::new(GuessedRules, message, "give the real ones in the spec, and delete its unread line; stress paste saves a spec to edit"));
@@ -183,7 +204,12 @@ fn of_comparisons(tally: &Tally, evidence: &Evidence) -> Option<Doubt> {
     let compared =
         if evidence.lacks_answers() { tally.cases() } else { tally.test_cases.max(tally.compared) };
     if compared >= fewest {
+        // Where nothing is the usual answer, a sample or a steered case has another.
+        let has_other_answers = evidence.searched().is_some_and(|searched| {
+            searched.other_answer.is_some() || searched.guided.blank < searched.guided.compared
+        });
         let is_silent = tally.blank == tally.compared
+            && !has_other_answers
             && tally.compared > 0
             && !evidence.grounds.has_judging_program;
         let message = "nothing was compared: the reference printed nothing on every case";
@@ -226,19 +252,19 @@ fn of_floors(searched: &Searched, grounds: &Grounds) -> Option<Doubt> {
         .iter()
         .find(|result| result.has_run_out_of_time && searched.below_floor(result) > 0)?;
     let (stage, lacking) = (&short.stage, searched.below_floor(short));
-    let (kind, what) = match (stage.source, stage.floor) {
+    let (kind, what) = match stage.source {
         _ if stage.is_self_checked => (FewCases, "the self-checks were done".to_owned()),
-        (Source::Samples, _) => {
+        Source::Samples => {
             (Skipped, format!("all the samples were run; {} were", grouped(short.done)))
         }
-        (Source::Saved, _) => {
+        Source::Saved => {
             (Skipped, format!("all the saved cases were run; {} were", grouped(short.done)))
         }
-        (Source::Steered, _) => (OneAnswer, "inputs with another answer were found".to_owned()),
+        Source::Steered => (OneAnswer, "inputs with another answer were found".to_owned()),
         _ if stage.class == Some(Class::Max) => {
             (FewCases, "a case at the limits was run".to_owned())
         }
-        (_, Floor::Run(_) | Floor::Compared(_)) if searched.compared() < FEWEST_COMPARED => (
+        _ if searched.compared() < FEWEST_COMPARED => (
             FewCases,
             format!(
                 "{FEWEST_COMPARED} test cases were compared; {} were",
@@ -280,7 +306,11 @@ fn of_variety(searched: &Searched, evidence: &Evidence) -> Option<Doubt> {
     }
     let message = format!(
         "nearly every answer was {}, and too few inputs were found whose answer is {} or any other",
-        String::from_utf8_lossy(usual).to_uppercase(),
+        if usual.is_empty() {
+            "empty".to_owned()
+        } else {
+            String::from_utf8_lossy(usual).to_uppercase()
+        },
         other_answer.as_ref()?
     );
     let advice = format!(

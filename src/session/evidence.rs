@@ -121,6 +121,8 @@ pub struct Searched {
     pub is_unrepeatable: bool,
     /// Every input that the problem has was tried.
     pub is_exhaustive: bool,
+    /// A suspect ended the search early, since no new input could have been a proof.
+    pub was_cut_short: bool,
 }
 
 #[derive(Debug)]

@@ -38,12 +38,7 @@ impl<P: Problem> Session<'_, P> {
         let inputs = self.inputs_for_junk(saved);
         if !self.junk_solutions.is_empty() {
             let solutions = self.junk_solutions.iter().map(|solution| &**solution as _);
-            return JunkTrial::of_interactor(
-                judge,
-                solutions,
-                &inputs,
-                |_| Ok(interrupt::check()?),
-            );
+            return JunkTrial::of_interactor(judge, solutions, &inputs, |_| interrupt::check());
         }
         let mut answered: Vec<Answered<P::Case>> = Vec::new();
         for case in inputs {

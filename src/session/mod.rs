@@ -8,6 +8,7 @@ mod conclusion;
 mod cost;
 mod doubts;
 mod evidence;
+mod execution;
 mod harness;
 mod junk;
 mod open;

@@ -305,6 +305,9 @@ fn for_one_case(case: CaseName, seed: u64, means: &Means) -> Vec<Stage> {
         if matches!(case.source, Source::Guided | Source::Steered) { 0 } else { case.index };
     let only = Stage::new(case.source, seed).over(first..case.index + 1).whole();
     let mut stages = vec![only.clone()];
+    if means.has_judging_program {
+        stages.push(Stage::new(Source::Junk, seed).whole());
+    }
     if means.has_self_checks && matches!(case.source, Source::Numbered | Source::Listed) {
         let before = only.clone().over(0..case.index.min(FEWEST_SELF_CHECKED));
         stages.extend(

@@ -41,6 +41,7 @@ impl<P: Problem> Session<'_, P> {
             is_vouched_for,
             may_be_refused: judge.doubts_unanswered(),
             are_blanks_answers: judge.cross_exam.is_none_or(|exam| exam.has_blank_answers()),
+            has_examined_reference: judge.cross_exam.is_some(),
             rounding: answer
                 .and_then(|answer| judge.checker.rounding(&answer.output.bytes(), &actual)),
             inherited_limit: self.events.warned_of(WarningKind::InheritedLimit),
@@ -89,9 +90,9 @@ impl<P: Problem> Session<'_, P> {
         let (mut last_doubt, mut unchecked_input) =
             (self.doubt(judge, &shrunk.evidence, is_vouched_for), None);
         // A smaller input may break a promise that the original keeps, which then stays the counterexample.
-        if doubt.is_none() && last_doubt.take().is_some() {
+        if doubt.is_none() && last_doubt.is_some() {
             unchecked_input = Some(shrunk.case.text());
-            shrunk = original.clone();
+            (shrunk, last_doubt) = (original.clone(), None);
         }
         if let (Origin::Generated { name, .. }, Some(index)) = (&mut origin, shrunk.index) {
             name.index = index;

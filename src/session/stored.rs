@@ -361,7 +361,7 @@ impl<P: Problem> Session<'_, P> {
         }
         let copy = self.corpus.renew(&stored.path, fresh)?;
         self.events.note(format!(
-            "the reference has changed, so {} has its new answer; the old one is in {}",
+            "the reference now gives another answer to {}, which is renewed; the old one is in {}",
             stored.path.display(),
             copy.display()
         ));
@@ -372,6 +372,7 @@ impl<P: Problem> Session<'_, P> {
 fn saved_answer(stored: &StoredCase) -> Result<Option<Answer>> {
     let recalled = |text: Vec<u8>| Answer {
         is_recalled: stored.is_from_a_reference(&text),
+        is_unexamined: stored.has_unrecorded_answer(),
         ..Answer::stored(&text)
     };
     Ok(stored.answer()?.map(recalled))

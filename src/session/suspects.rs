@@ -7,12 +7,14 @@ use anyhow::Result;
 use super::Session;
 use super::evidence::Finding;
 use super::save::Found;
-use crate::engine::{Call, Deadline, Failure, Input, Judge, Problem, Signature};
+use crate::engine::{Call, Deadline, Failure, Input, Judge, Problem, Signature, Verdict};
 use crate::warning::WarningKind;
 
 const MOST_SHOWN: usize = 3;
 /// Where no new input can be proved valid, only this many more are tried for a likelier suspect.
 const CASES_FOR_A_LIKELIER_ONE: u64 = 500;
+/// This many time-outs are confirmed in the hope of a clear one. Each takes seconds.
+const MOST_NARROW_TIME_OUTS: u32 = 3;
 const SHRINKING_TIME: Duration = Duration::from_secs(4);
 
 struct Suspect<C> {
@@ -28,11 +30,12 @@ pub struct Suspects<'a, 'session, P: Problem> {
     session: &'a Session<'session, P>,
     kept: Vec<Suspect<P::Case>>,
     cases_left: Option<u64>,
+    narrow_time_outs: u32,
 }
 
 impl<'a, 'session, P: Problem> Suspects<'a, 'session, P> {
     pub fn new(session: &'a Session<'session, P>) -> Self {
-        Self { session, kept: Vec::new(), cases_left: None }
+        Self { session, kept: Vec::new(), cases_left: None, narrow_time_outs: 0 }
     }
 
     /// How many more generated cases are worth running, once none of them can be a proof.
@@ -69,16 +72,17 @@ impl<'a, 'session, P: Problem> Suspects<'a, 'session, P> {
         failure: &Failure,
         is_vouched_for: bool,
     ) -> bool {
-        // Only a confirmation tells a narrow time-out from a clear one, and each takes seconds.
-        let is_slow = |suspect: &Suspect<P::Case>| {
-            suspect.found.failure.is_narrow && suspect.found.failure.fault.same_kind(&failure.fault)
-        };
+        // Only a confirmation tells a narrow time-out from a clear one.
+        if failure.fault.verdict == Verdict::TimeLimit
+            && self.narrow_time_outs >= MOST_NARROW_TIME_OUTS
+        {
+            return true;
+        }
         let is_alike = |(kind, oddities)| {
             self.kept.iter().any(|suspect| suspect.kind == kind && suspect.oddities <= oddities)
         };
         !self.kept.is_empty()
-            && (self.kept.iter().any(is_slow)
-                || self.classify(judge, case, failure, is_vouched_for).is_some_and(is_alike))
+            && self.classify(judge, case, failure, is_vouched_for).is_some_and(is_alike)
     }
 
     /// Gives a proved failure back.
@@ -90,6 +94,7 @@ impl<'a, 'session, P: Problem> Suspects<'a, 'session, P> {
     ) -> Option<Found<P::Case>> {
         let classified = self.classify(judge, &found.case, &found.failure, found.is_vouched_for);
         let Some((kind, oddities)) = classified else { return Some(found) };
+        self.narrow_time_outs += u32::from(found.failure.is_narrow);
         let is_of_the_rules = matches!(kind.0, WarningKind::UnreadRule | WarningKind::GuessedRules);
         // A self-check's suspicion may yet be withdrawn, and a generator's inputs are valid.
         let is_final = found.failure.fault.signature != Signature::Suspicion;
@@ -107,10 +112,14 @@ impl<'a, 'session, P: Problem> Suspects<'a, 'session, P> {
     }
 
     /// Those that still fail, shrunk. Shrinking may turn one into a proof, which is then the only finding.
-    pub fn shrunk(&mut self, judge: &Judge<'_, P::Case>) -> Result<Vec<Finding>> {
+    pub fn shrunk(
+        &mut self,
+        judge: &Judge<'_, P::Case>,
+        of_search: Deadline<'_>,
+    ) -> Result<Vec<Finding>> {
         let (session, mut findings) = (self.session, Vec::new());
         for Suspect { found, is_self_checked, .. } in std::mem::take(&mut self.kept) {
-            let deadline = Deadline::never(session.clock).within(SHRINKING_TIME);
+            let deadline = session.shrinking_deadline(of_search).within(SHRINKING_TIME);
             let finding = session.with_self_checks(is_self_checked, judge, |judge| {
                 let expected = found.failure.expected.clone();
                 let is_withdrawn = found.failure.fault.signature.is_of_a_self_check()

@@ -141,6 +141,12 @@ fn a_dialogue_of_no_bytes_or_an_interactor_that_accepts_junk_is_no_pass() {
     let lenient = "#include <stdio.h>\nint main(void) { puts(\"5\"); fflush(stdout); getchar(); }";
     sandbox.file("lenient.c", lenient);
     sandbox.run("--problem p.spec same.c --interactor lenient.c --iters 3").doubts("[lax-checker]");
+    let forgetful = "#include <stdio.h>\nint main(void) { int n; puts(\"5\"); fflush(stdout);\n\
+        if (scanf(\"%d\", &n) != 1) return 1; if (n != 6) fputs(\"wrong answer\", stderr); }";
+    sandbox.file("lenient.c", forgetful);
+    sandbox
+        .run("--problem p.spec same.c --interactor lenient.c --iters 3")
+        .doubts("says \"wrong answer\"");
 }
 
 #[test]

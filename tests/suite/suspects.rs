@@ -69,7 +69,9 @@ fn the_search_goes_on_past_a_suspect_to_a_proof() {
 fn a_checker_that_accepts_junk_gives_no_pass() {
     let sandbox = any_largest();
     sandbox.file("d_brute.c", c_largest(">"));
-    for lax in ["puts(\"WRONG\");", "return at == 0;"] {
+    for lax in
+        ["puts(\"WRONG\");", "return at == 0;", "{ assert(at >= 1 && at <= n); puts(\"Wrong!\"); }"]
+    {
         let report = sandbox
             .file("d_check.c", c_checker(lax))
             .run(&format!("{SEARCH} --json"))
@@ -77,6 +79,7 @@ fn a_checker_that_accepts_junk_gives_no_pass() {
             .json();
         assert_eq!(report["doubts"][0]["kind"], "lax-checker", "{lax}");
     }
+    sandbox.run("d --seed 1 --case 3 --no-self-check").doubts("[lax-checker]");
     sandbox.file("d_check.c", c_checker("return 1;")).run(SEARCH).exits(0).prints("spoilt outputs");
 }
 
@@ -145,4 +148,38 @@ fn a_check_that_cannot_be_built_is_named() {
     );
     let ran = sandbox.shell("CC='sh cc' stress d --seed 1 --iters 20").exits(0);
     ran.prints("[unbuilt-check]").prints("unavailable here: bounds");
+}
+
+#[test]
+fn a_solution_that_prints_nothing_gets_no_pass_from_a_lax_checker() {
+    let sandbox = any_largest();
+    sandbox.file("d.c", c_sum(ROOMY, "return 0;")).file("d_check.c", c_checker("puts(\"WRONG\");"));
+    sandbox.run(SEARCH).doubts("[lax-checker]");
+}
+
+#[test]
+fn a_problem_whose_usual_answer_is_nothing_is_steered_to_a_pass() {
+    let sandbox = sums("1e9");
+    let lists = c_sum(ROOMY, "if (n < 3 || a[0] != 31337 * 313) return 0;");
+    sandbox.file("d.c", &lists).file("d_brute.c", &lists);
+    sandbox.file("d_1.in", "4\n9808481 1 2 3\n").file("d_1.ans", "9808487\n");
+    sandbox.run("d --seed 1 --no-self-check --iters 100").doubts("nearly every answer was empty");
+    sandbox.run("d --seed 1 --no-self-check --time 2s").exits(0);
+}
+
+#[test]
+fn an_order_that_does_not_matter_needs_a_checker() {
+    let sandbox = any_largest();
+    sandbox.file("d_brute.c", c_largest(">"));
+    for task in [
+        "The order does not matter.",
+        "The order of the lines is irrelevant.",
+        "Print them in an arbitrary order.",
+    ] {
+        let task = format!("Print the places. {task}");
+        sandbox
+            .file("d.txt", statement("", &task, ("2\n1 4", "2")))
+            .run(SEARCH)
+            .doubts("[no-checker]");
+    }
 }

@@ -142,7 +142,7 @@ impl<C: Case> Judge<'_, C> {
         let name = self.source_of(now);
         let Some(oracle) = self.oracle.filter(|_| before.source.is_some()) else {
             let message = format!(
-                "the stored answer is stale: it is {first}, but {name} answers {second}; mend or delete the answer file"
+                "the stored answer is stale: it is {first}, but {name} answers {second}; mend or delete the answer file beside it. A search renews one that stress has saved"
             );
             bail!(StaleAnswer { message, fresh: now.output.bytes().into_owned() })
         };

@@ -145,8 +145,9 @@ impl<'a, C: Case> CrossExam<'a, C> {
     }
 
     /// The crash is returned as an error, unless the input may be too large for a brute force.
-    pub(super) fn excuse(&self, case: &C, crash: ReferenceCrash) -> Result<()> {
+    pub(super) fn excuse(&self, case: &C, mut crash: ReferenceCrash) -> Result<()> {
         if is_tiny(case) {
+            crash.message += "\nMend it: a reference may give up only on ten elements or more, or on a value above 9.";
             bail!(crash);
         }
         self.meet_reach(case, crash.summary);

@@ -29,12 +29,14 @@ pub struct Answer {
     pub provisional: bool,
     /// An earlier run saved it from a reference, so it is no better than that reference was.
     pub is_recalled: bool,
+    /// The release that saved it did not yet cross-examine references.
+    pub is_unexamined: bool,
 }
 
 impl Answer {
     pub fn stored(text: &[u8]) -> Self {
         let output = Output::Text(text.to_vec());
-        Self { output, source: None, provisional: false, is_recalled: false }
+        Self { output, source: None, provisional: false, is_recalled: false, is_unexamined: false }
     }
 
     /// Whether a reference gave it, in this run or in an earlier one.
@@ -185,6 +187,7 @@ impl<C: Case> Oracle<C> {
                 source: Some(source),
                 provisional: run.provisional,
                 is_recalled: false,
+                is_unexamined: false,
             })),
             Some(fault) if fault.verdict.is_too_costly() => Ok(Reply::Unjudged),
             Some(fault) if fault.calls_input_invalid() => {

@@ -40,6 +40,7 @@ fn concluded(change: impl FnOnce(&mut Searched, &mut Grounds)) -> (u8, Vec<Warni
 #[test]
 fn a_pass_needs_each_floor() {
     assert_eq!(concluded(|_, _| {}), (0, vec![]));
+    assert_eq!(concluded(|searched, _| searched.was_cut_short = true), (2, vec![FewCases]));
     assert_eq!(concluded(|searched, _| searched.tally.compared = 199), (2, vec![FewCases]));
     assert_eq!(
         concluded(|searched, _| (searched.tally.compared, searched.tally.test_cases) = (3, 600)).0,
@@ -124,6 +125,7 @@ fn doubted(
         is_vouched_for,
         may_be_refused,
         are_blanks_answers,
+        has_examined_reference: true,
         rounding,
         inherited_limit,
     };

@@ -1,0 +1,391 @@
+//! Carries out the stages of [a plan](super::plan) in order, up to the first proved failure.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use log::debug;
+
+use super::Session;
+use super::evidence::{Origin, Replayed, Searched, StageResult};
+use super::plan::{self, CaseName, Floor, Means, Order, Progress, Source, Stage};
+use super::save::Found;
+use super::stored::Stale;
+use super::suspects::Suspects;
+use crate::corpus::StoredCase;
+use crate::engine::{
+    Cases, Clock, Counters, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Listed, Numbered,
+    Packs, Pass, Problem, Steering, Tally,
+};
+use crate::events::Event;
+
+/// A floor is given up after this many positions in a row that bring it no nearer.
+const MOST_IDLE_POSITIONS: u64 = 400;
+/// Below a floor of comparisons, each worker gets this many cases between two counts.
+const BATCH_PER_WORKER: u64 = 4;
+/// Guided cases start again after a failure that is no proof, at most this often.
+const MOST_GUIDED_STARTS: usize = 3;
+
+pub struct Execution<'a, 'session, P: Problem> {
+    session: &'a Session<'session, P>,
+    guide: Option<&'a dyn Guide>,
+    order: &'a Order,
+    saved: Vec<StoredCase>,
+    listed: Option<Pass<'a, P::Case>>,
+    climb: Pass<'a, P::Case>,
+    deadline: Deadline<'a>,
+    /// Not even a floor goes on after this.
+    last_deadline: Deadline<'a>,
+    suspects: Suspects<'a, 'session, P>,
+    searched: &'a mut Searched,
+}
+
+impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
+    pub fn new(
+        session: &'a Session<'session, P>,
+        guide: Option<&'a dyn Guide>,
+        order: &'a Order,
+        searched: &'a mut Searched,
+    ) -> Result<Self> {
+        let (problem, selection) = (session.problem, &order.selection);
+        let (never, is_free) = (Deadline::never(session.stopwatch), plan::is_free(selection));
+        let floor_time = selection.time.map(|time| time.saturating_mul(plan::FLOOR_TIME_FACTOR));
+        let listed = if is_free { problem.all_inputs(plan::MOST_LISTED) } else { None };
+        Ok(Self {
+            saved: if order.is_fresh { Vec::new() } else { session.corpus.cases()? },
+            listed: listed.map(Pass::of),
+            climb: if is_free { problem.climb(selection.seed) } else { Pass::of(Vec::new()) },
+            deadline: selection.deadline(session.stopwatch),
+            last_deadline: floor_time.map_or(never, |time| never.within(time)),
+            suspects: Suspects::new(session),
+            session,
+            guide,
+            order,
+            searched,
+        })
+    }
+
+    fn means(&self, judge: &Judge<'_, P::Case>) -> Means {
+        let Self { session, saved, .. } = self;
+        Means {
+            is_program: session.grounds.is_program,
+            has_reference: judge.oracle.is_some(),
+            has_size_classes: session.problem.has_size_classes(),
+            listed: self.listed.as_ref().map(|inputs| inputs.count),
+            rungs: self.climb.count,
+            own_saved_cases: saved.iter().filter(|case| case.is_named_by_content()).count() as u64,
+            can_pack: session.problem.can_pack(),
+            can_guide: self.guide.is_some() && session.problem.can_mutate(),
+            has_self_checks: session.has_self_checks(),
+            has_judging_program: session.grounds.has_judging_program,
+        }
+    }
+
+    fn is_wanted(&self, stage: &Stage) -> bool {
+        let progress = Progress {
+            has_tried_every_input: self.searched.is_exhaustive,
+            are_answers_alike: self.searched.tally.answers.are_nearly_all_alike(),
+        };
+        let is_in_vain = stage.makes_inputs() && self.suspects.cases_left() == Some(0);
+        self.order.case.is_some() || stage.is_wanted(progress) && !is_in_vain
+    }
+
+    pub fn run(mut self, judge: &Judge<'_, P::Case>) -> Result<()> {
+        let session = self.session;
+        let stages = plan::stages(self.order, &self.means(judge));
+        for (at, stage) in stages.iter().enumerate() {
+            if !self.is_wanted(stage) {
+                continue;
+            }
+            if stage.is_self_checked {
+                session.stopwatch.paused(|| session.await_copies());
+            }
+            let share = plan::share(stages[at..].iter().filter(|stage| self.is_wanted(stage)));
+            let (start, end) = (session.stopwatch.now(), self.deadline.share(share));
+            let result = session.with_self_checks(stage.is_self_checked, judge, |judge| {
+                self.run_stage(stage, judge, end)
+            })?;
+            let (Stage { source, class, .. }, took) = (stage, session.stopwatch.now() - start);
+            debug!("stage {source:?}, size {class:?}: {} cases in {took:.1?}", result.done);
+            self.searched.stages.push(result);
+            if !self.searched.findings.is_empty() {
+                break;
+            }
+        }
+        if self.searched.findings.is_empty() {
+            self.searched.findings = self.suspects.shrunk(judge, self.deadline)?;
+            self.searched.was_cut_short = self.suspects.cases_left().is_some();
+        }
+        if self.searched.findings.iter().all(|finding| finding.doubt.is_some()) {
+            self.searched.self_checks = session.conclude_self_checks(&self.searched.self_checked);
+        }
+        self.searched.is_unrepeatable = !session.problem.is_repeatable()?;
+        Ok(())
+    }
+
+    fn run_stage(
+        &mut self,
+        stage: &Stage,
+        judge: &Judge<'_, P::Case>,
+        end: Deadline<'_>,
+    ) -> Result<StageResult> {
+        let mut result = StageResult {
+            stage: stage.clone(),
+            done: 0,
+            is_finished: false,
+            has_run_out_of_time: false,
+        };
+        match stage.source {
+            Source::Samples | Source::Saved => self.run_stored(judge, end, &mut result)?,
+            Source::Junk => {
+                self.searched.junk = Some(self.session.try_junk(judge, &self.saved)?);
+                result.is_finished = true;
+            }
+            Source::Steered | Source::Guided => self.run_guided(judge, end, &mut result)?,
+            _ => self.run_generated(judge, end, &mut result)?,
+        }
+        result.has_run_out_of_time = self.last_deadline.has_passed();
+        Ok(result)
+    }
+
+    /// A proved failure is shrunk, and ends the search. Any other is kept until the end.
+    fn take(
+        &mut self,
+        judge: &Judge<'_, P::Case>,
+        found: Found<P::Case>,
+        stage: &Stage,
+    ) -> Result<()> {
+        let (session, selection) = (self.session, &self.order.selection);
+        let Some(found) = self.suspects.keep_unless_proved(judge, found, stage.is_self_checked)
+        else {
+            return Ok(());
+        };
+        if let Some(finding) =
+            session.settle(judge, found, session.shrinking_deadline(self.deadline))?
+        {
+            if !self.deadline.has_passed() {
+                self.searched.cost = session.cost_of_time_out(judge, selection, &finding);
+            }
+            self.searched.findings.push(finding);
+        }
+        Ok(())
+    }
+
+    fn run_stored(
+        &mut self,
+        judge: &Judge<'_, P::Case>,
+        end: Deadline<'_>,
+        result: &mut StageResult,
+    ) -> Result<()> {
+        let (session, stage) = (self.session, result.stage.clone());
+        let mut cases = match stage.source {
+            Source::Samples => session.usable_samples()?.into_iter().cloned().collect(),
+            _ => self.saved.clone(),
+        };
+        if stage.is_self_checked {
+            cases.sort_by_key(|case| !case.is_named_by_content());
+        } else if stage.source == Source::Samples {
+            session.check_reference(judge, &cases)?;
+        }
+        let mut unrun = cases.iter();
+        while self.searched.findings.is_empty()
+            && self.may_go_on(result, end)
+            && let Some(stored) = unrun.next()
+        {
+            let mut replayed = Replayed::default();
+            let found = match stage.source {
+                Source::Samples => session.try_sample(judge, stored, &mut replayed),
+                _ => session.try_saved(judge, stored, Stale::Renew, &mut replayed),
+            };
+            if stage.is_self_checked {
+                self.searched.self_checked.absorb(replayed.tally);
+            } else {
+                self.searched.stored.stored.extend(replayed.stored);
+            }
+            result.done += 1;
+            found?.map_or(Ok(()), |found| self.take(judge, found, &stage))?;
+        }
+        result.is_finished = unrun.len() == 0;
+        // A flaw in the files of the others is still worth hearing of.
+        if stage.source == Source::Saved && !stage.is_self_checked {
+            unrun
+                .try_for_each(|stored| session.inspect_saved(stored, &mut self.searched.stored))?;
+        }
+        Ok(())
+    }
+
+    fn may_go_on(&self, result: &StageResult, end: Deadline<'_>) -> bool {
+        let is_below_floor = self.searched.below_floor(result) > 0;
+        !end.has_passed() || is_below_floor && !self.last_deadline.has_passed()
+    }
+
+    fn run_generated(
+        &mut self,
+        judge: &Judge<'_, P::Case>,
+        end: Deadline<'_>,
+        result: &mut StageResult,
+    ) -> Result<()> {
+        let stage = result.stage.clone();
+        let mut positions = stage.positions.clone();
+        if let Some(left) = self.suspects.cases_left() {
+            positions.end = positions.end.min(positions.start + left);
+        }
+        let total = self.order.selection.time.is_none().then(|| positions.end - positions.start);
+        self.session.events.emit(Event::Searching { total });
+        self.scan(judge, &mut positions, end, result)?;
+        let mut last_gain = positions.start;
+        while !positions.is_empty()
+            && positions.start < last_gain + MOST_IDLE_POSITIONS
+            && self.is_open()
+            && self.may_go_on(result, end)
+        {
+            let (lacking, workers) = (self.searched.below_floor(result), self.session.jobs as u64);
+            let length = match stage.floor {
+                Floor::Run(_) => lacking.max(workers),
+                Floor::Compared(_) => BATCH_PER_WORKER * workers,
+            };
+            let mut batch =
+                positions.start..positions.end.min(positions.start.saturating_add(length));
+            self.scan(judge, &mut batch, self.last_deadline, result)?;
+            positions.start = batch.start;
+            if self.searched.below_floor(result) < lacking {
+                last_gain = positions.start;
+            }
+        }
+        result.is_finished = positions.start >= stage.positions.end;
+        let is_whole_space = stage.source == Source::Listed && self.order.case.is_none();
+        self.searched.is_exhaustive |= is_whole_space && result.is_finished;
+        ensure!(
+            self.order.case.is_none() || stage.is_self_checked || result.done > 0,
+            "this problem has no such case; give --case with the flags of the Redo that named it"
+        );
+        Ok(())
+    }
+
+    /// Whether a new input could still change the outcome.
+    fn is_open(&self) -> bool {
+        self.searched.findings.is_empty() && self.suspects.cases_left() != Some(0)
+    }
+
+    /// Runs these positions of the stage until `end`, and goes on past each failure that is no proof.
+    fn scan(
+        &mut self,
+        judge: &Judge<'_, P::Case>,
+        positions: &mut Range<u64>,
+        end: Deadline<'_>,
+        result: &mut StageResult,
+    ) -> Result<()> {
+        let stage = result.stage.clone();
+        while !positions.is_empty() && !end.has_passed() && self.is_open() {
+            let (mut tally, start) = (Tally::default(), positions.start);
+            let hit = self.next_hit(judge, &stage, positions, end, &mut tally);
+            result.done += tally.cases() + tally.discarded;
+            self.searched.tally_of(&stage).absorb(tally);
+            self.suspects.count(positions.start - start);
+            if let Some(hit) = hit? {
+                self.take(judge, self.found(hit, &stage, None), &stage)?;
+            }
+            if let Some(left) = self.suspects.cases_left() {
+                positions.end = positions.end.min(positions.start + left);
+            }
+        }
+        Ok(())
+    }
+
+    fn next_hit(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        stage: &Stage,
+        positions: &mut Range<u64>,
+        end: Deadline<'_>,
+        tally: &mut Tally,
+    ) -> Result<Option<Hit<P::Case>>> {
+        let (problem, nothing) = (self.session.problem, Pass::of(Vec::new()));
+        let cases: &dyn Cases<P::Case> = match stage.source {
+            Source::Listed => &Listed {
+                problem,
+                inputs: self.listed.as_ref().unwrap_or(&nothing),
+                needs_answers: false,
+            },
+            Source::Climbing => &Listed { problem, inputs: &self.climb, needs_answers: true },
+            Source::Packed => &Packs { problem, seed: stage.seed },
+            _ => &Numbered { problem, selection: &self.order.selection, only: stage.class },
+        };
+        let entrants = [self.entrant(judge, stage)];
+        Ok(self.session.search_by(judge, &entrants, end).next_hits(cases, positions, tally)?.pop())
+    }
+
+    /// A generator vouches for what it prints, and not for a mutation of that.
+    fn is_vouched_for(&self, stage: &Stage) -> bool {
+        stage.source == Source::Numbered && self.session.problem.has_generator()
+    }
+
+    fn entrant<'b>(&'b self, judge: &'b Judge<'b, P::Case>, stage: &Stage) -> Entrant<'b, P::Case> {
+        let (suspects, is_vouched_for) = (&self.suspects, self.is_vouched_for(stage));
+        Entrant::new(judge.candidate).excusing(move |case, failure| {
+            suspects.has_the_like(judge, case, failure, is_vouched_for)
+        })
+    }
+
+    fn found(&self, hit: Hit<P::Case>, stage: &Stage, pool: Option<u64>) -> Found<P::Case> {
+        let name = CaseName { source: stage.source, index: hit.index, pool };
+        Found {
+            case: hit.case,
+            failure: hit.failure,
+            origin: Origin::Generated { seed: stage.seed, name },
+            is_vouched_for: self.is_vouched_for(stage),
+        }
+    }
+
+    fn run_guided(
+        &mut self,
+        judge: &Judge<'_, P::Case>,
+        end: Deadline<'_>,
+        result: &mut StageResult,
+    ) -> Result<()> {
+        let (session, stage) = (self.session, result.stage.clone());
+        let Some(mut guide) = self.guide.filter(|_| !P::IS_BUILT_IN && self.may_go_on(result, end))
+        else {
+            return Ok(());
+        };
+        let steering;
+        if stage.source == Source::Steered {
+            steering =
+                Steering::new(session.problem, judge.candidate, guide.dictionary(), stage.seed)?;
+            guide = &steering;
+        }
+        let building = "building a copy to guide the search";
+        session.stopwatch.paused(|| session.events.during(building, || guide.prepare()));
+        // A pool cannot be taken up again, so a stage that has had too little time repeats its cases up to its floor.
+        let mut rounds = vec![(stage.positions.end, end); MOST_GUIDED_STARTS];
+        if let Floor::Run(floor) = stage.floor {
+            rounds.push((floor.min(stage.positions.end), self.last_deadline));
+        }
+        for (cases, end) in rounds {
+            if !self.is_open() || end.has_passed() || result.is_finished || result.done >= cases {
+                continue;
+            }
+            let (mut tally, entrants) = (Tally::default(), [self.entrant(judge, &stage)]);
+            let search = &session.search_by(judge, &entrants, end);
+            let first_cases = self.order.case.and_then(|case| case.pool);
+            let mut guided = GuidedSearch {
+                search,
+                guide,
+                seed: stage.seed,
+                size: self.order.selection.size,
+                first_cases,
+            };
+            let hit = guided
+                .run(&session.parents(&self.saved), cases, &mut tally)
+                .map(|mut hits| hits.pop());
+            let pool = guided.first_cases;
+            drop(entrants);
+            result.done += tally.cases();
+            self.searched.tally_of(&stage).absorb(tally);
+            match hit? {
+                Some(hit) => self.take(judge, self.found(hit, &stage, pool), &stage)?,
+                None => result.is_finished = !end.has_passed(),
+            }
+        }
+        Ok(())
+    }
+}
