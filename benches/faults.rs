@@ -156,7 +156,7 @@ pub fn run() {
         write_problem(fault).expect("the scratch folder can be written");
         let proven = verdict(name, "replay --corpus proofs").unwrap_or("nothing".to_owned());
         let start = Instant::now();
-        let found = verdict(name, "--seed 1").unwrap_or("**missed**".to_owned());
+        let found = verdict(name, "--seed 1 --iters 10000").unwrap_or("**missed**".to_owned());
         println!("| `{name}` | {proven} | {found} | {:.0} |", start.elapsed().as_secs_f64());
     }
 }

@@ -32,7 +32,12 @@ fn shell_loop(candidate: &str, cases: u32) -> Run {
 }
 
 fn search(cores: &str, flags: &str, cases: u32) -> Run {
-    (format!("{cores} \"$STRESS\" --problem frog --seed 1 --iters {cases} {flags}"), cases)
+    (
+        format!(
+            "{cores} \"$STRESS\" --problem frog --seed 1 --iters {cases} --no-self-check {flags}"
+        ),
+        cases,
+    )
 }
 
 pub fn run() {

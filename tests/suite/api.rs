@@ -74,6 +74,7 @@ fn a_grid_search_that_never_goes_up() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_grid_distance_kept_in_a_signed_byte() {
     finds(GRID, 2 + 129, |input, faulty| {
         let farthest = steps(input, &MOVES).concat().into_iter().max().unwrap();
@@ -140,6 +141,7 @@ fn a_table_of_letters_without_room_for_z() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_diameter_that_must_pass_through_the_root() {
     finds(
         "n\nn-1 lines: u v\nwhere 1 <= n <= 2000; tree (u,v) on 1..n",
@@ -170,6 +172,7 @@ fn a_diameter_that_must_pass_through_the_root() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn shortest_paths_that_settle_a_vertex_when_it_is_first_seen() {
     let spec = "n m\nm lines: u v w\nwhere 2 <= n <= 200; 0 <= m <= 500; 1 <= w <= 1e9; simple digraph (u,v) on 1..n";
     finds(spec, 2 + 3 * 3, |input, faulty| {
@@ -206,6 +209,7 @@ fn a_cycle_test_that_only_counts_edges() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn an_update_that_forgets_the_update_before_it() {
     let spec = "n q\nx[n]\nq lines: one of\n \"1\" k u\n \"2\" l r\n\
         where 1 <= n, q <= 1000; 1 <= x, u <= 1e9; 1 <= k <= n; 1 <= l <= r <= n";

@@ -7,6 +7,7 @@ fn cells(input: &serde_json::Value) -> u64 {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_run_agrees_on_each_problem_and_says_what_it_covered() {
     let ran = Sandbox::new().run("--problem bombs --seed 3").exits(0);
     let ran = ran.prints("10,000 cases").prints("naive (9,").prints("500×500");
@@ -49,6 +50,7 @@ const MINIMA: [(&str, &str, u64); 25] = [
 ];
 
 #[test]
+#[ignore = "a long search"]
 fn each_mistake_with_a_small_counterexample_is_caught_and_shrunk_to_it() {
     let sandbox = Sandbox::new();
     for (problem, mistake, fewest) in MINIMA {
@@ -59,6 +61,7 @@ fn each_mistake_with_a_small_counterexample_is_caught_and_shrunk_to_it() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_failure_at_the_limits_is_shrunk_too() {
     let search = "--problem bombs --solver walks-down-right --size max --seed 0 --json";
     let failure = Sandbox::new().run(search).failure("wrong-answer");

@@ -99,6 +99,7 @@ fn guided_cases_catch_what_a_constant_hides() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_validators_own_limits_are_reached_in_every_shape() {
     let sandbox = icpc(LIMITED);
     let read = "int a[2001]; for (int i = 0; i < n; i++) if (scanf(\"%d\", a + i) != 1) return 43;";

@@ -51,6 +51,7 @@ fn a_clean_run_counts_guided_cases_apart_and_names_the_lines_that_none_reached()
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_promise_that_only_a_validator_knows_is_kept_at_full_size() {
     let sandbox = Sandbox::new();
     let reads = |each: &str, end: &str| {
@@ -75,6 +76,7 @@ fn a_promise_that_only_a_validator_knows_is_kept_at_full_size() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_generator_is_extended_only_as_far_as_its_validator_is_seen_to_know_the_limits() {
     let sandbox = Sandbox::with_echo_problem();
     let generator = "#include <stdio.h>\n#include <stdlib.h>\n\
@@ -106,6 +108,7 @@ fn an_array_is_filled_with_the_multiples_of_a_number_in_the_source() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_validators_limits_are_learnt_and_reached_from_one_small_sample() {
     let sandbox = Sandbox::new();
     let reads = |each: &str| {

@@ -155,6 +155,7 @@ fn kotlin() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn javascript() {
     if has("node") {
         let source = "const n = +require('fs').readFileSync('/dev/stdin', 'utf8');\n\
@@ -200,6 +201,7 @@ fn names_that_newer_headers_have_taken_still_build_and_any_name_takes_a_language
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn the_standard_header_is_supplied_where_the_library_has_none() {
     let has_libcxx = || {
         let probe = "echo '#include <vector>' | clang++ -stdlib=libc++ -fsyntax-only -x c++ -";

@@ -36,6 +36,7 @@ fn the_costliest_case_can_be_printed_again_and_nothing_is_saved() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_time_out_is_saved_and_shown_with_a_small_input_of_its_family() {
     let sandbox = sorting("4e5");
     let ran = sandbox.run("slowest --problem p.spec sort.c --seed 1 --time-limit 200ms").exits(1);

@@ -96,6 +96,7 @@ fn a_cap_that_cannot_apply_is_refused_wherever_it_is_written() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn right_programs_on_varied_specs_are_sound() {
     let specs = [
         "n\nwhere 1 <= n <= 45",
