@@ -50,6 +50,11 @@ impl Answers {
         Some((gist, self.total - count))
     }
 
+    /// The same, if nearly all answers are that one.
+    pub fn usual(&self) -> Option<(&[u8], u64)> {
+        if self.are_nearly_all_alike() { self.commonest() } else { None }
+    }
+
     /// How many answers differ from one that [`Self::commonest`] has given.
     pub fn other_than(&self, usual: &[u8]) -> u64 {
         let same = self.counts.iter().find(|(gist, _)| gist == usual);

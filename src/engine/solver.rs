@@ -96,7 +96,7 @@ impl Output {
 pub struct Run {
     pub output: Output,
     pub fault: Option<Fault>,
-    /// The end of it.
+    /// Only the end of a long stderr is kept.
     pub stderr: Vec<u8>,
     /// Of an interactive run.
     pub transcript: Option<String>,

@@ -26,7 +26,7 @@ pub struct Generators {
     events: Events,
 }
 
-/// With the reason.
+/// A generator has failed, for the reason that this holds.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct NoInputs(pub &'static str);

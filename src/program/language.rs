@@ -55,7 +55,7 @@ pub struct Language {
     pub sanitize_mode: Words,
     /// For a self-check. An overflow is reported and passed over, where the language can do that.
     pub check_mode: Words,
-    /// Its integers wrap round, as Python's do not.
+    /// The language's integers wrap round, as Python's do not.
     pub has_fixed_width: bool,
     /// In place of those two, where the sanitizers' libraries are lacking and `undefined.c` stands in.
     pub bare_modes: Option<[Words; 2]>,

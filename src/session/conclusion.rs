@@ -19,9 +19,9 @@ pub enum Status {
     Agreed,
     /// The same, where the user has asked for no answers to be compared.
     Survived,
-    /// It ran, and can say neither.
+    /// The run was made, and shows neither a proof nor a pass.
     Undecided,
-    /// It could not run.
+    /// The run could not be made.
     Error,
     Interrupted,
 }

@@ -299,8 +299,7 @@ fn of_variety(searched: &Searched, evidence: &Evidence) -> Option<Doubt> {
             "seed the generator from its first argument; if the problem has no more inputs, write a spec",
         ));
     }
-    let (usual, others) =
-        tally.answers.commonest().filter(|_| tally.answers.are_nearly_all_alike())?;
+    let (usual, others) = tally.answers.usual()?;
     if others + guided.answers.other_than(usual) >= FEWEST_OTHER_ANSWERS {
         return None;
     }

@@ -130,7 +130,7 @@ pub struct StageResult {
     pub stage: Stage,
     /// How many cases it ran.
     pub done: u64,
-    /// It had no more cases.
+    /// The stage had no more cases.
     pub is_finished: bool,
     pub has_run_out_of_time: bool,
 }

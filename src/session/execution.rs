@@ -343,10 +343,10 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
         result: &mut StageResult,
     ) -> Result<()> {
         let (session, stage) = (self.session, result.stage.clone());
-        let Some(mut guide) = self.guide.filter(|_| !P::IS_BUILT_IN && self.may_go_on(result, end))
-        else {
+        let Some(mut guide) = self.guide else { return Ok(()) };
+        if P::IS_BUILT_IN || !self.may_go_on(result, end) {
             return Ok(());
-        };
+        }
         let steering;
         if stage.source == Source::Steered {
             steering =

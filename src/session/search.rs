@@ -72,14 +72,14 @@ impl<P: Problem> Session<'_, P> {
 
     /// An answer that a sample or a source has, where nearly all of these are another.
     fn other_answer(&self, answers: &Answers) -> Option<String> {
-        let (usual, _) = answers.commonest().filter(|_| answers.are_nearly_all_alike())?;
-        let of_samples = self.samples.iter().filter_map(|sample| sample.answer().ok()?);
+        let (usual, _) = answers.usual()?;
+        let mut known =
+            Vec::from_iter(self.samples.iter().filter_map(|sample| sample.answer().ok()?));
         // A word of a source is an answer if the usual answer is such a word too.
-        let is_named =
-            self.printed_words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(usual));
-        let of_sources =
-            self.printed_words.iter().filter(|_| is_named).map(|word| word.clone().into_bytes());
-        let other = of_samples.chain(of_sources).find(|answer| !answers.is_commonest(answer))?;
+        if self.printed_words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(usual)) {
+            known.extend(self.printed_words.iter().map(|word| word.clone().into_bytes()));
+        }
+        let other = known.into_iter().find(|answer| !answers.is_commonest(answer))?;
         let mut lines = crate::text::lines(&other);
         Some(crate::text::clip(lines.find(|line| !answers.is_commonest(line))?))
     }

@@ -115,10 +115,9 @@ pub fn of_inputs<P: Problem>(problem: &P, selection: &Selection, tally: &Tally) 
 }
 
 pub fn of_answers(tally: &Tally, guided: &Tally) -> Option<Warning> {
-    let (usual, others) = tally.answers.commonest()?;
-    let is_dull = tally.answers.are_nearly_all_alike()
-        && others + guided.answers.other_than(usual) < ENOUGH_OTHER_ANSWERS
-        && !usual.is_empty();
+    let (usual, others) = tally.answers.usual()?;
+    let is_dull =
+        others + guided.answers.other_than(usual) < ENOUGH_OTHER_ANSWERS && !usual.is_empty();
     let message = "nearly every case had the same answer, so this run says little; check the reference, \
                    and give inputs on which the answer varies (by --max, a rule or a generator)";
     is_dull.then(|| warning(OneAnswer, message))

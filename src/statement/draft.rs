@@ -40,7 +40,7 @@ pub struct Draft {
     pub annotated: String,
     /// The sentences and guesses that its `unread` lines quote.
     pub unread: Vec<String>,
-    /// Unless even its lines are guessed.
+    /// The rules that were read for certain; `None` if even the input's lines are guessed.
     pub sure: Option<SureRules>,
     /// Why it cannot be used even so.
     pub flaw: Option<String>,

@@ -98,3 +98,17 @@ fn again_and_redo_keep_every_flag_and_variable_that_led_to_the_failure() {
         }
     }
 }
+
+#[test]
+fn a_terminal_shows_the_first_failure_while_it_is_being_shrunk() {
+    if has("python3") {
+        let sandbox = Sandbox::with_echo_problem();
+        sandbox.file("a.c", c_echo("n += n > 6;"));
+        let search = ECHO.replace("--json", "a.c");
+        let in_a_terminal = "python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])'";
+        let screen = sandbox.shell(&format!("TERM=xterm {in_a_terminal} stress {search}")).stdout;
+        let (before, _) = screen.split_once("WRONG ANSWER").unwrap();
+        assert!(before.contains("is being shrunk"), "{screen}");
+        assert!(!sandbox.run(&search).exits(1).stderr.contains("is being shrunk"));
+    }
+}

@@ -63,7 +63,7 @@ enum Window {
     Simple(Int),
     Top(Int),
     Bottom(Int),
-    /// Within the second of the first.
+    /// Values lie around the first number, at most the second away.
     Around(Int, Int),
     /// Within this distance of the field before it.
     Echo(Int),

@@ -35,7 +35,7 @@ struct Frame {
     subject: Option<Subject>,
     /// Nothing has been claimed of the subject yet.
     is_waiting: bool,
-    /// The next claim is.
+    /// A negation has been read, which applies to the next claim.
     is_denied: bool,
     is_guaranteed: bool,
     gloss: Option<Gloss>,
