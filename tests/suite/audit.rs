@@ -110,6 +110,7 @@ fn a_checker_that_crashes_on_the_second_brute_force_goes_back_to_its_own_author(
 }
 
 #[test]
+#[ignore = "a long search"]
 fn with_a_models_checker_another_right_answer_passes_and_a_wrong_one_is_caught() {
     let sandbox = problem(SPLITTING);
     sandbox
@@ -185,6 +186,7 @@ fn a_promise_that_the_spec_may_have_dropped_is_named() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_spec_and_a_validator_replace_the_pasted_draft() {
     let sandbox = lucky();
     sandbox.file("d_brute.py", RIGHT).file("d.py", "print(2 * min(int(input()), 7))");

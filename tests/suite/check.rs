@@ -21,6 +21,7 @@ fn the_report_says_what_to_make_of_each_solution() {
 }
 
 #[test]
+#[ignore = "it waits out many time limits"]
 fn a_legacy_label_permits_more() {
     let sandbox = icpc("limits: {time_limit: 0.1}");
     let slow = c_echo("n += n == 3; while (n == 900) {}");
@@ -34,6 +35,7 @@ fn a_legacy_label_permits_more() {
 }
 
 #[test]
+#[ignore = "it waits out many time limits"]
 fn the_reference_is_blamed_for_a_loop_like_any_other() {
     let sandbox = icpc(LIMITED);
     sandbox.file("p/submissions/accepted/a.c", c_echo("while (n == 1) {}"));

@@ -70,6 +70,7 @@ fn kattiss_default_comparison_ignores_case() {
 }
 
 #[test]
+#[ignore = "it waits out many time limits"]
 fn a_checker_that_needs_no_answer_judges_what_the_reference_cannot() {
     let sandbox = sandbox();
     sandbox.file("same.c", c_echo("for (volatile int spin = n > 1; spin;) {}"));

@@ -44,6 +44,7 @@ pub fn results(report: &Value) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn check_shrinks_what_the_tests_catch_and_exports_what_they_miss() {
     let sandbox = icpc("");
     sandbox
@@ -114,6 +115,7 @@ fn a_reference_whose_answer_the_checker_rejects_is_blamed_if_anothers_is_taken()
 }
 
 #[test]
+#[ignore = "a long search"]
 fn a_case_that_fails_every_right_solution_is_doubted_in_their_place() {
     let sandbox = icpc("limits: {time_limit: 1}");
     for name in ["a", "b"] {

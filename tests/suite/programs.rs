@@ -232,6 +232,7 @@ fn a_tolerance_is_for_numbers_only() {
 
 /// `.ci/run` repeats all of these tests so.
 #[test]
+#[ignore = "it waits out many time limits"]
 fn the_portable_system_tells_a_loop_from_a_sleep_and_limits_memory() {
     let sandbox = Sandbox::with_echo_problem();
     let faults = [

@@ -61,7 +61,8 @@ fn a_narrow_time_out_is_reported_only_if_no_clear_failure_follows_soon() {
     };
     let first = |digits: &[u8]| digits == generated(0).0;
     assert_eq!(run(first, |digits| digits == [7]).input, b"7\n");
-    for narrow in [run(first, |_| false), run(|_| true, |digits| digits == generated(3).0)] {
+    assert!(!run(|_| true, |digits| digits == generated(8).0).is_narrow);
+    for narrow in [run(first, |_| false), run(|_| true, |digits| digits == generated(9).0)] {
         assert_eq!((narrow.input, narrow.minimal), (generated(0).text(), Minimal::Unshrunk(None)));
         assert!(narrow.fault.detail.contains("it took 1.50s"));
     }
