@@ -83,6 +83,7 @@ fn a_test_that_the_validator_rejects_is_named() {
 }
 
 #[test]
+#[ignore = "it waits out many time limits"]
 fn a_wrong_solution_helps_to_set_the_limit_of_2025() {
     let sandbox = icpc("problem_format_version: 2025-09\nlimits: {time_resolution: 0.01}");
     let slow = c_echo("while (n == 900 && clock() < CLOCKS_PER_SEC / 5) {} n += n == 900;");

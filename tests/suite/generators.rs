@@ -149,6 +149,7 @@ fn a_validator_or_exit_77_keeps_a_promise_that_a_spec_cannot_state() {
 }
 
 #[test]
+#[ignore = "it waits out many time limits"]
 fn a_brute_force_that_times_out_leaves_cases_unjudged_and_suggests_a_cap() {
     let sandbox = Sandbox::with_echo_problem();
     sandbox

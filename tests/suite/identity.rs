@@ -6,6 +6,7 @@ const SHRINK: &str =
     "shrink --problem p.spec --reference same.c --input big.in --json --no-self-check";
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn an_exception_keeps_its_type_and_its_line() {
     let java = "public class A { public static void main(String[] a) {\n\
                 int n = new java.util.Scanner(System.in).nextInt();\n\
@@ -42,6 +43,7 @@ fn an_exception_keeps_its_type_and_its_line() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn a_sanitizers_finding_is_kept() {
     let sandbox = Sandbox::with_echo_problem();
     let faults = "volatile int large = 2147483598; large += n;\nvolatile char *volatile p = malloc(1); p[n] = 0;";

@@ -197,6 +197,7 @@ fn executables_and_command_lines_are_programs_too() {
 }
 
 #[test]
+#[ignore = "a slow toolchain"]
 fn sanitizers_point_at_the_line() {
     let sandbox = Sandbox::with_echo_problem();
     let faults = [

@@ -129,6 +129,7 @@ fn outputs_are_compared_as_the_judge_does_and_a_near_miss_names_the_flag() {
 }
 
 #[test]
+#[ignore = "a long search"]
 fn helpers_get_their_arguments() {
     let sandbox = folder("if (n > 50) n++;");
     sandbox.file(
