@@ -1,15 +1,15 @@
 //! Writes the files that have passed beside the solution: all of them, or none.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::reply::Blocks;
 use super::task::Task;
 use crate::events::Events;
-use crate::package::{Package, Part, folder_of};
+use crate::input::{folder_of, write_file};
+use crate::package::{Package, Part};
 
 #[derive(Default)]
 pub struct Written {
@@ -46,9 +46,9 @@ impl Written {
         for (&part, block) in blocks {
             let path = task.stem.with_file_name(block.file_name(&task.file_stem(), part));
             let failure = || format!("cannot write {}", path.display());
-            let mut file = File::create_new(&path).with_context(failure)?;
-            self.files.push((part, path.clone()));
-            file.write_all(block.file_text().as_bytes()).with_context(failure)?;
+            ensure!(path.symlink_metadata().is_err(), "{}: it is already there", failure());
+            write_file(&path, block.file_text()).with_context(failure)?;
+            self.files.push((part, path));
         }
         Ok(())
     }

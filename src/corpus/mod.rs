@@ -4,7 +4,6 @@ mod about;
 mod stored;
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -13,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 pub use stored::StoredCase;
 
-use crate::input::{entries, read_file, with_text};
+use crate::input::{entries, read_file, with_text, write_file};
 
 const ID_DIGITS: usize = 12;
 
@@ -107,12 +106,12 @@ impl Folder {
             }
             // Without their input, files of these names are what a killed run left behind.
             let mut created = vec![path.clone(), about_path.clone()];
-            write_atomically(&about_path, toml::to_string(&about)?.as_bytes())?;
+            write_file(&about_path, toml::to_string(&about)?.as_bytes())?;
             if let Some(answer) = answer {
                 created.push(path.with_extension("out"));
-                write_atomically(&path.with_extension("out"), answer)?;
+                write_file(&path.with_extension("out"), answer)?;
             }
-            write_atomically(&path, input)?;
+            write_file(&path, input)?;
             Ok(Saved {
                 path: path.clone(),
                 created: Some((created, fs::metadata(&path)?.modified()?)),
@@ -130,9 +129,9 @@ impl Folder {
             let copy = about_path.with_extension(format!("{}.out", id(&old)));
             let mut about = About::read(&about_path)?.context("it has no history")?;
             about.answer = Some(id_of_lines(answer));
-            write_atomically(&copy, &old)?;
-            write_atomically(&answer_path, answer)?;
-            write_atomically(&about_path, toml::to_string(&about)?.as_bytes())?;
+            write_file(&copy, &old)?;
+            write_file(&answer_path, answer)?;
+            write_file(&about_path, toml::to_string(&about)?.as_bytes())?;
             anyhow::Ok(copy)
         };
         write().with_context(|| format!("cannot renew {}", answer_path.display()))
@@ -167,18 +166,6 @@ impl Saved {
 /// Where the file system has no locks, renames still keep every file whole.
 fn lock(folder: &Path) -> Option<File> {
     File::open(folder).ok().filter(|handle| handle.lock().is_ok())
-}
-
-fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    // The usual temporary file would be one that only its owner can read.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(contents)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    // Not every file system can sync a folder.
-    _ = File::open(folder).and_then(|handle| handle.sync_all());
-    Ok(())
 }
 
 #[cfg(test)]

@@ -1,15 +1,53 @@
-//! Reading files within a size limit, and listing folders.
+//! Reading files within a size limit, writing them whole, and listing folders.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
 use super::decode::with_text;
 
 pub const MAX_INPUT_BYTES: u64 = 64 << 20;
 const TOO_LARGE: &str = "the input is larger than 64 MiB";
+
+/// What changes whenever a file is saved.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Stamp {
+    modified: SystemTime,
+    length: u64,
+}
+
+impl Stamp {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = fs::metadata(path).ok()?;
+        Some(Self { modified: file.modified().ok()?, length: file.len() })
+    }
+}
+
+/// Writes the whole file, or leaves what was there.
+pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    // A link stays a link, and a device such as /dev/stdout cannot be replaced.
+    if path.symlink_metadata().is_ok_and(|file| !file.is_file()) {
+        return fs::write(path, contents);
+    }
+    let folder = folder_of(path);
+    // The usual temporary file would be one that only its owner can read.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(contents.as_ref())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    // Not every file system can sync a folder.
+    _ = File::open(folder).and_then(|handle| handle.sync_all());
+    Ok(())
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref())
+}
 
 pub fn read_file(path: &Path) -> Result<Vec<u8>> {
     ensure!(!path.is_dir(), "it is a folder, not a file");
@@ -42,7 +80,7 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             return Ok(Vec::new());
         }
-        listing => listing.and_then(Iterator::collect::<std::io::Result<Vec<_>>>),
+        listing => listing.and_then(Iterator::collect::<io::Result<Vec<_>>>),
     };
     let listing = listing.with_context(|| format!("cannot list {}", folder.display()))?;
     let shown =

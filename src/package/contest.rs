@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::input::entries;
+use crate::input::{entries, folder_of};
 use crate::program::language;
 use crate::statement;
 
@@ -95,10 +95,6 @@ fn part_of(path: &Path) -> Option<String> {
 /// What comes before each `.` and `_` of a name, the longest first.
 fn starts(name: &str) -> impl Iterator<Item = &str> {
     name.rmatch_indices(['.', '_']).map(|(end, _)| &name[..end])
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref())
 }
 
 /// The files that are named `stem`, with any extension.

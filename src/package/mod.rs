@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-pub use contest::{folder_of, own_statements, source_named};
+pub use contest::{own_statements, source_named};
 pub use drafted::{Need, RuleSource};
 pub use part::{MODEL_WRITTEN, Part};
 pub use settings::{Settings, Words};
@@ -26,6 +26,7 @@ use self::setter::{Labelled, Setter};
 use crate::builtin::{BuiltinId, Facts};
 use crate::corpus::{Folder, Owner, StoredCase};
 use crate::events::Events;
+use crate::input::folder_of;
 use crate::program::{Language, MEGABYTE, Overlay, StatedLimits};
 use crate::spec::Spec;
 use crate::statement::INTERACTIVE;

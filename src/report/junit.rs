@@ -1,12 +1,12 @@
 //! `--junit`: one test for each stored case or checked solution, and one for the search.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Commands, check, terminal};
+use crate::input::write_file;
 use crate::session::{
     Checked, Finding, Origin, Outcome, ReplayResult, Row, Standing, Status, Work,
 };
@@ -126,9 +126,9 @@ pub fn write(outcome: &Outcome, commands: &Commands, path: &Path) -> Result<()> 
     let mut report = Report::new("stress");
     report.add_test_suite(suite);
     if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
+        std::fs::create_dir_all(folder)?;
     }
     // Jenkins's junit-10.xsd allows this count on a suite, but not on the root, which comes first.
     let skipped = format!(" skipped=\"{}\"", report.skipped);
-    Ok(fs::write(path, report.to_string()?.replacen(&skipped, "", 1))?)
+    Ok(write_file(path, report.to_string()?.replacen(&skipped, "", 1))?)
 }

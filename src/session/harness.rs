@@ -22,7 +22,8 @@ use crate::engine::{
 use crate::events::Events;
 use crate::grid::picture::Picture;
 use crate::helpers::{InteractorDecides, ProgramChecker, Protocol};
-use crate::package::{Package, Part, RuleSource, folder_of};
+use crate::input::folder_of;
+use crate::package::{Package, Part, RuleSource};
 use crate::program::process::os::{Native, System};
 use crate::program::{EffortClock, Program, Source, require_room};
 use crate::self_check::{Answers, CheckedReference, SelfChecked, SelfChecks};

@@ -32,7 +32,8 @@ fn copied_page(file: Option<&Path>) -> Result<(Vec<u8>, Statement)> {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    crate::input::write_file(path, bytes)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Returns the file that has the page.

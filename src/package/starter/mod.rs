@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::input::{entries, write_file};
 use crate::statement::{Draft, Statement};
 
 const FILES: [(&str, &str); 6] = [
@@ -27,9 +28,9 @@ const INTERACTIVE: [(&str, &str); 3] = [
 
 fn write_files<N: AsRef<Path>, T: AsRef<[u8]>>(folder: &Path, files: &[(N, T)]) -> Result<()> {
     let name = folder.display();
-    ensure!(crate::input::entries(folder)?.is_empty(), "{name} is not empty; choose a new folder");
+    ensure!(entries(folder)?.is_empty(), "{name} is not empty; choose a new folder");
     fs::create_dir_all(folder).with_context(|| format!("cannot create {name}"))?;
-    let write = |(file, text): &(N, T)| fs::write(folder.join(file), text);
+    let write = |(file, text): &(N, T)| write_file(&folder.join(file), text);
     files.iter().try_for_each(write).with_context(|| format!("cannot write to {name}"))
 }
 

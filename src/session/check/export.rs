@@ -11,6 +11,7 @@ use crate::corpus::id;
 use crate::engine::{
     Answer, Call, Case, Draw, Failure, Input, Judge, Phase, Problem, Reply, Size, Verdict,
 };
+use crate::input::write_file;
 use crate::session::{Checked, table};
 use crate::warning::WarningKind;
 
@@ -58,8 +59,8 @@ impl<P: Problem> Check<'_, P> {
             let Some(Killer { input, answer, victims }) = best else { return Ok(()) };
             missed.retain(|at| !victims.contains(at));
             let path = folder.join(format!("{}.in", id(input)));
-            let written = fs::write(&path, input)
-                .and_then(|()| fs::write(path.with_extension("ans"), answer.output.bytes()));
+            let written = write_file(&path, input)
+                .and_then(|()| write_file(&path.with_extension("ans"), answer.output.bytes()));
             written.with_context(|| format!("cannot write {}", path.display()))?;
             checked.exported.push(path);
         }
