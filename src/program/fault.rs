@@ -58,8 +58,10 @@ impl Program {
             return Fault { signature, ..Fault::new(Verdict::RuntimeError, detail) };
         };
         let source = std::path::absolute(path).unwrap_or_default();
-        let finding =
-            sanitizer::finding(&finished.stderr, &source).filter(|_| self.built.sanitized);
+        let finding = match self.built.sanitized {
+            true => sanitizer::finding(&finished.stderr, &source, self.built.snapshot.as_deref()),
+            false => None,
+        };
         let (site, detail) = match finding {
             Some((what, place)) => {
                 let place = place.map_or(String::new(), |place| format!("\nat {place}"));

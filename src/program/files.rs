@@ -8,9 +8,10 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use rustc_hash::FxBuildHasher;
 
+use super::execute::are_alike;
 use super::language::Language;
 use super::process::{Files, Job};
-use super::{Program, are_alike, source};
+use super::{Program, source};
 use crate::engine::{Call, Run, Verdict};
 
 const INPUT_ENDINGS: [&str; 4] = [".in", ".inp", ".txt", ".dat"];

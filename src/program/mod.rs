@@ -4,12 +4,14 @@ pub mod allowance;
 pub mod build;
 
 mod effort;
+mod execute;
 mod fault;
 mod files;
 mod guide;
 mod jvm;
 pub mod language;
 mod machine;
+mod snapshot;
 pub mod source;
 
 pub mod process;
@@ -18,12 +20,10 @@ mod talk;
 pub mod traceback;
 pub mod warm;
 
-use std::ffi::OsString;
-use std::sync::{Arc, Mutex, MutexGuard, Once};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use log::debug;
+use anyhow::{Result, ensure};
 
 pub use self::allowance::{LimitOrigin, MEGABYTE, Role, StatedLimits};
 use self::build::Built;
@@ -34,23 +34,18 @@ use self::effort::Effort;
 pub use self::effort::EffortClock;
 pub use self::fault::crash_kind;
 pub use self::guide::ProgramGuide;
-use self::language::Words;
 pub use self::language::{LANGUAGES, Language};
 pub use self::machine::require_room;
 pub use self::process::os::Crash;
-use self::process::os::{Native, System};
 pub use self::process::{Argument, Job};
-use self::process::{Environment, Files, Finished, Limits, Runner, Running, Stop, Unserved};
+use self::process::{Environment, Files, Limits, Runner};
+pub use self::snapshot::Snapshot;
 pub use self::talk::Talk;
 pub use self::warm::Trust;
-use crate::engine::{Call, Case, Input, IsFine, Output, Run, Solver, Verdict};
-use crate::events::{Event, Events};
+use crate::engine::{Call, Case, Input, IsFine, Run, Solver};
+use crate::events::Events;
 use crate::warning::WarningKind;
 
-/// On larger inputs the start is no longer what takes the time.
-const LARGEST_WARM_INPUT: usize = 256 << 10;
-/// How long a program that is only waited for briefly may take to load.
-const START_ALLOWANCE: Duration = Duration::from_millis(250);
 const LARGEST_HALVED_STACK: u64 = 512 * MEGABYTE;
 const SANITIZED_COST_FACTOR: u64 = 8;
 
@@ -76,6 +71,8 @@ pub struct Program {
     noted_depth: Arc<Once>,
     /// One for each worker, made when first needed.
     runners: Arc<[Mutex<Option<Runner>>]>,
+    /// The runners are replaced once, when its files have been edited.
+    noticed_edit: Arc<Once>,
 }
 
 impl Program {
@@ -107,6 +104,7 @@ impl Program {
             outputs: Arc::default(),
             noted_depth: Once::new().into(),
             runners: (0..jobs).map(|_| Mutex::default()).collect(),
+            noticed_edit: Once::new().into(),
             source,
             built: built.into(),
             role,
@@ -120,6 +118,10 @@ impl Program {
 
     pub fn source(&self) -> &Source {
         &self.source
+    }
+
+    pub fn snapshot(&self) -> Option<&Arc<Snapshot>> {
+        self.built.snapshot.as_ref()
     }
 
     /// With the allowances for its language and its sanitizers.
@@ -141,6 +143,7 @@ impl Program {
         let mut copy = self.clone();
         copy.environment.variables.extend(variables);
         copy.runners = self.runners.iter().map(|_| Mutex::default()).collect();
+        copy.noticed_edit = Once::new().into();
         copy
     }
 
@@ -250,184 +253,6 @@ impl Program {
             1_000 * if self.trust.is_warm() { warm } else { cold } + per_value * elements;
         nanoseconds / 10 * if self.built.sanitized { SANITIZED_COST_FACTOR } else { 1 }
     }
-
-    pub fn execute(&self, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
-        if self.built.is_seeded_at_start
-            && let Some(runner) = &mut *self.runner(self.own_runner())
-        {
-            runner.retire_old_server(warm::lifetime)?;
-        }
-        let run_here = |call| self.run_on(self.own_runner(), job, call);
-        let run = run_here(call)?;
-        let has_ended = |run: &Run| {
-            run.fault.as_ref().is_none_or(|fault| fault.verdict == Verdict::RuntimeError)
-        };
-        if !(run.provisional && has_ended(&run) && self.trust.is_on_probation()) {
-            return Ok(run);
-        }
-        let cold = run_here(Call { exact: true, ..call })?;
-        if !has_ended(&cold) || are_alike(&run, &cold) {
-            return Ok(cold);
-        }
-        // Where chance made them differ, the first is passed on, so that failing once is seen.
-        if !are_alike(&run, &run_here(call)?) {
-            return Ok(run);
-        }
-        // Either a fork is wrong, or it hides what varies from start to start, such as addresses.
-        self.trust.give_up(warm::DIFFERS);
-        Ok(cold)
-    }
-
-    /// A run that is fine, or else exact.
-    pub fn execute_confirmed(&self, job: &Job<'_>, is_fine: impl Fn(&Run) -> bool) -> Result<Run> {
-        let run = self.execute(job, Call::QUICK)?;
-        if is_fine(&run) || !run.provisional {
-            return Ok(run);
-        }
-        let cold = self.execute(job, Call::EXACT)?;
-        if is_fine(&cold) {
-            self.blames_warm_start(job, &|run| Ok(is_fine(run)))?;
-        }
-        Ok(cold)
-    }
-
-    /// Any one worker's server may be the spoiled one, so each is tried.
-    fn blames_warm_start(&self, job: &Job<'_>, is_fine: IsFine<'_>) -> Result<bool> {
-        let warm = (0..self.runners.len()).map(|worker| self.run_on(worker, job, Call::QUICK));
-        self.trust.is_to_blame(warm, || self.run_on(self.own_runner(), job, Call::EXACT), is_fine)
-    }
-
-    fn runner(&self, worker: usize) -> MutexGuard<'_, Option<Runner>> {
-        self.runners[worker].lock().expect("no holder panics")
-    }
-
-    fn own_runner(&self) -> usize {
-        rayon::current_thread_index().unwrap_or(0) % self.runners.len()
-    }
-
-    fn run_on(&self, worker: usize, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
-        let mut slot = self.runner(worker);
-        let runner = match &mut *slot {
-            Some(runner) => runner,
-            empty => empty.insert(Runner::new(self.environment.clone())?),
-        };
-        let limits = self.limits_for(call);
-        let warm = self.try_warm(runner, job, call, limits)?;
-        let provisional = warm.is_some();
-        let finished = match warm {
-            Some(finished) => finished,
-            None => {
-                let running =
-                    runner.start_cold(self.command(self.built.run, limits, ""), job, limits);
-                running
-                    .and_then(|running| self.await_run(running, call))
-                    .with_context(|| format!("cannot run {}", self.name))?
-            }
-        };
-        self.run_of(finished, call, provisional)
-    }
-
-    fn run_of(&self, finished: Finished, call: Call<'_>, provisional: bool) -> Result<Run> {
-        self.effort.add(finished.cpu, finished.asleep);
-        if let Source::Command(line) = &self.source
-            && Native::is_shells_refusal(line, &finished)
-        {
-            bail!("cannot run {}: {}", self.name, crate::text::ending(&finished.stderr));
-        }
-        if !provisional {
-            self.excuse(&finished)?;
-        }
-        Ok(Run {
-            fault: self.fault(&finished),
-            // What a search waits for includes sleep.
-            time: finished.cpu + if call.wait.is_some() { finished.asleep } else { Duration::ZERO },
-            output: Output::Text(finished.stdout),
-            stderr: finished.stderr,
-            transcript: None,
-            provisional,
-        })
-    }
-
-    /// Only a run that is slow enough to be looked at is announced.
-    fn await_run(&self, running: Running<'_>, call: Call<'_>) -> Result<Finished> {
-        let announced = std::cell::OnceCell::new();
-        let finished = running.wait(&|| {
-            announced.get_or_init(|| {
-                self.events.emit(Event::Waiting(&format!("waiting for {}", self.name)))
-            });
-            (call.abandoned)()
-        });
-        announced.get().inspect(|()| self.events.emit(Event::Waiting("")));
-        finished
-    }
-
-    /// `None` if this run has to be cold.
-    fn try_warm(
-        &self,
-        runner: &mut Runner,
-        job: &Job<'_>,
-        call: Call<'_>,
-        limits: Limits,
-    ) -> Result<Option<Finished>> {
-        let Some(warm) = self.built.warm.filter(|_| self.trust.is_warm()) else { return Ok(None) };
-        if call.exact || call.margin || job.stdin.len() > LARGEST_WARM_INPUT {
-            let why = if call.exact || call.margin {
-                "the run must be exact"
-            } else {
-                "the input is large"
-            };
-            debug!("{} runs cold: {why}", self.name);
-            return Ok(None);
-        }
-        let server = |pipes: &str| (self.command(warm.serve, self.limits, pipes), self.limits);
-        let finished = match self.await_run(runner.start_warm(server, job, limits)?, call) {
-            Err(error) if error.is::<Unserved>() => {
-                self.trust.give_up(&error.to_string());
-                return Ok(None);
-            }
-            finished => finished?,
-        };
-        // A fork is spared the time and memory of starting, which may decide such a case.
-        let is_near_a_limit =
-            finished.cpu > limits.time / 2 || finished.peak_bytes > limits.memory / 2;
-        let is_doubtful = match finished.stop {
-            Some(stop) => stop == Stop::Memory && warm.shares_memory,
-            None => is_near_a_limit && call.wait.is_none(),
-        };
-        if is_doubtful {
-            debug!("{} runs again cold: the warm run used over half of a limit", self.name);
-            return Ok(None);
-        }
-        Ok(Some(finished))
-    }
-
-    fn limits_for(&self, call: Call<'_>) -> Limits {
-        let mut limits = self.limits;
-        // Timing varies by up to a factor of two between runs, and memory by less.
-        if call.margin {
-            (limits.time, limits.memory) = (limits.time * 2, limits.memory / 2 * 3);
-        }
-        if let Some(wait) = call.wait {
-            limits.time = limits.time.min(wait);
-            limits.asleep = limits.time + START_ALLOWANCE;
-        }
-        limits
-    }
-
-    fn command(&self, words: Words, limits: Limits, pipes: &str) -> Vec<OsString> {
-        let megabytes = (limits.memory / MEGABYTE).max(16);
-        let mut blanks = self.built.blanks.clone();
-        blanks.set("megabytes", [megabytes.to_string()]);
-        blanks.set("half", [(megabytes / 2).to_string()]);
-        blanks.set("stack_kb", [(megabytes.min(1_024) * 1_024).to_string()]);
-        blanks.set("pipes", [pipes]);
-        blanks.fill(words)
-    }
-}
-
-fn are_alike(one: &Run, other: &Run) -> bool {
-    let signature = |run: &Run| run.fault.as_ref().map(|fault| fault.signature);
-    one.output == other.output && signature(one) == signature(other)
 }
 
 impl<C: Case> Solver<C> for Program {

@@ -1,5 +1,7 @@
 //! A solution and an interactor, run against each other.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 
 use super::Program;
@@ -25,6 +27,20 @@ impl Program {
         accepts: fn(i32) -> bool,
         call: Call<'_>,
     ) -> Result<Talk> {
+        self.unedited(|own| {
+            interactor
+                .unedited(|other| self.talk_from([own, other], interactor, job, accepts, call))
+        })
+    }
+
+    fn talk_from(
+        &self,
+        copies: [Option<&Path>; 2],
+        interactor: &Self,
+        job: &Job<'_>,
+        accepts: fn(i32) -> bool,
+        call: Call<'_>,
+    ) -> Result<Talk> {
         let programs = [self, interactor];
         let mut slots = programs.map(|program| program.runner(program.own_runner()));
         let (jobs, calls) = ([&Job::default(), job], [call, Call::EXACT]);
@@ -36,7 +52,7 @@ impl Program {
                 empty => empty.insert(Runner::new(program.environment.clone())?),
             };
             let started = runner.start_talking(
-                program.command(program.built.run, limits, ""),
+                program.command(program.built.run, copies[at], limits, ""),
                 jobs[at],
                 limits,
             );

@@ -127,7 +127,7 @@ pub fn rebuild(
     // What is wrong with the source has been said once, and how an extra build runs is of no interest.
     let (cache, events) = (&Arc::new(Cache::open()?), &Events::ignored());
     let workshop = Workshop { package, request, cache, events };
-    workshop.build(program.source().clone(), Role::Candidate, mode, program.dialect())
+    workshop.build(program.source().clone(), Role::Candidate, mode, Some(program))
 }
 
 struct Workshop<'a> {
@@ -143,13 +143,15 @@ impl Workshop<'_> {
         source: Source,
         role: Role,
         mode: Mode,
-        dialect: Option<&'static str>,
+        first_build: Option<&Program>,
     ) -> Result<Program> {
         let Self { package, request, cache, events } = *self;
         let path = if let Source::File(path) = &source { path.canonicalize().ok() } else { None };
         let stated = package.languages.iter().find(|stated| Some(&stated.0) == path.as_ref());
         let chosen = request.language.filter(|_| role == Role::Candidate);
+        let dialect = first_build.and_then(Program::dialect);
         let builder = Builder {
+            snapshot: first_build.and_then(Program::snapshot),
             cache,
             includes: &package.settings.include,
             overlay: &package.overlay,

@@ -214,3 +214,32 @@ fn the_standard_header_is_supplied_where_the_library_has_none() {
         Ran::of(search.env("CXX", "clang++").env("CXXFLAGS", "-stdlib=libc++")).passes();
     }
 }
+
+#[test]
+fn a_class_with_no_main_is_named_as_the_cause() {
+    let sandbox = Sandbox::with_echo_problem();
+    let classes = [
+        ("a.cpp", "// no main here\nclass Solution { public: int echo(int n) { return n; } };"),
+        ("a.py", "class Solution:\n    def echo(self, n):\n        print(n)\n        return n"),
+        ("a.java", "class Solution { public int echo(int n) { return n; } }"),
+    ];
+    for (name, source) in classes {
+        sandbox.file(name, source).echo(name).refuses("has a class Solution and no main");
+    }
+    if has("python3") {
+        let with_driver = format!("{}\nSolution().echo(input())", classes[1].1);
+        sandbox.file("a.py", with_driver).echo("a.py").passes();
+    }
+}
+
+#[test]
+#[ignore = "a slow toolchain"]
+fn a_java_program_in_several_files_is_named_as_the_cause() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("lib/Reader.java", "package lib; public class Reader {}");
+    sandbox.file("Pair.java", "class Pair {}");
+    for field in ["lib.Reader reader;", "Pair pair;"].into_iter().filter(|_| has("javac")) {
+        let source = format!("class Main {{ {field} public static void main(String[] a) {{}} }}");
+        sandbox.file("Main.java", source).echo("Main.java").refuses("must be one file");
+    }
+}

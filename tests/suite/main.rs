@@ -10,6 +10,7 @@ mod commands;
 mod containment;
 mod contest;
 mod corpus;
+mod edits;
 mod folders;
 mod formats;
 mod generators;

@@ -113,6 +113,7 @@ impl Sandbox {
             .env("PATH", format!("{own}:{python}:{folders}"))
             .env("XDG_CACHE_HOME", &self.cache)
             .env("TMPDIR", self.path(".tmp"))
+            .env_remove("CI")
             .env_remove("CLICOLOR_FORCE");
         command
     }

@@ -1,11 +1,14 @@
 //! Sources that would build into another program than was meant, and what to do about a failed build.
 
-use anyhow::{Result, ensure};
+use std::path::Path;
+
+use anyhow::{Error, Result, anyhow, ensure};
 
 use super::Built;
 use crate::input::{NOT_UTF8, decode};
 use crate::program::language::{Language, Tool};
 use crate::program::process::os::{Native, System};
+use crate::program::snapshot::Snapshot;
 use crate::program::source::{Part, parts};
 
 const LIBRARIES: [(&str, &str); 4] = [
@@ -90,6 +93,46 @@ pub fn check_source(bytes: &[u8], language: &Language) -> Result<()> {
         names[0]
     );
     Ok(())
+}
+
+/// Refuses a class as LeetCode has it, which only that site's hidden code calls.
+pub fn require_main(snapshot: &Snapshot, language: &Language) -> Result<()> {
+    let texts = Vec::from_iter(snapshot.files().map(|(_, bytes)| decode(bytes)));
+    let parts = texts.iter().flat_map(|text| parts(text, language.comments));
+    let code = parts.filter(|(part, _)| *part == Part::Code).map(|(_, code)| code);
+    let is_gap = |sign: char| !sign.is_alphanumeric() && sign != '_';
+    let words =
+        Vec::from_iter(code.flat_map(|code| code.split(is_gap)).filter(|word| !word.is_empty()));
+    let has_class = words.windows(2).any(|pair| matches!(pair, ["class" | "impl", "Solution"]));
+    let has = |signs: &[&str]| words.iter().any(|word| signs.contains(word));
+    // A script needs no main, but it has to read its input.
+    let is_script = language.run.contains(&"{source}");
+    let is_program =
+        has(&["main"]) || is_script && has(&["input", "stdin", "open", "read", "readFileSync"]);
+    ensure!(
+        is_program || !has_class,
+        "it has a class Solution and no main, as on LeetCode; add a main that reads the input, calls the class and prints the answer"
+    );
+    Ok(())
+}
+
+/// In place of javac's errors, if they name a class or a package that lies beside the source.
+pub fn for_several_files(error: Error, source: &Path) -> Error {
+    let messages = error.to_string();
+    let other = messages.lines().find_map(|line| {
+        let name = match Vec::from_iter(line.split_whitespace())[..] {
+            [.., "package", package, "does", "not", "exist"] => package.replace('.', "/"),
+            ["symbol:", "class" | "variable", class] => format!("{class}.java"),
+            _ => return None,
+        };
+        Some(source.with_file_name(name)).filter(|other| other.exists() && other != source)
+    });
+    let Some(other) = other else { return error };
+    anyhow!(
+        "{} uses {}, and a Java program must be one file, as on a judge; copy the classes that it needs into it",
+        source.display(),
+        other.display()
+    )
 }
 
 /// A line to add to the compiler's messages, if they say that something is missing.

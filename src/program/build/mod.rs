@@ -28,6 +28,7 @@ use self::toolchain::{Blanks, toolchain};
 use super::jvm;
 use super::language::{self, EXECUTABLE, LANGUAGES, Language, Warm, Words};
 use super::process::os::{Native, System};
+use super::snapshot::Snapshot;
 use crate::events::Events;
 use crate::input::decode;
 use crate::interrupt::Interrupted;
@@ -67,6 +68,8 @@ pub struct Builder<'a> {
     pub language: Option<&'static Language>,
     /// To try before the language's own; for an extra build, in their place.
     pub dialect: Option<&'static str>,
+    /// For an extra build, the files that the first one read.
+    pub snapshot: Option<&'a Arc<Snapshot>>,
 }
 
 pub struct Built {
@@ -84,6 +87,8 @@ pub struct Built {
     pub file_name: String,
     /// The folder of a program of several files, which finds them in its working folder.
     pub files: Option<PathBuf>,
+    /// Set for a program that is one source or an executable.
+    pub snapshot: Option<Arc<Snapshot>>,
     /// A temporary cache must last as long as its builds are run.
     _cache: Option<Arc<Cache>>,
 }
@@ -91,11 +96,11 @@ pub struct Built {
 impl Built {
     fn as_it_is(command: impl IntoIterator<Item = OsString>, text: &str) -> Self {
         let mut blanks = Blanks::default();
-        blanks.set("tool", command);
+        blanks.set("source", command);
         Self {
             language: &EXECUTABLE,
             blanks,
-            run: &["{tool}"],
+            run: &["{source}"],
             warm: None,
             is_seeded_at_start: false,
             sanitized: false,
@@ -103,6 +108,7 @@ impl Built {
             text: text.to_owned(),
             file_name: String::new(),
             files: None,
+            snapshot: None,
             _cache: None,
         }
     }
@@ -126,6 +132,9 @@ impl Builder<'_> {
     }
 
     fn build_file(&self, path: &Path) -> Result<Built> {
+        if let Some(snapshot) = self.snapshot {
+            return self.build_source(path, snapshot);
+        }
         let name = path.display();
         let metadata = fs::metadata(path).with_context(|| format!("cannot open {name}"))?;
         if self.is_assembled(path) {
@@ -133,26 +142,34 @@ impl Builder<'_> {
             return self.assemble(path);
         }
         ensure!(metadata.is_file(), "{name} is not a file");
-        if self.language.or_else(|| language::by_extension(path)).is_none() {
-            let known: Vec<String> =
-                LANGUAGES.iter().map(|language| format!(".{}", language.extensions[0])).collect();
-            ensure!(
-                system::is_executable(path),
-                "{name} is neither executable nor in a known language ({}); --command runs anything else",
-                known.join(" ")
-            );
-            return Ok(Built::as_it_is([std::path::absolute(path)?.into()], ""));
+        if self.language.or_else(|| language::by_extension(path)).is_some() {
+            return self.build_source(path, &Arc::new(Snapshot::take(path)?));
         }
-        let text = crate::input::read_file(path).with_context(|| name.to_string())?;
-        let language = self
-            .language
-            .or_else(|| language::of_source(path, &text))
-            .context("unknown language")?;
-        advice::check_source(&text, language).with_context(|| name.to_string())?;
-        if self.mode.is_rewritten() {
-            return self.compile_rewritten(path, &text, language);
-        }
-        self.compile(path, &[], &text, language)
+        let known: Vec<String> =
+            LANGUAGES.iter().map(|language| format!(".{}", language.extensions[0])).collect();
+        ensure!(
+            system::is_executable(path),
+            "{name} is neither executable nor in a known language ({}); --command runs anything else",
+            known.join(" ")
+        );
+        // An executable that is too large to keep is still run.
+        let snapshot = Snapshot::take(path).ok().map(Arc::new);
+        Ok(Built { snapshot, ..Built::as_it_is([std::path::absolute(path)?.into()], "") })
+    }
+
+    fn build_source(&self, path: &Path, snapshot: &Arc<Snapshot>) -> Result<Built> {
+        let text = snapshot.source();
+        let language = self.language.or_else(|| language::of_source(path, text));
+        let language = language.context("it is not built from a source")?;
+        advice::check_source(text, language)
+            .and_then(|()| advice::require_main(snapshot, language))
+            .with_context(|| path.display().to_string())?;
+        let built = snapshot.unedited(|copy| match self.mode.is_rewritten() {
+            true => self.compile_rewritten(copy.unwrap_or(path), text, language),
+            false => self.compile(copy.unwrap_or(path), &[], text, language),
+        });
+        let built = built.map_err(|error| advice::for_several_files(error, path))?;
+        Ok(Built { snapshot: Some(Arc::clone(snapshot)), ..built })
     }
 
     /// The blanks that depend on how it is built, and not on which source is.
@@ -265,6 +282,7 @@ impl Builder<'_> {
             text,
             file_name,
             files: None,
+            snapshot: None,
             _cache: Some(Arc::clone(self.cache)),
         })
     }
