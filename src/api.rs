@@ -8,11 +8,12 @@ use crate::engine::{
     Solver, random_seed,
 };
 use crate::events::Events;
+use crate::helpers::Generators;
 use crate::package::{Package, Settings};
 use crate::report::{Commands, terminal};
 use crate::session::plan::Order;
 use crate::session::{Evidence, Harness, Request, Setup, Status, Workplace, all_cores, conclude};
-use crate::spec::SpecProblem;
+use crate::user_problem::{Seeds, UserProblem};
 
 /// Functions that parse text cost about this many times what a built-in solver does.
 const TEXT_WEIGHT: u64 = 4;
@@ -146,7 +147,9 @@ impl Test {
         };
         let (events, spec) = (&Events::ignored(), package.spec()?.expect("it has a spec's text"));
         let unread = spec.unread.clone();
-        let problem = SpecProblem::new(spec, Vec::new(), None, events);
+        let problem =
+            UserProblem::new(Generators::new(Vec::new(), events), None, Seeds::Samples(&[]))
+                .with_spec(spec, false, events);
         let setup = Setup {
             unread,
             candidate: Some(Box::new(on_text("the candidate", candidate))),

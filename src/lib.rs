@@ -49,6 +49,7 @@ mod statement;
 mod system;
 mod text;
 mod units;
+mod user_problem;
 mod warning;
 
 pub use api::{Counterexample, Error, Test};

@@ -129,8 +129,13 @@ pub trait Problem: Sync {
         true
     }
 
-    /// Whether a program of the user's prints the cases.
+    /// Whether a program of the user's prints cases.
     fn has_generator(&self) -> bool {
+        false
+    }
+
+    /// Whether that program printed this very case, which is then valid whatever a spec leaves unread.
+    fn is_from_generator(&self, _: &Self::Case) -> bool {
         false
     }
 

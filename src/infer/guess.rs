@@ -36,7 +36,7 @@ pub struct GuessedRules {
 }
 
 pub fn problem_of(spec: &str) -> Option<SpecProblem> {
-    Some(SpecProblem::new(Spec::new("", spec, &[]).ok()?, Vec::new(), None, &Events::ignored()))
+    Some(SpecProblem::new(Spec::new("", spec, &[]).ok()?, None, &Events::ignored()))
 }
 
 /// `None` if the rules are too rare together for the generator.

@@ -6,14 +6,13 @@ mod layout;
 mod limits;
 mod mutation;
 pub mod outline;
-mod problem;
 mod stock;
 mod structures;
 mod writer;
 
 pub use guess::Guess;
 pub use limits::span;
-pub use problem::GeneratorProblem;
+pub use stock::Stock;
 
 use crate::document::read::exactly as parse;
 

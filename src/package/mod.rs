@@ -264,6 +264,13 @@ impl Package {
         self.needs_checker && self.settings.checker.is_none() && !self.settings.has_tolerance()
     }
 
+    /// Whether the spec makes cases beside a generator's, so that the statement's limits are reached.
+    /// A spec that someone wrote to go with a validator may allow few valid ones.
+    pub fn does_spec_add_cases(&self) -> bool {
+        let is_loose = self.rule_source == RuleSource::Written && self.settings.validator.is_some();
+        self.settings.statement.is_some() && self.settings.interactor.is_none() && !is_loose
+    }
+
     pub fn spec(&self) -> Result<Option<Spec>> {
         let caps = &self.settings.max;
         match (&self.spec_text, &self.settings.spec) {

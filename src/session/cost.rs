@@ -45,10 +45,10 @@ impl<P: Problem> Session<'_, P> {
             if let Some(hit) = hits.pop() {
                 let origin = Origin::numbered(selection.seed, hit.index);
                 let found = Found {
+                    is_vouched_for: self.problem.is_from_generator(&hit.case),
                     case: hit.case,
                     failure: hit.failure,
                     origin,
-                    is_vouched_for: self.problem.has_generator(),
                 };
                 searched.findings.extend(self.settle(judge, found, deadline)?);
             }

@@ -310,29 +310,24 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
             Source::Packed => &Packs { problem, seed: stage.seed },
             _ => &Numbered { problem, selection: &self.order.selection, only: stage.class },
         };
-        let entrants = [self.entrant(judge, stage)];
+        let entrants = [self.entrant(judge)];
         Ok(self.session.search_by(judge, &entrants, end).next_hits(cases, positions, tally)?.pop())
     }
 
-    /// A generator vouches for what it prints, and not for a mutation of that.
-    fn is_vouched_for(&self, stage: &Stage) -> bool {
-        stage.source == Source::Numbered && self.session.problem.has_generator()
-    }
-
-    fn entrant<'b>(&'b self, judge: &'b Judge<'b, P::Case>, stage: &Stage) -> Entrant<'b, P::Case> {
-        let (suspects, is_vouched_for) = (&self.suspects, self.is_vouched_for(stage));
+    fn entrant<'b>(&'b self, judge: &'b Judge<'b, P::Case>) -> Entrant<'b, P::Case> {
+        let (suspects, problem) = (&self.suspects, self.session.problem);
         Entrant::new(judge.candidate).excusing(move |case, failure| {
-            suspects.has_the_like(judge, case, failure, is_vouched_for)
+            suspects.has_the_like(judge, case, failure, problem.is_from_generator(case))
         })
     }
 
     fn found(&self, hit: Hit<P::Case>, stage: &Stage, pool: Option<u64>) -> Found<P::Case> {
         let name = CaseName { source: stage.source, index: hit.index, pool };
         Found {
+            is_vouched_for: self.session.problem.is_from_generator(&hit.case),
             case: hit.case,
             failure: hit.failure,
             origin: Origin::Generated { seed: stage.seed, name },
-            is_vouched_for: self.is_vouched_for(stage),
         }
     }
 
@@ -364,7 +359,7 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
             if !self.is_open() || end.has_passed() || result.is_finished || result.done >= cases {
                 continue;
             }
-            let (mut tally, entrants) = (Tally::default(), [self.entrant(judge, &stage)]);
+            let (mut tally, entrants) = (Tally::default(), [self.entrant(judge)]);
             let search = &session.search_by(judge, &entrants, end);
             let first_cases = self.order.case.and_then(|case| case.pool);
             let mut guided = GuidedSearch {

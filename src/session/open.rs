@@ -11,10 +11,10 @@ use super::setters;
 use crate::builtin::{self, Builtin, GridProblem, with_builtin};
 use crate::engine::Oracle;
 use crate::events::Events;
-use crate::infer::GeneratorProblem;
-use crate::package::Package;
+use crate::helpers::Generators;
+use crate::package::{Package, RuleSource};
 use crate::program::Source;
-use crate::spec::SpecProblem;
+use crate::user_problem::{Seeds, UserProblem};
 
 /// The longest side of a counterexample that a report draws.
 const DRAWN_SIDE: usize = 16;
@@ -123,27 +123,28 @@ fn open_own<'a>(
     }
     let spec = package.spec()?;
     let parts = Parts::build(package, request, candidate, true, events)?;
-    let (generators, validator) = (parts.generators.clone(), parts.validator.clone());
-    if let Some(spec) = spec {
-        let unread = spec.unread.clone();
-        let problem = SpecProblem::new(spec, generators, validator, events);
-        return Ok(Box::new(Setup {
-            unread,
-            ..Setup::new(package, request, problem, parts, events)
-        }));
-    }
-    let problem = match &package.setter {
+    let seeds = match &package.setter {
+        _ if spec.is_some() => Seeds::Samples(&[]),
         Some(setter) if setter.lacks_a_validator && package.generators.is_empty() => {
-            GeneratorProblem::fixed("one of the package's validators cannot be run", events)
+            Seeds::Unusable("one of the package's validators cannot be run")
         }
-        Some(_) if setters::needs_answer_files(&parts)? => GeneratorProblem::fixed(
-            "the interactor reads each test's answer file, which a new input lacks",
-            events,
-        ),
-        Some(_) if package.generators.is_empty() => {
-            GeneratorProblem::of_package(generators, validator, &parts.samples, events)
+        Some(_) if setters::needs_answer_files(&parts)? => {
+            Seeds::Unusable("the interactor reads each test's answer file, which a new input lacks")
         }
-        _ => GeneratorProblem::new(generators, validator, &parts.samples, events),
+        Some(_) if package.generators.is_empty() => Seeds::Tests(&parts.samples),
+        _ => Seeds::Samples(&parts.samples),
     };
-    Ok(Box::new(Setup::new(package, request, problem, parts, events)))
+    let generators = Generators::new(parts.generators.clone(), events);
+    let mut problem = UserProblem::new(generators, parts.validator.clone(), seeds);
+    if let Some(spec) = spec {
+        problem = problem.with_spec(spec, package.does_spec_add_cases(), events);
+    }
+    let is_doubtful = package.rule_source == RuleSource::Statement && !problem.unread().is_empty();
+    if is_doubtful && let Some(rule) = problem.drop_spec_if_refuted() {
+        events.note(format!(
+            "the statement's draft is incomplete and refuses the generator's cases, so only those are run: {rule}"
+        ));
+    }
+    let unread = problem.unread().to_vec();
+    Ok(Box::new(Setup { unread, ..Setup::new(package, request, problem, parts, events) }))
 }

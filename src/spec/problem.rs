@@ -1,9 +1,9 @@
-//! A spec as a problem for the engine.
+//! What a spec alone can do for a problem: draw, read, check and edit its inputs.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
 use super::Spec;
 use super::generate::{Generator, Scale};
@@ -17,10 +17,8 @@ use crate::engine::{
     SizeLimit,
 };
 use crate::events::Events;
-use crate::helpers::{Generators, Validator};
+use crate::helpers::Validator;
 use crate::input::{self, InputError, MAX_INPUT_BYTES};
-use crate::program::Program;
-use crate::text::excerpt;
 use crate::warning::WarningKind;
 
 pub struct SpecProblem {
@@ -29,8 +27,6 @@ pub struct SpecProblem {
     /// Small valid inputs, found when the validator first refuses every draw for a case.
     pub(super) seeds: OnceLock<Result<Vec<Document>, String>>,
     reach: Reach,
-    /// The user's own, which then make the cases in place of the spec.
-    generators: Generators,
     /// For promises that the spec cannot state.
     validator: Option<Validator>,
 }
@@ -45,12 +41,7 @@ fn has_sentinel(items: &[Item]) -> bool {
 }
 
 impl SpecProblem {
-    pub fn new(
-        spec: Spec,
-        generators: Vec<Program>,
-        validator: Option<Validator>,
-        events: &Events,
-    ) -> Self {
+    pub fn new(spec: Spec, validator: Option<Validator>, events: &Events) -> Self {
         for doubt in &spec.doubts {
             events.warn(WarningKind::AmbiguousSpec, doubt.render(&spec.name, &spec.source));
         }
@@ -59,9 +50,12 @@ impl SpecProblem {
             reach: Reach::new(&spec),
             seeds: OnceLock::new(),
             spec,
-            generators: Generators::new(generators, events),
             validator,
         }
+    }
+
+    pub fn unread(&self) -> &[String] {
+        &self.spec.unread
     }
 
     fn parse(
@@ -112,16 +106,7 @@ impl Problem for SpecProblem {
     const SCHEDULE: Schedule = Schedule::EARLY;
 
     fn generate(&self, draw: &mut Draw, _: Option<Document>) -> Result<Document> {
-        if self.generators.is_empty() {
-            return self.draw_valid(draw);
-        }
-        let (name, text) = self.generators.run(draw)?;
-        self.read(&text, &Events::ignored()).with_context(|| {
-            format!(
-                "the generator {name} printed an invalid input:\n{}\nwhich was refused",
-                excerpt(&text)
-            )
-        })
+        self.draw_valid(draw)
     }
 
     fn generate_smaller(&self, draw: &mut Draw, than: &Document) -> Result<Option<Document>> {
@@ -131,12 +116,11 @@ impl Problem for SpecProblem {
     }
 
     fn all_inputs(&self, most: usize) -> Option<Vec<Document>> {
-        self.generators.is_empty().then(|| self.generator.list_all(&self.spec, most))?
+        self.generator.list_all(&self.spec, most)
     }
 
     fn climb(&self, seed: u64) -> Pass<'_, Document> {
-        let steps =
-            if self.generators.is_empty() { self.generator.climb(&self.spec) } else { Vec::new() };
+        let steps = self.generator.climb(&self.spec);
         Pass::new(steps.len(), move |number| {
             self.generator.take_step(&self.spec, &steps[number], seed, number as u64)
         })
@@ -157,7 +141,7 @@ impl Problem for SpecProblem {
     }
 
     fn can_pack(&self) -> bool {
-        self.generators.is_empty() && self.spec.layout.test_cases().is_some()
+        self.spec.layout.test_cases().is_some()
     }
 
     fn packed(&self, draw: &mut Draw) -> Result<Option<Document>> {
@@ -202,8 +186,7 @@ impl Problem for SpecProblem {
         let named = self.spec.layout.vars.iter().zip(shapes).filter(|(_, shape)| !shape.is_empty());
         let words: Vec<String> =
             named.map(|(var, shape)| format!("{}: {shape}", var.name)).collect();
-        (self.generators.is_empty() && self.objection(&document).ok()?.is_none())
-            .then(|| (document, words.join("; ")))
+        self.objection(&document).ok()?.is_none().then(|| (document, words.join("; ")))
     }
 
     fn read(&self, bytes: &[u8], events: &Events) -> Result<Document> {
@@ -255,18 +238,6 @@ impl Problem for SpecProblem {
 
     fn size_limits(&self) -> &[SizeLimit] {
         &self.reach.limits
-    }
-
-    fn is_repeatable(&self) -> Result<bool> {
-        self.generators.are_repeatable()
-    }
-
-    fn has_generator(&self) -> bool {
-        !self.generators.is_empty()
-    }
-
-    fn has_size_classes(&self) -> bool {
-        self.generators.is_empty()
     }
 
     fn cost(&self, elements: u64) -> u64 {

@@ -13,7 +13,7 @@ use crate::engine::{Case, Draw, Problem, Size};
 use crate::events::Events;
 
 fn try_problem(spec: &str, caps: &[String]) -> Result<SpecProblem> {
-    Ok(SpecProblem::new(Spec::new("a.spec", spec, caps)?, Vec::new(), None, &Events::ignored()))
+    Ok(SpecProblem::new(Spec::new("a.spec", spec, caps)?, None, &Events::ignored()))
 }
 
 #[track_caller]

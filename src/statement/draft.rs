@@ -71,7 +71,7 @@ pub(super) fn without_repeats<T: PartialEq>(values: impl IntoIterator<Item = T>)
 /// Why the spec cannot be used as it is.
 pub(super) fn trial(source: &str, samples: &[String]) -> Result<()> {
     let events = Events::ignored();
-    let problem = SpecProblem::new(Spec::new("the draft", source, &[])?, Vec::new(), None, &events);
+    let problem = SpecProblem::new(Spec::new("the draft", source, &[])?, None, &events);
     for (sample, number) in samples.iter().zip(1..) {
         problem
             .read(sample.as_bytes(), &events)

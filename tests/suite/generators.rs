@@ -161,3 +161,35 @@ fn a_brute_force_that_times_out_leaves_cases_unjudged_and_suggests_a_cap() {
     assert_eq!(report["cases"].as_u64().unwrap() + report["unjudged"].as_u64().unwrap(), 400);
     sandbox.run(&format!("{search} --max n=1")).passes();
 }
+
+const PAGE: &str = "Input\nThe first line contains an integer n (1 <= n <= 100000).\n\
+    The second line contains n integers a_1, ..., a_n (1 <= a_i <= 9).\nOutput\nPrint n.\n\
+    Sample Input\n2\n1 1\nSample Output\n2\n";
+
+/// Its generator prints only tiny cases.
+fn with_a_page(page: &str, printed: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let generator = format!("int puts(const char *); int main(void) {{ puts({printed:?}); }}");
+    sandbox.file("d.md", page).file("d_gen.c", generator).file("d_brute.c", c_echo(""));
+    sandbox.file("d.c", c_echo("n += n > 1000;"));
+    sandbox
+}
+
+#[test]
+fn a_generator_leaves_the_pages_large_cases_in_use() {
+    let search = "d --seed 1 --iters 130 --no-self-check --json";
+    with_a_page(PAGE, "1\n5").run(search).failure("wrong-answer");
+    let unread = PAGE.replace("\nOutput\nPrint", " The array is lucky.\nOutput\nPrint");
+    let sandbox = with_a_page(&unread, "3\n5 5 5");
+    sandbox.run(search).suspect("unread-rule");
+    // What the generator prints is valid, whatever is unread.
+    sandbox.file("d.c", c_echo("n += n == 3;")).run(search).failure("wrong-answer");
+}
+
+#[test]
+fn an_incomplete_draft_gives_way_to_a_generator_that_it_refuses() {
+    let search = "d --seed 1 --iters 20 --no-self-check";
+    with_a_page(PAGE, "1\n10").run(search).refuses("printed an invalid input");
+    let unread = PAGE.replace("\nOutput\nPrint", " The array is lucky.\nOutput\nPrint");
+    with_a_page(&unread, "1\n10").run(search).exits(0).notes("refuses the generator's cases");
+}

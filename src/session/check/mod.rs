@@ -150,7 +150,7 @@ impl<P: Problem> Check<'_, P> {
         } else {
             self.never()
         };
-        let is_generated = origin.number().is_some() && self.session.problem.has_generator();
+        let is_generated = self.session.problem.is_from_generator(&hit.case);
         let is_vouched_for = is_generated || matches!(origin, Origin::File(_));
         self.session.settle(
             &judge,

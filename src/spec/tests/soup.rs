@@ -36,7 +36,7 @@ proptest! {
         let rule: String = rule.chars().take(3 * cut).collect();
         let source = format!("n\na_1 ... a_n\ns[1..4]\nwhere 1 <= n, a <= 9; s in [01()]; {rule}");
         if let Ok(spec) = Spec::new("a", &source, &[]) {
-            let problem = SpecProblem::new(spec, Vec::new(), None, &Events::ignored());
+            let problem = SpecProblem::new(spec, None, &Events::ignored());
             if let Ok(case) = problem.generate(&mut Draw::new(1, Size::Small, 0), None) {
                 prop_assert!(problem.validate(&crate::engine::Case::text(&case)).is_ok());
             }
