@@ -9,7 +9,7 @@ use crate::engine::{
 };
 use crate::events::Events;
 use crate::helpers::Generators;
-use crate::package::{Package, Settings};
+use crate::package::{Definition, Settings};
 use crate::report::{Commands, terminal};
 use crate::session::plan::Order;
 use crate::session::{Evidence, Harness, Request, Setup, Status, Workplace, all_cores, conclude};
@@ -139,13 +139,14 @@ impl Test {
     ) -> anyhow::Result<Evidence> {
         let seed = self.seed.unwrap_or_else(random_seed);
         anyhow::ensure!(seed < SEED_LIMIT, "the seed must be below 2^53");
-        let package = Package {
+        let definition = Definition {
             name: self.name.clone(),
             spec_text: Some(self.spec.clone()),
             settings: Settings { max: self.caps.clone(), ..Settings::default() },
-            ..Package::default()
+            ..Definition::default()
         };
-        let (events, spec) = (&Events::ignored(), package.spec()?.expect("it has a spec's text"));
+        let (events, spec) =
+            (&Events::ignored(), definition.spec()?.expect("it has a spec's text"));
         let unread = spec.unread.clone();
         let problem =
             UserProblem::new(Generators::new(Vec::new(), events), None, Seeds::Samples(&[]))
@@ -154,7 +155,7 @@ impl Test {
             unread,
             candidate: Some(Box::new(on_text("the candidate", candidate))),
             oracle: Some(Oracle::single(Box::new(on_text("function", reference)))),
-            ..Setup::new(&package, &Request::default(), problem, Default::default(), events)
+            ..Setup::new(&definition, &Request::default(), problem, Default::default(), events)
         };
         let selection = Selection {
             seed,

@@ -1,23 +1,20 @@
 //! Writes the files that have passed beside the solution: all of them, or none.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
 use super::reply::Blocks;
 use super::task::Task;
-use crate::events::Events;
 use crate::input::{folder_of, write_file};
-use crate::package::{Package, Part};
+use crate::package::{Part, backup_of};
 
 #[derive(Default)]
 pub struct Written {
     pub files: Vec<(Part, PathBuf)>,
     /// Each replaced file, and where it is now.
     pub backups: Vec<(PathBuf, PathBuf)>,
-    /// Files without the problem's name, which have given way to those that have it.
-    pub sidelined: Vec<(Part, PathBuf)>,
 }
 
 /// A reply costs time and perhaps money, so this is found out first.
@@ -26,14 +23,6 @@ pub fn require_writable(task: &Task) -> Result<()> {
     tempfile::tempfile_in(folder)
         .map(drop)
         .with_context(|| format!("cannot write to {}", folder.display()))
-}
-
-fn backup_of(path: &Path) -> PathBuf {
-    let mut backup = path.with_added_extension("bak");
-    while backup.symlink_metadata().is_ok() {
-        backup.add_extension("bak");
-    }
-    backup
 }
 
 impl Written {
@@ -60,15 +49,10 @@ impl Written {
 }
 
 pub fn write(task: &Task, blocks: &Blocks) -> Result<Written> {
-    let (mut written, before) = (Written::default(), task.package_beside(blocks)?);
+    let mut written = Written::default();
     written.add(task, blocks).inspect_err(|_| written.undo())?;
     // The draft is nobody's work, and `stress spec` prints it again.
     let is_draft = |(_, backup): &mut (PathBuf, PathBuf)| task.is_pasted_draft(backup);
     written.backups.extract_if(.., is_draft).for_each(|(_, backup)| _ = fs::remove_file(backup));
-    let after = Package::files_beside(&task.solution, &Events::ignored())?;
-    for part in Part::ALL {
-        let gone = before.files_of(part).iter().filter(|old| !after.files_of(part).contains(old));
-        written.sidelined.extend(gone.map(|old| (part, old.clone())));
-    }
     Ok(written)
 }

@@ -110,13 +110,5 @@ pub fn warnings(task: &Task, audited: &Audited, written: &Written) -> Vec<String
                 .map(|text| format!("{}: {text}", short(path))),
         );
     }
-    for (part, old) in &written.sidelined {
-        let name = part
-            .file_name(&task.file_stem(), &old.extension().unwrap_or_default().to_string_lossy());
-        warnings.push(format!(
-            "{} is no longer used, now that this folder names its files by problem; rename it to {name}",
-            short(old)
-        ));
-    }
     warnings
 }

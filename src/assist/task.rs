@@ -8,7 +8,7 @@ use super::reply::Blocks;
 use super::text;
 use crate::events::Events;
 use crate::input::read_file;
-use crate::package::{Package, Part, own_statements, source_named};
+use crate::package::{Definition, Part, source_named};
 use crate::statement::{self, Draft, SureRules};
 
 pub struct Task {
@@ -37,29 +37,31 @@ pub struct Task {
 impl Task {
     /// With `force`, the solution's own files count as lacking too.
     pub fn new(name: &Path, force: bool) -> Result<Self> {
+        let events = &Events::ignored();
         let solution =
-            source_named(name).ok().flatten().unwrap_or(name.with_added_extension("cpp"));
-        let package = Package::files_beside(&solution, &Events::ignored())?;
-        let path = package.settings.statement.clone().or(own_statements(name).into_iter().next());
-        let path = path.with_context(|| {
-            format!(
-                "{0} has no statement; copy the problem's page, and run stress paste {0}",
-                name.display()
-            )
-        })?;
-        let statement = statement::load(&path)?;
+            source_named(name, events).ok().flatten().unwrap_or(name.with_added_extension("cpp"));
+        let definition = Definition::beside(&solution, events)?;
+        let (path, statement) =
+            definition.settings.statement.clone().zip(definition.statement.as_ref()).with_context(
+                || {
+                    format!(
+                        "{0} has no statement; copy the problem's page, and run stress paste {0}",
+                        name.display()
+                    )
+                },
+            )?;
         let stem = match path.file_stem().filter(|stem| !stem.eq_ignore_ascii_case("statement")) {
-            Some(own) if package.is_own(&path) => name.with_file_name(own),
+            Some(own) if definition.is_own(&path) => name.with_file_name(own),
             _ => name.to_owned(),
         };
         let pasted =
-            statement::draft(Some(&statement), &[]).ok().filter(|draft| !draft.is_complete());
-        let (text, withheld) = text::for_a_model(&statement, &package)?;
+            statement::draft(Some(statement), &[]).ok().filter(|draft| !draft.is_complete());
+        let (text, withheld) = text::for_a_model(statement, &definition)?;
         let mut task = Self {
             text,
             withheld,
-            draft: package.draft_from(Some(&statement)).ok(),
-            is_interactive: statement.judging.is_interactive || package.is_interactive,
+            draft: definition.draft().ok(),
+            is_interactive: definition.is_interactive,
             pasted_draft: pasted.map(|draft| draft.annotated),
             solution,
             stem,
@@ -70,14 +72,14 @@ impl Task {
             replaceable: Vec::new(),
         };
         for part in Part::ALL {
-            for file in package.files_of(part) {
-                if force && package.is_own(file) || task.is_pasted_draft(file) {
+            for file in definition.files_of(part) {
+                if force && definition.is_own(file) || task.is_pasted_draft(file) {
                     task.replaceable.push((part, file.clone()));
                 }
             }
         }
-        task.want_inputs(&package)?;
-        task.want_judges(&package, statement.judging.allows_any.is_some());
+        task.want_inputs(&definition)?;
+        task.want_judges(&definition, statement.judging.allows_any.is_some());
         Ok(task)
     }
 
@@ -87,30 +89,29 @@ impl Task {
         self.pasted_draft.as_ref().is_some_and(is_same)
     }
 
-    fn is_open(&self, package: &Package, part: Part) -> bool {
+    fn is_open(&self, definition: &Definition, part: Part) -> bool {
         let is_replaceable = |file: &PathBuf| self.replaceable.contains(&(part, file.clone()));
-        package.files_of(part).iter().all(is_replaceable)
+        definition.files_of(part).iter().all(is_replaceable)
     }
 
-    fn offer(&mut self, package: &Package, parts: &[Part]) {
-        let open = Vec::from_iter(parts.iter().filter(|&&part| self.is_open(package, part)));
+    fn offer(&mut self, definition: &Definition, parts: &[Part]) {
+        let open = Vec::from_iter(parts.iter().filter(|&&part| self.is_open(definition, part)));
         self.optional.extend(open);
     }
 
-    fn want_inputs(&mut self, package: &Package) -> Result<()> {
-        let has_validator = !self.is_open(package, Part::Validator);
-        if !self.is_open(package, Part::Spec) {
-            self.unread = package.spec()?.map_or(Vec::new(), |spec| spec.unread);
+    fn want_inputs(&mut self, definition: &Definition) -> Result<()> {
+        let has_validator = !self.is_open(definition, Part::Validator);
+        if !self.is_open(definition, Part::Spec) {
+            self.unread = definition.spec()?.map_or(Vec::new(), |spec| spec.unread);
             if !self.unread.is_empty() && !has_validator {
                 self.needed.push(Part::Validator);
-                self.offer(package, &[Part::Generator]);
+                self.offer(definition, &[Part::Generator]);
             }
             return Ok(());
         }
-        let has_generator = !self.is_open(package, Part::Generator);
+        let has_generator = !self.is_open(definition, Part::Generator);
         let is_settled = match &self.draft {
-            // A generator of the whole folder makes the cases, and no draft is used.
-            _ if package.settings.statement.is_none() || has_generator && has_validator => true,
+            _ if has_generator && has_validator => true,
             Some(draft) if self.is_interactive => draft.unread.is_empty() && has_generator,
             Some(draft) => draft.is_complete() || draft.flaw.is_none() && has_validator,
             None => false,
@@ -118,29 +119,29 @@ impl Task {
         if !is_settled {
             self.unread = self.sure_rules().map_or(Vec::new(), |sure| sure.unread.clone());
             self.needed.push(Part::Spec);
-            self.offer(package, &[Part::Validator, Part::Generator]);
+            self.offer(definition, &[Part::Validator, Part::Generator]);
         }
         Ok(())
     }
 
-    fn want_judges(&mut self, package: &Package, allows_any: bool) {
+    fn want_judges(&mut self, definition: &Definition, allows_any: bool) {
         if self.is_interactive {
-            if self.is_open(package, Part::Interactor) {
+            if self.is_open(definition, Part::Interactor) {
                 self.needed.push(Part::Interactor);
-                self.offer(package, &[Part::Reference]);
+                self.offer(definition, &[Part::Reference]);
             }
             return;
         }
-        if self.is_open(package, Part::Reference) && !package.settings.no_reference {
+        if self.is_open(definition, Part::Reference) && !definition.settings.no_reference {
             self.needed.push(Part::Reference);
         }
         let needs_checker =
-            allows_any || package.needs_checker && !package.settings.has_tolerance();
-        if needs_checker && self.is_open(package, Part::Checker) {
+            allows_any || definition.needs_checker && !definition.settings.has_tolerance();
+        if needs_checker && self.is_open(definition, Part::Checker) {
             self.needed.push(Part::Checker);
         } else if !self.needed.is_empty() {
             // The reader knows only the usual ways to say that several answers are right.
-            self.offer(package, &[Part::Checker]);
+            self.offer(definition, &[Part::Checker]);
         }
     }
 
@@ -166,10 +167,10 @@ impl Task {
     }
 
     /// The folder's files, without those that give way to `blocks`.
-    pub fn package_beside(&self, blocks: &Blocks) -> Result<Package> {
-        let mut package = Package::files_beside(&self.solution, &Events::ignored())?;
-        self.replaced_by(blocks).for_each(|&(part, _)| package.set_file(part, None));
-        Ok(package)
+    pub fn definition_beside(&self, blocks: &Blocks) -> Result<Definition> {
+        let mut definition = Definition::beside(&self.solution, &Events::ignored())?;
+        self.replaced_by(blocks).for_each(|&(part, _)| definition.set_file(part, None));
+        Ok(definition)
     }
 
     /// The parts that `blocks` still lack.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::input::{decode, read_file};
-use crate::package::{Package, Part};
+use crate::package::{Definition, Part};
 use crate::program::language;
 use crate::statement::Statement;
 use crate::text::excerpt;
@@ -29,20 +29,23 @@ fn without_source(text: &str, source: &str) -> String {
 }
 
 /// With the lines that were cut.
-pub fn for_a_model(statement: &Statement, package: &Package) -> Result<(String, Vec<String>)> {
+pub fn for_a_model(
+    statement: &Statement,
+    definition: &Definition,
+) -> Result<(String, Vec<String>)> {
     let mut text = statement.text.clone();
     let is_solution = |path: &&PathBuf| {
-        let is_part = Part::ALL.iter().any(|&part| package.files_of(part).contains(path));
-        language::by_extension(path).is_some() && !is_part
+        let is_part = Part::ALL.iter().any(|&part| definition.files_of(part).contains(path));
+        language::by_extension(path).is_some() && !is_part && path.exists()
     };
-    for path in package.own_files.iter().filter(is_solution) {
+    for path in definition.own_files.iter().filter(is_solution) {
         text = without_source(&text, &decode(&read_file(path)?));
     }
     let kept = BTreeSet::from_iter(text.lines());
     let cut = statement.text.lines().filter(|line| !line.is_empty() && !kept.contains(line));
     let withheld = cut.map(|line| line.trim().to_owned()).collect();
     if statement.samples().is_empty() {
-        for sample in &package.samples {
+        for sample in &definition.samples {
             let Some(answer) = sample.answer()? else { continue };
             let [input, answer] = [sample.input()?, answer].map(|bytes| excerpt(&bytes));
             text +=

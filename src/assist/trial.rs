@@ -9,7 +9,7 @@ use super::prompt;
 use super::reply::{Block, Blocks};
 use super::task::Task;
 use crate::events::{Event, Events};
-use crate::package::{Need, Package, Part};
+use crate::package::{Definition, Need, Part};
 use crate::program::{Role, Source};
 use crate::session::{self, Audited, Flaw, Needs, Request, Solvers, Witnesses, Workplace, blame};
 use crate::text::excerpt;
@@ -22,10 +22,10 @@ fn request() -> Request {
 
 /// Builds the user's own programs, so that no model is asked to mend those.
 pub fn build_own_parts(task: &Task, events: &Events) -> Result<()> {
-    let package = &task.package_beside(&Blocks::new())?;
+    let definition = &task.definition_beside(&Blocks::new())?;
     let kept = Part::ALL.into_iter().filter(|&part| part != Part::Spec && !task.takes(part));
-    let sources = kept.flat_map(|part| package.files_of(part)).cloned().map(Source::File);
-    session::build(package, &request(), [(sources.collect(), Role::Helper)], events).map(drop)
+    let sources = kept.flat_map(|part| definition.files_of(part)).cloned().map(Source::File);
+    session::build(definition, &request(), [(sources.collect(), Role::Helper)], events).map(drop)
 }
 
 fn stage(folder: &Path, task: &Task, part: Part, block: &Block) -> Result<PathBuf> {
@@ -35,10 +35,10 @@ fn stage(folder: &Path, task: &Task, part: Part, block: &Block) -> Result<PathBu
 }
 
 /// What can be told without an input.
-fn check_spec(task: &Task, package: &Package, block: &Block) -> Result<()> {
-    let unread = package.spec()?.map_or(Vec::new(), |spec| spec.unread);
+fn check_spec(task: &Task, definition: &Definition, block: &Block) -> Result<()> {
+    let unread = definition.spec()?.map_or(Vec::new(), |spec| spec.unread);
     ensure!(
-        unread.is_empty() || package.settings.validator.is_some(),
+        unread.is_empty() || definition.settings.validator.is_some(),
         "the spec has an unread line, and there is no validator to enforce it"
     );
     if let Some((name, limit)) = task.sure_rules().and_then(|sure| sure.narrowed_by(&block.code)) {
@@ -78,19 +78,16 @@ fn audit(
     folders: [&Path; 2],
     events: &Events,
 ) -> Result<Audited> {
-    let mut package = task.package_beside(blocks)?;
+    let mut definition = task.definition_beside(blocks)?;
     for (&part, block) in blocks {
-        package.set_file(part, Some(stage(folders[0], task, part, block)?));
+        definition.set_file(part, Some(stage(folders[0], task, part, block)?));
     }
     if let Some(spec) = blocks.get(&Part::Spec) {
-        check_spec(task, &package, spec).map_err(blame(Flaw::InFiles))?;
+        check_spec(task, &definition, spec).map_err(blame(Flaw::InFiles))?;
     }
-    match package.settings.statement {
-        Some(_) => package.draft_if_needed(Need::NewInputs, events)?,
-        None => package.read_beside_spec(&task.statement, events),
-    }
+    definition.draft_if_needed(Need::NewInputs, events)?;
     let request = &request();
-    let harness = session::open(&package, request, events).map_err(blame(Flaw::InFiles))?;
+    let harness = session::open(&definition, request, events).map_err(blame(Flaw::InFiles))?;
     let ambiguity = events
         .take_warnings()
         .into_iter()
@@ -101,11 +98,11 @@ fn audit(
     let second = second.map(|block| stage(folders[1], task, Part::Reference, block)).transpose()?;
     let sources = [(Vec::from_iter(second.map(Source::File)), Role::Reference)];
     let [second] =
-        session::build(&package, request, sources, events).map_err(blame(Flaw::InSecond))?;
+        session::build(&definition, request, sources, events).map_err(blame(Flaw::InSecond))?;
     let witnesses = &Witnesses {
         written: &Vec::from_iter(blocks.keys().copied()),
         second: second.first(),
-        ignores_case: package.settings.ignore_case,
+        ignores_case: definition.settings.ignore_case,
         check_inputs: &|inputs| check_inputs(task, blocks, inputs),
     };
     harness.audit(witnesses, &Workplace { corpus: folders[0].to_owned(), jobs: request.jobs })

@@ -12,11 +12,13 @@ use super::commands::assist::AssistArgs;
 use super::help::EXAMPLES;
 use super::values;
 use crate::engine::{Shard, Size};
-use crate::package::{Package, Settings, source_named};
+use crate::package::{Definition, Settings, source_named};
 use crate::program::Source;
 use crate::session::plan::CaseName;
 use crate::session::{Needs, Request, all_cores};
 use crate::units;
+
+pub const CORPUS: &str = "corpus";
 
 /// Finds an input on which a solution disagrees with a reference, shrinks it, and saves it.
 #[derive(Parser)]
@@ -119,7 +121,7 @@ pub enum Command {
         /// A saved page, to take in place of the clipboard or standard input
         #[arg(value_hint = ValueHint::FilePath)]
         page: Option<PathBuf>,
-        /// Replace the statement and the spec that it already has
+        /// Replace the statement and the spec of the same problem; the old ones are kept as .bak
         #[arg(long)]
         force: bool,
     },
@@ -179,7 +181,7 @@ pub struct TestArgs {
     #[command(flatten)]
     pub problem: ProblemArgs,
     /// Where counterexamples are kept
-    #[arg(long, value_name = "DIR", default_value = "corpus", help_heading = "Results")]
+    #[arg(long, value_name = "DIR", default_value = CORPUS, help_heading = "Results")]
     pub corpus: PathBuf,
     /// Spend the whole budget on a smaller input, and on proving it minimal
     #[arg(long, help_heading = "Results")]
@@ -199,7 +201,7 @@ pub struct TestArgs {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "What to test")]
 pub struct SubjectArgs {
-    /// A source file, its name without the extension, or an executable [default: the built-in fast solver]
+    /// A source file, its name without the extension, its letter, its folder, or an executable [default: the built-in fast solver]
     #[arg(group = "subject")]
     pub program: Option<PathBuf>,
     /// The same as --reference
@@ -245,10 +247,10 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
-    pub fn package(&self, request: &Request, events: &Events) -> Result<Package> {
+    pub fn definition(&self, request: &Request, events: &Events) -> Result<Definition> {
         let program =
             if let Some(Source::File(path)) = &request.program { Some(&**path) } else { None };
-        Package::open(
+        Definition::resolve(
             self.problem.as_deref(),
             program,
             self.settings.clone(),
@@ -258,12 +260,15 @@ impl ProblemArgs {
     }
 
     /// `d` is `d.cpp`, even beside an old build of it. `./d` is that build.
-    pub fn program(&self, name: &Path) -> Result<PathBuf> {
+    pub fn program(&self, name: &Path, events: &Events) -> Result<PathBuf> {
         let names_its_problem = self.problem.is_none() && self.settings.generator.is_none();
         let is_a_path = name.starts_with(".") || name.is_absolute() || !names_its_problem;
         let is_meant = name.is_file() && (is_a_path || name.extension().is_some());
-        let source = if is_meant { None } else { source_named(name)? };
-        Ok(source.unwrap_or(name.to_owned()))
+        // Beside --problem, a folder is a program of several files.
+        if is_meant || self.problem.is_some() && name.is_dir() {
+            return Ok(name.to_owned());
+        }
+        Ok(source_named(name, events)?.unwrap_or(name.to_owned()))
     }
 
     pub fn request(&self, needs: Needs) -> Request {
@@ -272,9 +277,16 @@ impl ProblemArgs {
 }
 
 impl TestArgs {
-    pub fn request(&self, needs: Needs) -> Result<Request> {
+    pub fn definition(&self, request: &Request, events: &Events) -> Result<Definition> {
+        let mut problem = self.problem.clone();
+        let brute = self.subject.brute.as_deref().map(|name| problem.program(name, events));
+        problem.settings.reference = brute.transpose()?.or(problem.settings.reference);
+        problem.definition(request, events)
+    }
+
+    pub fn request(&self, needs: Needs, events: &Events) -> Result<Request> {
         let SubjectArgs { program, solver, command, language, sanitize, .. } = self.subject.clone();
-        let program = program.map(|name| self.problem.program(&name)).transpose()?;
+        let program = program.map(|name| self.problem.program(&name, events)).transpose()?;
         let is_a_problem = |path: &&PathBuf| {
             path.is_dir() && self.problem.problem.is_none()
                 || path.extension().is_some_and(|ending| ending == "spec")

@@ -69,16 +69,21 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
     if let Ok(Some(true)) = matches.try_get_one("verbose") {
         console::start_log();
     }
-    let test = |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| {
+    let gather = |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| {
         stop_gracefully_on_signals(args);
         let unforeseen =
             |_| Err(anyhow!("stress itself failed, which says nothing of your program"));
         let mut evidence =
             as_evidence(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(unforeseen), args);
         evidence.warnings.extend(events.take_warnings());
+        evidence
+    };
+    let report = |args: &TestArgs, evidence: Evidence| {
         let outcome = conclude(evidence, args.problem.strict);
         deliver::deliver(&outcome, args, &again::commands(matches, &outcome))
     };
+    let test =
+        |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| report(args, gather(args, run));
     match cli.command {
         None => return test(&cli.search.test, &|| testing::search(&cli.search, events)),
         Some(Command::Replay(args)) => return test(&args, &|| testing::replay(&args, events)),

@@ -5,6 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::Identity;
 use crate::input::parse_file;
 
 pub const FOLDER: &str = "about";
@@ -27,6 +28,8 @@ pub struct About {
     pub problem: Option<PathBuf>,
     /// Likewise the reference, for a problem that is only a generator.
     pub reference: Option<PathBuf>,
+    /// Of the problem, if it had a statement or an editor's data. Up to version 0.3, that was not recorded.
+    pub identity: Option<Identity>,
 }
 
 pub fn path_for(input: &Path) -> PathBuf {
@@ -66,6 +69,7 @@ pub struct Owner {
     pub problem: PathBuf,
     /// Generators that sit side by side and share this are taken for one problem's.
     pub reference: Option<PathBuf>,
+    pub identity: Option<Identity>,
 }
 
 /// `None` for a path that TOML cannot hold.
@@ -89,11 +93,12 @@ impl Owner {
     pub(super) fn sign(&self, about: &mut About, root: &Path) {
         about.problem = relative(&self.problem, root);
         about.reference = self.reference.as_deref().and_then(|path| relative(path, root));
+        about.identity = self.identity.clone();
     }
 
     /// The other problem that saved this case, if there is one. One that is no longer where it
     /// was may be this problem, moved.
-    pub(super) fn rival_in(&self, about: &About, root: &Path) -> Option<PathBuf> {
+    pub fn rival_in(&self, about: &About, root: &Path) -> Option<PathBuf> {
         let resolve = |path: &Option<PathBuf>| root.join(path.as_ref()?).canonicalize().ok();
         let (theirs, ours) = (resolve(&about.problem)?, self.problem.canonicalize().ok()?);
         let our_reference = self.reference.as_ref().and_then(|path| path.canonicalize().ok());
@@ -101,8 +106,13 @@ impl Owner {
             && our_reference.is_some()
             && resolve(&about.reference) == our_reference;
         let are_namesakes = is_named_after(&theirs, &ours) || is_named_after(&ours, &theirs);
+        // A folder's corpus has names for its problems, so any file in it may have signed for one.
+        let is_within =
+            |file: &Path, folder: &Path| file.is_file() && file.parent() == Some(folder);
+        let share_a_folder = is_within(&theirs, &ours) || is_within(&ours, &theirs);
         let shown =
             Path::new(".").canonicalize().ok().and_then(|here| pathdiff::diff_paths(&theirs, here));
-        (theirs != ours && !siblings && !are_namesakes).then_some(shown.unwrap_or(theirs))
+        (theirs != ours && !siblings && !are_namesakes && !share_a_folder)
+            .then_some(shown.unwrap_or(theirs))
     }
 }

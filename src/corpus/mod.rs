@@ -1,6 +1,7 @@
 //! The folder of saved counterexamples, format 1. Safe for several runs at once and against a crash.
 
 mod about;
+mod identity;
 mod stored;
 
 use std::fs::{self, File};
@@ -9,6 +10,7 @@ use std::time::SystemTime;
 
 pub use about::{About, Owner, printed};
 use anyhow::{Context, Result, bail, ensure};
+pub use identity::{Identity, letters_of};
 use sha2::{Digest, Sha256};
 pub use stored::StoredCase;
 
@@ -80,15 +82,46 @@ impl Folder {
         Ok(())
     }
 
-    /// Whether a case was saved from this solver, or was put there by a person.
-    pub fn may_have_cases_of(&self, solver: &str) -> Result<bool> {
-        let is_of_another = |case: &StoredCase| {
-            let about = About::read(&about::path_for(&case.path)).ok().flatten();
-            let saved_from = about.and_then(|about| about.solver);
-            saved_from
-                .is_some_and(|name| Path::new(&name).file_stem() != Path::new(solver).file_stem())
+    /// Moves a case here from another folder, with its answer and its history. Returns false, and leaves
+    /// it there, if this folder has saved the same input.
+    pub fn take_over(&self, case: &StoredCase) -> Result<bool> {
+        let (from, mut stem) = (case.path.with_file_name(""), case.stem().to_owned());
+        while self.path().join(format!("{stem}.in")).exists() {
+            if case.is_named_by_content() {
+                return Ok(false);
+            }
+            stem += "-2";
+        }
+        let beside = ["out", "ans"].map(|kind| case.path.with_extension(kind));
+        let mut files = entries(&from.join(about::FOLDER))?;
+        files.retain(|path| {
+            path.file_name().is_some_and(|name| {
+                name.to_string_lossy().starts_with(&format!("{}.", case.stem()))
+            })
+        });
+        files.extend(beside.into_iter().filter(|path| path.exists()));
+        files.push(case.path.clone());
+        // The input arrives last and leaves first, so the case is whole wherever it shows.
+        let move_all = || {
+            for file in &files {
+                let within = file.strip_prefix(&from)?;
+                let name = file.file_name().unwrap_or_default().to_string_lossy().replacen(
+                    case.stem(),
+                    &stem,
+                    1,
+                );
+                let target = self.path().join(within).with_file_name(name);
+                fs::create_dir_all(target.with_file_name(""))?;
+                write_file(&target, fs::read(file)?)?;
+            }
+            files.iter().rev().try_for_each(fs::remove_file)?;
+            // Only an empty folder can be removed so.
+            _ = [from.join(about::FOLDER), from.clone()].map(fs::remove_dir);
+            anyhow::Ok(true)
         };
-        Ok(!self.cases()?.iter().all(is_of_another))
+        move_all().with_context(|| {
+            format!("cannot move {} to {}", case.path.display(), self.path().display())
+        })
     }
 
     /// Never changes a file that exists. The input is written last, so a case is whole once it shows.

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::about::{self, About};
-use super::{ID_DIGITS, id, id_of_lines};
+use super::{ID_DIGITS, Identity, id, id_of_lines};
 use crate::input::{is_garbled, read_file, with_text};
+
+/// A larger sample is read whenever it is needed, since a folder may have hundreds.
+const LONGEST_KEPT: u64 = 1 << 20;
 
 #[derive(Clone)]
 pub struct StoredCase {
@@ -50,6 +53,17 @@ impl StoredCase {
 
     pub fn test(path: PathBuf, answer: Option<PathBuf>) -> Self {
         Self { is_test: true, ..Self::sample(path, Vec::from_iter(answer), None) }
+    }
+
+    /// With its text and its answer as they are now. What cannot be read is reported when it is run.
+    pub fn read_once(mut self) -> Self {
+        if self.length() <= LONGEST_KEPT
+            && let (Ok(input), Ok(answer)) = (self.input(), self.answer())
+        {
+            self.quoted_answer = answer.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+            (self.printed, self.answer_paths) = (Some(input), Vec::new());
+        }
+        self
     }
 
     pub fn named(self, name: PathBuf) -> Self {
@@ -108,7 +122,7 @@ impl StoredCase {
         read().map(Some).with_context(|| path.display().to_string())
     }
 
-    fn stem(&self) -> &str {
+    pub(super) fn stem(&self) -> &str {
         self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or("")
     }
 
@@ -125,8 +139,13 @@ impl StoredCase {
         self.is_named_by_content() && id_of_lines(bytes) == self.stem()
     }
 
-    fn about(&self) -> Option<About> {
+    pub fn about(&self) -> Option<About> {
         About::read(&about::path_for(&self.path)).ok()?
+    }
+
+    /// Whether it was saved for another problem than this. `None` if it does not say.
+    pub fn is_of_another(&self, problem: &Identity) -> Option<bool> {
+        Some(!self.about()?.identity?.is_same_problem(problem))
     }
 
     /// Whether a person has put it there, or it was known to be valid when it was saved.

@@ -160,7 +160,8 @@ fn a_folder_belongs_to_the_problem_that_saved_into_it() {
         path
     };
     let folder = |problem: &str, reference: Option<&str>| {
-        let owner = Owner { problem: file(problem), reference: reference.map(file) };
+        let owner =
+            Owner { problem: file(problem), reference: reference.map(file), identity: None };
         Folder::new(&root.path().join("corpus"), "a", Some(owner)).unwrap()
     };
     save(&folder("one/gen.py", Some("one/brute.py")), INPUT);

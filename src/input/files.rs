@@ -21,6 +21,10 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    pub fn modified(self) -> SystemTime {
+        self.modified
+    }
+
     /// `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
         let file = fs::metadata(path).ok()?;
@@ -76,6 +80,17 @@ fn read_into(mut bytes: Vec<u8>, stream: impl Read) -> Result<Vec<u8>> {
 
 /// The entries of a folder in order of name, without hidden ones. A missing folder has none.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    listed(folder, |_| true)
+}
+
+/// Those of its [`entries`] that are files, or links to files.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    listed(folder, |entry| {
+        entry.file_type().is_ok_and(|kind| kind.is_file()) || entry.path().is_file()
+    })
+}
+
+fn listed(folder: &Path, is_wanted: fn(&fs::DirEntry) -> bool) -> Result<Vec<PathBuf>> {
     let listing = match fs::read_dir(folder) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             return Ok(Vec::new());
@@ -83,9 +98,10 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
         listing => listing.and_then(Iterator::collect::<io::Result<Vec<_>>>),
     };
     let listing = listing.with_context(|| format!("cannot list {}", folder.display()))?;
-    let shown =
-        listing.iter().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = shown.map(fs::DirEntry::path).collect();
-    paths.sort();
-    Ok(paths)
+    let mut names = Vec::from_iter(
+        listing.iter().filter(|entry| is_wanted(entry)).map(fs::DirEntry::file_name),
+    );
+    names.retain(|name| !name.as_encoded_bytes().starts_with(b"."));
+    names.sort_unstable();
+    Ok(names.into_iter().map(|name| folder.join(name)).collect())
 }

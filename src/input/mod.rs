@@ -8,7 +8,8 @@ mod strict;
 use anyhow::Result;
 pub use decode::{NOT_UTF8, decode, is_garbled, with_text};
 pub use files::{
-    MAX_INPUT_BYTES, Stamp, entries, folder_of, parse_file, read_file, read_stream, write_file,
+    MAX_INPUT_BYTES, Stamp, entries, files_in, folder_of, parse_file, read_file, read_stream,
+    write_file,
 };
 pub use scanner::{InputError, Scanner};
 pub use strict::require_canonical;

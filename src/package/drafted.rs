@@ -1,15 +1,16 @@
 //! What a problem takes from its statement: samples, limits and, unless it has one, a spec.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use log::debug;
 
-use super::Package;
+use super::{Definition, Settings};
 use crate::corpus::StoredCase;
 use crate::events::Events;
 use crate::input::with_text;
-use crate::statement::{self, Draft, Judging, Statement};
+use crate::program::StatedLimits;
+use crate::statement::{self, Draft, Judging, Sample, Statement};
 use crate::units::Tolerance;
 use crate::warning::WarningKind;
 
@@ -41,54 +42,92 @@ fn as_shown(draft: &Draft, judging: &Judging) -> String {
     Vec::from_iter(rules.map(str::to_owned).chain(settings)).join("\n")
 }
 
-impl Package {
-    /// It has a generator of its own and a validator, which know more than an incomplete draft.
-    fn needs_no_spec(&self) -> bool {
-        let has_own_generator = !self.generators.is_empty() && self.settings.generator.is_none();
-        has_own_generator && self.settings.validator.is_some()
+/// What a statement says apart from its rules, as a layer.
+fn layer_of(statement: &Statement, path: &Path) -> Definition {
+    let judging = &statement.judging;
+    let as_case = |(sample, number): (&Sample, usize)| {
+        let mut case = StoredCase::quoted(path, number, &sample.input, sample.answer.clone());
+        (case.is_of_statement, case.is_open_ended) = (true, sample.is_open_ended);
+        case
+    };
+    // The samples of an interactive problem are dialogues, and no inputs.
+    let samples = if judging.is_interactive { &[] } else { statement.samples() };
+    Definition {
+        settings: Settings {
+            abs_eps: judging.absolute_error.map(Tolerance),
+            rel_eps: judging.relative_error.map(Tolerance),
+            ignore_case: judging.ignores_case,
+            input_file: judging.input_file.clone(),
+            output_file: judging.output_file.clone(),
+            ..Settings::default()
+        },
+        limits: StatedLimits {
+            time: judging.time_limit,
+            memory: judging.memory_limit,
+            ..StatedLimits::default()
+        },
+        samples: samples.iter().zip(1..).map(as_case).collect(),
+        needs_checker: judging.allows_any.is_some(),
+        is_interactive: judging.is_interactive,
+        ..Definition::default()
     }
+}
 
-    /// What the user has said goes before what the statement says.
-    fn adopt(&mut self, judging: &Judging) {
-        let (settings, limits) = (&mut self.settings, &mut self.limits);
-        limits.time = limits.time.or(judging.time_limit);
-        limits.memory = limits.memory.or(judging.memory_limit);
-        if !settings.has_tolerance() {
-            settings.abs_eps = judging.absolute_error.map(Tolerance);
-            settings.rel_eps = judging.relative_error.map(Tolerance);
-        }
-        settings.ignore_case |= judging.ignores_case;
-        settings.input_file = settings.input_file.take().or(judging.input_file.clone());
-        settings.output_file = settings.output_file.take().or(judging.output_file.clone());
-        self.needs_checker |= judging.allows_any.is_some();
-    }
-
-    pub fn draft_from(&self, statement: Option<&Statement>) -> Result<Draft> {
-        let text = |sample: &StoredCase| {
-            with_text(&sample.input()?, |text| Ok(text.to_owned()))
-                .with_context(|| sample.path.display().to_string())
+impl Definition {
+    /// Adds the last layer. `found` is the folder's own page, which is read already.
+    pub(super) fn add_statement(
+        &mut self,
+        found: Option<(PathBuf, Statement)>,
+        events: &Events,
+    ) -> Result<()> {
+        let Some(path) = self.settings.statement.clone() else { return Ok(()) };
+        let statement = match found {
+            Some((page, statement)) if page == path => Ok(statement),
+            _ => statement::load(&path),
         };
-        statement::draft(statement, &self.samples.iter().map(text).collect::<Result<Vec<_>>>()?)
-    }
-
-    pub fn draft_if_needed(&mut self, need: Need, events: &Events) -> Result<()> {
-        match self.settings.statement.clone() {
-            Some(path) if self.settings.spec.is_some() => self.read_beside_spec(&path, events),
-            Some(path) => self.draft_from_statement(&path, need, events)?,
-            None if need == Need::NewInputs => self.guess_from_samples(events)?,
-            None => {}
+        match statement {
+            Ok(statement) => {
+                self.add(layer_of(&statement, &path), &path.display().to_string());
+                (self.identity, self.statement) =
+                    (Some(statement.identity.clone()), Some(statement));
+            }
+            Err(error) if self.settings.spec.is_none() && self.generators.is_empty() => {
+                return Err(error);
+            }
+            Err(error) => {
+                let other = if self.settings.spec.is_some() { "spec" } else { "generator" };
+                events.note(format!("{error:#}; only the {other} is used"));
+                self.settings.statement = None;
+            }
         }
         Ok(())
     }
 
+    /// From its statement, if it has one, and from the samples that are not in that.
+    pub fn draft(&self) -> Result<Draft> {
+        let text = |sample: &StoredCase| {
+            with_text(&sample.input()?, |text| Ok(text.to_owned()))
+                .with_context(|| sample.path.display().to_string())
+        };
+        let samples = self.samples.iter().filter(|sample| !sample.is_of_statement);
+        statement::draft(self.statement.as_ref(), &samples.map(text).collect::<Result<Vec<_>>>()?)
+    }
+
+    pub fn draft_if_needed(&mut self, need: Need, events: &Events) -> Result<()> {
+        match self.settings.statement.clone() {
+            _ if self.settings.spec.is_some() || self.spec_text.is_some() => Ok(()),
+            Some(path) if need != Need::Nothing => self.draft_from_statement(&path, events),
+            None if need == Need::NewInputs => self.guess_from_samples(events),
+            _ => Ok(()),
+        }
+    }
+
     fn guess_from_samples(&mut self, events: &Events) -> Result<()> {
-        let is_bare = self.settings.spec.is_none()
-            && self.spec_text.is_none()
-            && self.generators.is_empty()
+        let is_bare = self.generators.is_empty()
             && self.settings.validator.is_none()
             && self.setter.is_none();
         if is_bare && !self.samples.is_empty() {
-            let source = self.draft_from(None)?.source;
+            let source = self.draft()?.source;
             debug!("the spec is guessed from the samples:\n{source}");
             let message = "the rules are guessed from the samples alone, so inputs stay as small as those; \
                            copy the problem's page and run stress paste";
@@ -98,54 +137,24 @@ impl Package {
         Ok(())
     }
 
-    fn draft_from_statement(&mut self, path: &Path, need: Need, events: &Events) -> Result<()> {
-        let statement = statement::load(path)?;
-        let is_interactive = statement.judging.is_interactive;
-        if is_interactive && self.settings.interactor.is_none() {
-            bail!("{}: {}", path.display(), statement::INTERACTIVE);
+    /// A generator and a validator know more than an incomplete draft, and a generator alone more than a flawed one.
+    fn draft_from_statement(&mut self, path: &Path, events: &Events) -> Result<()> {
+        let (draft, name) = (self.draft(), path.display());
+        let has_validator = self.settings.validator.is_some();
+        let is_of_use =
+            |draft: &Draft| draft.is_complete() || draft.flaw.is_none() && !has_validator;
+        if !self.generators.is_empty() && !draft.as_ref().is_ok_and(is_of_use) {
+            let judge = if has_validator { "validator" } else { "generator" };
+            events.note(format!(
+                "{name} cannot be read in full, so the {judge} alone says what is valid"
+            ));
+            return Ok(());
         }
-        self.adopt(&statement.judging);
-        if need != Need::Nothing {
-            let draft = self.draft_from(Some(&statement));
-            if draft.as_ref().is_ok_and(Draft::is_complete) || !self.needs_no_spec() {
-                let draft = draft.with_context(|| path.display().to_string())?;
-                debug!(
-                    "the spec is drafted from {}:\n{}",
-                    path.display(),
-                    as_shown(&draft, &statement.judging)
-                );
-                (self.spec_text, self.rule_source) = (Some(draft.source), RuleSource::Statement);
-            } else {
-                let name = path.display();
-                events.note(format!(
-                    "{name} cannot be read in full, so the validator alone says what is valid"
-                ));
-            }
+        let draft = draft.with_context(|| name.to_string())?;
+        if let Some(statement) = &self.statement {
+            debug!("the spec is drafted from {name}:\n{}", as_shown(&draft, &statement.judging));
         }
-        self.take_samples(path, &statement);
+        (self.spec_text, self.rule_source) = (Some(draft.source), RuleSource::Statement);
         Ok(())
-    }
-
-    /// The spec replaces only the rules, so a statement that cannot be read stops nothing.
-    pub fn read_beside_spec(&mut self, path: &Path, events: &Events) {
-        match statement::load(path) {
-            Ok(statement) => {
-                self.adopt(&statement.judging);
-                self.take_samples(path, &statement);
-            }
-            Err(error) => events.note(format!("{error:#}; only the spec is used")),
-        }
-    }
-
-    /// Those of an interactive problem are dialogues, and no inputs.
-    fn take_samples(&mut self, path: &Path, statement: &Statement) {
-        if statement.judging.is_interactive {
-            return;
-        }
-        for (sample, number) in statement.samples().iter().zip(1..) {
-            let mut case = StoredCase::quoted(path, number, &sample.input, sample.answer.clone());
-            (case.is_of_statement, case.is_open_ended) = (true, sample.is_open_ended);
-            self.samples.push(case);
-        }
     }
 }

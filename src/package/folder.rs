@@ -1,288 +1,264 @@
-//! Finds a problem's parts in its folder, by their names and by `problem.toml`.
+//! What a problem's folder says of it: its settings, its files' names and its editor's data, as layers.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::contest::Contest;
-use super::names::{self, NOT_PROGRAMS, Names, programs, sample};
-use super::setter::{self, ANY_FAILURE, Label, Labelled, TOO_COSTLY, Timing};
-use super::settings::Settings;
-use super::{Package, icpc, polygon};
-use crate::corpus::{Owner, StoredCase};
+use super::claim::Claim;
+use super::history::{History, Occasion};
+use super::listing::{File, Listing, stem_of};
+use super::lookup::newest_first;
+use super::roles::{Part, Role};
+use super::{Definition, Settings, editors, labelled, samples, testcase_ac};
+use crate::corpus::StoredCase;
 use crate::events::Events;
-use crate::input::{entries, parse_file};
+use crate::input::{Stamp, parse_file};
+use crate::statement::{self, Statement};
 use crate::warning::WarningKind;
 
-const SAMPLE_FOLDERS: [&str; 4] = ["sample", "samples", "test", "data/sample"];
-
-pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+/// One problem's files, each read once.
+pub struct Folder {
+    pub path: PathBuf,
+    pub solution: Option<PathBuf>,
+    pub claim: Claim,
+    /// The files that last ran with another problem, and so are left out of the claim.
+    pub outdated: Vec<File>,
+    pub page: Option<(PathBuf, Statement)>,
+    editor: Option<(PathBuf, Definition)>,
+    samples: Vec<StoredCase>,
+    pub history: History,
+    pub occasion: Occasion,
+    /// Those of all these files, from before they were read.
+    pub stamps: Vec<(PathBuf, Stamp)>,
 }
 
-/// The name of a folder, even one written as `.`.
-pub fn name(folder: &Path) -> String {
-    let is_named = folder.file_name().is_some();
-    name_of(&if is_named { folder.to_owned() } else { folder.canonicalize().unwrap_or_default() })
+fn shown(path: &Path) -> String {
+    path.strip_prefix(".").unwrap_or(path).display().to_string()
 }
 
-fn of_setter(
-    folder: &Path,
-    files: &[PathBuf],
-    flags: Settings,
-    events: &Events,
-) -> Result<Package> {
-    let read = || {
-        let is_icpc = folder.join(icpc::MARKER).is_file();
-        let (mut package, mut setter, found) =
-            if is_icpc { icpc::read(folder)? } else { polygon::read(folder, events)? };
-        setter::keep_what_runs(&mut package, &mut setter, &found, events)?;
-        anyhow::Ok((package, setter, found))
-    };
-    let (mut package, mut setter, mut found) =
-        read().with_context(|| folder.display().to_string())?;
-    package.solutions.extend(labelled(files));
-    package.solutions.sort_by_key(|solution| !solution.label.is_right);
-    let first_right = package.solutions.first().filter(|solution| solution.label.is_right);
-    found.reference = first_right.map(|solution| solution.path.clone());
-    if flags.time_limit.is_some() {
-        setter.timing = None;
+/// People call their own stress loops `check` too. A checker has to take the names of its files.
+fn is_a_stress_loop(file: &File) -> bool {
+    let signs = ["argv", "args", "testlib", "main(int", "main (int"];
+    let takes_arguments = |text: &str| Ok(signs.iter().any(|sign| text.contains(sign)));
+    file.key.starts_with("check")
+        && !file.key.starts_with("checker")
+        && !(file.is_source && parse_file(&file.path, takes_arguments).unwrap_or(true))
+}
+
+impl Folder {
+    pub fn read(listing: &Listing, solution: Option<&Path>, claim: Claim) -> Result<Self> {
+        let data_file = editors::choose(&listing.editors_files, solution, &claim.keys);
+        let helpers =
+            claim.files().filter(|file| file.role != Role::Solution).map(|file| &*file.path);
+        let stamps = helpers
+            .chain(data_file)
+            .filter_map(|path| Some((path.to_owned(), Stamp::of(path)?)))
+            .collect();
+        // A text that is no statement is the user's notes.
+        let mut pages =
+            Vec::from_iter(claim.own.iter().filter(|file| file.role == Role::Statement));
+        pages.extend(claim.pick(Role::Statement).into_iter().filter(|file| file.owner.is_empty()));
+        newest_first(&mut pages);
+        let page = pages
+            .iter()
+            .find_map(|file| Some((file.path.clone(), statement::load(&file.path).ok()?)));
+        let editor = data_file
+            .map(|path| anyhow::Ok((path.to_owned(), editors::read(path, &listing.folder)?)));
+        let inputs = claim.files().filter(|file| file.role == Role::Sample);
+        Ok(Self {
+            path: listing.folder.clone(),
+            solution: solution.map(Path::to_owned),
+            samples: inputs.filter_map(|file| samples::read(&file.path)).collect(),
+            editor: editor.transpose()?,
+            outdated: Vec::new(),
+            history: History::default(),
+            occasion: Occasion::default(),
+            claim,
+            page,
+            stamps,
+        })
     }
-    if flags.validator.is_some() {
-        (setter.validators, setter.group_of, setter.lacks_a_validator) = Default::default();
-    }
-    if flags.generator.is_some()
-        || flags.statement.is_some()
-        || setter.validators.is_empty()
-        || setter.lacks_a_validator
-    {
-        setter.generators.clear();
-    }
-    if setter.timing.is_some() {
-        package.limits.time = Some(Timing::GENEROUS);
-    }
-    Ok(Package {
-        name: name(folder),
-        folder: Some(folder.to_owned()),
-        owner: Some(Owner { problem: folder.to_owned(), reference: None }),
-        settings: flags.over(found, "".as_ref()),
-        setter: Some(setter),
-        ..package
-    })
-}
 
-pub fn brute_force() -> Label {
-    Label::right("brute-force").permitting(TOO_COSTLY)
-}
-
-/// How the names of labelled solutions start, the right ones first.
-fn prefixes() -> [(&'static str, Label); 6] {
-    [
-        ("correct", Label::right("accepted")),
-        ("brute", brute_force()),
-        ("naive", brute_force()),
-        ("wrong", Label::wrong("wrong-answer").requiring(ANY_FAILURE)),
-        ("slow", Label::wrong("time-limit").requiring(TOO_COSTLY).permitting(ANY_FAILURE)),
-        ("rejected", Label::wrong("rejected").requiring(ANY_FAILURE)),
-    ]
-}
-
-/// What a check of this folder does not run. A file with a solution's stem is taken for its build or its output.
-fn left_out(files: &[PathBuf], marker: Option<&str>) -> Vec<String> {
-    let solutions = labelled(files);
-    let is_missed = |path: &&PathBuf| {
-        prefixes().iter().any(|(prefix, _)| name_of(path).to_lowercase().starts_with(prefix))
-            && solutions.iter().all(|solution| solution.path.file_stem() != path.file_stem())
-            && path
-                .extension()
-                .is_some_and(|extension| NOT_PROGRAMS.iter().all(|&other| extension != other))
-    };
-    let missed = files.iter().filter(is_missed);
-    let of_package = marker.map(|marker| format!(
-        "the tests and solutions of {marker} are left out, since the folder has a spec, a generator or a problem.toml"
-    ));
-    missed
-        .map(|path| format!("{} is left out: its language is not supported", path.display()))
-        .chain(of_package)
-        .collect()
-}
-
-fn labelled(files: &[PathBuf]) -> Vec<Labelled> {
-    let of_kind = |(prefix, label): (&str, Label)| {
-        programs(files, &[prefix])
-            .into_iter()
-            .map(move |path| Labelled { path, label: label.clone() })
-    };
-    prefixes().into_iter().flat_map(of_kind).collect()
-}
-
-fn file_name(path: &Path) -> PathBuf {
-    path.file_name().unwrap_or_default().into()
-}
-
-/// The programs that the settings do not name, by the names of the files.
-fn find_programs(found: &mut Settings, names: &Names, flags: &Settings, events: &Events) {
-    for (part, named) in [
-        (&mut found.reference, names.programs(&names::REFERENCE)),
-        (&mut found.validator, names.programs(&names::VALIDATOR)),
-        (&mut found.checker, names.programs(&names::CHECKER)),
-        (&mut found.solution, programs(&names.shared, &["sol", "main"])),
-    ] {
-        *part = part.take().or(named.first().map(|path| file_name(path)));
-    }
-    if let Some(path) = names.programs(&names::INTERACTOR).first()
-        && found.interactor.is_none()
-        && flags.interactor.is_none()
-    {
-        // Solutions are often compared offline, on the interactor's input, with the interactor left beside them.
-        let (name, has_reference) =
-            (name_of(path), found.reference.is_some() || flags.reference.is_some());
-        if has_reference && !names.contest.is_own(path) {
-            events.note(format!(
-                "{name} is not used, since there is a reference; to use both, put interactor = {name:?} in problem.toml"
-            ));
-        } else {
-            found.interactor = Some(name.into());
+    /// Leaves out the files of a problem that had this name before.
+    pub fn drop_outdated(&mut self, events: &Events) {
+        let mut left_out = Vec::new();
+        if let (Some((page, statement)), Some((data_file, fetched))) = (&self.page, &self.editor)
+            && fetched
+                .identity
+                .as_ref()
+                .is_some_and(|fetched| !fetched.is_same_problem(&statement.identity))
+        {
+            left_out.push(
+                if Stamp::of(page) < Stamp::of(data_file) { page } else { data_file }.clone(),
+            );
+            self.leave_out(&left_out);
         }
-    }
-}
-
-/// The spec and the statement. Returns the generators that go with them.
-fn find_inputs(
-    found: &mut Settings,
-    names: &Names,
-    flags: &Settings,
-    folder: &Path,
-) -> Result<Vec<PathBuf>> {
-    // A statement that is asked for goes before the folder's spec and generators; one that is found, after them.
-    if flags.statement.is_some() {
-        (found.spec, found.generator) = (None, None);
-        return Ok(Vec::new());
-    }
-    let (own_spec, own_statement) = (names.own_file("spec"), names.own_statement(folder));
-    let mut generators = names.programs(&names::GENERATOR);
-    let has_own_generator = generators.iter().any(|path| names.contest.is_own(path));
-    let mut specs = own_spec.clone().map_or_else(|| names.shared_specs(), |own| vec![own]);
-    if own_spec.is_none() && own_statement.is_some() && (names.contest.is_mixed || specs.len() > 1)
-    {
-        specs.clear();
-    }
-    if names.contest.is_mixed
-        && !has_own_generator
-        && own_spec.iter().chain(&own_statement).count() > 0
-    {
-        generators.clear();
-    }
-    ensure!(
-        specs.len() < 2 || found.spec.is_some(),
-        "{} has several specs; choose one with spec = \"...\" in problem.toml, or name it after your solution",
-        folder.display()
-    );
-    found.spec = found.spec.take().or(specs.first().map(|path| file_name(path)));
-    let statement = own_statement.or_else(|| names.shared_statement());
-    found.statement = found.statement.take().or(statement.map(|path| file_name(&path)));
-    let has_generator =
-        found.generator.is_some() || flags.generator.is_some() || !generators.is_empty();
-    if has_generator && !has_own_generator && found.spec.is_none() {
-        found.statement = None;
-    }
-    Ok(generators)
-}
-
-fn find_samples(names: &Names, folder: &Path) -> Result<Vec<StoredCase>> {
-    let mut files = [&names.own[..], &names.shared].concat();
-    for nested in SAMPLE_FOLDERS {
-        files.extend(entries(&folder.join(nested))?);
-    }
-    files.retain(|path| !names.contest.is_foreign(path));
-    let mut samples: Vec<StoredCase> = files.iter().filter_map(|path| sample(path)).collect();
-    let is_own = |sample: &StoredCase| names.contest.is_own(&sample.path);
-    if names.contest.is_mixed && samples.iter().any(is_own) {
-        samples.retain(is_own);
-    }
-    Ok(samples)
-}
-
-/// The files that were picked by their names.
-fn picked(package: &Package, named: &[PathBuf]) -> Vec<PathBuf> {
-    let mut parts = package.settings.parts();
-    parts.extend(package.generators.iter().cloned());
-    parts.extend(package.samples.first().map(|sample| sample.path.clone()));
-    parts.retain(|path| path.is_file() && !named.contains(path));
-    parts
-}
-
-fn warn_of_shared(picked: &[PathBuf], contest: &Contest, events: &Events) {
-    let shared = picked.iter().filter(|path| !contest.is_own(path));
-    let names: Vec<String> = shared.map(|path| name_of(path)).collect();
-    if let Some(stem) = contest.stem().filter(|_| contest.is_mixed && !names.is_empty()) {
-        let message = format!(
-            "this folder names its files by problem, and nothing says that these are for {stem}: {}; \
-             they are used, so move them away, or name them like {stem}_brute.py and {stem}.spec",
-            names.join(", ")
+        self.history = History::of(&self.path);
+        let now = self.occasion_now();
+        // The folder's own settings may be for all that it ever holds.
+        let is_exempt = |path: &Path| path.ends_with("problem.toml");
+        let paths = self.stamps.iter().map(|(path, _)| path).filter(|path| !is_exempt(path));
+        left_out.extend(
+            paths.filter(|path| self.history.is_of_another(path, &now) == Some(true)).cloned(),
         );
-        events.warn(WarningKind::SharedFile, message);
-    }
-}
-
-/// If it `may_be_a_contest`, the program gets only its own files and the shared ones.
-pub fn open(
-    folder: &Path,
-    program: Option<&Path>,
-    may_be_a_contest: bool,
-    flags: Settings,
-    events: &Events,
-) -> Result<Package> {
-    let mut files = entries(folder)?;
-    files.retain(|path| path.is_file());
-    let contest = match program {
-        Some(program) if may_be_a_contest => {
-            Contest::new(&files, program, flags.reference.as_deref())
+        self.leave_out(&left_out);
+        self.occasion = self.occasion_now();
+        if !left_out.is_empty() {
+            let names = Vec::from_iter(left_out.iter().map(|path| shown(path))).join(", ");
+            events.note(format!("another problem had this name before, so its files are not used: {names}; save one again if it is for this problem"));
         }
-        Some(program) => Contest::of_one_problem(program),
-        None => Contest::default(),
-    };
-    let names = Names::new(contest, files.clone());
-    let shared_settings = Some(folder.join("problem.toml")).filter(|path| path.exists());
-    let settings_file = names.own_file("toml").or(shared_settings);
-    let marker =
-        [icpc::MARKER, polygon::MARKER].into_iter().find(|marker| folder.join(marker).is_file());
-    let makes_inputs =
-        [names::GENERATOR, names::REFERENCE].iter().all(|role| !names.programs(role).is_empty());
-    if marker.is_some()
-        && settings_file.is_none()
-        && names.shared_specs().is_empty()
-        && !makes_inputs
-    {
-        return of_setter(folder, &files, flags, events);
     }
-    let read = |path: &PathBuf| parse_file(path, |text| Ok(toml::from_str(text)?));
-    let mut found: Settings = settings_file.as_ref().map(read).transpose()?.unwrap_or_default();
-    let mut named = flags.parts();
-    named.extend(found.parts().iter().map(|path| folder.join(path)));
-    find_programs(&mut found, &names, &flags, events);
-    let generators = find_inputs(&mut found, &names, &flags, folder)?;
-    let mut package = Package {
-        name: name(folder),
-        folder: Some(folder.to_owned()),
-        owner: Some(Owner { problem: folder.to_owned(), reference: None }),
-        limits: found.limits(),
-        settings: flags.over(found, folder),
-        generators,
-        solutions: labelled(&files),
-        single_generators: programs(&names.shared, &["singlegen"]),
-        left_out: left_out(&files, marker),
-        own_files: names.own.iter().filter(|path| !named.contains(path)).cloned().collect(),
-        samples: find_samples(&names, folder)?,
-        ..Package::default()
-    };
-    let picked = [picked(&package, &named), Vec::from_iter(settings_file)].concat();
-    warn_of_shared(&picked, &names.contest, events);
-    if names.contest.is_mixed || picked.iter().any(|path| names.contest.is_own(path)) {
-        package.is_one_of_a_contest = may_be_a_contest;
+
+    fn occasion_now(&self) -> Occasion {
+        let of_page = self.page.as_ref().map(|(_, statement)| statement.identity.clone());
+        let identity =
+            of_page.or(self.editor.as_ref().and_then(|(_, fetched)| fetched.identity.clone()));
+        Occasion::new(
+            identity,
+            self.samples.iter().find(|sample| sample.has_answer()),
+            self.solution.as_deref(),
+        )
     }
-    let program = program.map(Path::to_owned).or(package.settings.solution.clone());
-    package.prob = super::cph::complete(&mut package, folder, program.as_deref())?;
-    super::testcase_ac::complete(&mut package, folder)?;
-    Ok(package)
+
+    fn leave_out(&mut self, paths: &[PathBuf]) {
+        for files in [&mut self.claim.own, &mut self.claim.unnamed] {
+            self.outdated.extend(files.extract_if(.., |file| paths.contains(&file.path)));
+        }
+        self.page.take_if(|(path, _)| paths.contains(path));
+        self.editor.take_if(|(path, _)| paths.contains(path));
+        self.samples.retain(|sample| !paths.contains(&sample.path));
+        self.stamps.retain(|(path, _)| !paths.contains(path));
+    }
+
+    /// What its files are, or should be, named after.
+    pub fn name(&self) -> String {
+        match &self.solution {
+            Some(solution) if self.claim.name.is_empty() => stem_of(solution),
+            _ => self.claim.name.clone(),
+        }
+    }
+
+    pub fn first(&self, role: Role) -> Option<PathBuf> {
+        self.claim.pick(role).first().map(|file| file.path.clone())
+    }
+
+    fn all(&self, role: Role) -> Vec<PathBuf> {
+        self.claim.pick(role).into_iter().map(|file| file.path.clone()).collect()
+    }
+
+    fn by_names(&mut self, above: &Settings, events: &Events) -> Result<Definition> {
+        let mut specs = self.all(Role::Part(Part::Spec));
+        let has_own_page = self.page.as_ref().is_some_and(|(path, _)| self.claim.is_own(path));
+        if specs.len() > 1 && (has_own_page || above.spec.is_some() || above.statement.is_some()) {
+            specs.clear();
+        }
+        ensure!(
+            specs.len() < 2,
+            "{} has several specs; choose one with spec = \"...\" in problem.toml, or name it after your solution",
+            self.path.display()
+        );
+        let unread_page = self.first(Role::Statement).filter(|path| !self.claim.is_own(path));
+        let checkers = self.claim.pick(Role::Part(Part::Checker));
+        let mut settings = Settings {
+            spec: specs.pop(),
+            statement: self.page.as_ref().map(|(path, _)| path.clone()).or(unread_page),
+            reference: self.first(Role::Part(Part::Reference)),
+            validator: self.first(Role::Part(Part::Validator)),
+            interactor: self.first(Role::Part(Part::Interactor)),
+            checker: checkers
+                .into_iter()
+                .find(|file| !is_a_stress_loop(file))
+                .map(|file| file.path.clone()),
+            solution: self.solution.clone(),
+            ..Settings::default()
+        };
+        // Solutions are often compared offline, on the interactor's input, with the interactor left beside them.
+        let has_reference = settings.reference.is_some() || above.reference.is_some();
+        if let Some(path) = settings
+            .interactor
+            .take_if(|path| has_reference && above.interactor.is_none() && !self.claim.is_own(path))
+        {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            events.note(format!("{name} is not used, since there is a reference; to use both, put interactor = {name:?} in problem.toml"));
+        }
+        Ok(Definition {
+            generators: self.all(Role::Part(Part::Generator)),
+            single_generators: self.all(Role::FixedCase),
+            samples: std::mem::take(&mut self.samples),
+            ..Definition::of_settings(settings)
+        })
+    }
+
+    /// Adds its layers below those that the definition has.
+    pub fn complete(
+        &mut self,
+        definition: &mut Definition,
+        listing: &Listing,
+        events: &Events,
+    ) -> Result<()> {
+        if let Some(path) = self.first(Role::Settings) {
+            let settings: Settings = parse_file(&path, |text| Ok(toml::from_str(text)?))?;
+            let limits = settings.limits();
+            definition.add(
+                Definition { limits, ..Definition::of_settings(settings.of_folder(&self.path)) },
+                &shown(&path),
+            );
+        }
+        let with_answers = |(path, _): &(PathBuf, Stamp)| {
+            [vec![path.clone()], samples::answer_paths(path).unwrap_or_default()].concat()
+        };
+        definition.found = self.stamps.iter().flat_map(with_answers).collect();
+        let by_names = self.by_names(&definition.settings, events)?;
+        definition.add(by_names, "the names of the files");
+        definition.add(labelled::in_folder(listing), "the names of the files");
+        definition.left_out.extend(labelled::unread_package(&self.path));
+        if let Some((path, mut fetched)) = self.editor.take() {
+            fetched.settings.checker.take_if(|_| definition.settings.has_tolerance());
+            definition.add(fetched, &shown(&path));
+        }
+        definition.add(testcase_ac::read(&self.path)?, "metadata.yaml");
+        Ok(())
+    }
+
+    /// Says how to name the files that might have filled a part which the problem lacks.
+    pub fn warn_of_unused(&self, definition: &mut Definition, events: &Events) {
+        let Claim { unnamed, contested, has_several, .. } = &self.claim;
+        let (has_page, has_samples) =
+            (definition.settings.statement.is_some(), !definition.samples.is_empty());
+        let is_lacking = |file: &&File| match file.role {
+            Role::Part(Part::Spec | Part::Generator) | Role::Statement if has_page => false,
+            Role::Part(part) => definition.files_of(part).is_empty(),
+            Role::Sample => !has_samples && !has_page,
+            Role::Statement => true,
+            Role::Settings => self.first(Role::Settings).is_none(),
+            Role::Solution | Role::FixedCase => false,
+        };
+        let mut unused = Vec::from_iter(
+            contested
+                .iter()
+                .chain(if *has_several { &unnamed[..] } else { &[] })
+                .filter(is_lacking),
+        );
+        // Without a statement, only that checker could show that several answers are right.
+        definition.needs_checker |=
+            !has_page && unused.iter().any(|file| file.role == Role::Part(Part::Checker));
+        unused.dedup_by_key(|file| file.role);
+        let stem = self.name();
+        let renaming = |file: &&File| {
+            let extension = file.path.extension().unwrap_or_default().to_string_lossy();
+            let name = match file.role {
+                Role::Part(part) => part.file_name(&stem, &extension),
+                Role::Sample => format!("{stem}_1.in"),
+                _ => format!("{stem}.{extension}"),
+            };
+            format!("{} to {}", shown(&file.path), name.trim_end_matches('.'))
+        };
+        if !unused.is_empty() {
+            let renamings = Vec::from_iter(unused.iter().map(renaming)).join(", ");
+            let message = format!(
+                "this folder holds several problems, so a file is used only if its name says whose it is; for {stem}, rename {renamings}"
+            );
+            events.warn(WarningKind::SharedFile, message);
+        }
+    }
 }

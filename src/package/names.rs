@@ -1,107 +1,134 @@
-//! Picks a problem's parts from a folder's files, by their names. A solution's own come first.
+//! What a file's name says, whatever its letter case and its separators. Nothing here reads a file.
 
-use std::path::{Path, PathBuf};
+/// After a problem's name, these mark another try at it.
+const ATTEMPTS: &str = "fast faster quick slow wa tle mle ac ok old new alt opt optimized optimised copy backup \
+    bak v try fix fixed final wrong bad right test debug dp greedy rec iter other second upsolve";
+/// A problem's number has at least so many digits, which tells it from the 2 of `sol2`.
+const FEWEST_DIGITS: usize = 3;
 
-use super::contest::{Contest, normal, own_statements};
-use super::folder::name_of;
-use crate::corpus::StoredCase;
-use crate::program::language;
-use crate::system;
+/// A name as names are compared: `c_lanterns` for `C. Lanterns`.
+pub fn key(name: &str) -> String {
+    let words = name.split(is_separator).filter(|word| !word.is_empty());
+    Vec::from_iter(words).join("_").to_lowercase()
+}
 
-pub const NOT_PROGRAMS: [&str; 7] = ["in", "out", "ans", "txt", "spec", "md", "h"];
-const STATEMENTS: [&str; 4] = ["statement.txt", "statement.md", "statement.html", "statement.htm"];
+fn is_separator(sign: char) -> bool {
+    !sign.is_alphanumeric() && sign != '+'
+}
 
-/// What follows a solution's stem in the name of such a program, and how a shared one's name starts.
-pub struct Role(&'static [&'static str], &'static [&'static str]);
-
-pub const REFERENCE: Role = Role(&["brute", "naive"], &["brute", "naive", "correct"]);
-pub const GENERATOR: Role = Role(&["gen"], &["gen"]);
-pub const CHECKER: Role = Role(&["check"], &["checker", "check.c", "check.py"]);
-pub const VALIDATOR: Role = Role(&["validator"], &["validator"]);
-pub const INTERACTOR: Role = Role(&["interactor"], &["interactor"]);
-
-/// The programs whose names start with the first of `prefixes` that any does. A source wins over
-/// an executable, which is probably an old build of it.
-pub fn programs(files: &[PathBuf], prefixes: &[impl AsRef<str>]) -> Vec<PathBuf> {
-    let is_executable = |path: &PathBuf| {
-        system::is_executable(path)
-            && path
-                .extension()
-                .is_none_or(|extension| NOT_PROGRAMS.iter().all(|&other| extension != other))
-    };
-    for prefix in prefixes {
-        let named = files.iter().filter(|path| normal(path).starts_with(prefix.as_ref())).cloned();
-        let (sources, mut others): (Vec<_>, Vec<_>) =
-            named.partition(|path| language::by_extension(path).is_some());
-        others.retain(is_executable);
-        if let Some(found) = [sources, others].into_iter().find(|found| !found.is_empty()) {
-            return found;
+/// Each word with the text before it. A capital starts a word too, as in `genTree` and `ATwoSum`.
+pub fn words(name: &str) -> Vec<(&str, &str)> {
+    let (mut words, mut start, mut last) = (Vec::new(), 0, ' ');
+    for (at, sign) in name.char_indices().chain([(name.len(), ' ')]) {
+        let is_hump = sign.is_uppercase() && (last.is_lowercase() || is_capitalised(&name[at..]));
+        if !is_separator(last) && (is_separator(sign) || is_hump) {
+            words.push((&name[..start], &name[start..at]));
         }
-    }
-    Vec::new()
-}
-
-pub fn sample(path: &Path) -> Option<StoredCase> {
-    let name = name_of(path);
-    let beside = |name: String| path.with_file_name(name);
-    let by_ending = [".in", ".in.txt"]
-        .into_iter()
-        .find_map(|ending| Some((name.strip_suffix(ending)?, &ending[".in".len()..])));
-    // As CompetiTest names them: d_input1.txt and d_output1.txt.
-    let by_word = name.rsplit_once("_input").filter(|(_, rest)| {
-        rest.strip_suffix(".txt").is_some_and(|number| number.parse::<u32>().is_ok())
-    });
-    let is_bare = name.starts_with("testcase")
-        && !name.contains(".out")
-        && !name.ends_with(".ans")
-        && language::by_extension(path).is_none();
-    let answers = match (by_ending, by_word) {
-        (Some((stem, rest)), _) => {
-            ["out", "ans"].map(|kind| beside(format!("{stem}.{kind}{rest}"))).to_vec()
+        if is_separator(last) || is_hump {
+            start = at;
         }
-        (_, Some((stem, rest))) => vec![beside(format!("{stem}_output{rest}"))],
-        _ if is_bare => Vec::new(),
-        _ => return None,
+        last = sign;
+    }
+    words
+}
+
+/// As the words of a title are.
+pub fn is_capitalised(word: &str) -> bool {
+    let mut signs = word.chars();
+    signs.next().is_some_and(char::is_uppercase) && signs.next().is_some_and(char::is_lowercase)
+}
+
+pub fn without_number(word: &str) -> &str {
+    word.trim_end_matches(|sign: char| sign.is_ascii_digit())
+}
+
+/// As in `d` and `d1`. Later letters are names, as `p` is.
+fn is_letter(word: &str) -> bool {
+    matches!(without_number(word).as_bytes(), [b'a'..=b'o' | b'A'..=b'O']) && word.len() <= 3
+}
+
+/// The number and the letter by which a judge knows a problem: `1901` and `c` for `cf1901c`.
+fn label(word: &str) -> Option<(&str, &str)> {
+    if is_letter(word) {
+        return Some(("", word));
+    }
+    let rest = word.trim_start_matches(|sign: char| sign.is_ascii_alphabetic());
+    let letter = rest.trim_start_matches(|sign: char| sign.is_ascii_digit());
+    let number = &rest[..rest.len() - letter.len()];
+    (is_letter(letter) || letter.is_empty() && number.len() >= FEWEST_DIGITS)
+        .then_some((number, letter))
+}
+
+pub fn is_label(key: &str) -> bool {
+    key.split('_').all(|word| label(word).is_some())
+}
+
+/// The other keys by which people mean it: `1901c`, `1901`, `c` and `lanterns` for `1901C - Lanterns`.
+pub fn short_keys(name: &str) -> Vec<String> {
+    let words = words(name);
+    // A letter counts at the start, and at the end of a name such as `problemC`.
+    let is_in_place = |at: usize| at == 0 || words.len() == 2 || !is_letter(words[at].1);
+    let found =
+        (0..words.len()).find_map(|at| Some((at, label(words[at].1)?)).filter(|_| is_in_place(at)));
+    let Some((at, (number, letter))) = found else { return Vec::new() };
+    let (mut letter, mut end) = (letter.to_owned(), at + 1);
+    // cph writes A1 as `A_1`.
+    if let Some((_, next)) = words.get(end)
+        && if letter.is_empty() {
+            is_letter(next)
+        } else {
+            next.len() == 1 && without_number(next).is_empty()
+        }
+    {
+        (letter, end) = (letter + next, end + 1);
+    }
+    let whole = words.get(end).map_or(name, |(before, _)| before);
+    let keys = [
+        whole,
+        &key(whole).replace('_', ""),
+        &[number, &letter].concat(),
+        number,
+        &letter,
+        &name[whole.len()..],
+    ];
+    keys.into_iter().map(key).filter(|short| !short.is_empty()).collect()
+}
+
+/// Whether these words after a problem's name mark another try at it, as in `d_fast` and `Sum copy 2`.
+pub fn is_attempt(rest: &[(&str, &str)]) -> bool {
+    let is_mark = |word: &str| {
+        word.is_empty() || ATTEMPTS.split(' ').any(|mark| mark.eq_ignore_ascii_case(word))
     };
-    Some(StoredCase::sample(path.to_owned(), answers, None))
+    rest.iter().all(|(_, word)| is_mark(without_number(word)))
 }
 
-/// A folder's files, without those of other problems.
-pub struct Names {
-    pub contest: Contest,
-    pub own: Vec<PathBuf>,
-    pub shared: Vec<PathBuf>,
+/// Whether these words after a letter or a number name another problem: a title, or one of its versions.
+pub fn is_title(rest: &[(&str, &str)]) -> bool {
+    let is_version = |word: &str| is_letter(word) || ["easy", "hard"].contains(&word);
+    rest.iter().any(|(_, word)| word.starts_with(char::is_uppercase) || is_version(word))
 }
 
-impl Names {
-    pub fn new(contest: Contest, mut files: Vec<PathBuf>) -> Self {
-        files.retain(|path| !contest.is_foreign(path));
-        let (own, shared) = files.into_iter().partition(|path| contest.is_own(path));
-        Self { contest, own, shared }
-    }
-
-    pub fn programs(&self, Role(suffixes, prefixes): &Role) -> Vec<PathBuf> {
-        let stem = self.contest.stem().unwrap_or_default();
-        let own_prefixes = Vec::from_iter(suffixes.iter().map(|suffix| format!("{stem}_{suffix}")));
-        let own = programs(&self.own, &own_prefixes);
-        if own.is_empty() { programs(&self.shared, prefixes) } else { own }
-    }
-
-    pub fn own_file(&self, extension: &str) -> Option<PathBuf> {
-        self.contest.own_file(&self.own, extension)
-    }
-
-    pub fn own_statement(&self, folder: &Path) -> Option<PathBuf> {
-        own_statements(&folder.join(self.contest.stem()?)).into_iter().next()
-    }
-
-    pub fn shared_statement(&self) -> Option<PathBuf> {
-        let named = |name: &&str| self.shared.iter().find(|path| normal(path) == *name);
-        STATEMENTS.iter().find_map(named).cloned()
-    }
-
-    pub fn shared_specs(&self) -> Vec<PathBuf> {
-        let is_spec = |path: &&PathBuf| path.extension().is_some_and(|ending| ending == "spec");
-        self.shared.iter().chain(&self.own).filter(is_spec).cloned().collect()
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_is_known_by_its_label_and_by_its_title() {
+        let names = [
+            ("C_Lanterns", "c lanterns"),
+            ("C. Two Lanterns", "c two_lanterns"),
+            ("1901C - Lanterns", "1901c 1901 c lanterns"),
+            ("abc300_d", "abc300_d abc300d 300d 300 d"),
+            ("A_1_Sum", "a_1 a1 sum"),
+            ("ATwoSum", "a twosum"),
+            ("problemC", "problemc c"),
+            ("BOJ_1000", "boj_1000 boj1000 1000"),
+            ("Make_a_Tree", ""),
+            ("sol2", ""),
+        ];
+        for (name, expected) in names {
+            let mut keys = super::short_keys(name);
+            let mut seen = std::collections::BTreeSet::new();
+            keys.retain(|key| seen.insert(key.clone()));
+            assert_eq!(keys.join(" "), expected);
+        }
     }
 }

@@ -9,7 +9,7 @@ use roxmltree::{Document, Node};
 use super::setter::{
     ANY_FAILURE, Helper, Label, Labelled, Setter, TOO_COSTLY, TOO_SLOW, UnmadeTest, WRONG,
 };
-use super::{Package, Settings};
+use super::{Definition, Settings};
 use crate::corpus::StoredCase;
 use crate::engine::Verdict;
 use crate::events::Events;
@@ -64,7 +64,7 @@ struct Reader<'a> {
     root: &'a Path,
     problem: Node<'a, 'a>,
     events: &'a Events,
-    package: Package,
+    package: Definition,
     setter: Setter,
     /// The validators' arguments for each group of tests.
     groups: Vec<Vec<String>>,
@@ -171,7 +171,7 @@ impl Reader<'_> {
         files.filter_map(|file| Some(self.root.join(file.attribute("path")?))).collect()
     }
 
-    fn read(mut self) -> Result<(Package, Setter, Settings)> {
+    fn read(mut self) -> Result<(Definition, Setter, Settings)> {
         let judging = *all(self.problem, "judging").first().context("it has no judging element")?;
         ensure!(
             judging.attribute("run-count").is_none_or(|count| count == "1"),
@@ -225,7 +225,7 @@ impl Reader<'_> {
 }
 
 /// Its paths start with `root`.
-pub fn read(root: &Path, events: &Events) -> Result<(Package, Setter, Settings)> {
+pub fn read(root: &Path, events: &Events) -> Result<(Definition, Setter, Settings)> {
     parse_file(&root.join(MARKER), |text| {
         let document = Document::parse(text)?;
         let (package, setter, groups) = Default::default();

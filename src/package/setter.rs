@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use regex_lite::Regex;
 
-use super::{Package, Settings};
+use super::{Definition, Settings};
 use crate::engine::Verdict::{self, *};
 use crate::events::Events;
 use crate::input::{decode, read_file};
@@ -150,7 +150,7 @@ pub fn obstacle(path: &Path) -> Option<&'static str> {
 
 /// Takes out of a package as it was read what cannot be run here, and names it.
 pub fn keep_what_runs(
-    package: &mut Package,
+    package: &mut Definition,
     setter: &mut Setter,
     found: &Settings,
     events: &Events,
@@ -202,7 +202,7 @@ pub fn keep_what_runs(
     Ok(())
 }
 
-fn choose_pypy(package: &mut Package, setter: &Setter, events: &Events) {
+fn choose_pypy(package: &mut Definition, setter: &Setter, events: &Events) {
     let Some(pypy) = language::by_name("pypy").filter(|_| !setter.on_pypy.is_empty()) else {
         return;
     };

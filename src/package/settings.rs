@@ -140,41 +140,24 @@ impl Settings {
         self.tolerances() != [None, None]
     }
 
-    /// These, and the folder's where these are silent. Limits stay apart, since only flags are exact.
-    pub fn over(self, found: Self, folder: &Path) -> Self {
-        let place = |path: PathBuf| folder.join(path);
-        let has_tolerance = self.has_tolerance();
-        let compares = has_tolerance || self.ignore_case || self.exact_spaces;
-        let unless_given = |tolerance: Option<Tolerance>| tolerance.filter(|_| !has_tolerance);
-        Self {
-            spec: self.spec.or(found.spec.map(place)),
-            solution: self.solution.or(found.solution.map(place)),
-            no_reference: self.no_reference || found.no_reference && self.reference.is_none(),
-            reference: self.reference.or(found
-                .reference
-                .map(place)
-                .filter(|_| !self.no_reference && !found.no_reference)),
-            statement: self.statement.or(found.statement.map(place)),
-            generator: self.generator.or(found.generator.map(place)),
-            interactor: self.interactor.or(found.interactor.map(place)),
-            validator: self.validator.or(found.validator.map(place)),
-            checker: self.checker.or(found.checker.map(place).filter(|_| !compares)),
-            eps: self.eps.or(unless_given(found.eps)),
-            abs_eps: self.abs_eps.or(unless_given(found.abs_eps)),
-            rel_eps: self.rel_eps.or(unless_given(found.rel_eps)),
-            ignore_case: self.ignore_case || found.ignore_case,
-            exact_spaces: self.exact_spaces || found.exact_spaces,
-            generator_args: self.generator_args.or(found.generator_args),
-            validator_args: self.validator_args.or(found.validator_args),
-            checker_args: self.checker_args.or(found.checker_args),
-            max: [found.max, self.max].concat(),
-            protocol: self.protocol.or(found.protocol),
-            name: self.name.or(found.name),
-            input_file: self.input_file.or(found.input_file),
-            output_file: self.output_file.or(found.output_file),
-            include: self.include.into_iter().chain(found.include.into_iter().map(place)).collect(),
-            ..self
-        }
+    /// As a file in this folder means them. Its limits are the problem's, and so are not exact as flags are.
+    pub fn of_folder(mut self, folder: &Path) -> Self {
+        let Self {
+            spec,
+            solution,
+            statement,
+            reference,
+            generator,
+            validator,
+            checker,
+            interactor,
+            include,
+            ..
+        } = &mut self;
+        let named =
+            [spec, solution, statement, reference, generator, validator, checker, interactor];
+        named.into_iter().flatten().chain(include).for_each(|path| *path = folder.join(&*path));
+        Self { time_limit: None, memory_limit: None, output_limit: None, ..self }
     }
 
     pub fn limits(&self) -> StatedLimits {

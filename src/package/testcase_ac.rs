@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
-use super::Package;
+use super::Definition;
 use crate::input::parse_file;
-use crate::program::{Language, MEGABYTE, StatedLimits};
+use crate::program::{Language, MEGABYTE};
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -42,13 +42,12 @@ fn language(name: &str) -> Option<(&'static Language, Option<&'static str>)> {
     Some((crate::program::language::by_name(name)?, dialect))
 }
 
-pub fn complete(package: &mut Package, folder: &Path) -> Result<()> {
-    let path = folder.join("metadata.yaml");
+pub fn read(folder: &Path) -> Result<Definition> {
+    let (path, mut package) = (folder.join("metadata.yaml"), Definition::default());
     if path.exists() {
         let metadata: Option<Metadata> =
             parse_file(&path, |text| Ok(serde_saphyr::from_str(text)?))?;
         let metadata = metadata.unwrap_or_default();
-        let StatedLimits { time, memory, .. } = &mut package.limits;
         let number = |key: &str, text: Option<String>| {
             let number = text.map(|text| text.trim().parse::<u32>()).transpose();
             let number =
@@ -56,9 +55,11 @@ pub fn complete(package: &mut Package, folder: &Path) -> Result<()> {
             // The site takes 0 for a limit that is not stated.
             anyhow::Ok(number.filter(|&number| number > 0).map(u64::from))
         };
-        *time = time.or(number("timeLimitMs", metadata.time_limit_ms)?.map(Duration::from_millis));
-        *memory = memory
-            .or(number("memoryLimitMb", metadata.memory_limit_mb)?.map(|size| size * MEGABYTE));
+        package.limits.time =
+            number("timeLimitMs", metadata.time_limit_ms)?.map(Duration::from_millis);
+        package.limits.memory =
+            number("memoryLimitMb", metadata.memory_limit_mb)?.map(|size| size * MEGABYTE);
+        package.is_output_only = metadata.output_only;
         package.needs_checker = metadata.is_special_judge;
         for (file, name) in &metadata.codes {
             if let (Ok(path), Some((language, dialect))) =
@@ -67,15 +68,9 @@ pub fn complete(package: &mut Package, folder: &Path) -> Result<()> {
                 package.languages.push((path, language, dialect));
             }
         }
-        // The site ignores such a problem's cases and validator.
-        if metadata.output_only {
-            (package.is_output_only, package.spec_text) = (true, Some("blank\nwhere".to_owned()));
-            (package.generators, package.single_generators, package.samples) = Default::default();
-            package.settings.validator = None;
-        }
     }
     package.settings.include.extend(shared_headers(folder));
-    Ok(())
+    Ok(package)
 }
 
 /// Collections of problems keep one `testlib.h` for all of them.

@@ -23,7 +23,7 @@ use crate::events::Events;
 use crate::grid::picture::Picture;
 use crate::helpers::{InteractorDecides, ProgramChecker, Protocol};
 use crate::input::folder_of;
-use crate::package::{Package, Part, RuleSource};
+use crate::package::{Definition, Part, RuleSource};
 use crate::program::process::os::{Native, System};
 use crate::program::{EffortClock, Program, Source, require_room};
 use crate::self_check::{Answers, CheckedReference, SelfChecked, SelfChecks};
@@ -58,7 +58,7 @@ pub trait Harness {
 }
 
 pub struct Setup<'a, P: Problem> {
-    pub package: &'a Package,
+    pub definition: &'a Definition,
     pub request: Request,
     pub events: &'a Events,
     pub problem: P,
@@ -81,33 +81,37 @@ pub struct Setup<'a, P: Problem> {
 /// With a `stopwatch`, the copies are built in nobody's time.
 fn self_checks<'a>(
     program: &Program,
-    (package, request, parts): (&'a Package, &Request, &Parts),
+    (definition, request, parts): (&'a Definition, &Request, &Parts),
     stopwatch: Option<Arc<Stopwatch<'static>>>,
 ) -> SelfChecks<'a> {
     let answers = match &parts.checker {
         Some(_) => Answers::SeveralWithChecker,
-        None if package.lacks_checker() => Answers::SeveralWithoutChecker,
+        None if definition.lacks_checker() => Answers::SeveralWithoutChecker,
         None => Answers::One,
     };
     let (original, request) = (program.clone(), request.clone());
     let build = move |mode| {
-        let build = || rebuild(&original, mode, package, &request);
+        let build = || rebuild(&original, mode, definition, &request);
         stopwatch.as_ref().map_or_else(build, |stopwatch| stopwatch.paused(build))
     };
     let mut checks = SelfChecks::new(program.clone(), answers, Box::new(build));
-    checks.has_guessed_layout = package.rule_source == RuleSource::Samples;
+    checks.has_guessed_layout = definition.rule_source == RuleSource::Samples;
     checks
 }
 
-fn checker<C: Case>(package: &Package, parts: &Parts, events: &Events) -> Box<dyn Checker<C>> {
-    let settings = &package.settings;
+fn checker<C: Case>(
+    definition: &Definition,
+    parts: &Parts,
+    events: &Events,
+) -> Box<dyn Checker<C>> {
+    let settings = &definition.settings;
     let is_kattis = settings.protocol == Some(Protocol::Kattis);
     let [absolute, relative] = settings.tolerances();
     match (&parts.checker, &parts.interactor) {
         (Some(program), _) => {
             let mut checker =
                 ProgramChecker::new(program.clone(), settings.protocol.unwrap_or_default());
-            checker.takes_answer = !package.has_cph_checker;
+            checker.takes_answer = !definition.has_cph_checker;
             Box::new(checker)
         }
         (None, Some(_)) => Box::new(InteractorDecides),
@@ -115,11 +119,11 @@ fn checker<C: Case>(package: &Package, parts: &Parts, events: &Events) -> Box<dy
             absolute,
             relative,
             exact_spaces: settings.exact_spaces,
-            exact_ends: is_kattis && package.setter.is_some(),
+            exact_ends: is_kattis && definition.setter.is_some(),
             // As that judge's default comparison does.
             ignore_case: settings.ignore_case
                 || is_kattis
-                    && package.setter.as_ref().is_none_or(|setter| !setter.is_case_sensitive),
+                    && definition.setter.as_ref().is_none_or(|setter| !setter.is_case_sensitive),
             events: Some((events.clone(), Once::new())),
         }),
     }
@@ -128,28 +132,28 @@ fn checker<C: Case>(package: &Package, parts: &Parts, events: &Events) -> Box<dy
 impl<'a, P: Problem> Setup<'a, P> {
     /// Its solvers are the programs among the parts.
     pub fn new(
-        package: &'a Package,
+        definition: &'a Definition,
         request: &Request,
         problem: P,
         parts: Parts,
         events: &'a Events,
     ) -> Self {
         let (stopwatch, context) =
-            (Arc::new(Stopwatch::new(&WallClock)), (package, request, &parts));
+            (Arc::new(Stopwatch::new(&WallClock)), (definition, request, &parts));
         let (mut own_checks, mut reference_checks) = (None, None);
         if parts.interactor.is_none() && request.self_check {
             own_checks =
                 parts.candidate.as_ref().map(|program| self_checks(program, context, None));
         }
         // A setter has vouched for a package's solutions.
-        if parts.interactor.is_none() && package.setter.is_none() {
+        if parts.interactor.is_none() && definition.setter.is_none() {
             let checks = |program| self_checks(program, context, Some(Arc::clone(&stopwatch)));
             reference_checks = parts.reference.as_ref().map(checks);
         }
         Self {
             candidate: parts.candidate.clone().map(|program| parts.solver(program) as _),
             oracle: parts.reference.clone().map(|program| Oracle::single(parts.solver(program))),
-            checker: checker(package, &parts, events),
+            checker: checker(definition, &parts, events),
             second_opinions: Vec::new(),
             picture: |_| None,
             unread: Vec::new(),
@@ -157,7 +161,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             reference_checks,
             stopwatch,
             request: request.clone(),
-            package,
+            definition,
             events,
             problem,
             parts,
@@ -165,9 +169,9 @@ impl<'a, P: Problem> Setup<'a, P> {
     }
 
     fn grounds(&self) -> Grounds {
-        let Self { package, parts, request, .. } = self;
+        let Self { definition, parts, request, .. } = self;
         let (settings, are_rules_from_samples) =
-            (&package.settings, package.rule_source == RuleSource::Samples);
+            (&definition.settings, definition.rule_source == RuleSource::Samples);
         let unchecked = match parts.validator {
             _ if are_rules_from_samples => vec![UNSEEN_PROMISES.to_owned()],
             Some(_) => Vec::new(),
@@ -176,8 +180,8 @@ impl<'a, P: Problem> Setup<'a, P> {
         let do_guesses_narrow = settings.statement.is_some() && parts.generators.is_empty();
         let solution = match &request.program {
             Some(Source::File(path))
-                if package.folder.as_deref() == Some(folder_of(path))
-                    && package.setter.is_none() =>
+                if definition.folder.as_deref() == Some(folder_of(path))
+                    && definition.setter.is_none() =>
             {
                 Some(path.clone())
             }
@@ -194,7 +198,7 @@ impl<'a, P: Problem> Setup<'a, P> {
                 .collect(),
             lacks_reference: self.oracle.is_none(),
             wants_no_reference: settings.no_reference,
-            lacks_checker: package.lacks_checker(),
+            lacks_checker: definition.lacks_checker(),
             has_judging_program: parts.checker.is_some() || parts.interactor.is_some(),
             has_own_time_limit: settings.time_limit.is_some(),
             is_program: parts.candidate.is_some(),
@@ -211,22 +215,23 @@ impl<'a, P: Problem> Setup<'a, P> {
     }
 
     fn session(&self, place: &Workplace) -> Result<Session<'_, P>> {
-        let Self { package, parts, .. } = self;
+        let Self { definition, parts, .. } = self;
         ensure!(
-            package.builtin.is_some() || BuiltinId::named(&package.name.to_lowercase()).is_none(),
+            definition.builtin.is_some()
+                || BuiltinId::named(&definition.name.to_lowercase()).is_none(),
             "the name {} is reserved for a built-in problem; give yours another with --name",
-            package.name
+            definition.name
         );
         let has_programs =
             parts.candidate.is_some() || parts.reference.is_some() || !parts.solutions.is_empty();
-        let is_exact = package.settings.time_limit.is_some() || self.request.sanitize;
+        let is_exact = definition.settings.time_limit.is_some() || self.request.sanitize;
         Ok(Session {
             problem: &self.problem,
             samples: &parts.samples,
-            has_trusted_samples: package.setter.is_some(),
-            rule_source: package.rule_source,
+            has_trusted_samples: definition.setter.is_some(),
+            rule_source: definition.rule_source,
             grounds: self.grounds(),
-            judges_limit: if is_exact || P::IS_BUILT_IN { None } else { package.limits.time },
+            judges_limit: if is_exact || P::IS_BUILT_IN { None } else { definition.limits.time },
             printed_words: parts.printed_words(),
             junk_solutions: parts
                 .junk_solutions
@@ -234,11 +239,11 @@ impl<'a, P: Problem> Setup<'a, P> {
                 .map(|program| parts.solver(program.clone()))
                 .collect(),
             habits: OnceLock::new(),
-            has_model_reference: package
+            has_model_reference: definition
                 .model_written()
                 .iter()
                 .any(|(part, _)| *part == Part::Reference),
-            corpus: Folder::new(&place.corpus, &package.name, package.owner.clone())?,
+            corpus: Folder::new(&place.corpus, &definition.name, definition.home.owner.clone())?,
             jobs: place.jobs,
             events: self.events,
             clock: &WallClock,
@@ -279,7 +284,7 @@ impl<'a, P: Problem> Setup<'a, P> {
         evidence.variables = programs().flat_map(Program::variables).collect();
         evidence.grounds.time_used =
             programs().map(|program| (program.name().to_owned(), program.time_used())).collect();
-        evidence.credit_models(self.package.model_written());
+        evidence.credit_models(self.definition.model_written());
         // A program that cannot write fails, and a check that cannot be built passes.
         if programs().next().is_some()
             && let Err(error) = require_room()
@@ -297,11 +302,11 @@ impl<'a, P: Problem> Setup<'a, P> {
 impl<P: Problem> Harness for Setup<'_, P> {
     fn search(&self, order: &Order, place: &Workplace) -> Result<Evidence> {
         let mut order = order.with_default_length(self.parts.candidate.is_some());
-        if self.package.is_output_only {
+        if self.definition.is_output_only {
             order.selection.iters = Some(order.selection.shard.parts);
         }
         let guide = self.parts.candidate.as_ref().filter(|_| !P::IS_BUILT_IN);
-        let guide = guide.map(|program| self.parts.guide(program, self.package, &self.request));
+        let guide = guide.map(|program| self.parts.guide(program, self.definition, &self.request));
         let guide = guide.as_ref().map(|guide| guide as &dyn Guide);
         self.testing(place, |session, judge| session.search(judge, guide, &order))
     }
@@ -329,9 +334,9 @@ impl<P: Problem> Harness for Setup<'_, P> {
         export: Option<&Path>,
         place: &Workplace,
     ) -> Result<Evidence> {
-        let Self { package, request, parts, .. } = self;
+        let Self { definition, request, parts, .. } = self;
         if P::IS_BUILT_IN {
-            bail!("{} is built in, and has no labelled solutions to check", package.name);
+            bail!("{} is built in, and has no labelled solutions to check", definition.name);
         }
         if parts.solutions.is_empty() {
             bail!(parts.errors.first().cloned().unwrap_or("no solution can be run".to_owned()));
@@ -340,16 +345,16 @@ impl<P: Problem> Harness for Setup<'_, P> {
             session: &self.session(place)?,
             parts,
             referee: Referee { checker: &*self.checker, witness: None },
-            guide: &|program| parts.guide(program, package, request),
+            guide: &|program| parts.guide(program, definition, request),
             selection,
-            setter: package.setter.as_ref(),
+            setter: definition.setter.as_ref(),
         };
         Ok(self.completed(check.run(export)))
     }
 
     fn audit(&self, witnesses: &Witnesses<'_>, place: &Workplace) -> Result<Audited> {
         if P::IS_BUILT_IN {
-            bail!("{} is built in, and lacks nothing", self.package.name);
+            bail!("{} is built in, and lacks nothing", self.definition.name);
         }
         let (session, parts, checker) =
             (&self.session(place)?, &self.parts, &Watched::new(&*self.checker));

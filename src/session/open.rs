@@ -12,7 +12,7 @@ use crate::builtin::{self, Builtin, GridProblem, with_builtin};
 use crate::engine::Oracle;
 use crate::events::Events;
 use crate::helpers::Generators;
-use crate::package::{Package, RuleSource};
+use crate::package::{Definition, RuleSource};
 use crate::program::Source;
 use crate::user_problem::{Seeds, UserProblem};
 
@@ -20,18 +20,22 @@ use crate::user_problem::{Seeds, UserProblem};
 const DRAWN_SIDE: usize = 16;
 
 pub fn open<'a>(
-    package: &'a Package,
+    definition: &'a Definition,
     request: &Request,
     events: &'a Events,
 ) -> Result<Box<dyn Harness + 'a>> {
-    match package.builtin {
-        Some(id) => with_builtin!(id, B => open_builtin::<B>(package, request, events)),
-        None => open_own(package, request, events),
+    match definition.builtin {
+        Some(id) => with_builtin!(id, B => open_builtin::<B>(definition, request, events)),
+        None => open_own(definition, request, events),
     }
 }
 
-fn require_two(candidate: Option<&Source>, package: &Package, request: &Request) -> Result<()> {
-    if let (Some(Source::File(path)), Some(reference)) = (candidate, &package.settings.reference)
+fn require_two(
+    candidate: Option<&Source>,
+    definition: &Definition,
+    request: &Request,
+) -> Result<()> {
+    if let (Some(Source::File(path)), Some(reference)) = (candidate, &definition.settings.reference)
         && path
             .canonicalize()
             .is_ok_and(|path| reference.canonicalize().is_ok_and(|other| path == other))
@@ -46,11 +50,11 @@ fn require_two(candidate: Option<&Source>, package: &Package, request: &Request)
 }
 
 fn open_builtin<'a, B: Builtin>(
-    package: &'a Package,
+    definition: &'a Definition,
     request: &Request,
     events: &'a Events,
 ) -> Result<Box<dyn Harness + 'a>> {
-    let (name, settings) = (&package.name, &package.settings);
+    let (name, settings) = (&definition.name, &definition.settings);
     let solvers = || builtin::solver_names::<B>().join(", ");
     let chosen = request.solver.as_deref().unwrap_or("fast");
     let solver = builtin::solver::<B>(chosen)
@@ -69,10 +73,11 @@ fn open_builtin<'a, B: Builtin>(
                 solvers()
             )
         }
-        _ => require_two(request.program.as_ref(), package, request)?,
+        _ => require_two(request.program.as_ref(), definition, request)?,
     }
-    let parts = Parts::build(package, request, request.program.clone(), trusted.is_none(), events)?;
-    let mut setup = Setup::new(package, request, GridProblem::<B>::default(), parts, events);
+    let parts =
+        Parts::build(definition, request, request.program.clone(), trusted.is_none(), events)?;
+    let mut setup = Setup::new(definition, request, GridProblem::<B>::default(), parts, events);
     if request.program.is_none() && request.solver.is_none() {
         setup.second_opinions = builtin::slower_solvers();
     }
@@ -87,8 +92,8 @@ fn open_builtin<'a, B: Builtin>(
 }
 
 /// The program to test, if the command tests one. An error if the command lacks a solver.
-fn candidate_of(package: &Package, request: &Request) -> Result<Option<Source>> {
-    let settings = &package.settings;
+fn candidate_of(definition: &Definition, request: &Request) -> Result<Option<Source>> {
+    let settings = &definition.settings;
     ensure!(
         request.solver.is_none(),
         "--solver is for the built-in problems; name your program instead"
@@ -96,7 +101,7 @@ fn candidate_of(package: &Package, request: &Request) -> Result<Option<Source>> 
     match request.needs.solvers {
         Solvers::Candidate => {
             let candidate = request.program.clone().or(settings.solution.clone().map(Source::File));
-            require_two(candidate.as_ref(), package, request)?;
+            require_two(candidate.as_ref(), definition, request)?;
             candidate.context("nothing to test: name a program, or give --command").map(Some)
         }
         Solvers::Reference if settings.interactor.is_some() => {
@@ -110,41 +115,42 @@ fn candidate_of(package: &Package, request: &Request) -> Result<Option<Source>> 
 }
 
 fn open_own<'a>(
-    package: &'a Package,
+    definition: &'a Definition,
     request: &Request,
     events: &'a Events,
 ) -> Result<Box<dyn Harness + 'a>> {
-    let candidate = candidate_of(package, request)?;
+    let candidate = candidate_of(definition, request)?;
     let is_check = request.needs.solvers == Solvers::Labelled;
     if let Some(summary) =
-        package.summary(candidate.is_some() && request.program.is_none(), !is_check)
+        definition.summary(candidate.is_some() && request.program.is_none(), !is_check)
     {
         events.note(summary);
     }
-    let spec = package.spec()?;
-    let parts = Parts::build(package, request, candidate, true, events)?;
-    let seeds = match &package.setter {
+    let spec = definition.spec()?;
+    let parts = Parts::build(definition, request, candidate, true, events)?;
+    let seeds = match &definition.setter {
         _ if spec.is_some() => Seeds::Samples(&[]),
-        Some(setter) if setter.lacks_a_validator && package.generators.is_empty() => {
+        Some(setter) if setter.lacks_a_validator && definition.generators.is_empty() => {
             Seeds::Unusable("one of the package's validators cannot be run")
         }
         Some(_) if setters::needs_answer_files(&parts)? => {
             Seeds::Unusable("the interactor reads each test's answer file, which a new input lacks")
         }
-        Some(_) if package.generators.is_empty() => Seeds::Tests(&parts.samples),
+        Some(_) if definition.generators.is_empty() => Seeds::Tests(&parts.samples),
         _ => Seeds::Samples(&parts.samples),
     };
     let generators = Generators::new(parts.generators.clone(), events);
     let mut problem = UserProblem::new(generators, parts.validator.clone(), seeds);
     if let Some(spec) = spec {
-        problem = problem.with_spec(spec, package.does_spec_add_cases(), events);
+        problem = problem.with_spec(spec, definition.does_spec_add_cases(), events);
     }
-    let is_doubtful = package.rule_source == RuleSource::Statement && !problem.unread().is_empty();
+    let is_doubtful =
+        definition.rule_source == RuleSource::Statement && !problem.unread().is_empty();
     if is_doubtful && let Some(rule) = problem.drop_spec_if_refuted() {
         events.note(format!(
             "the statement's draft is incomplete and refuses the generator's cases, so only those are run: {rule}"
         ));
     }
     let unread = problem.unread().to_vec();
-    Ok(Box::new(Setup { unread, ..Setup::new(package, request, problem, parts, events) }))
+    Ok(Box::new(Setup { unread, ..Setup::new(definition, request, problem, parts, events) }))
 }

@@ -12,7 +12,7 @@ use crate::engine::{BoxedSolver, Case};
 use crate::events::Events;
 use crate::helpers::{Interactive, Interactor, JUNK_SOLUTIONS, Validator, output_of};
 use crate::package::setter::{Helper, Label};
-use crate::package::{Need, Package, Words};
+use crate::package::{Definition, Need, Words};
 use crate::program::{Mode, Program, ProgramGuide, Role, Source};
 
 #[derive(Default)]
@@ -73,14 +73,15 @@ fn printed_samples(programs: &[Program], sources: &[PathBuf]) -> Result<Vec<Stor
 impl Parts {
     /// Builds what the request needs, side by side.
     pub fn build(
-        package: &Package,
+        definition: &Definition,
         request: &Request,
         candidate: Option<Source>,
         has_reference: bool,
         events: &Events,
     ) -> Result<Self> {
-        let (settings, setter, needs) = (&package.settings, package.setter.as_ref(), request.needs);
-        let has_spec = settings.spec.is_some() || package.spec_text.is_some();
+        let (settings, setter, needs) =
+            (&definition.settings, definition.setter.as_ref(), request.needs);
+        let has_spec = settings.spec.is_some() || definition.spec_text.is_some();
         let generates = needs.inputs == Need::NewInputs || needs.shrinks && !has_spec;
         let judges =
             matches!(needs.solvers, Solvers::Candidate | Solvers::Labelled | Solvers::Judges);
@@ -92,7 +93,7 @@ impl Parts {
             setter.map(|setter| &setter.validators),
         );
         let generating = helpers(
-            &package.generators,
+            &definition.generators,
             &settings.generator_args,
             setter.map(|setter| &setter.generators),
         );
@@ -107,7 +108,7 @@ impl Parts {
             (files(&settings.checker, judges), Role::Checker),
             (files(&settings.interactor, judges), Role::Checker),
             (files(generating.iter().map(|helper| &helper.path), generates), Role::Helper),
-            (files(&package.single_generators, needs.samples), Role::Helper),
+            (files(&definition.single_generators, needs.samples), Role::Helper),
             (junk, Role::Helper),
         ];
         let [
@@ -119,7 +120,7 @@ impl Parts {
             generators,
             single_generators,
             junk_solutions,
-        ] = build(package, request, sources, events)?;
+        ] = build(definition, request, sources, events)?;
         let protocol = settings.protocol.unwrap_or_default();
         // Under Kattis's protocol the interactor is the checker, and so gets its arguments.
         let of_interactor =
@@ -137,18 +138,18 @@ impl Parts {
             validator: Validator::new(with_arguments(validators, validating), protocol),
             generators: with_arguments(generators, generating),
             junk_solutions,
-            samples: package.samples.clone(),
+            samples: definition.samples.clone(),
             ..Self::default()
         };
-        parts.samples.extend(printed_samples(&single_generators, &package.single_generators)?);
+        parts.samples.extend(printed_samples(&single_generators, &definition.single_generators)?);
         if needs.samples {
-            setters::make_tests(package, request, &mut parts, events)?;
+            setters::make_tests(definition, request, &mut parts, events)?;
         }
         parts.samples.sort_by_cached_key(StoredCase::length);
         if needs.solvers == Solvers::Labelled {
-            setters::build_solutions(package, request, &mut parts, events)?;
+            setters::build_solutions(definition, request, &mut parts, events)?;
         }
-        setters::measure_time_limit(package, &mut parts)?;
+        setters::measure_time_limit(definition, &mut parts)?;
         Ok(parts)
     }
 
@@ -168,14 +169,14 @@ impl Parts {
     pub fn guide<'a>(
         &self,
         program: &Program,
-        package: &'a Package,
+        definition: &'a Definition,
         request: &Request,
     ) -> ProgramGuide<'a> {
         let (copied, request, is_interactive) =
             (program.clone(), request.clone(), self.interactor.is_some());
         ProgramGuide::new([program].into_iter().chain(self.most_trusted()), move || {
             ensure!(!is_interactive, "it cannot be run alone");
-            rebuild(&copied, Mode::Traced, package, &request)
+            rebuild(&copied, Mode::Traced, definition, &request)
         })
     }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use crate::events::Events;
-use crate::package::{Need, Package, Settings};
+use crate::package::{Definition, Need, Settings};
 use crate::program::process::os::{Native, System};
 use crate::program::{
     Builder, Cache, Language, Mode, Program, Role, Source, allowance, require_room,
@@ -63,7 +63,7 @@ const FEWEST_BUILDERS: usize = 4;
 
 /// The programs of each group of sources, in the same order.
 pub fn build<const N: usize>(
-    package: &Package,
+    definition: &Definition,
     request: &Request,
     groups: [(Vec<Source>, Role); N],
     events: &Events,
@@ -71,14 +71,14 @@ pub fn build<const N: usize>(
     let all = groups
         .iter()
         .flat_map(|(sources, role)| sources.iter().map(|source| (source.clone(), *role)));
-    let built = build_each(package, request, all.collect(), events)?;
+    let built = build_each(definition, request, all.collect(), events)?;
     let mut programs = built.into_iter().collect::<Result<Vec<_>>>()?.into_iter();
     Ok(groups.map(|(sources, _)| programs.by_ref().take(sources.len()).collect()))
 }
 
 /// One program's failure does not stop the others.
 pub fn build_each(
-    package: &Package,
+    definition: &Definition,
     request: &Request,
     sources: Vec<(Source, Role)>,
     events: &Events,
@@ -86,7 +86,7 @@ pub fn build_each(
     if sources.is_empty() {
         return Ok(Vec::new());
     }
-    let Settings { input_file, output_file, .. } = &package.settings;
+    let Settings { input_file, output_file, .. } = &definition.settings;
     for name in input_file.iter().chain(output_file) {
         ensure!(
             Path::new(name).file_name() == Some(name.as_ref()),
@@ -96,7 +96,7 @@ pub fn build_each(
     Native::prepare();
     require_room()?;
     let cache = &Arc::new(Cache::open()?);
-    let workshop = Workshop { package, request, cache, events };
+    let workshop = Workshop { definition, request, cache, events };
     let build_one = |source: Source, role: Role| {
         let mode =
             if role == Role::Candidate && request.sanitize { Mode::Sanitized } else { Mode::Judge };
@@ -121,17 +121,17 @@ pub fn build_each(
 pub fn rebuild(
     program: &Program,
     mode: Mode,
-    package: &Package,
+    definition: &Definition,
     request: &Request,
 ) -> Result<Program> {
     // What is wrong with the source has been said once, and how an extra build runs is of no interest.
     let (cache, events) = (&Arc::new(Cache::open()?), &Events::ignored());
-    let workshop = Workshop { package, request, cache, events };
+    let workshop = Workshop { definition, request, cache, events };
     workshop.build(program.source().clone(), Role::Candidate, mode, Some(program))
 }
 
 struct Workshop<'a> {
-    package: &'a Package,
+    definition: &'a Definition,
     request: &'a Request,
     cache: &'a Arc<Cache>,
     events: &'a Events,
@@ -145,16 +145,16 @@ impl Workshop<'_> {
         mode: Mode,
         first_build: Option<&Program>,
     ) -> Result<Program> {
-        let Self { package, request, cache, events } = *self;
+        let Self { definition, request, cache, events } = *self;
         let path = if let Source::File(path) = &source { path.canonicalize().ok() } else { None };
-        let stated = package.languages.iter().find(|stated| Some(&stated.0) == path.as_ref());
+        let stated = definition.languages.iter().find(|stated| Some(&stated.0) == path.as_ref());
         let chosen = request.language.filter(|_| role == Role::Candidate);
         let dialect = first_build.and_then(Program::dialect);
         let builder = Builder {
             snapshot: first_build.and_then(Program::snapshot),
             cache,
-            includes: &package.settings.include,
-            overlay: &package.overlay,
+            includes: &definition.settings.include,
+            overlay: &definition.overlay,
             events,
             mode,
             is_helper: role.is_helper(),
@@ -162,13 +162,14 @@ impl Workshop<'_> {
             dialect: dialect.or(stated.filter(|_| chosen.is_none()).and_then(|stated| stated.2)),
         };
         let built = builder.build(&source)?;
-        let mut limits = allowance::limits(&built, role, package.limits, package.settings.limits());
+        let mut limits =
+            allowance::limits(&built, role, definition.limits, definition.settings.limits());
         if matches!(mode, Mode::Checked(_)) || mode.is_rewritten() {
             limits = allowance::for_self_check(limits);
         }
         let program = Program::new(source, built, role, limits, request.jobs.max(1), events);
         let program = if request.cold { program.cold() } else { program };
-        let Settings { input_file, output_file, .. } = &package.settings;
+        let Settings { input_file, output_file, .. } = &definition.settings;
         match role.is_helper() {
             true => Ok(program),
             false => program.with_files(input_file.clone(), output_file.clone()),

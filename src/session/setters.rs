@@ -14,7 +14,7 @@ use crate::engine::{Call, Input, Output};
 use crate::events::Events;
 use crate::helpers::{Protocol, as_arguments, output_of};
 use crate::interrupt;
-use crate::package::Package;
+use crate::package::Definition;
 use crate::program::allowance::USUAL_TIME;
 use crate::program::{Role, Source};
 use crate::warning::WarningKind;
@@ -25,13 +25,13 @@ const TIMED_TESTS: usize = 5;
 const TRIED_TESTS: usize = 3;
 
 pub fn build_solutions(
-    package: &Package,
+    definition: &Definition,
     request: &Request,
     parts: &mut Parts,
     events: &Events,
 ) -> Result<()> {
-    let labelled = &package.solutions;
-    for message in &package.left_out {
+    let labelled = &definition.solutions;
+    for message in &definition.left_out {
         events.warn(WarningKind::Skipped, message);
     }
     ensure!(
@@ -40,11 +40,11 @@ pub fn build_solutions(
     );
     let sources =
         labelled.iter().map(|solution| (Source::File(solution.path.clone()), Role::Candidate));
-    let built = build_each(package, request, sources.collect(), events)?;
+    let built = build_each(definition, request, sources.collect(), events)?;
     interrupt::check()?;
     for (solution, built) in labelled.iter().zip(built) {
         let within =
-            package.folder.as_ref().and_then(|folder| solution.path.strip_prefix(folder).ok());
+            definition.folder.as_ref().and_then(|folder| solution.path.strip_prefix(folder).ok());
         let name = within.unwrap_or(&solution.path).display().to_string();
         match built {
             Ok(program) => {
@@ -58,12 +58,12 @@ pub fn build_solutions(
 
 /// They go to files, since all together may not fit in memory.
 pub fn make_tests(
-    package: &Package,
+    definition: &Definition,
     request: &Request,
     parts: &mut Parts,
     events: &Events,
 ) -> Result<()> {
-    let unmade = package.setter.as_ref().map_or(&[][..], |setter| &setter.unmade_tests);
+    let unmade = definition.setter.as_ref().map_or(&[][..], |setter| &setter.unmade_tests);
     if unmade.is_empty() {
         return Ok(());
     }
@@ -71,7 +71,7 @@ pub fn make_tests(
     paths.sort_unstable();
     paths.dedup();
     let [generators] =
-        build(package, request, [(files(paths.clone(), true), Role::Helper)], events)?;
+        build(definition, request, [(files(paths.clone(), true), Role::Helper)], events)?;
     let folder = tempfile::tempdir().context("cannot make a scratch folder; check TMPDIR")?;
     for (path, generator) in paths.into_iter().zip(generators) {
         for test in unmade.iter().filter(|test| test.generator == *path) {
@@ -87,8 +87,8 @@ pub fn make_tests(
 }
 
 /// For a package that states none. The candidate keeps its allowances.
-pub fn measure_time_limit(package: &Package, parts: &mut Parts) -> Result<()> {
-    let timing = package.setter.as_ref().and_then(|setter| setter.timing);
+pub fn measure_time_limit(definition: &Definition, parts: &mut Parts) -> Result<()> {
+    let timing = definition.setter.as_ref().and_then(|setter| setter.timing);
     let (Some(timing), Some(candidate)) = (timing, &parts.candidate) else { return Ok(()) };
     let mut slowest = Duration::ZERO;
     if let Some(reference) = parts.reference.clone().map(|program| parts.solver(program)) {

@@ -27,7 +27,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 pub use draft::{Draft, INTERACTIVE, draft, is_a_guess};
 pub use judging::Judging;
-pub use page::{Form, Sample};
+pub use page::{Form, Sample, without_letter};
 pub use sure::SureRules;
 
 use self::format::FormatLine;
@@ -35,6 +35,7 @@ use self::page::{LONGEST_PAGE, Line, Sections, TOO_LONG};
 use self::reader::Reading;
 use self::terms::INDICES;
 use self::tokens::{Sentence, Token, sentences, tokens};
+use crate::corpus::Identity;
 use crate::input::{read_file, with_text};
 
 /// A sample whose input and answer are copied as one is cut at one of its first lines.
@@ -43,6 +44,7 @@ const MOST_CUTS: usize = 200;
 #[derive(Default)]
 pub struct Statement {
     pub judging: Judging,
+    pub identity: Identity,
     /// The whole page, without its markup.
     pub text: String,
     samples: Vec<Sample>,
@@ -99,6 +101,7 @@ impl Statement {
         let described = sections.input.iter().chain(&sections.constraints);
         let mut statement = Self {
             judging,
+            identity: Identity::default(),
             text: sections.text.clone(),
             reading: read(&sections),
             guesses: described.filter_map(|line| line.guess.clone()).collect(),
@@ -111,9 +114,23 @@ impl Statement {
             ],
             samples: Vec::new(),
         };
-        statement.samples =
-            sections.samples.into_iter().filter_map(|sample| statement.separated(sample)).collect();
+        statement.samples = sections
+            .samples
+            .iter()
+            .filter_map(|sample| statement.separated(sample.clone()))
+            .collect();
+        statement.identity = statement.identify(&sections);
         Ok(statement)
+    }
+
+    fn identify(&self, sections: &Sections) -> Identity {
+        let text_of = |lines: &[Line]| String::from_iter(lines.iter().map(Line::text));
+        let Sections { title, story, constraints, input, output, .. } = sections;
+        let samples = self.samples.iter().map(|sample| {
+            (sample.input.as_bytes(), sample.answer.as_deref().unwrap_or_default().as_bytes())
+        });
+        let prose = [story, constraints, input, output].map(|lines| text_of(lines)).concat();
+        Identity::new(title, samples).with_text(&prose, &text_of(output))
     }
 
     pub fn samples(&self) -> &[Sample] {

@@ -203,15 +203,6 @@ fn the_users_own_mistakes_are_not_sent_to_the_model() {
 }
 
 #[test]
-fn a_generator_that_gives_way_to_the_new_files_is_named() {
-    let sandbox = problem(DOUBLING);
-    sandbox
-        .file("gen.py", "import sys\nprint(int(sys.argv[1]) % 40 + 1)")
-        .file("saved", brute(RIGHT));
-    sandbox.run("assist d --yes --reply saved").exits(0).notes("rename it to d_gen.py");
-}
-
-#[test]
 fn if_one_file_cannot_be_written_then_none_is() {
     let sandbox = problem(DOUBLING);
     let check = block(

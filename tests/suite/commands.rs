@@ -99,7 +99,7 @@ fn bad_usage_names_what_would_do() {
         ("--problem frog --max n=3", "built in"),
         ("--iters 5", "--problem"),
         ("--problem frog brute.py sol.cpp", "neither a file nor"),
-        ("examples/islands", "mean --problem examples/islands"),
+        ("examples", "mean --problem examples"),
     ];
     for (arguments, words) in mistakes {
         let report = sandbox.run(&format!("{arguments} --json")).refuses(words).json();

@@ -6,6 +6,11 @@ const QUICK: &str = "--seed 1 --iters 30 --no-self-check --json";
 const ECHO_STATEMENT: &str =
     "Input\nThe only line contains an integer n (1 <= n <= 100).\n\nOutput\nPrint n.\n";
 
+/// A checker that allows one more than the input.
+const IS_NEAR: &str = "#include <stdio.h>\nint main(int count, char **words) { int n, printed;\n\
+    FILE *in = fopen(words[1], \"r\"), *out = fopen(words[2], \"r\");\n\
+    return fscanf(in, \"%d\", &n) + fscanf(out, \"%d\", &printed) != 2 || printed < n || printed > n + 1; }";
+
 /// `b.c` is wrong from 2 on.
 fn contest() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -28,7 +33,6 @@ fn a_name_finds_its_source_its_own_files_and_its_own_corpus() {
     assert_eq!(ran.failure("wrong-answer")["input"], "2\n");
     assert_eq!(sandbox.cases("corpus/b"), ["2\n"]);
     sandbox.run("replay b --no-self-check").exits(1);
-    sandbox.file("b.py", "").run("b").refuses("b may mean b.c or b.py");
     sandbox.run("e").refuses("there is no program e");
 }
 
@@ -42,13 +46,63 @@ fn other_problems_specs_are_neither_used_nor_in_the_way() {
 }
 
 #[test]
-fn a_shared_file_is_warned_of_and_gives_way_to_an_own_one() {
+fn a_file_that_is_named_for_no_problem_is_used_only_where_there_is_one() {
+    let sandbox = Sandbox::new();
+    let spec = "n\nwhere 1 <= n <= 100";
+    sandbox.file("d.c", c_echo("")).file("d.spec", spec).file("brute.c", c_echo(""));
+    sandbox.run(&format!("d {QUICK}")).passes();
+    sandbox.file("c.c", c_echo("n++;")).file("c.spec", spec).file("brute.c", c_echo("n++;"));
+    sandbox.run("d --iters 30 --no-self-check").doubts("rename brute.c to d_brute.c");
+    assert!(!sandbox.path("corpus").exists());
+    sandbox.run(&format!("c brute {QUICK} --strict")).passes();
+}
+
+#[test]
+fn of_two_languages_the_one_saved_last_is_taken_except_in_ci() {
     let sandbox = contest();
-    sandbox.file("checker.c", "int main() { return 0; }");
-    let report = sandbox.run(&format!("b {QUICK} --strict")).exits(2).json();
-    assert_eq!(kinds(&report), ["shared-file"]);
-    assert_mentions(&report["warnings"][0]["message"], "checker.c");
-    sandbox.file("b_check.c", "#include <stdio.h>\nint main(int c, char **v) { return fgetc(fopen(v[2], \"r\")) != fgetc(fopen(v[3], \"r\")); }");
+    sandbox.file("b.cpp", "old").shell("touch -t 202001010000 b.cpp").exits(0);
+    let ran =
+        sandbox.run(&format!("b {QUICK}")).notes("b.c is taken, since it was saved after b.cpp");
+    ran.failure("wrong-answer");
+    sandbox.shell("CI=true stress b").refuses("b may mean b.c or b.cpp");
+}
+
+#[test]
+fn a_flag_replaces_only_its_own_part_and_the_log_says_which() {
+    let sandbox = contest();
+    sandbox.file("g.c", "int printf(const char *, ...); int main(int c, char **v) { printf(\"%c\\n\", '1' + v[1][4] % 9); }");
+    sandbox.file("b_check.c", IS_NEAR).file("b.toml", "memory-limit = '64M'");
+    let ran =
+        sandbox.run("b B-Brute.c --generator g.c --seed 1 --iters 5 --no-self-check -v").exits(0);
+    ran.prints("on b")
+        .notes("generator is from the command line")
+        .notes("memory is from b.toml")
+        .notes("checker is from the names of the files");
+}
+
+#[test]
+fn a_pasted_page_is_used_beside_a_generator_of_the_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.file("sol.c", c_echo("n += n == 77;")).file("brute.c", c_echo(""));
+    sandbox.file("gen.c", "int puts(const char *); int main(void) { puts(\"1\"); }");
+    sandbox.file("page", format!("{ECHO_STATEMENT}Sample Input\n77\nSample Output\n77\n"));
+    sandbox.run("paste sol page").exits(0);
+    assert_eq!(sandbox.run(&format!("sol {QUICK}")).failure("wrong-answer")["input"], "77\n");
+}
+
+#[test]
+fn only_a_real_answer_is_one() {
+    let sandbox = contest();
+    sandbox.file("b.c", c_echo("")).file("b.in", "7\n").file("b.out", b"\x7fELF\x02\xff");
+    sandbox.file("b_1.in", "8\n").file("b_1.ans", " \r\n");
+    sandbox.file("b_2.in", "9\n").file("b_2.ans", "9\n").file("b_2.out", "an earlier try's\n");
+    sandbox.run(&format!("b {QUICK}")).notes("3 samples").passes();
+}
+
+#[test]
+fn a_stress_loop_that_is_called_check_is_no_checker() {
+    let sandbox = contest();
+    sandbox.file("check.c", "int system(const char *); int main(void) { system(\"true\"); }");
     sandbox.run(&format!("b {QUICK}")).failure("wrong-answer");
 }
 
@@ -63,15 +117,6 @@ fn the_editors_samples_and_a_solutions_settings_are_found() {
     }
 }
 
-#[test]
-fn a_corpus_that_is_named_after_the_folder_is_still_used() {
-    let sandbox = Sandbox::new();
-    sandbox.file("p/sol.c", c_echo("n += n == 777;")).file("p/brute.c", c_echo(""));
-    sandbox.file("p/sol.spec", "n\nwhere 1 <= n <= 1000").file("corpus/p/mine.in", "777\n");
-    let failure = sandbox.run(&format!("p/sol.c {QUICK}")).failure("wrong-answer");
-    assert_eq!(failure["path"], "corpus/p/mine.in");
-}
-
 fn prob(fields: &str) -> String {
     format!(r#"{{"tests": [{{"input": "1\n", "output": "1\n"}}], {fields}}}"#)
 }
@@ -84,12 +129,7 @@ fn a_prob_is_read_as_cph_means_it() {
         prob(r#""timeLimit": 1500.5, "memoryLimit": 244.140625, "customCheckerPath": "/home/x/any.c""#),
     );
     sandbox.run("b --iters 30 --no-self-check").doubts("[no-checker]");
-    let is_near = "FILE *in = fopen(words[1], \"r\"), *out = fopen(words[2], \"r\"); int n, printed;\n\
-        return count != 3 || fscanf(in, \"%d\", &n) + fscanf(out, \"%d\", &printed) != 2 || printed < n || printed > n + 1;";
-    sandbox.file(
-        "any.c",
-        format!("#include <stdio.h>\nint main(int count, char **words) {{ {is_near} }}"),
-    );
+    sandbox.file("any.c", IS_NEAR.replace("return ", "return count != 3 || "));
     sandbox.run("b --iters 30 --no-self-check --fresh").exits(0).prints("of the judge's 1.5s");
     sandbox.file(own, prob(r#""interactive": true"#)).run("b").refuses("--interactor");
 }

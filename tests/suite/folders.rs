@@ -75,8 +75,8 @@ fn a_testcase_ac_folder_runs_unchanged() {
 fn two_problems_never_share_a_corpus_folder_by_accident() {
     let sandbox = folder();
     sandbox.shell("mkdir other; cp -r p other/p; cp -r p frog; stress --problem p a.c").exits(1);
-    sandbox.run("--problem other/p a.c").refuses("--name");
-    sandbox.run("--problem other/p a.c --name q").exits(1);
+    sandbox.run("--problem other/p a.c").exits(1).prints("corpus/other-p/");
+    sandbox.run("--problem other/p a.c --name p").refuses("another problem");
     sandbox.run("--problem ./frog a.c").refuses("reserved");
     sandbox.run("replay --problem p/ a.c").exits(1);
 }

@@ -60,6 +60,7 @@ fn a_validator_or_a_spec_lets_a_generators_case_be_shrunk() {
 #[test]
 fn without_either_the_shortest_generated_failure_is_reported_unedited() {
     let sandbox = problem();
+    sandbox.shell("rm validator.c").exits(0);
     let failure = sandbox.run(&format!("{SEARCH} a.c")).failure("wrong-answer");
     assert_eq!(failure["minimal"], "unshrunk");
     let generate = format!("gen --generator gen.c --seed 1 --index {}", failure["index"]);
@@ -95,6 +96,7 @@ fn a_broken_helper_is_never_a_verdict_on_the_solution() {
         assert_eq!(ran.refuses(words).json()["failures"], serde_json::json!([]));
         sandbox.file(name, sound);
     }
+    sandbox.shell("rm checker.c").exits(0);
     let report =
         sandbox.file("brute.c", helper("return 5;")).run(&format!("{SEARCH} a.c")).exits(2).json();
     assert_mentions(&report["message"], "exit code 5");

@@ -36,19 +36,22 @@ fn an_incomplete_draft_is_left_to_edit_and_keeps_the_samples_and_limits() {
 }
 
 #[test]
-fn nothing_is_replaced_without_force() {
+fn only_force_replaces_a_file_and_it_keeps_a_copy() {
     let sandbox = folder();
     sandbox.file("d.txt", "my notes");
     sandbox.shell("stress paste d < page").refuses("--force");
     sandbox.shell("stress paste d --force < /dev/null").exits(2);
     sandbox.shell("echo Once upon a time | stress paste d --force").refuses("no input section");
     assert_eq!(sandbox.read("d.txt"), "my notes");
-    sandbox.file("d.md", format!("# Old\n{PAGE}")).file("d.spec", "n\nwhere 1 <= n <= 5");
-    sandbox.shell("stress paste d --force < page").exits(0);
+    let (old_page, old_spec) = (format!("# Old\n{PAGE}"), "n\nwhere 1 <= n <= 5");
+    sandbox.file("d.md", &old_page).file("d.spec", old_spec);
+    sandbox.shell("stress paste d --force < page").exits(0).notes("kept as d.spec.bak");
     assert!(!sandbox.path("d.md").exists() && sandbox.read("d.spec").contains("n % 2 = 0"));
-    sandbox.file("d.spec", "mine");
+    let copies = ["d.txt.bak", "d.md.bak", "d.spec.bak"].map(|name| sandbox.read(name));
+    assert_eq!(copies, ["my notes", &old_page, old_spec]);
+    sandbox.file("d.spec", "mine").file("page", PAGE.replace("only", "first"));
     sandbox.shell("stress paste d < page").exits(0).notes("d.spec is kept");
-    assert_eq!(sandbox.read("d.spec"), "mine");
+    assert_eq!(["d.spec", "d.txt"].map(|name| sandbox.read(name)), ["mine", PAGE]);
 }
 
 #[test]

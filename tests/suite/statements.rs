@@ -86,7 +86,7 @@ fn each_source_in_a_contest_folder_gets_its_own_samples_from_cph() {
     );
     sandbox.file("a/.cph/.other.c_1e.prob", prob(r#"{"input":"x y\n","output":"z\n"}"#));
     let failure = sandbox.run(&format!("a/sol.c a/slow.c {RUN}")).suspect("guessed-rules");
-    assert_eq!((&failure["input"], &failure["problem"]), (&"5\n".into(), &"sol".into()));
+    assert_eq!((&failure["input"], &failure["problem"]), (&"5\n".into(), &"a".into()));
 }
 
 #[test]

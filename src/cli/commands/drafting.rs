@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use super::inputs::with_input;
 use crate::cli::{again, console};
 use crate::events::Events;
-use crate::input::with_text;
-use crate::package::{cph, starter};
+use crate::input::{folder_of, with_text};
+use crate::package::{editors, starter};
 use crate::session::Status;
 use crate::statement::{self, Draft, Statement};
 use crate::text::counted;
@@ -18,10 +18,12 @@ fn load(path: &Path) -> Result<Statement> {
 }
 
 fn sample_texts(path: &Path) -> Result<Vec<String>> {
-    if cph::is_prob(path) {
-        return Ok(cph::read(path)?.tests.into_iter().map(|test| test.input).collect());
+    let as_text = |bytes: &[u8]| with_text(bytes, |text| Ok(text.to_owned()));
+    if editors::is_prob(path) {
+        let samples = editors::read(path, folder_of(path))?.samples;
+        return samples.iter().map(|sample| as_text(&sample.input()?)).collect();
     }
-    with_input(Some(path), |bytes| with_text(bytes, |text| Ok(vec![text.to_owned()])))
+    Ok(vec![with_input(Some(path), as_text)?])
 }
 
 /// Says what the draft's own text does not, and whether it is complete.

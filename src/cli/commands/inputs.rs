@@ -41,8 +41,8 @@ pub fn solve(
 ) -> Result<()> {
     let request =
         Request { solver, ..problem.request(Needs::of(Solvers::Reference, Need::Nothing)) };
-    let package = problem.package(&request, events)?;
-    let harness = session::open(&package, &request, events)?;
+    let definition = problem.definition(&request, events)?;
+    let harness = session::open(&definition, &request, events)?;
     let (answer, time) = with_input(file, |bytes| harness.solve(bytes))?;
     if timing {
         events.note(time.as_nanos().to_string());
@@ -57,14 +57,16 @@ pub fn generate(
     events: &Events,
 ) -> Result<()> {
     let request = problem.request(Needs::of(Solvers::None, Need::NewInputs));
-    let (package, seed) = (problem.package(&request, events)?, seed_or_random(cases, events));
-    console::print(&session::open(&package, &request, events)?.generate(seed, cases.size, index)?)
+    let (definition, seed) = (problem.definition(&request, events)?, seed_or_random(cases, events));
+    console::print(
+        &session::open(&definition, &request, events)?.generate(seed, cases.size, index)?,
+    )
 }
 
 pub fn validate(file: Option<&Path>, problem: &ProblemArgs, events: &Events) -> Result<()> {
     let request = problem.request(Needs::of(Solvers::None, Need::Validity));
-    let package = problem.package(&request, events)?;
-    let harness = session::open(&package, &request, events)?;
+    let definition = problem.definition(&request, events)?;
+    let harness = session::open(&definition, &request, events)?;
     with_input(file, |bytes| harness.validate(bytes))?;
     console::print(b"valid\n")
 }

@@ -3,19 +3,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::drafting::{comments, review};
 use super::inputs::with_input;
+use crate::cli::args::CORPUS;
 use crate::cli::{again, clipboard, console};
 use crate::events::Events;
-use crate::input::with_text;
-use crate::package::own_statements;
+use crate::input::{folder_of, with_text, write_file};
+use crate::package::{Definition, backup_of, source_named};
 use crate::program::language;
 use crate::session::Status;
 use crate::statement::{self, Form, Statement};
 use crate::system::is_input_redirected;
-use crate::text::visible;
+use crate::text::{counted, visible};
 
 /// The page as it was copied, and what it says.
 fn copied_page(file: Option<&Path>) -> Result<(Vec<u8>, Statement)> {
@@ -31,27 +32,70 @@ fn copied_page(file: Option<&Path>) -> Result<(Vec<u8>, Statement)> {
     Ok((text.into_bytes(), statement))
 }
 
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    crate::input::write_file(path, bytes)
-        .with_context(|| format!("cannot write {}", path.display()))
+fn keep_a_copy(path: &Path, events: &Events) -> Result<()> {
+    let backup = backup_of(path);
+    let copied = fs::read(path).and_then(|old| write_file(&backup, old));
+    copied.with_context(|| format!("cannot keep a copy of {}", path.display()))?;
+    events.note(format!("the old {} is kept as {}", path.display(), backup.display()));
+    Ok(())
 }
 
-/// Returns the file that has the page.
-fn save(stem: &Path, page: &[u8], force: bool, events: &Events) -> Result<PathBuf> {
-    let mut earlier = own_statements(stem);
-    if let Some(same) = earlier.first().filter(|old| fs::read(old).is_ok_and(|old| old == page)) {
-        return Ok(same.clone());
+fn replace(path: &Path, bytes: &[u8], events: &Events) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
     }
+    if path.exists() {
+        keep_a_copy(path, events)?;
+    }
+    write_file(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn definition_of(stem: &Path) -> Result<Definition> {
+    Definition::beside(&stem.with_added_extension("cpp"), &Events::ignored())
+}
+
+/// Returns the file that has the problem's page.
+fn save(
+    stem: &Path,
+    page: &[u8],
+    statement: &Statement,
+    force: bool,
+    events: &Events,
+) -> Result<PathBuf> {
     let path = stem.with_added_extension(with_text(page, |text| Ok(Form::of(text)))?.extension());
-    if let Some(taken) = earlier.iter().chain([&path]).find(|taken| taken.exists()) {
-        ensure!(force, "{} is already there; add --force to replace it", taken.display());
+    if !force && path.exists() && statement::load(&path).is_err() {
+        bail!(
+            "{} is already there, and is no statement; add --force to replace it and keep a copy",
+            path.display()
+        );
     }
-    write(&path, page)?;
-    earlier.retain(|old| *old != path);
-    for old in earlier {
-        fs::remove_file(&old).with_context(|| format!("cannot remove {}", old.display()))?;
-        events.note(format!("removed {}, which this page replaces", old.display()));
+    definition_of(stem)?.make_way_for(&statement.identity, CORPUS.as_ref(), events)?;
+    let earlier = definition_of(stem)?
+        .own_statement()
+        .and_then(|old| Some(stem.with_file_name(old.file_name()?)));
+    match earlier {
+        Some(earlier) if !force => {
+            if fs::read(&earlier).is_ok_and(|old| old != page) {
+                events.note(format!(
+                    "{} has this problem already, and is kept; --force replaces it",
+                    earlier.display()
+                ));
+            }
+            return Ok(earlier);
+        }
+        Some(earlier) if earlier != path => {
+            keep_a_copy(&earlier, events)?;
+            replace(&path, page, events)?;
+            fs::remove_file(&earlier)
+                .with_context(|| format!("cannot remove {}", earlier.display()))?;
+        }
+        _ => replace(&path, page, events)?,
     }
+    events.note(format!(
+        "saved {}, with {}",
+        path.display(),
+        counted(statement.samples().len() as u64, "sample")
+    ));
     Ok(path)
 }
 
@@ -60,10 +104,15 @@ fn offer_assist(stem: &Path, events: &Events) {
     events.note(format!("outside a rated contest, a language model can write the spec: {command}"));
 }
 
-/// `name` may be that of the solution's source.
+/// What the problem's files are named after. `name` may be that of the solution's source, or of its folder.
 pub fn stem_of(name: &Path, command: &str) -> Result<PathBuf> {
-    let is_source = language::by_extension(name).is_some();
-    let stem = if is_source { name.with_extension("") } else { name.to_owned() };
+    let stem = match source_named(name, &Events::ignored()) {
+        _ if language::by_extension(name).is_some() => name.with_extension(""),
+        Ok(Some(source)) if folder_of(&source) != folder_of(name) => source.with_extension(""),
+        // A download tool makes the folder before there is a source in it.
+        Ok(None) if name.is_dir() && name.file_name().is_some() => name.join("main"),
+        _ => name.to_owned(),
+    };
     ensure!(
         stem.file_name().is_some(),
         "name the problem as its solution is named, as in stress {command} d"
@@ -76,27 +125,24 @@ pub fn run(name: &Path, file: Option<&Path>, force: bool, events: &Events) -> Re
     let (page, statement) = copied_page(file)?;
     let draft = match statement::draft(Some(&statement), &[]) {
         Ok(draft) => draft,
-        // `stress assist` can use such a page, but it is not worth the one that is there.
-        Err(error) if own_statements(&stem).is_empty() => {
-            let path = save(&stem, &page, false, events)?;
+        // `stress assist` can use such a page.
+        Err(error) => {
+            let path = save(&stem, &page, &statement, false, events)?;
             offer_assist(&stem, events);
             return Err(
                 error.context(format!("{} is saved, but no spec could be drafted", path.display()))
             );
         }
-        Err(error) => return Err(error),
     };
-    let path = save(&stem, &page, force, events)?;
     let annotated = comments(Some(&statement), "") + &draft.annotated;
     console::print(visible(annotated.as_bytes()).as_bytes())?;
-    let samples = crate::text::counted(statement.samples().len() as u64, "sample");
-    events.note(format!("saved {}, with {samples}", path.display()));
+    save(&stem, &page, &statement, force, events)?;
     let spec = stem.with_added_extension("spec");
     let status = review(&draft, Some(&statement), events);
     if spec.exists() && !force {
         events.note(format!("{} is kept, and is used in place of this draft", spec.display()));
     } else if spec.exists() || status != Status::Agreed {
-        write(&spec, draft.annotated.as_bytes())?;
+        replace(&spec, draft.annotated.as_bytes(), events)?;
         events.note(format!("the draft is in {}, where you can edit it", spec.display()));
     }
     if status != Status::Agreed {

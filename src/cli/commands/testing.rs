@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::inputs::{seed_or_random, with_input};
 use crate::builtin::BuiltinId;
-use crate::cli::args::{ProblemArgs, SearchArgs, SubjectArgs, TestArgs};
+use crate::cli::args::{CORPUS, ProblemArgs, SearchArgs, SubjectArgs, TestArgs};
 use crate::cli::deliver::as_evidence;
 use crate::corpus::Folder;
 use crate::engine::{Selection, Shard};
 use crate::events::Events;
-use crate::package::{Need, Package};
+use crate::package::{Definition, Need};
 use crate::program::Cache;
 use crate::session::plan::Order;
 use crate::session::{self, Evidence, Harness, Needs, Request, Solvers, Work, Workplace};
@@ -28,25 +28,25 @@ fn test(
     events: &Events,
     command: impl FnOnce(&dyn Harness, &Workplace) -> Result<Evidence>,
 ) -> Result<Evidence> {
-    let mut problem = args.problem.clone();
-    let brute = args.subject.brute.as_deref().map(|name| problem.program(name)).transpose()?;
-    problem.settings.reference = brute.or(problem.settings.reference);
-    let mut package = problem.package(&request, events)?;
-    if let Some(program) = &request.program {
-        package.keep_folders_corpus(&args.corpus, &program.name())?;
+    let mut definition = args.definition(&request, events)?;
+    let place = Workplace { corpus: corpus(&definition, args, events)?, jobs: request.jobs };
+    definition.settle(&place.corpus, events)?;
+    let evidence = command(&*session::open(&definition, &request, events)?, &place)?;
+    // A helper that the samples have refuted may be for the problem that is pasted next.
+    if evidence.complaints().next().is_none() {
+        definition.remember(&place.corpus);
     }
-    let harness = session::open(&package, &request, events)?;
-    command(&*harness, &Workplace { corpus: corpus(&package, args, events)?, jobs: request.jobs })
+    Ok(evidence)
 }
 
 /// A setter's package is never written into unasked, though the run be started inside it.
-fn corpus(package: &Package, args: &TestArgs, events: &Events) -> Result<PathBuf> {
+fn corpus(definition: &Definition, args: &TestArgs, events: &Events) -> Result<PathBuf> {
     let is_inside = |folder: &PathBuf| {
         let (folder, here) = (folder.canonicalize(), Path::new(".").canonicalize());
         folder.is_ok_and(|folder| here.is_ok_and(|here| here.starts_with(folder)))
     };
-    let is_default = args.corpus == Path::new("corpus");
-    if package.setter.is_none() || !is_default || !package.folder.iter().any(is_inside) {
+    let is_default = args.corpus == Path::new(CORPUS);
+    if definition.setter.is_none() || !is_default || !definition.folder.iter().any(is_inside) {
         return Ok(args.corpus.clone());
     }
     let corpus = Cache::open()?.folder().with_file_name("gridstress-corpus");
@@ -81,7 +81,7 @@ pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Resul
         selection.time.get_or_insert(CHECK_TIME);
     }
     let needs = Needs { samples: true, ..Needs::of(Solvers::Labelled, Need::NewInputs) };
-    test(test_args.request(needs)?, &test_args, events, |harness, place| {
+    test(test_args.request(needs, events)?, &test_args, events, |harness, place| {
         harness.check(&selection, export, place)
     })
 }
@@ -106,7 +106,7 @@ pub fn search(args: &SearchArgs, events: &Events) -> Result<Evidence> {
     let order = Order { selection: as_typed(args, events), is_fresh: args.fresh, case: args.case };
     let needs = Needs { samples: true, ..Needs::of(Solvers::Candidate, Need::NewInputs) };
     let has_default_time = args.time.is_none() || args.case.is_some();
-    let request = Request { has_default_time, ..args.test.request(needs)? };
+    let request = Request { has_default_time, ..args.test.request(needs, events)? };
     test(request, &args.test, events, |harness, place| harness.search(&order, place))
 }
 
@@ -116,7 +116,7 @@ pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Evidence> {
         selection.iters.get_or_insert(SLOWEST_ITERS);
     }
     let needs = Needs::of(Solvers::Candidate, Need::NewInputs);
-    test(args.test.request(needs)?, &args.test, events, |harness, place| {
+    test(args.test.request(needs, events)?, &args.test, events, |harness, place| {
         harness.slowest(&selection, place)
     })
 }
@@ -124,12 +124,14 @@ pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Evidence> {
 pub fn shrink(path: &Path, args: &TestArgs, events: &Events) -> Result<Evidence> {
     let bytes = &with_input(Some(path), |bytes| Ok(bytes.to_vec()))?;
     let needs = Needs { shrinks: true, ..Needs::of(Solvers::Candidate, Need::Validity) };
-    test(args.request(needs)?, args, events, |harness, place| harness.shrink(path, bytes, place))
+    test(args.request(needs, events)?, args, events, |harness, place| {
+        harness.shrink(path, bytes, place)
+    })
 }
 
 fn replay_one_problem(args: &TestArgs, events: &Events) -> Result<Evidence> {
     let needs = Needs::of(Solvers::Candidate, Need::Validity);
-    test(args.request(needs)?, args, events, |harness, place| harness.replay(place))
+    test(args.request(needs, events)?, args, events, |harness, place| harness.replay(place))
 }
 
 pub fn replay(args: &TestArgs, events: &Events) -> Result<Evidence> {

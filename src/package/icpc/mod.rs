@@ -9,9 +9,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use self::yaml::{About, Limits, Positive, Setting, TestSettings};
-use super::folder::name_of;
+use super::listing::name_of;
 use super::setter::{ANY_FAILURE, CRASH, Helper, Label, Labelled, Setter, TOO_SLOW, Timing, WRONG};
-use super::{Package, Settings, Words};
+use super::{Definition, Settings, Words};
 use crate::corpus::StoredCase;
 use crate::helpers::Protocol;
 use crate::input::entries;
@@ -168,7 +168,7 @@ fn output_validator(root: &Path, is_custom: bool) -> Result<Option<PathBuf>> {
     Ok(found.pop())
 }
 
-fn add_solutions(root: &Path, is_legacy: bool, package: &mut Package) -> Result<()> {
+fn add_solutions(root: &Path, is_legacy: bool, package: &mut Definition) -> Result<()> {
     let (submissions, labels) = (root.join("submissions"), labels(is_legacy));
     for label in &labels {
         let labelled = |path| Labelled { path, label: label.clone() };
@@ -270,7 +270,7 @@ fn constants(about: &About) -> Vec<(String, String)> {
 }
 
 /// Its paths start with `root`.
-pub fn read(root: &Path) -> Result<(Package, Setter, Settings)> {
+pub fn read(root: &Path) -> Result<(Definition, Setter, Settings)> {
     let about: About = yaml::read(&root.join(MARKER), &Overlay::default())?;
     let kinds = [about.kind.words(), about.validation.words()].concat();
     let is = |kind: &str| kinds.iter().any(|stated| stated == kind);
@@ -313,11 +313,11 @@ pub fn read(root: &Path) -> Result<(Package, Setter, Settings)> {
     let with_answer =
         |test: PathBuf| StoredCase::test(test.clone(), Some(test.with_extension("ans")));
     let limits = about.limits.unwrap_or_default();
-    let mut package = Package {
+    let mut package = Definition {
         samples: tests.into_iter().map(with_answer).collect(),
         limits: stated_limits(root, limits)?,
         overlay,
-        ..Package::default()
+        ..Definition::default()
     };
     package.left_out = oversights(root, &package.samples, &settings)?;
     add_solutions(root, is_legacy, &mut package)?;

@@ -8,10 +8,12 @@ mod markdown;
 mod notation;
 mod plain;
 mod sections;
+mod title;
 mod typeset;
 
 use anyhow::{Result, ensure};
 pub use sections::{Sample, Sections};
+pub use title::without_letter;
 
 const LONGEST_TEXT: usize = 1 << 20;
 /// A clipboard spells out the style of every element, which makes a page ten times as long.

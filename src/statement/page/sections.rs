@@ -14,6 +14,8 @@ const LONGEST_PROSE: usize = 128 << 10;
 
 #[derive(Default)]
 pub struct Sections {
+    /// Without the problem's letter. Empty if none is found.
+    pub title: String,
     /// Also the header, and notes.
     pub story: Vec<Line>,
     pub constraints: Vec<Line>,
@@ -223,6 +225,7 @@ pub fn split(lines: Vec<Line>) -> Result<Sections> {
         mentions.take(MOST_LIMITS).flat_map(|at| texts[at..].iter().take(LINES_OF_A_LIMIT));
     sections.limits =
         around.flat_map(|text| [&text[..text.floor_char_boundary(200)], "\n"]).collect();
+    sections.title = super::title::find(&texts[..parts[0].1.len()]).unwrap_or_default().to_owned();
     gather(parts, &mut sections);
     let lengths = sections
         .parts_mut()

@@ -1,10 +1,10 @@
-//! The parts of a problem that a language model can write, and how such a file says that one did.
+//! The files that a language model wrote, and how such a file says so.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Package;
+use super::{Definition, Part};
 use crate::input::decode;
 
 /// It stands in the first line of such a file, which the user may delete to vouch for it.
@@ -12,67 +12,13 @@ pub const MODEL_WRITTEN: &str = "Written by a language model";
 /// The mark is at the start of its line, in any encoding.
 const MARKED_BYTES: u64 = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Part {
-    Spec,
-    Validator,
-    Generator,
-    Interactor,
-    Reference,
-    Checker,
-}
-
-impl Part {
-    pub const ALL: [Self; 6] = [
-        Self::Spec,
-        Self::Validator,
-        Self::Generator,
-        Self::Interactor,
-        Self::Reference,
-        Self::Checker,
-    ];
-
-    pub const OF_INPUTS: [Self; 3] = [Self::Spec, Self::Validator, Self::Generator];
-
-    /// As in the name of its file.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Spec => "spec",
-            Self::Validator => "validator",
-            Self::Generator => "gen",
-            Self::Interactor => "interactor",
-            Self::Reference => "brute",
-            Self::Checker => "check",
-        }
-    }
-
-    /// For the problem that is named `stem`.
-    pub fn file_name(self, stem: &str, extension: &str) -> String {
-        match self {
-            Self::Spec => format!("{stem}.spec"),
-            _ => format!("{stem}_{}.{extension}", self.word()),
-        }
-    }
-
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::Spec => "a spec",
-            Self::Validator => "a validator",
-            Self::Generator => "a generator",
-            Self::Interactor => "an interactor",
-            Self::Reference => "a brute force",
-            Self::Checker => "a checker",
-        }
-    }
-}
-
 fn is_model_written(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MARKED_BYTES).read_to_end(&mut start));
     read.is_ok() && decode(&start).lines().next().is_some_and(|line| line.contains(MODEL_WRITTEN))
 }
 
-impl Package {
+impl Definition {
     pub fn files_of(&self, part: Part) -> &[PathBuf] {
         match part {
             Part::Spec => self.settings.spec.as_slice(),
