@@ -5,11 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 static RAISED: AtomicBool = AtomicBool::new(false);
 
 pub fn raise() {
-    RAISED.store(true, Ordering::Relaxed);
+    RAISED.store(true, Ordering::SeqCst);
+}
+
+/// For a new run, once the work that was abandoned has ended.
+pub fn lower() {
+    RAISED.store(false, Ordering::SeqCst);
 }
 
 pub fn raised() -> bool {
-    RAISED.load(Ordering::Relaxed)
+    RAISED.load(Ordering::SeqCst)
 }
 
 pub fn check() -> anyhow::Result<()> {

@@ -159,6 +159,9 @@ pub struct SearchArgs {
     /// Do not replay the problem's saved cases first
     #[arg(long)]
     pub fresh: bool,
+    /// Run again whenever one of the problem's files is saved
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     pub test: TestArgs,
 }

@@ -1,6 +1,7 @@
 //! Results to stdout; notes and the progress bar to stderr.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
@@ -9,6 +10,8 @@ use super::progress::{self, BAR};
 use crate::events::{Event, Events};
 use crate::text::{clip, excerpt, lines, visible};
 use crate::warning::Warning;
+
+static IS_WATCHED: AtomicBool = AtomicBool::new(false);
 
 struct Log;
 
@@ -30,12 +33,19 @@ pub fn start_log() {
     _ = log::set_logger(&Log).map(|()| log::set_max_level(log::LevelFilter::Debug));
 }
 
+/// Before they are shrunk, even where there is no terminal, as in an editor's pane.
+pub fn show_failures_at_once() {
+    IS_WATCHED.store(true, Ordering::Relaxed);
+}
+
 /// Shows notes and progress.
 pub fn events() -> Events {
     Events::new(|event| match event {
         Event::Note(text) => labelled("note", AnsiColor::Cyan, text),
         // Only someone who is watching gains by seeing it before the report.
-        Event::Found { input, expected, actual, detail } if !BAR.is_hidden() => {
+        Event::Found { input, expected, actual, detail }
+            if !BAR.is_hidden() || IS_WATCHED.load(Ordering::Relaxed) =>
+        {
             let mut text = format!("this fails, and is being shrunk\n{}\n", excerpt(input));
             text.extend(expected.map(|answer| format!("expected  {}\n", glance(answer))));
             text += &format!("got       {}\n{detail}", glance(actual));

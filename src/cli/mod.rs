@@ -10,6 +10,7 @@ mod help;
 mod progress;
 mod quoting;
 mod values;
+mod watch;
 
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -85,6 +86,11 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
     let test =
         |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| report(args, gather(args, run));
     match cli.command {
+        None if cli.search.watch => {
+            let args = &cli.search.test;
+            let search = &|| gather(args, &|| testing::search(&cli.search, events));
+            return watch::run(args, search, &|evidence| report(args, evidence), events);
+        }
         None => return test(&cli.search.test, &|| testing::search(&cli.search, events)),
         Some(Command::Replay(args)) => return test(&args, &|| testing::replay(&args, events)),
         Some(Command::Slowest(search)) => {

@@ -42,3 +42,4 @@ mod suspects;
 mod unchecked;
 mod warm;
 mod warnings;
+mod watch;

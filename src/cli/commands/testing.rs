@@ -98,6 +98,7 @@ fn as_typed(args: &SearchArgs, events: &Events) -> Selection {
 
 /// The cases of a command that is no plain search.
 fn selection(args: &SearchArgs, events: &Events) -> Result<Selection> {
+    ensure!(!args.watch, "--watch is only for a plain search; drop it");
     ensure!(args.case.is_none(), "--case is only for a plain search; drop it");
     Ok(as_typed(args, events))
 }
