@@ -7,9 +7,9 @@ use super::{Definition, Settings};
 /// Fills each open field from the lower layer's, and logs where it came from.
 macro_rules! fill {
     ($origin:expr, $own:expr, $lower:expr, $($field:ident),+) => {$(
-        if $own.$field.is_none() && $lower.$field.is_some() {
-            debug!("{} is from {}", stringify!($field).replace('_', "-"), $origin);
-            $own.$field = $lower.$field.take();
+        if let (None, Some(value)) = (&$own.$field, $lower.$field.take()) {
+            debug!("{} is from {}: {value:?}", stringify!($field).replace('_', "-"), $origin);
+            $own.$field = Some(value);
         }
     )+};
 }
@@ -24,11 +24,11 @@ impl Definition {
         layer.generators =
             layer.settings.generator.take().map_or(layer.generators, |only| vec![only]);
         if self.generators.is_empty() && !layer.generators.is_empty() {
-            debug!("generator is from {origin}");
+            layer.generators.iter().for_each(|path| debug!("generator is from {origin}: {path:?}"));
             self.generators = layer.generators;
         }
         for sample in &layer.samples {
-            debug!("{} is from {origin}", sample.path.display());
+            debug!("a sample is from {origin}: {:?}", sample.path);
         }
         if self.settings.checker.is_none() {
             self.has_cph_checker = layer.has_cph_checker;

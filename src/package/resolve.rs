@@ -118,7 +118,14 @@ impl Definition {
     ) -> Result<Self> {
         let mut definition = Self::default();
         let spec = if let Naming::Spec(path) = naming { Some(path.to_owned()) } else { None };
-        definition.add(Self::of_settings(Settings { spec, ..flags.clone() }), "the command line");
+        definition.add(
+            Self::of_settings(Settings {
+                spec,
+                solution: program.map(Path::to_owned),
+                ..flags.clone()
+            }),
+            "the command line",
+        );
         let mut folder = match naming {
             Naming::Folder(path) => definition.add_folder(path, program, naming, flags, events)?,
             Naming::Solution(path) => {
