@@ -4,8 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::id;
 
-/// Texts that are this few edits apart differ by a typo.
-const TYPO_EDITS: usize = 2;
 const LONGEST_TASK: usize = 80;
 /// Two problems do not share a sample of this many characters by chance.
 const TELLING_SAMPLE: usize = 24;
@@ -19,8 +17,10 @@ pub struct Identity {
     pub title: String,
     /// The first letters of the output section's first sentence.
     task: String,
-    /// The id of the statement's text, without its samples.
+    /// The id of the statement's text, without its title and its samples.
     prose: String,
+    /// The id of the digits in its input section and its constraints.
+    limits: String,
     /// Each sample's id, and whether it is long enough to tell the problem.
     samples: Vec<(String, bool)>,
 }
@@ -35,8 +35,22 @@ fn sample_id(input: &[u8], answer: &[u8]) -> (String, bool) {
     (id(&words.join(&b' ')), words.concat().len() > TELLING_SAMPLE)
 }
 
-fn differ_by_a_typo(one: &str, other: &str) -> bool {
-    strsim::osa_distance(one, other) <= TYPO_EDITS
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    Same,
+    /// They differ by a typo, as parts I and II of a series also do, or one is not known.
+    Unclear,
+    Different,
+}
+
+fn likeness(one: &str, other: &str) -> Likeness {
+    if one.is_empty() || other.is_empty() || strsim::osa_distance(one, other) == 1 {
+        Likeness::Unclear
+    } else if one == other {
+        Likeness::Same
+    } else {
+        Likeness::Different
+    }
 }
 
 impl Identity {
@@ -45,58 +59,38 @@ impl Identity {
         Self { title: letters_of(title), samples: samples.collect(), ..Self::default() }
     }
 
-    pub fn with_text(self, prose: &str, output_section: &str) -> Self {
+    pub fn with_text(self, prose: &str, input_section: &str, output_section: &str) -> Self {
         let first_sentence = output_section.split(". ").next().unwrap_or_default();
         let task = letters_of(first_sentence).chars().take(LONGEST_TASK).collect();
-        Self { task, prose: id(letters_of(prose).as_bytes()), ..self }
+        let prose = id(letters_of(prose).as_bytes());
+        let limits = id(&Vec::from_iter(input_section.bytes().filter(u8::is_ascii_digit)));
+        Self { task, prose, limits, ..self }
     }
 
     pub fn has_sample(&self, input: &[u8], answer: &[u8]) -> bool {
         self.samples.contains(&sample_id(input, answer))
     }
 
-    /// Each part that both have is evidence for or against. A tie makes them two problems, since
-    /// to put a problem's files away in error loses nothing, and to keep them accuses a right solution.
+    /// In doubt they are two problems, since to put a problem's files away in error loses nothing,
+    /// and to keep them accuses a right solution.
     pub fn is_same_problem(&self, other: &Self) -> bool {
-        let evidence = [self.by_title(other), self.by_text(other), self.by_samples(other)];
-        evidence == [0; 3] || evidence.iter().sum::<i32>() > 0
-    }
-
-    fn by_title(&self, other: &Self) -> i32 {
-        let (ours, theirs) = (&self.title, &other.title);
-        if ours.is_empty() || theirs.is_empty() {
-            0
-        } else if ours == theirs {
-            3
-        } else if differ_by_a_typo(ours, theirs) {
-            // Parts I and II of a series differ as little.
-            0
-        } else {
-            -2
-        }
-    }
-
-    fn by_text(&self, other: &Self) -> i32 {
-        if self.prose.is_empty() || other.prose.is_empty() {
-            0
-        } else if self.prose == other.prose {
-            3
-        } else if differ_by_a_typo(&self.task, &other.task) {
-            1
-        } else {
-            -1
-        }
-    }
-
-    fn by_samples(&self, other: &Self) -> i32 {
+        use Likeness::{Different, Same};
+        let title = likeness(&self.title, &other.title);
+        let has_texts = !self.prose.is_empty() && !other.prose.is_empty();
+        let is_same_text = has_texts && self.prose == other.prose;
         let shared =
             Vec::from_iter(self.samples.iter().filter(|ours| other.samples.contains(ours)));
-        match self.samples.len().min(other.samples.len()) {
-            0 => 0,
-            fewest if 2 * shared.len() < fewest => -2,
-            _ if shared.iter().any(|(_, is_telling)| *is_telling) => 4,
-            _ => 1,
+        let is_telling = shared.iter().any(|(_, is_telling)| *is_telling);
+        if 2 * shared.len() < self.samples.len().min(other.samples.len()) {
+            // A sample has been mended, or an editor's tests are the user's own by now.
+            return is_same_text && title != Different || title == Same && !has_texts;
         }
+        if title == Different {
+            // A translation keeps the limits, and a harder version does not.
+            return is_telling && (!has_texts || self.limits == other.limits)
+                || is_same_text && !shared.is_empty();
+        }
+        title == Same || is_telling || likeness(&self.task, &other.task) != Different
     }
 }
 
@@ -111,7 +105,11 @@ mod tests {
         let sample =
             sample.split_once('=').map(|(input, answer)| (input.as_bytes(), answer.as_bytes()));
         let identity = Identity::new(title, sample.into_iter());
-        if story.is_empty() { identity } else { identity.with_text(&[story, task].concat(), task) }
+        if story.is_empty() {
+            identity
+        } else {
+            identity.with_text(&[story, task].concat(), story, task)
+        }
     }
 
     #[test]
@@ -128,6 +126,10 @@ mod tests {
                 ["Lanterns", "Add them.", "Print it.", "1=1"],
             ),
             (["Sum", "Add.", "Print the sum.", "1 2=3"], ["Sum", "", "", "5 5=10"]),
+            (
+                ["Sums", "Add.", "Print the sum.", "1 2=3"],
+                ["Sum", "Add.", "Print the sum.", "1 3=4"],
+            ),
             (
                 ["Sum", "Add.", "Print the sum.", LONG],
                 ["Сумма", "Сложите.", "Выведите сумму.", LONG],
@@ -155,11 +157,15 @@ mod tests {
                 ["Coins II", "Sorted.", "Print it.", "3=3"],
             ),
             (
-                ["Game", "Ann moves.", "Print who wins.", "3=A"],
+                ["Game", "Ann moves.", "Print the score.", "3=A"],
                 ["Game", "Bob moves.", "Print the score.", "4=1"],
             ),
         ];
-        for (one, other) in pairs {
+        let versions = (
+            ["Sum (easy)", "n <= 9", "Print it.", LONG],
+            ["Sum (hard)", "n <= 10^5", "Print it.", LONG],
+        );
+        for (one, other) in pairs.into_iter().chain([versions]) {
             assert!(!page(one).is_same_problem(&page(other)), "{one:?}");
         }
     }

@@ -86,6 +86,11 @@ impl Folder {
     /// it there, if this folder has saved the same input.
     pub fn take_over(&self, case: &StoredCase) -> Result<bool> {
         let (from, mut stem) = (case.path.with_file_name(""), case.stem().to_owned());
+        let _lock = lock(&from);
+        // Another run may have moved it since the folder was listed.
+        if case.has_vanished() {
+            return Ok(false);
+        }
         while self.path().join(format!("{stem}.in")).exists() {
             if case.is_named_by_content() {
                 return Ok(false);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::about::{self, About};
-use super::{ID_DIGITS, Identity, id, id_of_lines};
+use super::{ID_DIGITS, id, id_of_lines};
 use crate::input::{is_garbled, read_file, with_text};
 
 /// A larger sample is read whenever it is needed, since a folder may have hundreds.
@@ -141,11 +141,6 @@ impl StoredCase {
 
     pub fn about(&self) -> Option<About> {
         About::read(&about::path_for(&self.path)).ok()?
-    }
-
-    /// Whether it was saved for another problem than this. `None` if it does not say.
-    pub fn is_of_another(&self, problem: &Identity) -> Option<bool> {
-        Some(!self.about()?.identity?.is_same_problem(problem))
     }
 
     /// Whether a person has put it there, or it was known to be valid when it was saved.

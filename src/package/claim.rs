@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::listing::{File, Listing, stem_of};
-use super::lookup::{newest_first, problems_called};
+use super::lookup::{has_title, newest_first, problems_called, title_of_page};
 use super::names::{is_label, key, short_keys};
-use super::roles::{Part, ROLE_WORDS, Role};
+use super::roles::{Part, Role};
 
 /// So many other sources are a collection of problems, whatever they are called.
 const FEWEST_IN_A_COLLECTION: usize = 12;
 
+#[derive(Default)]
 pub struct Claim {
     /// The problem's name, as its files spell it. Empty if the folder is all that names it.
     pub name: String,
@@ -23,6 +24,8 @@ pub struct Claim {
     pub contested: Vec<File>,
     /// The folder plainly holds several problems, so the unnamed files are not used.
     pub has_several: bool,
+    /// The folder has a solution that is no try at this one, and that the unnamed files may be for.
+    pub has_other_solutions: bool,
 }
 
 impl Claim {
@@ -32,59 +35,55 @@ impl Claim {
             file.is_source && file.path.file_name() == solution.and_then(Path::file_name)
         });
         let problem = solution.map_or(String::new(), |file| problem_of(listing, file));
-        let spelling = listing.files.iter().find(|file| file.is_source && file.key == problem);
-        let name = solution
-            .filter(|file| file.key == problem)
-            .or(spelling)
-            .map_or(problem.clone(), |file| file.stem.clone());
-        let mut keys = Vec::from_iter(solution.map(|file| file.key.clone()));
-        keys.push(problem.clone());
-        let mut contested = Vec::new();
-        for short in short_keys(&name).into_iter().filter(|short| !listing.has_source(short)) {
-            let files = listing
-                .files
-                .iter()
-                .filter(|file| file.owner == short && file.role != Role::Solution);
-            if files.clone().next().is_some() {
-                match problems_called(listing, &short)[..] {
-                    [only] if only.owner == problem => keys.push(short),
-                    [_] => {}
-                    _ => contested.extend(files.cloned()),
-                }
-            }
+        let mut sources =
+            solution.into_iter().chain(listing.files.iter().filter(|file| file.is_source));
+        let name = sources.find(|file| file.key == problem).map_or(&problem, |file| &file.stem);
+        let mut claim = Self { name: name.clone(), ..Self::default() };
+        claim
+            .keys
+            .extend(solution.map(|file| file.key.clone()).into_iter().chain([problem.clone()]));
+        claim.keys.retain(|key| !key.is_empty());
+        for short in short_keys(name) {
+            claim.take_short_key(listing, short);
         }
-        keys.retain(|key| !key.is_empty());
         // An editor saves samples for each try, and they serve every try.
-        let tries = BTreeSet::from_iter(
-            listing.solutions().filter(|file| file.owner == problem).map(|file| &file.key),
-        );
-        let is_own = |file: &&File| {
-            keys.contains(&file.owner) || file.role == Role::Sample && tries.contains(&file.owner)
-        };
-        // A spec is often called `input.spec`, or `p.spec` beside any solution.
-        let is_unnamed = |file: &&File| match file.role {
-            Role::Part(Part::Spec) | Role::Sample if listing.is_one_problem => true,
-            Role::Part(Part::Spec) => {
-                let are_both_labels = is_label(&file.key) && is_label(&problem);
-                !(listing.has_source(&file.key) || is_pasted(listing, file) || are_both_labels)
-            }
-            _ => file.owner.is_empty(),
-        };
-        let is_usable = |file: &&File| match file.role {
-            Role::Solution => file.is_source,
-            _ if Some(&file.path) == solution.map(|file| &file.path) => {
-                file.word.is_some_and(|word| !ROLE_WORDS[word].is_weak)
-            }
-            _ => file.is_source || file.word.is_none() || file.is_executable(),
-        };
-        let (own, rest): (Vec<&File>, Vec<&File>) = listing.files.iter().partition(is_own);
-        let (unnamed, mut others): (Vec<&File>, Vec<&File>) =
-            rest.into_iter().partition(is_unnamed);
+        let tries = listing.solutions().filter(|file| file.owner == problem);
+        let tries = BTreeSet::from_iter(tries.map(|file| &file.key));
+        let mut others = Vec::new();
+        for file in &listing.files {
+            let is_the_solution = solution.is_some_and(|solution| solution.path == file.path);
+            let files = if claim.keys.contains(&file.owner)
+                || file.role == Role::Sample && tries.contains(&file.owner)
+            {
+                &mut claim.own
+            } else if is_unnamed(listing, file, name) {
+                &mut claim.unnamed
+            } else {
+                others.push(file);
+                continue;
+            };
+            files.extend(is_usable(file, is_the_solution).then(|| file.clone()));
+        }
         others.retain(|file| named.iter().all(|path| path.file_name() != file.path.file_name()));
-        let [own, unnamed] =
-            [own, unnamed].map(|files| files.into_iter().filter(is_usable).cloned().collect());
-        let has_several = has_several(listing, &name, &others);
-        Self { name, keys, own, unnamed, contested, has_several }
+        claim.has_several = has_several(listing, name, &others);
+        claim.has_other_solutions = listing.solutions().any(|file| !claim.is_own(&file.path));
+        claim
+    }
+
+    /// `c.md` and `c_brute.py` serve `C_Lanterns.cpp` if the page has that title, or no other source has that letter.
+    fn take_short_key(&mut self, listing: &Listing, short: String) {
+        let files =
+            listing.files.iter().filter(|file| file.owner == short && file.role != Role::Solution);
+        let files = Vec::from_iter(files);
+        if files.is_empty() || self.keys.contains(&short) {
+            return;
+        }
+        match title_of_page(listing, &short).and_then(|title| has_title(&self.name, &title)) {
+            Some(true) => self.keys.push(short),
+            _ if listing.has_source(&short) => {}
+            None if problems_called(listing, &short).len() == 1 => self.keys.push(short),
+            _ => self.contested.extend(files.into_iter().cloned()),
+        }
     }
 
     /// The files that are in use, or would be if no better one were there.
@@ -104,16 +103,13 @@ impl Claim {
     /// and a source hides an executable, which is probably an old build of it.
     pub fn pick(&self, role: Role) -> Vec<&File> {
         let mut files = Vec::from_iter(self.files().filter(|file| file.role == role));
-        let rank = |file: &File| {
-            (
-                self.keys.iter().position(|key| *key == file.owner).unwrap_or(usize::MAX),
-                !file.is_source,
-            )
-        };
+        let distance =
+            |file: &File| self.keys.iter().position(|key| *key == file.owner).unwrap_or(usize::MAX);
+        let rank = |file: &File| (distance(file), !file.is_source);
         let best = files.iter().map(|file| rank(file)).min();
         files.retain(|file| Some(rank(file)) == best);
         newest_first(&mut files);
-        files.sort_by_key(|file| (file.word, &file.key));
+        files.sort_by_key(|file| file.preference());
         files.dedup_by(|one, other| one.is_source && one.key == other.key);
         files
     }
@@ -131,10 +127,30 @@ fn problem_of(listing: &Listing, solution: &File) -> String {
     listing.solutions().find(is_host).map_or(String::new(), |file| file.owner.clone())
 }
 
-/// Whether `stress paste` has left this spec beside its statement.
-fn is_pasted(listing: &Listing, spec: &File) -> bool {
-    listing.statements.contains(&spec.key)
-        && !["problem", "statement", "input"].contains(&spec.key.as_str())
+fn is_numbered(name: &str) -> bool {
+    !short_keys(name).is_empty()
+}
+
+/// Whether the file is named for no problem, as a problem called `name` sees it.
+fn is_unnamed(listing: &Listing, file: &File, name: &str) -> bool {
+    // A spec or a sample may have any name, such as `input.spec` or `g1_01.in`.
+    if !matches!(file.role, Role::Part(Part::Spec) | Role::Sample) {
+        return file.owner.is_empty();
+    }
+    let is_pasted = listing.statements.contains(&file.owner)
+        && !["problem", "statement", "input"].contains(&&*file.owner);
+    let is_of_the_contest = is_numbered(&file.owner) && is_numbered(name);
+    listing.is_one_problem || !(listing.has_source(&file.owner) || is_pasted || is_of_the_contest)
+}
+
+/// A solution is not its own helper, unless it is plainly the folder's brute force that is being tested.
+fn is_usable(file: &File, is_the_solution: bool) -> bool {
+    match (file.role, file.word) {
+        (Role::Solution, _) => file.is_source,
+        (_, Some(word)) if is_the_solution => file.owner.is_empty() && !word.is_weak,
+        (_, Some(_)) => file.is_source || file.is_executable(),
+        (_, None) => true,
+    }
 }
 
 /// `others` are the files that are named for other problems than this one.
@@ -142,7 +158,6 @@ fn has_several(listing: &Listing, name: &str, others: &[&File]) -> bool {
     if listing.is_one_problem || !name.is_empty() && key(name) == listing.folder_key {
         return false;
     }
-    let is_numbered = |name: &str| !short_keys(name).is_empty();
     let is_of_a_contest = is_numbered(name);
     let shows_a_problem = |file: &&File| match file.role {
         Role::Solution => {

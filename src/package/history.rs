@@ -28,8 +28,20 @@ struct FirstSample {
     name: String,
     input: String,
     answer: String,
+    /// The sample as a problem of its own, to look for on a page that is pasted later.
+    alone: Identity,
     /// It is one of the statement's, or there is no statement, so it is no test of the user's own making.
     is_official: bool,
+}
+
+/// The problem that a file last ran with.
+#[derive(Clone, Copy, PartialEq)]
+pub enum User {
+    ThisProblem,
+    /// There was no page then, and the solution has been rewritten since. That is enough to set aside
+    /// a stored answer, which could accuse a right solution, but not a helper, which the samples test.
+    PerhapsAnother,
+    Another,
 }
 
 #[derive(Default)]
@@ -61,6 +73,7 @@ impl Occasion {
                 is_official: identity
                     .as_ref()
                     .is_none_or(|known| known.has_sample(&input, &answer)),
+                alone: Identity::new("", [(&input[..], &answer[..])].into_iter()),
                 input: corpus::id_of_lines(input.trim_ascii()),
                 answer: corpus::id_of_lines(answer.trim_ascii()),
             })
@@ -74,10 +87,21 @@ impl Occasion {
         }
     }
 
-    /// `None` if nothing shows either way.
-    fn is_another_problem_than(&self, earlier: &Self) -> Option<bool> {
+    /// Whether the problem's page has this sample.
+    pub fn has_sample(&self, sample: &StoredCase) -> bool {
+        let (Some(identity), Ok(input), Ok(answer)) =
+            (&self.identity, sample.input(), sample.answer())
+        else {
+            return false;
+        };
+        identity.has_sample(&input, &answer.unwrap_or_default())
+    }
+
+    /// Which problem an earlier occasion was about. `None` if nothing shows either way.
+    fn user_on(&self, earlier: &Self) -> Option<User> {
         let gone = earlier.solution_lines.difference(&self.solution_lines).count();
-        let is_rewritten = gone >= (earlier.solution_lines.len() / 5).clamp(1, LINES_OF_A_REWRITE);
+        let is_rewritten = !self.solution_lines.is_empty()
+            && gone >= (earlier.solution_lines.len() / 5).clamp(1, LINES_OF_A_REWRITE);
         // A typo is in the input or in the answer, and not in both.
         if let (Some(old), Some(new)) = (&earlier.first_sample, &self.first_sample)
             && old.is_official
@@ -87,9 +111,18 @@ impl Occasion {
             && is_rewritten
             && !(new.is_official && self.identity.is_some())
         {
-            return Some(true);
+            return Some(User::Another);
         }
-        Some(!self.identity.as_ref()?.is_same_problem(earlier.identity.as_ref()?))
+        let identity = self.identity.as_ref()?;
+        let old_sample =
+            earlier.first_sample.as_ref().map(|sample| identity.is_same_problem(&sample.alone));
+        match (&earlier.identity, old_sample) {
+            (Some(old), _) if !identity.is_same_problem(old) => Some(User::Another),
+            (Some(_), _) | (None, Some(true)) => Some(User::ThisProblem),
+            (None, _) if !is_rewritten => None,
+            (None, Some(false)) => Some(User::Another),
+            (None, None) => Some(User::PerhapsAnother),
+        }
     }
 }
 
@@ -101,14 +134,14 @@ impl History {
         Self { uses: file.as_ref().and_then(read).unwrap_or_default(), file }
     }
 
-    /// Whether the file last ran with another problem. `None` if it has not run since it was saved, or nothing shows.
-    pub fn is_of_another(&self, path: &Path, now: &Occasion) -> Option<bool> {
+    /// `None` if the file has not run since it was saved, or nothing shows with which problem.
+    pub fn user_of(&self, path: &Path, now: &Occasion) -> Option<User> {
         if self.uses.is_empty() {
             return None;
         }
         let (name, stamp) = (whole_path(path), Stamp::of(path)?);
         let last = self.uses.iter().find(|earlier| earlier.files.get(&name) == Some(&stamp))?;
-        now.is_another_problem_than(&last.occasion)
+        now.user_on(&last.occasion)
     }
 
     /// Notes that the files have run on this occasion, as they were when they had these stamps.

@@ -5,7 +5,6 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::listing::{File, Listing, NOT_PROGRAMS};
-use super::roles::ROLE_WORDS;
 use super::setter::{self, ANY_FAILURE, Label, Labelled, TOO_COSTLY, Timing};
 use super::{Definition, icpc, polygon};
 use crate::events::Events;
@@ -21,7 +20,7 @@ fn brute_force() -> Label {
 
 /// What the first word of its name says of a solution, and how early it is run.
 fn label_of(file: &File) -> Option<(usize, Label)> {
-    Some(match ROLE_WORDS[file.word?].word {
+    Some(match file.word?.word {
         _ if !file.owner.is_empty() && file.owner != file.key => return None,
         "correct" => (0, Label::right("accepted")),
         "brute" | "bruteforce" => (1, brute_force()),

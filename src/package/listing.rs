@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::editors::{self, DataFile};
 use super::names::{is_attempt, is_capitalised, is_label, is_title, key, without_number, words};
-use super::roles::{Part, ROLE_WORDS, Role, role_word};
+use super::roles::{Part, Role, RoleWord, role_word};
 use super::samples;
 use crate::input::files_in;
 use crate::program::language;
@@ -24,8 +24,8 @@ pub struct File {
     pub stem: String,
     pub key: String,
     pub role: Role,
-    /// The place in the table of the word that names its role.
-    pub word: Option<usize>,
+    /// The word of its name that says its role.
+    pub word: Option<&'static RoleWord>,
     /// The key of its problem; empty if it is named for none.
     pub owner: String,
     pub is_source: bool,
@@ -47,6 +47,11 @@ pub struct Listing {
 
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Without the `./` of a file in the current folder.
+pub fn as_typed(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
 }
 
 pub fn stem_of(path: &Path) -> String {
@@ -86,6 +91,11 @@ impl File {
         };
         let stem = stem_of(&path);
         Self { key: key(&stem), owner: key(&stem), stem, path, role, word: None, is_source }
+    }
+
+    /// Of two files for one role, the lesser is taken.
+    pub fn preference(&self) -> (Option<usize>, &str) {
+        (self.word.and_then(RoleWord::place_in_table), &self.key)
     }
 
     pub fn is_solution(&self) -> bool {
@@ -141,7 +151,7 @@ impl Listing {
         match file.role {
             Role::Solution => match self.named_role(&file) {
                 Some((owner, word)) => {
-                    (file.owner, file.word, file.role) = (owner, Some(word), ROLE_WORDS[word].role)
+                    (file.owner, file.word, file.role) = (owner, Some(word), word.role)
                 }
                 None => file.owner = self.problem_of(&file.stem),
             },
@@ -166,37 +176,45 @@ impl Listing {
     }
 
     /// The problem and the role's word in a name such as `d_brute`, `gen_d` or `checker`.
-    fn named_role(&self, file: &File) -> Option<(String, usize)> {
+    fn named_role(&self, file: &File) -> Option<(String, &'static RoleWord)> {
         let words = words(&file.stem);
         let is_helper =
-            |key: &str| role_word(key).is_some_and(|word| ROLE_WORDS[word].role != Role::Solution);
-        let role_at = |at: usize| {
-            let ((before, text), further) = (words[at], &words[at + 1..]);
-            let (word, owner) = (role_word(text)?, key(before));
-            let is_further = |(_, word): &(&str, &str)| {
-                !without_number(word).is_empty() && !word.eq_ignore_ascii_case("force")
-            };
-            let has_further = further.iter().any(is_further);
-            if at == 0
-                && let [(_, name)] = further
-                && self.sources.contains(&key(name))
-                && role_word(name).is_none()
-                && is_helper(text)
-            {
-                return Some((key(name), word));
-            }
-            // `A_Good_Pairs` and `B_Generator` are titles, unless `B.cpp` is there for the second to serve.
-            let may_be_a_title =
-                is_capitalised(text) && !before.ends_with("__") && !self.is_one_problem;
-            let is_a_title = has_further
-                || at > 0 && (!self.is_known(&owner) || self.fetched.contains(&file.key));
+            |name: &str| role_word(name).is_some_and(|word| word.role != Role::Solution);
+        if let [(_, first), (_, name)] = words[..]
+            && is_helper(first)
+            && role_word(name).is_none()
+            && self.has_source(&key(name))
+        {
+            return Some((key(name), role_word(first)?));
+        }
+        // In `sol_brute`, the first word names the problem.
+        for at in (1..words.len()).chain(0..words.len().min(1)) {
+            let Some(word) = role_word(words[at].1) else { continue };
+            let owner = key(words[at].0);
             let has_owner =
                 at == 0 || !is_helper(&owner) && (self.is_known(&owner) || is_label(&owner));
-            let is_refused =
-                may_be_a_title && is_a_title || has_further && ROLE_WORDS[word].is_weak;
-            (has_owner && !is_refused).then_some((owner, word))
-        };
-        (1..words.len()).chain(0..words.len().min(1)).find_map(role_at)
+            if has_owner && !self.is_of_a_title(file, word, &words[at..]) {
+                return Some((owner, word));
+            }
+        }
+        None
+    }
+
+    /// `A_Good_Pairs` is a title, and so is `B_Generator` unless there is a `B` for it to serve.
+    /// `rest` is the name from the role's word on.
+    fn is_of_a_title(&self, file: &File, word: &RoleWord, rest: &[(&str, &str)]) -> bool {
+        let (before, text) = rest[0];
+        let is_further =
+            |word: &str| !without_number(word).is_empty() && !word.eq_ignore_ascii_case("force");
+        let has_further_words = rest[1..].iter().any(|(_, word)| is_further(word));
+        let looks_like_one =
+            is_capitalised(text) && !before.ends_with("__") && !self.is_one_problem;
+        if has_further_words {
+            return looks_like_one || word.is_weak;
+        }
+        looks_like_one
+            && !before.is_empty()
+            && (!self.is_known(&key(before)) || self.is_fetched(&file.key))
     }
 
     /// `d` for `d_fast`, which is another try at it. Any other source is a problem of its own.
@@ -207,7 +225,7 @@ impl Listing {
             // `A_Copy` and `Range_Sum_2` may be titles, as they surely are if an editor has fetched them.
             let may_be_a_title = rest.iter().all(|(_, word)| !word.starts_with(char::is_lowercase));
             let is_a_try = match (self.has_source(&base), self.described.contains(&base)) {
-                (true, _) if is_label(&base) && !is_title(rest) => true,
+                (true, _) if is_label(&base) && !is_title(words[at].0, rest) => true,
                 (true, _) => is_attempt(rest) && !(may_be_a_title && self.fetched.contains(&own)),
                 (false, is_described) => is_described && is_attempt(rest) && !may_be_a_title,
             };
@@ -228,7 +246,7 @@ impl Listing {
             let (start, is_last) = (words[*at].0, *at == words.len() - 1);
             let has_letter = words[0].1.contains(char::is_alphabetic) && is_label(&key(words[0].1));
             self.is_known(&key(start))
-                || has_letter && (*at == 1 || is_last && is_title(&words[1..*at]))
+                || has_letter && (*at == 1 || is_last && is_title(words[0].1, &words[1..*at]))
         };
         let numbered = without_number(&own);
         match (1..words.len()).rev().find(is_owner) {

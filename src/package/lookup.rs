@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::listing::{File, Listing, folder_name};
-use super::names::{key, short_keys};
+use super::listing::{File, Listing, as_typed, folder_name};
+use super::names::{is_capitalised, key, short_keys, words};
 use super::roles::Role;
 use crate::corpus::letters_of;
 use crate::events::Events;
@@ -28,31 +28,53 @@ pub fn newest_first(files: &mut [&File]) {
 
 fn is_called(name: &str, short: &str) -> bool {
     let starts_so = key(name).strip_prefix(short).is_some_and(|rest| rest.starts_with('_'));
-    starts_so || short_keys(name).iter().any(|key| key == short)
+    starts_so || short_keys(name).contains(short)
 }
 
-/// A source of each problem that a short name may mean. A statement of that name decides by its title.
+/// A source of each problem that a short name may mean.
 pub fn problems_called<'a>(listing: &'a Listing, short: &str) -> Vec<&'a File> {
     let is_first_try = |file: &&File| file.owner == file.key || !listing.has_source(&file.owner);
-    let mut fitting = Vec::from_iter(
-        listing.solutions().filter(is_first_try).filter(|file| is_called(&file.stem, short)),
-    );
+    let solutions = listing.solutions().filter(is_first_try);
+    let mut fitting =
+        Vec::from_iter(solutions.filter(|file| file.key != short && is_called(&file.stem, short)));
     fitting.sort_by_key(|file| &file.owner);
     fitting.dedup_by_key(|file| &file.owner);
-    let mut pages =
-        listing.files.iter().filter(|file| file.role == Role::Statement && file.key == short);
-    if fitting.len() > 1
-        && let Some(page) = pages.find_map(|file| statement::load(&file.path).ok())
-    {
-        let title = &page.identity.title;
-        let titled = fitting
-            .iter()
-            .filter(|file| !title.is_empty() && letters_of(&file.stem).ends_with(title));
-        if let [only] = Vec::from_iter(titled)[..] {
-            return vec![only];
-        }
-    }
     fitting
+}
+
+/// The title of the statement that has this key, if it has one.
+pub fn title_of_page(listing: &Listing, key: &str) -> Option<String> {
+    let mut pages = Vec::from_iter(
+        listing.files.iter().filter(|file| file.role == Role::Statement && file.key == key),
+    );
+    newest_first(&mut pages);
+    let title = pages.iter().find_map(|file| statement::load(&file.path).ok())?.identity.title;
+    (!title.is_empty()).then_some(title)
+}
+
+/// Whether a source's name has this title. `None` if it has none, or only the start of it.
+pub fn has_title(name: &str, title: &str) -> Option<bool> {
+    if letters_of(name).ends_with(title) {
+        return Some(true);
+    }
+    let own = words(name).into_iter().skip(1).find(|(_, word)| is_capitalised(word))?;
+    (!title.contains(&letters_of(&name[own.0.len()..]))).then_some(false)
+}
+
+/// Of several problems with one letter, the one that the pasted page is about, unless a later one has come since.
+fn titled_as_the_page<'a>(
+    listing: &Listing,
+    short: &str,
+    mut fitting: Vec<&'a File>,
+) -> Option<&'a File> {
+    let title = title_of_page(listing, short)?;
+    let page =
+        listing.files.iter().filter(|file| file.role == Role::Statement && file.key == short);
+    let pasted = page.map(|file| Stamp::of(&file.path)).max()?;
+    let titled = fitting
+        .remove(fitting.iter().position(|file| has_title(&file.stem, &title) == Some(true))?);
+    let latest = pasted.max(Stamp::of(&titled.path));
+    fitting.iter().all(|file| Stamp::of(&file.path) <= latest).then_some(titled)
 }
 
 fn ask_for_the_name<T>(name: &Path, paths: &[&Path]) -> Result<T> {
@@ -61,10 +83,6 @@ fn ask_for_the_name<T>(name: &Path, paths: &[&Path]) -> Result<T> {
     );
     shown.extend((paths.len() > MOST_SHOWN).then(|| format!("{} more", paths.len() - MOST_SHOWN)));
     bail!("{} may mean {}; name the file", name.display(), shown.join(" or "))
-}
-
-fn as_typed(path: &Path) -> &Path {
-    path.strip_prefix(".").unwrap_or(path)
 }
 
 /// Of several tries at one problem, the one that was saved last.
@@ -116,6 +134,14 @@ pub fn source_named(name: &Path, events: &Events) -> Result<Option<PathBuf>> {
     if sources.iter().any(|file| file.stem == typed) {
         sources.retain(|file| file.stem.eq_ignore_ascii_case(&typed));
     }
+    let mut problems = problems_called(&listing, &wanted);
+    if problems.len() + sources.len() > 1
+        && !problems.is_empty()
+        && let Some(titled) =
+            titled_as_the_page(&listing, &wanted, [&problems[..], &sources].concat())
+    {
+        (problems, sources) = (vec![titled], Vec::new());
+    }
     if !sources.is_empty() || name.is_file() {
         return latest(name, sources, events);
     }
@@ -123,11 +149,8 @@ pub fn source_named(name: &Path, events: &Events) -> Result<Option<PathBuf>> {
         return in_folder(name, events);
     }
     let mut folders = entries(folder_of(name))?;
-    folders.retain(|path| {
-        (key(&folder_name(path)) == wanted || is_called(&folder_name(path), &wanted))
-            && path.is_dir()
-    });
-    let problems = problems_called(&listing, &wanted);
+    let fits = |name: String| key(&name) == wanted || is_called(&name, &wanted);
+    folders.retain(|path| fits(folder_name(path)) && path.is_dir());
     let source = match (&problems[..], &folders[..]) {
         ([], []) => None,
         ([], [folder]) => in_folder(folder, events)?,
@@ -135,15 +158,8 @@ pub fn source_named(name: &Path, events: &Events) -> Result<Option<PathBuf>> {
             latest(name, listing.solutions().filter(|file| file.key == only.key).collect(), events)?
         }
         _ => {
-            return ask_for_the_name(
-                name,
-                &Vec::from_iter(
-                    problems
-                        .iter()
-                        .map(|file| &*file.path)
-                        .chain(folders.iter().map(|path| &**path)),
-                ),
-            );
+            let paths = problems.iter().map(|file| &file.path).chain(&folders);
+            return ask_for_the_name(name, &Vec::from_iter(paths.map(PathBuf::as_path)));
         }
     };
     Ok(source.inspect(|source| events.note(format!("{} is {}", name.display(), source.display()))))

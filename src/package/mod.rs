@@ -3,7 +3,8 @@
 mod claim;
 mod drafted;
 pub mod editors;
-mod folder;
+mod files;
+mod gathering;
 mod history;
 mod home;
 mod icpc;
@@ -50,14 +51,14 @@ use crate::text::counted;
 pub struct Definition {
     pub name: String,
     pub builtin: Option<BuiltinId>,
-    /// Known if it has a statement, or an editor has fetched it.
+    /// A problem has an identity if it has a statement, or an editor has fetched it.
     pub identity: Option<Identity>,
     pub home: Home,
     /// Set if the parts were found in a folder.
     pub folder: Option<PathBuf>,
     /// Those of the folder's files that go by the solution's name, unless flags name them.
     pub own_files: Vec<PathBuf>,
-    /// The files that were found for it by their names, samples and an editor's data among them.
+    /// The files that were found by their names, samples and an editor's data among them.
     pub found: Vec<PathBuf>,
     pub statement: Option<Statement>,
     pub settings: Settings,
@@ -76,7 +77,7 @@ pub struct Definition {
     pub solutions: Vec<Labelled>,
     /// What a check has to say that it leaves out.
     pub left_out: Vec<String>,
-    /// The statement or the editor says so.
+    /// The statement or the editor's data says that the problem is interactive.
     pub is_interactive: bool,
     /// The checker is given no answer, as cph gives it none.
     pub has_cph_checker: bool,

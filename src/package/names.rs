@@ -1,5 +1,7 @@
 //! What a file's name says, whatever its letter case and its separators. Nothing here reads a file.
 
+use std::collections::BTreeSet;
+
 /// After a problem's name, these mark another try at it.
 const ATTEMPTS: &str = "fast faster quick slow wa tle mle ac ok old new alt opt optimized optimised copy backup \
     bak v try fix fixed final wrong bad right test debug dp greedy rec iter other second upsolve";
@@ -64,13 +66,13 @@ pub fn is_label(key: &str) -> bool {
 }
 
 /// The other keys by which people mean it: `1901c`, `1901`, `c` and `lanterns` for `1901C - Lanterns`.
-pub fn short_keys(name: &str) -> Vec<String> {
+pub fn short_keys(name: &str) -> BTreeSet<String> {
     let words = words(name);
     // A letter counts at the start, and at the end of a name such as `problemC`.
     let is_in_place = |at: usize| at == 0 || words.len() == 2 || !is_letter(words[at].1);
     let found =
         (0..words.len()).find_map(|at| Some((at, label(words[at].1)?)).filter(|_| is_in_place(at)));
-    let Some((at, (number, letter))) = found else { return Vec::new() };
+    let Some((at, (number, letter))) = found else { return BTreeSet::new() };
     let (mut letter, mut end) = (letter.to_owned(), at + 1);
     // cph writes A1 as `A_1`.
     if let Some((_, next)) = words.get(end)
@@ -102,10 +104,16 @@ pub fn is_attempt(rest: &[(&str, &str)]) -> bool {
     rest.iter().all(|(_, word)| is_mark(without_number(word)))
 }
 
-/// Whether these words after a letter or a number name another problem: a title, or one of its versions.
-pub fn is_title(rest: &[(&str, &str)]) -> bool {
-    let is_version = |word: &str| is_letter(word) || ["easy", "hard"].contains(&word);
-    rest.iter().any(|(_, word)| word.starts_with(char::is_uppercase) || is_version(word))
+/// Whether the words after this letter or number name another problem: a title, or one of its versions.
+pub fn is_title(label: &str, rest: &[(&str, &str)]) -> bool {
+    // An editor that writes a title leaves the problem's letter a capital.
+    let label = label.trim_end_matches(is_separator);
+    let may_have_title = !label.ends_with(char::is_lowercase);
+    let lacks_letter = label.ends_with(|sign: char| sign.is_ascii_digit());
+    let is_version =
+        |word: &str| lacks_letter && is_letter(word) || ["easy", "hard"].contains(&word);
+    rest.iter()
+        .any(|(_, word)| may_have_title && word.starts_with(char::is_uppercase) || is_version(word))
 }
 
 #[cfg(test)]
@@ -125,10 +133,8 @@ mod tests {
             ("sol2", ""),
         ];
         for (name, expected) in names {
-            let mut keys = super::short_keys(name);
-            let mut seen = std::collections::BTreeSet::new();
-            keys.retain(|key| seen.insert(key.clone()));
-            assert_eq!(keys.join(" "), expected);
+            let expected = expected.split_whitespace().map(str::to_owned).collect();
+            assert_eq!(super::short_keys(name), expected);
         }
     }
 }

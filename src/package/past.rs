@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::history::Occasion;
-use super::listing::File;
+use super::history::{Occasion, User};
+use super::listing::{File, as_typed, name_of};
 use super::roles::{Part, Role};
 use super::{Definition, samples};
-use crate::corpus::{self, Identity, StoredCase};
+use crate::corpus::{self, StoredCase};
+use crate::engine::Problem;
 use crate::events::Events;
+use crate::spec::{self, SpecProblem};
+use crate::statement::{self, Statement};
 
 const FOLDER: &str = "stress-past";
 
@@ -39,7 +42,7 @@ impl Past {
     }
 
     pub(super) fn shown(&self) -> String {
-        self.path.strip_prefix(".").unwrap_or(&self.path).display().to_string()
+        as_typed(&self.path).display().to_string()
     }
 
     pub(super) fn take_cases(&self, cases: &[StoredCase]) -> Result<()> {
@@ -55,39 +58,61 @@ impl Past {
     }
 }
 
+fn refuses_a_sample(spec: &Path, page: &Statement) -> bool {
+    let Ok(spec) = spec::load(spec, &[]) else { return false };
+    let rules = SpecProblem::new(spec, None, &Events::ignored());
+    page.samples().iter().any(|sample| rules.broken_rule(sample.input.as_bytes()).is_some())
+}
+
 impl Definition {
     /// Puts away what belongs to another problem than `new`, which is taking this one's name.
-    pub fn make_way_for(mut self, new: &Identity, root: &Path, events: &Events) -> Result<()> {
-        let cases = self.find_home(root, events)?.cases()?;
-        let Some(files) = &self.home.files else { return Ok(()) };
-        let now = Occasion::new(Some(new.clone()), None, None);
-        let has_other_page =
-            self.statement.as_ref().is_some_and(|old| !old.identity.is_same_problem(new));
-        let is_old = |path: &Path| files.history.is_of_another(path, &now);
-        let is_on_the_new_page = |sample: StoredCase| {
-            sample.input().is_ok_and(|input| {
-                sample
-                    .answer()
-                    .is_ok_and(|answer| new.has_sample(&input, &answer.unwrap_or_default()))
-            })
+    pub fn make_way_for(&self, new: &Statement, root: &Path, events: &Events) -> Result<()> {
+        let Some(files) = self
+            .home
+            .files
+            .as_ref()
+            .filter(|files| files.claim.own.iter().any(|file| file.path.exists()))
+        else {
+            return Ok(());
+        };
+        // What is named for no problem may be for the folder's other solutions.
+        let is_alone = !files.claim.has_other_solutions;
+        let now = Occasion::new(Some(new.identity.clone()), None, files.solution.as_deref());
+        let is_other_page = |old: &Statement| !old.identity.is_same_problem(&new.identity);
+        let by_page = if self.statement.as_ref().is_some_and(is_other_page) {
+            User::Another
+        } else {
+            User::ThisProblem
         };
         // People often paste only after a wrong answer, so a helper that has not run may be for the new problem.
-        let goes = |file: &&File| match file.role {
-            Role::Solution => false,
-            Role::Settings if file.owner.is_empty() => false,
-            Role::Statement => crate::statement::load(&file.path)
-                .is_ok_and(|old| !old.identity.is_same_problem(new)),
-            Role::Sample if samples::read(&file.path).is_some_and(is_on_the_new_page) => false,
-            Role::Sample | Role::Settings | Role::Part(Part::Spec) => {
-                is_old(&file.path).unwrap_or(has_other_page)
+        let goes = |file: &&File| match (file.role, files.history.user_of(&file.path, &now)) {
+            (Role::Solution, _) => false,
+            (role, _) if file.owner.is_empty() && (role == Role::Settings || !is_alone) => false,
+            (Role::Statement, _) => {
+                statement::load(&file.path).is_ok_and(|old| is_other_page(&old))
             }
-            Role::Part(_) | Role::FixedCase => is_old(&file.path) == Some(true),
+            (Role::Sample, _)
+                if samples::read(&file.path).is_some_and(|sample| now.has_sample(&sample)) =>
+            {
+                false
+            }
+            (Role::Sample, user) => user.unwrap_or(by_page) != User::ThisProblem,
+            (Role::Part(Part::Spec), Some(User::PerhapsAnother)) => {
+                refuses_a_sample(&file.path, new)
+            }
+            (Role::Settings | Role::Part(Part::Spec), user) => {
+                user.unwrap_or(by_page) == User::Another
+            }
+            (Role::Part(_) | Role::FixedCase, user) => user == Some(User::Another),
         };
         let old_files = Vec::from_iter(files.claim.files().chain(&files.outdated).filter(goes));
-        let case_goes = |case: &StoredCase| {
-            is_old(&case.path).or(case.is_of_another(new)).unwrap_or(has_other_page)
+        let mut old_cases = if files.is_named() || is_alone {
+            self.find_corpus(root, events)?.cases()?
+        } else {
+            Vec::new()
         };
-        let old_cases = Vec::from_iter(cases.into_iter().filter(case_goes));
+        old_cases
+            .retain(|case| self.user_of_case(case, &now).unwrap_or(by_page) != User::ThisProblem);
         let past = Past::new(&files.path, &files.name());
         // The statement goes last, so that a paste which is cut short can be repeated.
         past.take_cases(&old_cases)?;
@@ -99,9 +124,7 @@ impl Definition {
                 past.take_file(path, &files.path)?;
             }
         }
-        let name =
-            |file: &&File| file.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let mut moved = Vec::from_iter(old_files.iter().map(name));
+        let mut moved = Vec::from_iter(old_files.iter().map(|file| name_of(&file.path)));
         moved.extend(
             (!old_cases.is_empty())
                 .then(|| crate::text::counted(old_cases.len() as u64, "saved case")),

@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::claim::Claim;
-use super::folder::Folder;
+use super::files::ProblemFiles;
 use super::home::Home;
 use super::listing::Listing;
 use super::lookup::newest_first;
-use super::roles::{Part, ROLE_WORDS, Role};
+use super::roles::{Part, Role, RoleWord};
 use super::{Definition, Need, Settings, labelled};
 use crate::builtin::{BuiltinId, Facts};
 use crate::events::Events;
@@ -167,8 +167,8 @@ impl Definition {
                 Default::default();
         }
         labelled::add_the_reference(&mut definition);
-        definition.home = Home::new(naming, flags, folder, definition.identity.clone());
-        definition.name = definition.settings.name.clone().unwrap_or(definition.home.usual_name());
+        definition.home = Home::new(naming, flags, folder, &definition.identity);
+        definition.name = definition.settings.name.clone().unwrap_or(definition.home.name.clone());
         Ok(definition)
     }
 
@@ -180,7 +180,7 @@ impl Definition {
         naming: Naming<'_>,
         flags: &Settings,
         events: &Events,
-    ) -> Result<Option<Folder>> {
+    ) -> Result<Option<ProblemFiles>> {
         let listing = Listing::of(path, solution, matches!(naming, Naming::Folder(_)))?;
         let solution = solution.or_else(|| usual_solution(&listing));
         let mut claim = Claim::new(&listing, solution, &flags.parts());
@@ -196,7 +196,7 @@ impl Definition {
                 return labelled::add_package(self, &listing, events).map(|()| None);
             }
         }
-        let mut folder = Folder::read(&listing, solution, claim)?;
+        let mut folder = ProblemFiles::read(&listing, solution, claim)?;
         if matches!(naming, Naming::Solution(_)) && flags.statement.is_none() {
             folder.drop_outdated(events);
         }
@@ -232,13 +232,12 @@ impl Definition {
 
 /// The solution that is tested where no program is named: `sol`, or else `main`.
 fn usual_solution(listing: &Listing) -> Option<&Path> {
-    let is_usual =
-        |word: usize| ROLE_WORDS[word].word.starts_with("sol") || ROLE_WORDS[word].word == "main";
+    let is_usual = |word: &RoleWord| ["sol", "solution", "solve", "main"].contains(&word.word);
     let named = listing.files.iter().filter(|file| file.word.is_some_and(is_usual));
     let mut programs = Vec::from_iter(named.filter(|file| file.is_source || file.is_executable()));
     newest_first(&mut programs);
     programs
         .into_iter()
-        .min_by_key(|file| (!file.is_source, file.word, &file.key))
+        .min_by_key(|file| (!file.is_source, file.preference()))
         .map(|file| &*file.path)
 }

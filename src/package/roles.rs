@@ -68,6 +68,7 @@ impl Part {
     }
 }
 
+#[derive(PartialEq, Eq)]
 pub struct RoleWord {
     pub word: &'static str,
     pub role: Role,
@@ -84,7 +85,7 @@ const fn weak(word: &'static str, role: Role) -> RoleWord {
 }
 
 /// Of two files for one role, that with the earlier word is taken.
-pub const ROLE_WORDS: [RoleWord; 22] = [
+static ROLE_WORDS: [RoleWord; 22] = [
     strong("brute", Role::Part(Part::Reference)),
     strong("bruteforce", Role::Part(Part::Reference)),
     strong("naive", Role::Part(Part::Reference)),
@@ -109,7 +110,13 @@ pub const ROLE_WORDS: [RoleWord; 22] = [
     strong("rejected", Role::Solution),
 ];
 
-/// Its place in the table. A number may follow the word, as in `gen2`.
-pub fn role_word(word: &str) -> Option<usize> {
-    ROLE_WORDS.iter().position(|known| known.word.eq_ignore_ascii_case(without_number(word)))
+/// A number may follow the word, as in `gen2`.
+pub fn role_word(word: &str) -> Option<&'static RoleWord> {
+    ROLE_WORDS.iter().find(|known| known.word.eq_ignore_ascii_case(without_number(word)))
+}
+
+impl RoleWord {
+    pub fn place_in_table(&self) -> Option<usize> {
+        ROLE_WORDS.iter().position(|known| known == self)
+    }
 }

@@ -79,6 +79,8 @@ fn another_problems_files_are_never_used() {
 fn a_try_shares_its_problems_files_unless_it_has_a_statement() {
     assert_served("d_fast.cpp, d.cpp, +d.md, +d_brute.py, +d_fast_1.in");
     assert_served("d_segtree.cpp, d.cpp, +d.spec");
+    assert_served("d_N2.cpp, d.cpp, +d.spec");
+    assert_served("d_correct.cpp, d.cpp, +d.spec");
     assert_served("C_Lanterns copy 2.cpp, C_Lanterns.cpp, +C_Lanterns.md, +c_brute.py");
     assert_served("d_fast.cpp, +d_fast.md, d.cpp, d.md, d_brute.py");
     assert_served("B/sol.py, B/main.cpp, +B/main.md, +B/brute.py");
@@ -96,6 +98,7 @@ fn a_file_with_no_problems_name_serves_a_folder_of_one_problem() {
     assert_served(
         "fast.cpp, greedy.cpp, +brute.py, +1.in, +tests/sample-1.in, +in_2.txt, +problem.toml",
     );
+    assert_served("main.cpp, +tests/g1_01.in, +tests/input.in, +input.spec");
     assert_served("d.cpp, +d_brute.py, +gen.py, template.cpp");
     assert_served("d.cpp, c.cpp, brute.py, gen.py, 1.in, test/sample-1.in, statement.md, p.spec");
     assert_served("Two_Sets.cpp, Towers.cpp, .cph/.Towers.cpp_0f.prob, brute.cpp");

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
 
-use crate::input::{Stamp, decode, read_file};
+use crate::input::{Stamp, decode, files_in, folder_of, read_file};
 
 /// A line with one of these words may name another file of the program.
 const IMPORTS: [&str; 4] = ["include", "import", "require", "mod "];
@@ -24,6 +24,8 @@ pub struct Snapshot {
 
 struct File {
     path: PathBuf,
+    /// Its folder with no link and no `..` in the path, so that a copy stays within the copy's folder.
+    real_folder: PathBuf,
     stamp: Option<Stamp>,
     bytes: Vec<u8>,
 }
@@ -31,33 +33,46 @@ struct File {
 impl File {
     fn read(path: PathBuf) -> Result<Self> {
         let stamp = Stamp::of(&path);
-        Ok(Self { bytes: read_file(&path)?, path, stamp })
+        Ok(Self {
+            bytes: read_file(&path)?,
+            real_folder: folder_of(&path).canonicalize()?,
+            path,
+            stamp,
+        })
     }
 
     /// The files beside it that it may include or import.
     fn imports(&self) -> Vec<PathBuf> {
         let text = decode(&self.bytes);
-        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
-        let mut names = Vec::new();
+        let extension = self.path.extension().unwrap_or_default();
+        let mut paths = Vec::new();
         for line in text.lines().filter(|line| IMPORTS.iter().any(|word| line.contains(word))) {
             let words = line.split(|sign: char| !sign.is_alphanumeric() && !"_-./".contains(sign));
-            for word in words.filter(|word| !word.is_empty() && !word.starts_with('/')) {
-                let module = word.trim_start_matches(['.', '/']).replace('.', "/");
-                names.push(word.to_owned());
+            for word in
+                words.filter(|word| word.contains(char::is_alphanumeric) && !word.starts_with('/'))
+            {
+                paths.push(self.path.with_file_name(word));
                 if !line.contains("include") {
-                    let endings = ["", "/__init__", "/mod"];
-                    names.extend(endings.map(|ending| format!("{module}{ending}.{extension}")));
+                    // A module is a file, or a folder of them.
+                    let module = self
+                        .path
+                        .with_file_name(word.trim_start_matches(['.', '/']).replace('.', "/"));
+                    let inside = files_in(&module).unwrap_or_default().into_iter();
+                    paths.extend(
+                        inside.filter(|path| path.extension() == Some(extension)).take(MOST_FILES),
+                    );
+                    paths.push(module.with_added_extension(extension));
                 }
             }
         }
-        let paths = names.iter().map(|name| self.path.with_file_name(name));
-        paths.filter(|path| path.extension().is_some() && path.is_file()).collect()
+        paths.into_iter().filter(|path| path.extension().is_some() && path.is_file()).collect()
     }
 
     fn mirrored_in(&self, folder: &Path) -> PathBuf {
         let is_root =
             |part: &Component<'_>| matches!(part, Component::Prefix(_) | Component::RootDir);
-        folder.join(PathBuf::from_iter(self.path.components().skip_while(is_root)))
+        let within = PathBuf::from_iter(self.real_folder.components().skip_while(is_root));
+        folder.join(within).join(self.path.file_name().unwrap_or_default())
     }
 }
 
@@ -128,6 +143,18 @@ impl Snapshot {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_path_that_climbs_past_the_root_is_copied_within_the_copys_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = folder.path().join("d.py");
+        fs::write(&source, "first").unwrap();
+        let roundabout = Path::new(&"../".repeat(30)).join(source.strip_prefix("/").unwrap());
+        let snapshot = Snapshot::take(&roundabout).unwrap();
+        fs::write(&source, "the second").unwrap();
+        let copied = snapshot.unedited(|copy| Ok(fs::read_to_string(copy.unwrap())?));
+        assert_eq!([copied.unwrap(), fs::read_to_string(source).unwrap()], ["first", "the second"]);
+    }
 
     #[test]
     fn work_that_an_edit_overtakes_is_done_again_on_the_first_text() {

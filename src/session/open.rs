@@ -108,7 +108,7 @@ fn candidate_of(definition: &Definition, request: &Request) -> Result<Option<Sou
             bail!("an interactive problem has no answer to print")
         }
         Solvers::Reference if settings.reference.is_none() => bail!(
-            "no reference: give --reference, or put a brute*, naive* or correct* program in the problem's folder"
+            "no reference: give --reference, or put a program named brute, naive or correct in the problem's folder"
         ),
         _ => Ok(None),
     }

@@ -129,8 +129,15 @@ impl Statement {
         let samples = self.samples.iter().map(|sample| {
             (sample.input.as_bytes(), sample.answer.as_deref().unwrap_or_default().as_bytes())
         });
-        let prose = [story, constraints, input, output].map(|lines| text_of(lines)).concat();
-        Identity::new(title, samples).with_text(&prose, &text_of(output))
+        let title_line =
+            story.iter().position(|line| !title.is_empty() && line.text().contains(title));
+        let story = &story[title_line.map_or(0, |at| at + 1)..];
+        let prose = [story, constraints, input, output].map(text_of).concat();
+        Identity::new(title, samples).with_text(
+            &prose,
+            &(text_of(constraints) + &text_of(input)),
+            &text_of(output),
+        )
     }
 
     pub fn samples(&self) -> &[Sample] {

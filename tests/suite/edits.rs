@@ -15,7 +15,7 @@ fn editing(file: &str, edited: &str) -> Sandbox {
 fn a_script_or_its_module_that_is_saved_half_typed_does_not_crash() {
     for file in ["d.py", "lib/reading.py"].into_iter().filter(|_| has("python3")) {
         let sandbox = editing(file, "print(");
-        sandbox.file("d.py", "from lib.reading import number\nprint(number())");
+        sandbox.file("d.py", "from lib import reading\nprint(reading.number())");
         sandbox.file("lib/reading.py", "def number():\n    return int(input())");
         sandbox.run("d --iters 30 --json --no-self-check").passes();
         assert_eq!(sandbox.read(file), "print(");

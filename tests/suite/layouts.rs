@@ -88,8 +88,11 @@ fn a_page_that_is_pasted_by_its_letter_serves_the_source_with_its_title() {
     sandbox.file("C_Other.c", c_echo("n++;"));
     sandbox.run(&format!("C_Echo.c {QUICK}")).failure("wrong-answer");
     sandbox.run("C_Other.c").refuses("nothing makes inputs");
-    sandbox.file("c.txt", page("Neither")).run("c").refuses("c may mean C_Echo.c or C_Other.c");
-    sandbox.run("C_Echo").refuses("rename c.txt to C_Echo.txt");
+    sandbox.run("c").refuses("c may mean C_Echo.c or C_Other.c");
+    sandbox.file("c.c", "last round's").file("c.txt", page("Echo"));
+    sandbox.run(&format!("c {QUICK}")).notes("c is C_Echo.c").failure("wrong-answer");
+    sandbox.shell("rm -r corpus c.c C_Other.c").exits(0);
+    sandbox.file("c.txt", page("Neither")).run("c").refuses("rename c.txt to C_Echo.txt");
 }
 
 #[test]

@@ -80,3 +80,15 @@ fn the_corpus_of_main_stays_with_the_folder_that_saved_into_it() {
     let failure = sandbox.run(&format!("replay A {REPLAY}")).failure("wrong-answer");
     assert_eq!(failure["path"], "corpus/main/53c234e5e847.in");
 }
+
+#[test]
+fn a_folder_and_its_solution_name_one_corpus_whatever_else_has_moved() {
+    let sandbox = contest();
+    sandbox.shell("cp -R r s && stress r/d --iters 30 --no-self-check; stress s/d --iters 30 --no-self-check; mv r old").exits(0);
+    let failure = sandbox.run(&format!("replay s/d {REPLAY}")).failure("wrong-answer");
+    assert_mentions(&failure["path"], "corpus/s-d/");
+    sandbox.shell("rm -r corpus && stress s/d --iters 30 --no-self-check").exits(1);
+    let failure =
+        sandbox.run(&format!("replay --problem s s/d.c {REPLAY}")).failure("wrong-answer");
+    assert_mentions(&failure["path"], "corpus/d/");
+}

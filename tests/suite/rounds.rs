@@ -118,3 +118,25 @@ fn a_mended_typo_sample_or_spec_leaves_it_the_same_problem() {
     sandbox.file("again", page(2)).run("paste d again").exits(0);
     assert!(!sandbox.path("stress-past").exists());
 }
+
+#[test]
+fn a_first_page_puts_away_what_ran_with_a_solution_that_has_been_rewritten() {
+    let sandbox = Sandbox::new();
+    let case = finish_first_round(sandbox.file("d_1.in", "1\n").file("d_1.ans", "2\n"));
+    sandbox.file("new", page(3)).run("paste d new").exits(0);
+    assert_second_round_is_clean(&sandbox, &case);
+
+    let sandbox = Sandbox::new();
+    finish_first_round(sandbox.file("d.spec", "n\nwhere 1 <= n <= 2"));
+    sandbox.file("new", page(3)).run("paste d new").notes("moved d.spec, 1 saved case to");
+}
+
+#[test]
+fn a_first_page_for_the_same_solution_or_under_a_new_name_moves_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.file("statement.txt", page(2)).file("brute.c", times(2)).file("d.c", times(3));
+    sandbox.file("1.in", "5\n").file("1.ans", "10\n").run(&format!("d {QUICK}")).exits(1);
+    sandbox.file("new", page(3)).run("paste e new").exits(0);
+    sandbox.file("new", page(2)).run("paste d new").exits(0);
+    assert!(!sandbox.path("stress-past").exists());
+}

@@ -76,7 +76,7 @@ pub fn init(
                 .with_context(|| path.display().to_string())?;
             starter::write_drafted(folder, &statement, &draft)?;
             review(&draft, Some(&statement), events);
-            "Check input.spec there, add your sol* and brute* programs, and run"
+            "Check input.spec there, add your programs as sol and brute, and run"
         }
         None => starter::write(folder, is_interactive).map(|()| "Edit the files there, and run")?,
     };

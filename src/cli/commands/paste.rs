@@ -50,8 +50,17 @@ fn replace(path: &Path, bytes: &[u8], events: &Events) -> Result<()> {
     write_file(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Of the files that are named `stem`, whether or not a source is.
 fn definition_of(stem: &Path) -> Result<Definition> {
-    Definition::beside(&stem.with_added_extension("cpp"), &Events::ignored())
+    let events = &Events::ignored();
+    let is_namesake = |source: &PathBuf| {
+        source
+            .file_stem()
+            .zip(stem.file_name())
+            .is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
+    };
+    let source = source_named(stem, events).ok().flatten().filter(is_namesake);
+    Definition::beside(&source.unwrap_or(stem.with_added_extension("cpp")), events)
 }
 
 /// Returns the file that has the problem's page.
@@ -69,7 +78,7 @@ fn save(
             path.display()
         );
     }
-    definition_of(stem)?.make_way_for(&statement.identity, CORPUS.as_ref(), events)?;
+    definition_of(stem)?.make_way_for(statement, CORPUS.as_ref(), events)?;
     let earlier = definition_of(stem)?
         .own_statement()
         .and_then(|old| Some(stem.with_file_name(old.file_name()?)));

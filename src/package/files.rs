@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::claim::Claim;
-use super::history::{History, Occasion};
-use super::listing::{File, Listing, stem_of};
+use super::history::{History, Occasion, User};
+use super::listing::{File, Listing, as_typed, stem_of};
 use super::lookup::newest_first;
 use super::roles::{Part, Role};
 use super::{Definition, Settings, editors, labelled, samples, testcase_ac};
@@ -17,7 +17,7 @@ use crate::statement::{self, Statement};
 use crate::warning::WarningKind;
 
 /// One problem's files, each read once.
-pub struct Folder {
+pub struct ProblemFiles {
     pub path: PathBuf,
     pub solution: Option<PathBuf>,
     pub claim: Claim,
@@ -33,7 +33,7 @@ pub struct Folder {
 }
 
 fn shown(path: &Path) -> String {
-    path.strip_prefix(".").unwrap_or(path).display().to_string()
+    as_typed(path).display().to_string()
 }
 
 /// People call their own stress loops `check` too. A checker has to take the names of its files.
@@ -45,7 +45,7 @@ fn is_a_stress_loop(file: &File) -> bool {
         && !(file.is_source && parse_file(&file.path, takes_arguments).unwrap_or(true))
 }
 
-impl Folder {
+impl ProblemFiles {
     pub fn read(listing: &Listing, solution: Option<&Path>, claim: Claim) -> Result<Self> {
         let data_file = editors::choose(&listing.editors_files, solution, &claim.keys);
         let helpers =
@@ -97,10 +97,14 @@ impl Folder {
         let now = self.occasion_now();
         // The folder's own settings may be for all that it ever holds.
         let is_exempt = |path: &Path| path.ends_with("problem.toml");
-        let paths = self.stamps.iter().map(|(path, _)| path).filter(|path| !is_exempt(path));
-        left_out.extend(
-            paths.filter(|path| self.history.is_of_another(path, &now) == Some(true)).cloned(),
-        );
+        let is_outdated = |path: &&PathBuf| match self.history.user_of(path, &now) {
+            Some(User::Another) => !is_exempt(path),
+            Some(User::PerhapsAnother) => {
+                self.samples.iter().any(|sample| sample.path == **path && !now.has_sample(sample))
+            }
+            _ => false,
+        };
+        left_out.extend(self.stamps.iter().map(|(path, _)| path).filter(is_outdated).cloned());
         self.leave_out(&left_out);
         self.occasion = self.occasion_now();
         if !left_out.is_empty() {
@@ -136,6 +140,14 @@ impl Folder {
             Some(solution) if self.claim.name.is_empty() => stem_of(solution),
             _ => self.claim.name.clone(),
         }
+    }
+
+    /// Whether its files go by its solution's name, or the folder has other problems too.
+    pub fn is_named(&self) -> bool {
+        let is_fetched = self.occasion.identity.is_some() && self.first(Role::Statement).is_none();
+        self.claim.has_several
+            || is_fetched
+            || self.claim.own.iter().any(|file| file.role != Role::Solution)
     }
 
     pub fn first(&self, role: Role) -> Option<PathBuf> {
