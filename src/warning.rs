@@ -38,6 +38,7 @@ pub enum WarningKind {
     WindowsOnly,
     DoubtfulTest,
     SharedFile,
+    UnreadPage,
     LikelyFault,
     OverTheLimit,
     FewCases,

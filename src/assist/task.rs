@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::reply::Blocks;
 use super::text;
 use crate::events::Events;
+use crate::infer::Clues;
 use crate::input::read_file;
 use crate::package::{Definition, Part, source_named};
 use crate::statement::{self, Draft, SureRules};
@@ -54,8 +55,9 @@ impl Task {
             Some(own) if definition.is_own(&path) => name.with_file_name(own),
             _ => name.to_owned(),
         };
-        let pasted =
-            statement::draft(Some(statement), &[]).ok().filter(|draft| !draft.is_complete());
+        let pasted = statement::draft(Some(statement), &[], Clues::default())
+            .ok()
+            .filter(|draft| !draft.is_complete());
         let (text, withheld) = text::for_a_model(statement, &definition)?;
         let mut task = Self {
             text,

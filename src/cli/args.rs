@@ -116,8 +116,8 @@ pub enum Command {
     },
     /// Save the page that you have copied as a problem's statement, and show its draft
     Paste {
-        /// Your solution's name, such as d for d.cpp
-        name: PathBuf,
+        /// Your solution's name, such as d for d.cpp [default: each problem's letter, for a whole round's page]
+        name: Option<PathBuf>,
         /// A saved page, to take in place of the clipboard or standard input
         #[arg(value_hint = ValueHint::FilePath)]
         page: Option<PathBuf>,

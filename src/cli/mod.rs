@@ -122,7 +122,7 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
             return drafting::spec(statement.as_deref(), &sample, events);
         }
         Some(Command::Paste { name, page, force }) => {
-            return paste::run(&name, page.as_deref(), force, events);
+            return paste::run(name.as_deref(), page.as_deref(), force, events);
         }
         Some(Command::Assist(args)) => return assist::run(&args, events),
         Some(Command::Completions { shell }) => {

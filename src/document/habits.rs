@@ -15,6 +15,8 @@ pub enum Habit {
     Distinct(Vec<VarId>),
     Ascending(VarId),
     Descending(VarId),
+    /// Each character is one of these.
+    Among(VarId, Vec<Int>),
     AtMost(VarId, VarId),
     Unequal(VarId, VarId),
 }
@@ -51,6 +53,7 @@ impl Habit {
             }),
             Self::Ascending(var) => input.each_run(&[var], |rows| rows.is_sorted()),
             Self::Descending(var) => input.each_run(&[var], |rows| rows.iter().rev().is_sorted()),
+            Self::Among(var, ref seen) => input.present(var).all(|symbol| seen.contains(&symbol)),
             Self::AtMost(one, other) => input.each_pair(one, other, Int::le),
             Self::Unequal(one, other) => input.each_pair(one, other, Int::ne),
         }
@@ -84,6 +87,21 @@ pub fn habits_of(samples: &[Document]) -> Vec<Habit> {
             habits.push(Habit::Distinct(neighbours));
         }
     }
+    for var in (0..layout.vars.len()).filter(|&var| layout.vars[var].kind == Kind::Character) {
+        habits.push(Habit::Among(var, symbols_like(samples, var)));
+    }
     habits.retain(|habit| samples.iter().all(|sample| habit.is_kept_by(sample)));
     habits
+}
+
+/// The samples' characters. One small letter stands for them all, since few samples show all 26.
+fn symbols_like(samples: &[Document], var: VarId) -> Vec<Int> {
+    let small_letters = Int::from(b'a')..=Int::from(b'z');
+    let mut symbols = Vec::from_iter(samples.iter().flat_map(|sample| sample.present(var)));
+    if symbols.iter().any(|symbol| small_letters.contains(symbol)) {
+        symbols.extend(small_letters);
+    }
+    symbols.sort_unstable();
+    symbols.dedup();
+    symbols
 }

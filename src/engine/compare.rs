@@ -77,6 +77,8 @@ pub struct Tokens {
     /// So must those that end a line or the output, as Kattis has it.
     pub exact_ends: bool,
     pub ignore_case: bool,
+    /// Two integers must be equal, whatever the tolerances.
+    pub has_exact_integers: bool,
     /// Told once if the tolerance lets different integers pass, which is seldom meant.
     pub events: Option<(Events, Once)>,
 }
@@ -122,6 +124,10 @@ impl Tokens {
         };
         if expected == actual || self.ignore_case && expected.eq_ignore_ascii_case(actual) {
             return true;
+        }
+        let are_integers = integer(expected).and(integer(actual)).is_some();
+        if self.has_exact_integers && are_integers && self.absolute.or(self.relative).is_some() {
+            return integer(expected) == integer(actual);
         }
         let is_close = close() == Some(true);
         if let (true, Some((events, once)), Some(one), Some(other)) =

@@ -32,6 +32,11 @@ pub trait Problem: Sync {
         self.read(bytes, events)
     }
 
+    /// The case, to be given to programs as exactly this text of it.
+    fn as_written(&self, case: Self::Case, _text: &[u8]) -> Self::Case {
+        case
+    }
+
     /// Why its spec refuses the input, if it has one that does.
     fn broken_rule(&self, _: &[u8]) -> Option<String> {
         None

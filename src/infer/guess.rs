@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::arrangements::Arrangements;
 use super::limits::{self, IsValid, LONGEST, Limits, span};
 use super::outline::Outline;
-use super::structures;
+use super::{Clues, structures};
 use crate::document::text::character_weight;
 use crate::document::{ABSENT, AxisKind, Document, Hints, Int, Kind, Layout, TOP, VarId};
 use crate::engine::{Draw, Problem, Size};
 use crate::events::Events;
-use crate::spec::{Sketch, Spec, SpecProblem};
+use crate::spec::{Sketch, Spec, SpecProblem, character_set};
 
 /// How many inputs are drawn to try a spec, and how many of those a validator is asked about.
 const DRAWS: u64 = 24;
@@ -104,6 +104,27 @@ impl Guess {
             rules.limits.iter().enumerate().filter_map(|(var, limits)| self.range(var, limits));
         let boldest = rules.structures.iter().filter_map(|guess| guess.first().cloned());
         self.outline.spec(&Vec::from_iter(self.types.iter().cloned().chain(ranges).chain(boldest)))
+    }
+
+    /// With no validator to ask, limits and alphabets reach as far as the clues.
+    pub fn wide_spec(mut self, clues: &Clues) -> String {
+        let mut rules = self.rules(None);
+        for (var, variable) in self.layout.vars.iter().enumerate() {
+            if variable.kind == Kind::Character {
+                let seen =
+                    Vec::from_iter(variable.hints.symbols.iter().map(|&symbol| symbol as u8));
+                let start = format!("{} in ", variable.name);
+                let own = self.types.iter_mut().filter(|rule| rule.starts_with(&start));
+                own.for_each(|rule| {
+                    *rule = format!("{start}{}", character_set(&clues.alphabet(&seen)))
+                });
+            } else if rules.limits[var].index_into.is_none() && span(&self.examples, var) != (0, 1)
+            {
+                let wide = clues.range(span(&self.examples, var), self.layout.is_count(var));
+                (rules.limits[var].likely, rules.limits[var].allowed) = (wide, wide);
+            }
+        }
+        self.spec(&rules)
     }
 
     /// Drops each guess that the validator lets an input break.

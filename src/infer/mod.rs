@@ -1,6 +1,7 @@
 //! The layout and rules of inputs that no spec describes, inferred from examples of them.
 
 mod arrangements;
+mod clues;
 mod guess;
 mod layout;
 mod limits;
@@ -10,6 +11,7 @@ mod stock;
 mod structures;
 mod writer;
 
+pub use clues::Clues;
 pub use guess::Guess;
 pub use limits::span;
 pub use stock::Stock;

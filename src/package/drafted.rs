@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use log::debug;
 
 use super::{Definition, Settings};
 use crate::corpus::StoredCase;
 use crate::events::Events;
-use crate::input::with_text;
-use crate::program::StatedLimits;
-use crate::statement::{self, Draft, Judging, Sample, Statement};
+use crate::infer::Clues;
+use crate::input::{decode, parse_file, read_file, with_text};
+use crate::program::{StatedLimits, language};
+use crate::statement::{self, Draft, Gap, Judging, Sample, Statement};
 use crate::units::Tolerance;
 use crate::warning::WarningKind;
 
@@ -87,6 +88,7 @@ impl Definition {
         };
         match statement {
             Ok(statement) => {
+                self.has_drafted_tolerance = !self.settings.has_tolerance();
                 self.add(layer_of(&statement, &path), &path.display().to_string());
                 (self.identity, self.statement) =
                     (Some(statement.identity.clone()), Some(statement));
@@ -110,10 +112,58 @@ impl Definition {
                 .with_context(|| sample.path.display().to_string())
         };
         let samples = self.samples.iter().filter(|sample| !sample.is_of_statement);
-        statement::draft(self.statement.as_ref(), &samples.map(text).collect::<Result<Vec<_>>>()?)
+        statement::draft(
+            self.statement.as_ref(),
+            &samples.map(text).collect::<Result<Vec<_>>>()?,
+            self.clues(),
+        )
+    }
+
+    /// What the solution and the reference name.
+    fn clues(&self) -> Clues {
+        let answers = self.samples.iter().filter_map(|sample| sample.answer().ok()?);
+        let answers = String::from_iter(answers.map(|answer| decode(&answer).into_owned() + " "));
+        let mut clues = Clues::default();
+        for path in self.settings.solution.iter().chain(&self.settings.reference) {
+            if let (Some(language), Ok(source)) = (language::by_extension(path), read_file(path)) {
+                clues.add_source(&decode(&source), language.comments, &answers);
+            }
+        }
+        clues
+    }
+
+    /// Whether the spec is the draft that `stress paste` left, and nobody has edited it.
+    fn has_pasted_draft(&self) -> bool {
+        let (Some(spec), Some(statement)) = (&self.settings.spec, &self.statement) else {
+            return false;
+        };
+        let is_draft = |text: &str| {
+            Ok(text.contains("unread \"")
+                && statement::draft(Some(statement), &[], Clues::default())?.annotated == text)
+        };
+        !self.is_interactive && parse_file(spec, is_draft).unwrap_or(false)
+    }
+
+    /// What the statement has that could not be read, and that nothing else has given.
+    pub fn gaps(&self) -> Vec<String> {
+        let is_open = |gap: &Gap| match gap {
+            Gap::Samples => self.samples.iter().all(|sample| sample.is_of_statement),
+            Gap::TimeLimit => self.limits.time.or(self.settings.time_limit).is_none(),
+            Gap::MemoryLimit => self.limits.memory.or(self.settings.memory_limit).is_none(),
+        };
+        self.statement
+            .iter()
+            .flat_map(Statement::gaps)
+            .filter(is_open)
+            .map(|gap| gap.to_string())
+            .collect()
     }
 
     pub fn draft_if_needed(&mut self, need: Need, events: &Events) -> Result<()> {
+        // A fresh draft also has what the folder's samples and sources show.
+        if need != Need::Nothing && self.has_pasted_draft() {
+            self.settings.spec = None;
+        }
         match self.settings.statement.clone() {
             _ if self.settings.spec.is_some() || self.spec_text.is_some() => Ok(()),
             Some(path) if need != Need::Nothing => self.draft_from_statement(&path, events),
@@ -129,7 +179,7 @@ impl Definition {
         if is_bare && !self.samples.is_empty() {
             let source = self.draft()?.source;
             debug!("the spec is guessed from the samples:\n{source}");
-            let message = "the rules are guessed from the samples alone, so inputs stay as small as those; \
+            let message = "the rules are guessed from the samples alone, so inputs may stay far below the limits; \
                            copy the problem's page and run stress paste";
             events.warn(WarningKind::GuessedRules, message);
             (self.spec_text, self.rule_source) = (Some(source), RuleSource::Samples);
@@ -151,6 +201,11 @@ impl Definition {
             return Ok(());
         }
         let draft = draft.with_context(|| name.to_string())?;
+        if let (true, Some(flaw)) = (draft.refuses_all_samples, &draft.flaw) {
+            bail!(
+                "the draft of {name} fits none of its samples, so no input can be made: {flaw}\nMend the spec that stress paste leaves, or add a generator"
+            );
+        }
         if let Some(statement) = &self.statement {
             debug!("the spec is drafted from {name}:\n{}", as_shown(&draft, &statement.judging));
         }

@@ -14,7 +14,7 @@ use super::{Definition, Settings};
 use crate::corpus::{Identity, StoredCase};
 use crate::input::{Stamp, parse_file, read_file, read_stream, with_text};
 use crate::program::{MEGABYTE, StatedLimits, language};
-use crate::statement::without_letter;
+use crate::statement::lettered;
 
 /// Past any judge's limit, in either unit.
 const ABSURD_LIMIT: f64 = 1e9;
@@ -219,8 +219,9 @@ pub fn read(path: &Path, folder: &Path) -> Result<Definition> {
     let is_fetched = data.url.as_ref().is_some_and(|url| url.starts_with("http"));
     let pairs = tests.iter().map(|(input, answer)| (input.as_bytes(), answer.as_bytes()));
     Ok(Definition {
-        identity: is_fetched
-            .then(|| Identity::new(without_letter(&data.name).unwrap_or(&data.name), pairs)),
+        identity: is_fetched.then(|| {
+            Identity::new(lettered(&data.name).map_or(&data.name, |(_, title)| title), pairs)
+        }),
         settings: Settings {
             checker: cph_checker.and_then(|name| locate(name, folder)).or(file(&data.checker)),
             interactor: file(&data.interactor),

@@ -83,6 +83,8 @@ pub struct Definition {
     pub has_cph_checker: bool,
     /// The folder says that several answers can be right.
     pub needs_checker: bool,
+    /// Any tolerance is the statement's, which is meant for real numbers.
+    pub has_drafted_tolerance: bool,
     /// The problem has no input, and so one case.
     pub is_output_only: bool,
     /// For sources whose extension does not say all.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::conclusion::{Doubt, Next};
 use super::evidence::{Evidence, Grounds, Searched, Work};
 use super::plan::{FEWEST_COMPARED, Source};
-use crate::engine::{Answer, Class, Failure, Signature, Size, Tally, Verdict};
+use crate::engine::{Answer, Class, Failure, Output, Signature, Size, Tally, Verdict, tokens};
 use crate::text::{counted, grouped, quotations};
 use crate::warning::WarningKind::*;
 
@@ -107,6 +107,22 @@ fn of_answer(answer: &Answer, seen: &Observation<'_>, grounds: &Grounds) -> Opti
             format!("write a checker{}", grounds.named("check")),
         ));
     }
+    let [expected, actual] = [&answer.output, &seen.failure.actual].map(Output::bytes);
+    let [mut expected, mut actual] = [&expected, &actual].map(|text| Vec::from_iter(tokens(text)));
+    let are_in_one_order = expected == actual;
+    [&mut expected, &mut actual].into_iter().for_each(|words| words.sort_unstable());
+    if grounds.leaves_order_open
+        && !grounds.has_judging_program
+        && expected == actual
+        && !are_in_one_order
+    {
+        let message = "the outputs differ only in their order, and the statement does not seem to ask for one";
+        let advice = format!(
+            "if it does, your program is wrong; if not, write a checker{}",
+            grounds.named("check")
+        );
+        return Some(Doubt::new(NoChecker, message, advice));
+    }
     let advice =
         format!("give the judge's tolerance, as in --eps {}, or --eps 0", seen.rounding.as_ref()?);
     Some(Doubt::new(
@@ -179,6 +195,11 @@ pub fn of_pass(evidence: &Evidence) -> Vec<Doubt> {
         let message = "the search stopped at a suspect, which did not hold up when it was shrunk";
         doubts.push(Doubt::new(FewCases, message, "run it again, with another seed"));
     }
+    if !grounds.gaps.is_empty() {
+        let message = format!("the statement was read without {}", grounds.gaps.join(" and "));
+        let advice = "mend that part of the saved page, or give it by sample files, --time-limit or --memory-limit";
+        doubts.push(Doubt::new(UnreadPage, message, advice));
+    }
     if !grounds.guesses.is_empty() {
         let message = format!("the inputs stayed within\n{}", quotations(&grounds.guesses));
         doubts.push(Doubt::new(GuessedRules, message, "give the real ones in the spec, and delete its unread line; stress paste saves a spec to edit"));
@@ -227,7 +248,7 @@ fn of_comparisons(tally: &Tally, evidence: &Evidence) -> Option<Doubt> {
     };
     let (why, advice) = match evidence.reach() {
         _ if tally.discarded > tally.unjudged => (
-            "the reference exited with 77, for an invalid input, on the others".to_owned(),
+            "the reference took the others for invalid inputs".to_owned(),
             "state its promise in the spec, or keep it in a generator",
         ),
         Some(flaw) if compared == 0 => {

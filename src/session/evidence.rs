@@ -42,6 +42,10 @@ pub struct Grounds {
     pub are_rules_from_samples: bool,
     /// The limits and characters that a statement's draft has had to guess.
     pub guesses: Vec<String>,
+    /// The parts of the statement that could not be read, such as its examples.
+    pub gaps: Vec<String>,
+    /// The statement does not say in which order an answer's values stand.
+    pub leaves_order_open: bool,
     pub lacks_reference: bool,
     pub wants_no_reference: bool,
     /// The problem has several right answers, and nothing to tell them from wrong ones.

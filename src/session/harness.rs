@@ -118,6 +118,7 @@ fn checker<C: Case>(
         (None, None) => Box::new(Tokens {
             absolute,
             relative,
+            has_exact_integers: definition.has_drafted_tolerance,
             exact_spaces: settings.exact_spaces,
             exact_ends: is_kattis && definition.setter.is_some(),
             // As that judge's default comparison does.
@@ -196,6 +197,11 @@ impl<'a, P: Problem> Setup<'a, P> {
                 .filter(|line| do_guesses_narrow && is_a_guess(line))
                 .cloned()
                 .collect(),
+            gaps: definition.gaps(),
+            leaves_order_open: definition
+                .statement
+                .as_ref()
+                .is_some_and(|statement| statement.judging.leaves_order_open),
             lacks_reference: self.oracle.is_none(),
             wants_no_reference: settings.no_reference,
             lacks_checker: definition.lacks_checker(),

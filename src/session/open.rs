@@ -9,11 +9,13 @@ use super::parts::Parts;
 use super::programs::{Request, Solvers};
 use super::setters;
 use crate::builtin::{self, Builtin, GridProblem, with_builtin};
-use crate::engine::Oracle;
+use crate::corpus::StoredCase;
+use crate::engine::{Oracle, Problem};
 use crate::events::Events;
 use crate::helpers::Generators;
 use crate::package::{Definition, RuleSource};
 use crate::program::Source;
+use crate::statement::is_a_guess;
 use crate::user_problem::{Seeds, UserProblem};
 
 /// The longest side of a counterexample that a report draws.
@@ -152,5 +154,12 @@ fn open_own<'a>(
         ));
     }
     let unread = problem.unread().to_vec();
-    Ok(Box::new(Setup { unread, ..Setup::new(definition, request, problem, parts, events) }))
+    let are_inputs_guessed = (definition.rule_source == RuleSource::Samples
+        || unread.iter().any(|line| is_a_guess(line)))
+        && !problem.has_generator()
+        && parts.validator.is_none()
+        && parts.samples.iter().any(StoredCase::has_answer);
+    let mut setup = Setup { unread, ..Setup::new(definition, request, problem, parts, events) };
+    setup.oracle.iter_mut().for_each(|oracle| oracle.are_inputs_guessed = are_inputs_guessed);
+    Ok(Box::new(setup))
 }

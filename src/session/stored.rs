@@ -223,7 +223,9 @@ impl<P: Problem> Session<'_, P> {
         let bytes = stored.input()?;
         let case = self.problem.read(&bytes, self.events)?;
         stored.check_intact(&bytes, &case.text())?;
-        Ok(case)
+        // A person's own file may have stray spaces, but a page's sample is what the judge runs.
+        let is_exact = stored.is_of_statement || stored.is_as_saved(&bytes);
+        Ok(if is_exact { self.problem.as_written(case, &bytes) } else { case })
     }
 
     /// `None` if it is skipped, because the rules have been mended since it was saved, or are a draft.

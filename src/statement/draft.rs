@@ -11,8 +11,8 @@ use super::terms::element;
 use super::{Statement, SureRules};
 use crate::engine::{Draw, Problem, Size};
 use crate::events::Events;
-use crate::infer::Guess;
 use crate::infer::outline::Outline;
+use crate::infer::{Clues, Guess};
 use crate::spec::{Spec, SpecProblem};
 
 /// Every layout is tried on the samples, so only a few small ones choose among them.
@@ -44,6 +44,8 @@ pub struct Draft {
     pub sure: Option<SureRules>,
     /// Why it cannot be used even so.
     pub flaw: Option<String>,
+    /// It has samples and accepts none, so its inputs would be of another problem.
+    pub refuses_all_samples: bool,
 }
 
 impl Draft {
@@ -111,11 +113,12 @@ fn guessed_names(reading: &Reading, mentioned: &[String], samples: &[String]) ->
 }
 
 impl Statement {
-    pub(super) fn settler<'a>(&'a self, samples: &'a [String]) -> Settler<'a> {
+    pub(super) fn settler<'a>(&'a self, samples: &'a [String], clues: &'a Clues) -> Settler<'a> {
         Settler {
             reading: &self.reading,
             samples,
             quoted: &self.quoted,
+            clues,
             names: Names::new(&self.reading.description, &self.reading.facts),
             promises: Vec::new(),
             unread: self.reading.unread.clone(),
@@ -148,7 +151,7 @@ impl Statement {
         }
     }
 
-    fn draft(&self, samples: &[String]) -> Result<Draft> {
+    fn draft(&self, samples: &[String], mut clues: Clues) -> Result<Draft> {
         let names: usize = self.reading.description.items.iter().map(|item| item.names.len()).sum();
         ensure!(
             names <= MOST_NAMES,
@@ -158,7 +161,9 @@ impl Statement {
             self.reading.facts.len() <= MOST_FACTS,
             "the statement has over {MOST_FACTS} constraints; write a spec, or a generator"
         );
-        let mut settler = self.settler(samples);
+        clues.characters.extend(&self.quoted[1]);
+        self.reading.sentences.iter().for_each(|sentence| clues.add_numbers(sentence));
+        let mut settler = self.settler(samples, &clues);
         let has_layout = settler.choose_layout();
         if !has_layout {
             match guessed_names(&self.reading, &self.mentioned, samples) {
@@ -174,6 +179,7 @@ impl Statement {
             settler.guesses.insert(0, GUESSED_LINES.to_owned());
         }
         settler.settle();
+        settler.keep_blank_lines(&Vec::from_iter(self.samples.iter().map(|sample| &*sample.input)));
         let Settler { names, promises, mut unread, broken, guesses, remarks, .. } = settler;
         unread.extend(&names.unmet);
         unread.sort_unstable();
@@ -198,7 +204,7 @@ impl Statement {
         }
         let rules: Vec<String> = promises.into_iter().map(|promise| promise.text).collect();
         let source = format!("{comments}{}{doubts}", names.outline.spec(&rules));
-        Ok(Draft { source, annotated: annotated + &doubts, unread, sure, flaw: None })
+        Ok(Draft { source, annotated: annotated + &doubts, unread, sure, ..Draft::default() })
     }
 }
 
@@ -212,8 +218,8 @@ pub(super) fn tidy(sample: &str) -> String {
         .collect()
 }
 
-/// `samples` are those beyond the statement's own.
-pub fn draft(statement: Option<&Statement>, samples: &[String]) -> Result<Draft> {
+/// `samples` are those beyond the statement's own, and `clues` those of the sources.
+pub fn draft(statement: Option<&Statement>, samples: &[String], clues: Clues) -> Result<Draft> {
     let own = statement
         .into_iter()
         .filter(|statement| !statement.judging.is_interactive)
@@ -229,7 +235,7 @@ pub fn draft(statement: Option<&Statement>, samples: &[String]) -> Result<Draft>
                     .partition_point(|sample| sample.len() <= LONGEST_TELLING_SAMPLE)
                     .clamp(1, MOST_TELLING_SAMPLES),
             );
-            statement.draft(&telling)?
+            statement.draft(&telling, clues)?
         }
         None => {
             let guess = Guess::new(
@@ -237,7 +243,7 @@ pub fn draft(statement: Option<&Statement>, samples: &[String]) -> Result<Draft>
                 &[],
             );
             let guess = guess.context("no arrangement of lines and counts explains the samples; give the statement, or write a spec")?;
-            let source = guess.spec(&guess.rules(None));
+            let source = guess.wide_spec(&clues);
             Draft { annotated: source.clone(), source, ..Draft::default() }
         }
     };
@@ -245,5 +251,8 @@ pub fn draft(statement: Option<&Statement>, samples: &[String]) -> Result<Draft>
         Some(statement) if statement.judging.is_interactive => Some(INTERACTIVE.to_owned()),
         _ => trial(&draft.source, &all).err().map(|error| format!("{error:#}")),
     };
+    let is_refused = |sample: &String| trial(&draft.source, std::slice::from_ref(sample)).is_err();
+    draft.refuses_all_samples =
+        draft.flaw.is_some() && !all.is_empty() && all.iter().all(is_refused);
     Ok(draft)
 }

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use regex_lite::Regex;
 
-use super::page::{Line, Sections, re};
-use super::tokens::sentences;
+use super::page::{Line, Sections, names_time_limit, re};
 use crate::program::MEGABYTE;
 
 #[derive(Default)]
@@ -17,6 +16,10 @@ pub struct Judging {
     pub relative_error: Option<f64>,
     /// The sentence that allows several answers.
     pub allows_any: Option<String>,
+    /// Nothing in the output section says in which order its values stand.
+    pub leaves_order_open: bool,
+    /// The page names a time limit, or a memory limit, whose amount could not be read.
+    pub has_unread_limits: [bool; 2],
     pub is_interactive: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -34,17 +37,45 @@ fn tolerance(sentence: &str) -> Option<f64> {
 
 fn is_about_case(sentence: &str) -> bool {
     let phrase = re!(
-        r"(?i)\b(print|output|answer|letter|word|string)\w* .*\bany (letter )?case|case[- ]insensitive|(upper|lower) ?(case)? or (in )?(upper|lower)"
+        r"(?i)\b(print|output|answer|letter|word|string)\w* .*\bany (letter )?case|case[- ]insensitive|\byEs\b.*(accepted|recognized)|(upper|lower) ?(case)? or (in )?(upper|lower)"
     );
-    phrase.is_match(sentence) && !sentence.contains("not ")
+    phrase.is_match(sentence) && (!sentence.contains("not ") || sentence.contains("not matter"))
+}
+
+/// Wherever it stands, such a sentence asks for one of several answers.
+fn asks_for_any(sentence: &str) -> bool {
+    let phrase = re!(
+        r"(?ix)\b(print|output|return|find|report|provide|construct|display|restore|give|show)(\ out|\ you)?\ (any\b|an\ (example|arbitrary)\b
+            |(one|some|a)\ (such|way|possible\ (answer|solution|way)|valid|example|solution)\b|one\ of\ (them|these|those|the\ (possible|valid|optimal|correct|answers|solutions|ways)))
+        |\b(not|n't|no)\ (have|need|required|necessary|asked)\ to\ (minimi|maximi)|(^|task\ is\ to\ )construct\ (a|an|such)\b
+        |\b(several|multiple|many|more\ than\ one|two\ or\ more)\ (\w+\ ){0,2}(answers?|solutions?|outputs?)\b.*\b(any|either|whichever|arbitrar)"
+    );
+    let is_denied =
+        re!(r"(?i)(not|n't|never) (print|output|find|give|show) any").is_match(sentence);
+    phrase.is_match(sentence) && !is_denied
 }
 
 fn allows_any(sentence: &str) -> bool {
     let phrase = re!(
-        r"(?i)\b(print|output|return|find) any\b|\bany (one )?of (them|these|those)\b|\bany (valid|correct|such|suitable) |\bin (any|an arbitrary|arbitrary) order\b|\border\b[^.,]{0,40} (does not|doesn.t|do not|don.t) matter|\border\b[^.,]{0,40} is (not important|irrelevant|unimportant|arbitrary)|どれを出力|いずれを出力|아무거나|아무 것이나"
+        r"(?ix)\bany\ (one\ )?of\ (them|these|those)\b|\bany\ (valid|correct|such|suitable|output|answer|solution)\b|[—–:-]\s?any\b
+        |\bin\ (any|an\ arbitrary|arbitrary|whichever|either)\ order\b|\border\b[^.,]{0,40}\ (does\ not|doesn.t|do\ not|don.t)\ matter
+        |\border\b[^.,]{0,40}\ is\ (not\ important|irrelevant|unimportant|arbitrary)|\b(several|multiple|more\ than\ one)\ (\w+\ )?(answers?|solutions?)\b[^,]*$
+        |どれを出力|いずれを出力|아무거나|아무\ 것이나|любой|любое|任意一"
     );
-    let is_denied = re!(r"(?i)(not|n't|never) (print|output) any").is_match(sentence);
-    phrase.is_match(sentence) && !is_denied && !is_about_case(sentence)
+    phrase.is_match(sentence) || asks_for_any(sentence)
+}
+
+/// As a note on a sample may say.
+fn accepts_another(sentence: &str) -> bool {
+    let phrase = re!(
+        r"(?ix)\b(also|too)\ (be\ )?(accepted|considered\ correct|an?\ (valid|correct|acceptable)\ (answer|output|solution))
+        |\b(other|multiple|several)\ (\w+\ )?(outputs|answers)\b.*\b(accepted|correct|valid|possible)"
+    );
+    phrase.is_match(sentence)
+}
+
+fn sentences_of(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split_inclusive(". ")).map(str::trim)
 }
 
 impl Judging {
@@ -70,24 +101,40 @@ impl Judging {
         ));
         let file =
             |pattern: &Regex| Some(pattern.captures(&sections.headings.join("\n"))?[1].to_owned());
-        let output: Vec<String> =
-            sections.output.iter().flat_map(sentences).map(|sentence| sentence.text).collect();
-        let about_errors = output
-            .iter()
-            .filter(|sentence| re!("(?i)error|precision|誤差|오차").is_match(sentence));
+        let [output, story] = [&sections.output, &sections.story]
+            .map(|lines| String::from_iter(lines.iter().map(|line| line.text() + "\n")));
+        let about_errors = sentences_of(&output)
+            .filter(|sentence| re!(r"(?i)error|precision|within|accura|differ|toleran|(accepted|correct) if|誤差|오차").is_match(sentence))
+            .chain(sentences_of(&story).filter(|sentence| re!("(?i)(absolute|relative) (error|precision)").is_match(sentence)));
         let error =
             about_errors.into_iter().find_map(|sentence| Some((sentence, tolerance(sentence)?)));
         let [is_absolute, is_relative] =
             [re!("(?i)absolute|絶対|절대"), re!("(?i)relative|相対|상대")]
                 .map(|kind| error.is_some_and(|(sentence, _)| kind.is_match(sentence)));
         let error = error.map(|(_, error)| error);
+        let of_notes = sentences_of(&sections.text)
+            .filter(|sentence| error.is_none() && accepts_another(sentence));
+        let of_story = sentences_of(&story)
+            .filter(|sentence| *sentence != sections.title && asks_for_any(sentence));
+        let mut several = sentences_of(&output)
+            .filter(|sentence| allows_any(sentence))
+            .chain(of_story)
+            .chain(of_notes);
+        let order = re!(
+            r"(?i)order|sort|[ie]n?creas|scend|lexicogr|th\b|first|second|then|and\b|each|respectively|after|final|result|array|sequence|string|permutation|grid|matrix|[_…]"
+        );
+        let mentions_memory = sections.limits.lines().any(|line| {
+            line.to_lowercase().starts_with("memory limit") && !line.contains("exceeded")
+        });
         Self {
+            leaves_order_open: !output.trim().is_empty() && output.is_ascii() && !order.is_match(&output),
+            has_unread_limits: [time.is_none() && sections.limits.lines().any(names_time_limit), memory.is_none() && mentions_memory],
             time_limit: time.map(|(amount, unit)| Duration::from_secs_f64(if unit.starts_with('m') { amount / 1e3 } else { amount })),
             memory_limit: memory.map(|(amount, unit)| (if unit.starts_with('g') { amount * 1024.0 } else { amount }) as u64 * MEGABYTE),
-            ignores_case: output.iter().any(|sentence| is_about_case(sentence)),
+            ignores_case: sentences_of(&output).any(is_about_case),
             absolute_error: if is_absolute || !is_relative { error } else { None },
             relative_error: if is_relative || !is_absolute { error } else { None },
-            allows_any: output.iter().find(|sentence| allows_any(sentence)).cloned(),
+            allows_any: several.find(|sentence| !is_about_case(sentence)).map(str::to_owned),
             is_interactive: re!(r"(?im)this (problem |task )?is (an )?interactive|^\W*(sample )?interaction( protocol)?\W*\d*$|インタラクティブ").is_match(&text),
             input_file: file(re!(r"INPUT FORMAT \(file ([\w.-]+)\)")),
             output_file: file(re!(r"OUTPUT FORMAT \(file ([\w.-]+)\)")),

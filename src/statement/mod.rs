@@ -27,7 +27,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 pub use draft::{Draft, INTERACTIVE, draft, is_a_guess};
 pub use judging::Judging;
-pub use page::{Form, Sample, without_letter};
+pub use page::{Form, Sample, lettered};
 pub use sure::SureRules;
 
 use self::format::FormatLine;
@@ -36,17 +36,31 @@ use self::reader::Reading;
 use self::terms::INDICES;
 use self::tokens::{Sentence, Token, sentences, tokens};
 use crate::corpus::Identity;
+use crate::infer::Clues;
 use crate::input::{read_file, with_text};
 
 /// A sample whose input and answer are copied as one is cut at one of its first lines.
 const MOST_CUTS: usize = 200;
 
+#[derive(Clone, Copy, strum::Display)]
+pub enum Gap {
+    #[strum(to_string = "its examples")]
+    Samples,
+    #[strum(to_string = "its time limit")]
+    TimeLimit,
+    #[strum(to_string = "its memory limit")]
+    MemoryLimit,
+}
+
 #[derive(Default)]
 pub struct Statement {
     pub judging: Judging,
+    pub title: String,
     pub identity: Identity,
     /// The whole page, without its markup.
     pub text: String,
+    /// The page has examples that could not be read.
+    has_lost_samples: bool,
     samples: Vec<Sample>,
     reading: Reading,
     /// The formulas that have a second reading.
@@ -77,17 +91,28 @@ fn quoted_characters(tokens: &[Token]) -> Vec<u8> {
         .collect()
 }
 
+fn with_page<T>(bytes: &[u8], read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    ensure!(bytes.len() <= LONGEST_PAGE, TOO_LONG);
+    ensure!(!bytes.starts_with(b"%PDF"), "this is a PDF; paste its text into a file");
+    with_text(bytes, |text| {
+        ensure!(!text.contains('\0'), "this is a binary file, not a statement");
+        ensure!(!text.trim().is_empty(), "the statement is empty");
+        read(text)
+    })
+}
+
+/// Each problem of a page with its letter, without what the site has put around it.
+pub fn problems_in(page: &[u8]) -> Result<Vec<(Option<String>, String)>> {
+    with_page(page, page::problems)
+}
+
 impl Statement {
     pub fn of_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.len() <= LONGEST_PAGE, TOO_LONG);
-        ensure!(!bytes.starts_with(b"%PDF"), "this is a PDF; paste its text into a file");
-        with_text(bytes, Self::new)
+        with_page(bytes, Self::new)
     }
 
     pub fn new(text: &str) -> Result<Self> {
-        ensure!(!text.contains('\0'), "this is a binary file, not a statement");
-        ensure!(!text.trim().is_empty(), "the statement is empty");
-        let sections = page::read(&text.replace("\r\n", "\n").replace('\r', "\n"))?;
+        let sections = page::read(text)?;
         let judging = Judging::new(&sections);
         ensure!(
             !sections.input.is_empty() || judging.is_interactive,
@@ -101,6 +126,7 @@ impl Statement {
         let described = sections.input.iter().chain(&sections.constraints);
         let mut statement = Self {
             judging,
+            title: sections.title.clone(),
             identity: Identity::default(),
             text: sections.text.clone(),
             reading: read(&sections),
@@ -113,12 +139,16 @@ impl Statement {
                 [quoted_characters(&input), quoted_characters(&story)].concat(),
             ],
             samples: Vec::new(),
+            has_lost_samples: false,
         };
         statement.samples = sections
             .samples
             .iter()
             .filter_map(|sample| statement.separated(sample.clone()))
             .collect();
+        statement.has_lost_samples = (sections.has_lost_samples
+            || statement.samples.len() < sections.samples.len())
+            && !statement.judging.is_interactive;
         statement.identity = statement.identify(&sections);
         Ok(statement)
     }
@@ -140,6 +170,17 @@ impl Statement {
         )
     }
 
+    /// The parts of the page that are there, and could not be read.
+    pub fn gaps(&self) -> Vec<Gap> {
+        let [time, memory] = self.judging.has_unread_limits;
+        let gaps = [
+            (Gap::Samples, self.has_lost_samples),
+            (Gap::TimeLimit, time),
+            (Gap::MemoryLimit, memory),
+        ];
+        gaps.into_iter().filter(|(_, is_open)| *is_open).map(|(gap, _)| gap).collect()
+    }
+
     pub fn samples(&self) -> &[Sample] {
         &self.samples
     }
@@ -154,8 +195,9 @@ impl Statement {
             .match_indices('\n')
             .take(MOST_CUTS)
             .map(|(at, _)| sample.input.split_at(at + 1));
-        let (input, answer) =
-            cuts.find(|(input, _)| self.settler(&[draft::tidy(input)]).choose_layout())?;
+        let (input, answer) = cuts.find(|(input, _)| {
+            self.settler(&[draft::tidy(input)], &Clues::default()).choose_layout()
+        })?;
         Some(Sample {
             input: input.to_owned(),
             answer: Some(answer.trim_start().to_owned()),

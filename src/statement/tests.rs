@@ -23,9 +23,9 @@ proptest! {
     #[test]
     fn any_text_gives_an_error_or_a_draft_that_reads_back(text in soup(PIECES)) {
         let text = format!("Input\nThe first line contains n (1 ≤ n ≤ 9).\n{text}");
-        if let Ok(statement) = Statement::new(&text) && let Ok(first) = draft(Some(&statement), &[]) {
+        if let Ok(statement) = Statement::new(&text) && let Ok(first) = draft(Some(&statement), &[], Clues::default()) {
             prop_assert!(first.flaw.is_some() || Spec::new("a", &first.annotated, &[]).is_ok());
-            prop_assert_eq!(first.source, draft(Some(&statement), &[]).unwrap().source);
+            prop_assert_eq!(first.source, draft(Some(&statement), &[], Clues::default()).unwrap().source);
         }
     }
 
@@ -34,12 +34,12 @@ proptest! {
         let mut words = vec!["All", "a_i", "are", "distinct", "and", "n", "is", "even"];
         words.insert(place, "blorp");
         let text = format!("Input\nn\na_1 … a_n\nConstraints\n2 ≤ n, a_i ≤ 9\n{}", words.join(" "));
-        prop_assert_eq!(draft(Some(&Statement::new(&text).unwrap()), &[]).unwrap().unread.len(), 1);
+        prop_assert_eq!(draft(Some(&Statement::new(&text).unwrap()), &[], Clues::default()).unwrap().unread.len(), 1);
     }
 
     #[test]
     fn any_samples_give_an_error_or_a_draft_that_accepts_them(samples in prop::collection::vec("([0-4ab]{1,2}[ \n]){1,8}", 1..5)) {
-        if let Ok(draft) = draft(None, &samples) && draft.flaw.is_none() {
+        if let Ok(draft) = draft(None, &samples, Clues::default()) && draft.flaw.is_none() {
             prop_assert!(trial(&draft.source, &samples).is_ok(), "{}", draft.source);
         }
     }

@@ -1,6 +1,7 @@
 //! An input of a user's problem: typed values where there is a spec, and otherwise text.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use crate::document::Document;
 use crate::document::text::Text;
@@ -11,6 +12,8 @@ pub struct UserCase {
     pub(super) form: Form,
     /// The user's generator printed it just so, and so vouches for it.
     pub(super) is_printed: bool,
+    /// The text that a page gives it, where that is not how the spec would print it.
+    pub(super) written: Option<Arc<[u8]>>,
 }
 
 #[derive(Clone, Hash)]
@@ -21,13 +24,13 @@ pub(super) enum Form {
 
 impl From<Document> for UserCase {
     fn from(document: Document) -> Self {
-        Self { form: Form::Typed(document), is_printed: false }
+        Self { form: Form::Typed(document), is_printed: false, written: None }
     }
 }
 
 impl From<Text> for UserCase {
     fn from(text: Text) -> Self {
-        Self { form: Form::Plain(text), is_printed: false }
+        Self { form: Form::Plain(text), is_printed: false, written: None }
     }
 }
 
@@ -57,7 +60,10 @@ macro_rules! of_either_form {
 
 impl Case for UserCase {
     fn write(&self, text: &mut Vec<u8>) {
-        of_either_form!(self, write(text))
+        match &self.written {
+            Some(written) => text.extend_from_slice(written),
+            None => of_either_form!(self, write(text)),
+        }
     }
 
     fn elements(&self) -> u64 {

@@ -13,8 +13,8 @@ use self::unspecified::Inference;
 use crate::document::Document;
 use crate::document::text::Text;
 use crate::engine::{
-    Class, Dice, Dictionary, Draw, Enumeration, Extent, Habit, Pass, Problem, Schedule, Size,
-    SizeLimit,
+    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Habit, Pass, Problem, Schedule, Size,
+    SizeLimit, tokens,
 };
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
@@ -161,6 +161,13 @@ impl Problem for UserProblem {
             Some(spec) => spec.read_trusted(bytes, events)?.into(),
             None => Text::new(bytes).into(),
         })
+    }
+
+    fn as_written(&self, case: UserCase, text: &[u8]) -> UserCase {
+        let (text, printed) = (Text::new(text), case.text());
+        let is_another_form =
+            text.bytes() != printed && tokens(text.bytes()).count() == tokens(&printed).count();
+        UserCase { written: is_another_form.then(|| text.bytes().into()), ..case }
     }
 
     fn broken_rule(&self, bytes: &[u8]) -> Option<String> {

@@ -25,6 +25,7 @@ mod manual;
 mod migration;
 mod model;
 mod packages;
+mod pages;
 mod paste;
 mod plan;
 mod programs;

@@ -74,7 +74,7 @@ fn a_terminal_is_left_with_no_progress_bar() {
     if has("python3") {
         let on_a_terminal = "python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])'";
         let line = format!("TERM=xterm {on_a_terminal} sh -c 'stress paste d < page'");
-        assert!(folder().shell(&line).stdout.trim_end().ends_with("with 1 sample"));
+        assert!(folder().shell(&line).stdout.trim_end().ends_with("2 <= n <= 1000"));
     }
 }
 

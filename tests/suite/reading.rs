@@ -286,16 +286,16 @@ fn samples_alone_keep_what_all_of_them_obey() {
     reads(
         "",
         &["4/3 1 4 2", "5/2 5 1 3 4"],
-        "n\na[n]\nwhere 1 <= n <= 5; 1 <= a <= n; permutation a",
+        "n\na[n]\nwhere 1 <= n <= 100; 1 <= a <= n; permutation a",
     );
     reads(
         "",
         &["4/10 20 20 70", "3/15 15 40"],
-        "n\na[n]\nwhere 1 <= n <= 4; 10 <= a <= 70; sorted a",
+        "n\na[n]\nwhere 1 <= n <= 100; 1 <= a <= 700; sorted a",
     );
     spec("", &["4/1 2/3 1/3 4", "3/2 3/2 1"]).exits(0).prints("tree (x,y) on 1..n");
-    reads("", &["5", "100", "8"], "n\nwhere 5 <= n <= 100");
-    spec("", &["abba", "bcb"]).exits(0).prints("s in [abc]");
+    reads("", &["5", "100", "8"], "n\nwhere 1 <= n <= 1000");
+    spec("", &["abba", "bcb"]).exits(0).prints("s in [a-z]");
     spec("", &["1.50", "-0.25"]).exits(0).prints("places 2");
 }
 

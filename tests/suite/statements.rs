@@ -17,7 +17,8 @@ fn the_short_command_uses_the_best_source_of_cases_and_writes_only_the_corpus() 
     let run = || sandbox.run(&format!("a/sol.c a/slow.c --fresh {RUN} -v"));
     run().refuses("nothing makes inputs");
     sandbox.file("a/1.in", "30\n").file("a/2.in", "2\n");
-    assert!(kinds(&run().exits(0).notes("2 <= n <= 30").json()).contains(&"guessed-rules"));
+    let guessed = run().exits(2).notes("1 <= n <= 300").json();
+    assert_eq!(guessed["suspects"][0]["doubt"]["kind"], "guessed-rules");
     sandbox.file("a/statement.txt", STATEMENT);
     let failure = run().notes("drafted from a/statement.txt").failure("wrong-answer");
     assert_eq!(failure["input"], "40\n");

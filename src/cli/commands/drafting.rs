@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::inputs::with_input;
 use crate::cli::{again, console};
 use crate::events::Events;
+use crate::infer::Clues;
 use crate::input::{folder_of, with_text};
 use crate::package::{editors, starter};
 use crate::session::Status;
@@ -40,7 +41,11 @@ pub fn review(draft: &Draft, statement: Option<&Statement>, events: &Events) -> 
         ));
     }
     draft.flaw.iter().for_each(|flaw| console::complain(flaw));
-    if draft.is_complete() { Status::Agreed } else { Status::Error }
+    let gaps = statement.map_or(Vec::new(), Statement::gaps);
+    for gap in &gaps {
+        console::complain(&format!("{gap} could not be read; mend that part of the page"));
+    }
+    if draft.is_complete() && gaps.is_empty() { Status::Agreed } else { Status::Error }
 }
 
 /// What stands above a draft. Each setting follows the `label`.
@@ -57,7 +62,7 @@ pub fn spec(path: Option<&Path>, samples: &[PathBuf], events: &Events) -> Result
     let statement = path.map(load).transpose()?;
     let samples =
         samples.iter().map(|path| sample_texts(path)).collect::<Result<Vec<_>>>()?.concat();
-    let draft = statement::draft(statement.as_ref(), &samples)?;
+    let draft = statement::draft(statement.as_ref(), &samples, Clues::default())?;
     let comments = comments(statement.as_ref(), "For problem.toml: ");
     console::print((comments + &draft.source).as_bytes())?;
     Ok(review(&draft, statement.as_ref(), events))
@@ -72,7 +77,7 @@ pub fn init(
     let advice = match statement {
         Some(path) => {
             let statement = load(path)?;
-            let draft = statement::draft(Some(&statement), &[])
+            let draft = statement::draft(Some(&statement), &[], Clues::default())
                 .with_context(|| path.display().to_string())?;
             starter::write_drafted(folder, &statement, &draft)?;
             review(&draft, Some(&statement), events);

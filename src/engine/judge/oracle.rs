@@ -65,6 +65,8 @@ pub struct Oracle<C> {
     has_rejected: AtomicBool,
     /// What a crash comes to, where it is no error.
     on_crash: Option<Reply>,
+    /// The rules of inputs are guessed, so a crash on a new input only shows that the guess is too wide.
+    pub are_inputs_guessed: bool,
 }
 
 impl<C: Case> Oracle<C> {
@@ -78,6 +80,7 @@ impl<C: Case> Oracle<C> {
             slow_cases,
             has_rejected: false.into(),
             on_crash: None,
+            are_inputs_guessed: false,
         }
     }
 
@@ -194,6 +197,7 @@ impl<C: Case> Oracle<C> {
                 self.has_rejected.store(true, Ordering::Relaxed);
                 Ok(Reply::Invalid)
             }
+            Some(_) if self.are_inputs_guessed && call.answer.is_none() => Ok(Reply::Invalid),
             Some(_) if run.provisional => {
                 let reply = self.answer(input, Call { exact: true, ..call }, phase)?;
                 solver.retracts(input, &|run| Ok(run.fault.is_none()))?;

@@ -1,15 +1,18 @@
 //! A saved page, or the HTML of a clipboard.
 
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use anyhow::{Result, ensure};
+use html5ever::tendril::TendrilSink;
+use scraper::{ElementRef, Html, HtmlTreeSink};
 
-use super::{Line, Piece, Style, typeset};
+use super::{Line, Piece, Style, re, typeset};
 
-/// Deeper elements are taken as empty, which keeps walks of the tree shallow.
-const DEEPEST: usize = 150;
-const NEVER_CLOSED: &str = "area base br col embed hr img input link meta source track wbr";
+/// The parser's time grows with the square of the depth, so that is checked after each piece of a page.
+const DEEPEST: usize = 400;
+const PIECE: usize = 4_096;
 const BLOCKS: &str =
     "article blockquote center dd div dt h1 h2 h3 h4 h5 h6 hr li ol p section table td th tr ul";
-const HIDDEN: &str = "button head noscript script select style svg template textarea title";
+const HIDDEN: &str =
+    "button footer head nav noscript script select style svg template textarea title";
 const HIDDEN_CLASSES: &str = "MathJax_Preview btn btn-copy div-btn-copy input-output-copier";
 /// The attributes that are worth their memory.
 const KEPT: &str = "class data-mathml encoding hidden mathvariant style type";
@@ -28,48 +31,39 @@ fn is_among(word: &str, words: &str) -> bool {
 }
 
 impl Element {
-    pub fn parse(page: &str) -> Self {
-        let mut emitter = DefaultEmitter::default();
-        emitter.naively_switch_states(true);
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let mut open = vec![Self::default()];
-        for token in Tokenizer::new_with_emitter(page, emitter).flatten() {
-            let depth = open.len();
-            match token {
-                Token::StartTag(tag) => {
-                    let name = text(&tag.name);
-                    let pairs = tag.attributes.iter().map(|(key, value)| (text(key), text(value)));
-                    let attributes = pairs.filter(|(key, _)| is_among(key, KEPT)).collect();
-                    let ends_a_sibling = is_among(&name, "p li") && open[depth - 1].name == name;
-                    Self::close(&mut open, depth - usize::from(ends_a_sibling));
-                    let is_empty =
-                        tag.self_closing || is_among(&name, NEVER_CLOSED) || depth > DEEPEST;
-                    open.push(Self { name, attributes, ..Self::default() });
-                    let depth = open.len();
-                    Self::close(&mut open, depth - usize::from(is_empty));
-                }
-                Token::EndTag(tag) => {
-                    let own =
-                        open.iter().rposition(|element| element.name.as_bytes() == &tag.name[..]);
-                    Self::close(&mut open, own.unwrap_or(depth).max(1));
-                }
-                Token::String(part) => {
-                    open[depth - 1].children.push(Self { text: text(&part), ..Self::default() })
-                }
-                _ => {}
-            }
+    pub fn parse(mut page: &str) -> Result<Self> {
+        let mut parser =
+            html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
+        while !page.is_empty() {
+            let piece;
+            (piece, page) = page.split_at(page.floor_char_boundary(PIECE));
+            parser.process(piece.into());
+            let html = parser.tokenizer.sink.sink.0.borrow();
+            let depth = html.tree.nodes().next_back().map_or(0, |last| last.ancestors().count());
+            ensure!(
+                depth <= DEEPEST,
+                "its elements nest over {DEEPEST} deep; copy only the problem"
+            );
         }
-        Self::close(&mut open, 1);
-        open.remove(0)
+        Ok(Self::of(parser.finish().root_element(), DEEPEST))
     }
 
-    fn close(open: &mut Vec<Self>, depth: usize) {
-        while open.len() > depth
-            && let Some(element) = open.pop()
-        {
-            let parent = open.len() - 1;
-            open[parent].children.push(element);
+    fn of(element: ElementRef<'_>, depth_left: usize) -> Self {
+        let kept = element.value().attrs().filter(|(key, _)| is_among(key, KEPT));
+        let children = element.children().filter_map(|child| match child.value().as_text() {
+            Some(text) => Some(Self { text: text.to_string(), ..Self::default() }),
+            None => Some(Self::of(ElementRef::wrap(child)?, depth_left.checked_sub(1)?)),
+        });
+        Self {
+            name: element.value().name().to_owned(),
+            attributes: kept.map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
+            children: children.collect(),
+            text: String::new(),
         }
+    }
+
+    fn children_named<'a>(&'a self, names: &'a str) -> impl Iterator<Item = &'a Self> {
+        self.children.iter().filter(move |child| is_among(&child.name, names))
     }
 
     pub fn attribute(&self, key: &str) -> Option<&str> {
@@ -103,6 +97,9 @@ struct Writer {
     has_english: bool,
     /// MathJax puts a formula's source after its picture.
     is_after_picture: bool,
+    /// How many elements are open, and the fewest that have been since the last words.
+    depth: usize,
+    least_depth: usize,
 }
 
 impl Writer {
@@ -130,10 +127,20 @@ impl Writer {
             if number > 0 {
                 self.end_line();
             }
+            self.note_depth(part);
             match self.line.pieces.last_mut() {
                 Some(last) if last.style == style => last.text += part,
                 _ => self.line.pieces.push(Piece { style, text: part.to_owned() }),
             }
+        }
+    }
+
+    fn note_depth(&mut self, text: &str) {
+        if !text.trim().is_empty() {
+            if self.line.is_blank() {
+                self.line.depth = self.least_depth;
+            }
+            self.least_depth = self.depth;
         }
     }
 
@@ -149,6 +156,13 @@ impl Writer {
     }
 
     fn walk(&mut self, element: &Element, style: Style) {
+        self.depth += 1;
+        self.write_element(element, style);
+        self.depth -= 1;
+        self.least_depth = self.least_depth.min(self.depth);
+    }
+
+    fn write_element(&mut self, element: &Element, style: Style) {
         let name = element.name.as_str();
         let is_source = element.attribute("type").is_some_and(|kind| kind.starts_with("math/tex"));
         let formula = if is_source { Some(element.all_text()) } else { typeset::formula(element) };
@@ -156,6 +170,7 @@ impl Writer {
             if is_source && self.is_after_picture {
                 self.line.pieces.pop();
             }
+            self.note_depth(&text);
             self.line.pieces.push(Piece { style: Style::Formula, text: text.replace('\n', " ") });
             self.is_after_picture = !is_source;
             return;
@@ -168,6 +183,7 @@ impl Writer {
             _ if self.is_hidden(element) => {}
             "br" => self.end_line(),
             "pre" => self.code_block(element),
+            "table" if self.sample_table(element).is_some() => {}
             "sub" | "sup" => {
                 self.write(if name == "sub" { "_{" } else { "^{" }, style);
                 children(self, style);
@@ -190,10 +206,28 @@ impl Writer {
             _ if is_among(name, BLOCKS) && !element.has_class("MathJax_Display") => {
                 self.end_block();
                 children(self, style);
+                self.line.is_title |= is_among(name, "h1 h2");
                 self.end_block();
             }
             _ => children(self, style),
         }
+    }
+
+    /// Writes a table whose first two columns are headed as inputs and outputs, a sample for each row.
+    fn sample_table(&mut self, table: &Element) -> Option<()> {
+        let rows = table.children_named("thead tbody").flat_map(|part| part.children_named("tr"));
+        let rows = Vec::from_iter(rows.map(|row| Vec::from_iter(row.children_named("td th"))));
+        let titles =
+            String::from_iter(rows.first()?.iter().take(2).map(|cell| cell.all_text() + "|"));
+        re!(r"(?i)^\s*(standard |sample |example )?(input|stdin)[^|]{0,12}\|\s*(standard |sample |expected |example )?(output|stdout)").find(&titles)?;
+        for row in &rows[1..] {
+            for (cell, title) in row.iter().zip(["Sample input", "Sample output"]) {
+                self.end_block();
+                self.write(title, Style::Prose);
+                self.code_block(cell.find(&|inner| inner.name == "pre").unwrap_or(cell));
+            }
+        }
+        Some(())
     }
 
     fn code_block(&mut self, element: &Element) {
@@ -202,7 +236,8 @@ impl Writer {
         let class = element.children.first().and_then(|code| code.attribute("class"));
         let language = class.and_then(|class| class.strip_prefix("language-")).unwrap_or("");
         if language.starts_with("input") || language.starts_with("output") {
-            self.lines.push(Line::of_prose(&format!("Sample {language}")));
+            self.write(&format!("Sample {language}"), Style::Prose);
+            self.end_line();
         }
         self.line = Line { is_verbatim: true, ..Line::default() };
         element.children.iter().for_each(|child| self.walk(child, Style::Prose));
@@ -212,9 +247,35 @@ impl Writer {
     }
 }
 
-pub fn lines(page: &str) -> Vec<Line> {
+pub fn lines(page: &str) -> Result<Vec<Line>> {
     let mut writer = Writer { has_english: page.contains("\"lang-en\""), ..Writer::default() };
-    writer.walk(&Element::parse(page), Style::Prose);
+    writer.walk(&Element::parse(page)?, Style::Prose);
     writer.end_block();
-    writer.lines
+    Ok(writer.lines)
+}
+
+/// A page that has just these lines.
+pub fn page_of(lines: &[Line]) -> String {
+    let tagged = |piece: &Piece| {
+        let text = piece.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        match piece.style {
+            Style::Prose => text,
+            Style::Formula => format!("<var>{text}</var>"),
+            Style::Code => format!("<code>{text}</code>"),
+        }
+    };
+    let mut page = "<html><meta charset=\"utf-8\">\n".to_owned();
+    let blocks = lines.split(|line| line.is_blank() && !line.is_verbatim);
+    for block in
+        blocks.flat_map(|block| block.chunk_by(|one, next| one.is_verbatim == next.is_verbatim))
+    {
+        let rows = Vec::from_iter(
+            block.iter().map(|line| String::from_iter(line.pieces.iter().map(tagged))),
+        );
+        page += &match block[0].is_verbatim {
+            true => format!("<pre>\n{}</pre>\n", rows.join("\n")),
+            false => format!("<p>{}</p>\n", rows.join("<br>")),
+        };
+    }
+    page + "</html>\n"
 }

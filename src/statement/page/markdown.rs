@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Options, Parser};
 
 use super::{Line, html};
 
-pub fn lines(text: &str) -> Vec<Line> {
+pub fn lines(text: &str) -> anyhow::Result<Vec<Line>> {
     // Codeforces writes three dollars for one.
     let text = text.replace("$$$", "$");
     let events = Parser::new_ext(&text, Options::ENABLE_MATH | Options::ENABLE_TABLES);

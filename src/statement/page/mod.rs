@@ -2,18 +2,18 @@
 //! their subscripts and powers. Nothing later knows which form it was.
 
 mod copied;
+mod extent;
 mod flattened;
 mod html;
 mod markdown;
 mod notation;
 mod plain;
 mod sections;
-mod title;
 mod typeset;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+pub use extent::{lettered, names_time_limit};
 pub use sections::{Sample, Sections};
-pub use title::without_letter;
 
 const LONGEST_TEXT: usize = 1 << 20;
 /// A clipboard spells out the style of every element, which makes a page ten times as long.
@@ -21,6 +21,8 @@ pub const LONGEST_PAGE: usize = 16 << 20;
 pub const TOO_LONG: &str =
     "a statement has at most 1 MiB, or 16 MiB as a web page; copy only the problem";
 
+const SEVERAL: &str =
+    "this page holds several problems; copy only one of them, or run stress paste with no name";
 const LOST_FORMULAS: &str = "its formulas were lost in copying; copy the page again and run stress paste, or save the page as HTML";
 
 /// A regular expression that is compiled once.
@@ -61,6 +63,9 @@ pub struct Line {
     pub is_verbatim: bool,
     /// How a formula in it was read that has a second reading.
     pub guess: Option<String>,
+    /// In HTML: how many elements hold both this line and the one before it, and whether it is a main heading.
+    depth: usize,
+    is_title: bool,
 }
 
 impl Line {
@@ -110,14 +115,33 @@ impl Form {
     }
 }
 
-pub fn read(text: &str) -> Result<Sections> {
+/// Each problem of a page by itself, in the page's own form, with its letter.
+pub fn problems(text: &str) -> Result<Vec<(Option<String>, String)>> {
     let form = Form::of(text);
     ensure!(text.len() <= if form == Form::Html { LONGEST_PAGE } else { LONGEST_TEXT }, TOO_LONG);
+    let lines = match form {
+        Form::Html => html::lines(text)?,
+        _ => text.split('\n').map(Line::of_prose).collect(),
+    };
+    let page_of = |lines: &[Line]| match form {
+        Form::Html => html::page_of(lines),
+        _ => Vec::from_iter(lines.iter().map(Line::text)).join("\n"),
+    };
+    Ok(extent::problems(&lines)
+        .into_iter()
+        .map(|(letter, lines)| (letter, page_of(&lines)))
+        .collect())
+}
+
+pub fn read(page: &str) -> Result<Sections> {
+    let problems = problems(page)?;
+    let [(_, text)] = &problems[..] else { bail!(SEVERAL) };
+    let form = Form::of(page);
     ensure!(form != Form::Text || !text.contains(" (\n)"), LOST_FORMULAS);
     let lines = match form {
         Form::Text => copied::lines(text),
-        Form::Markdown => markdown::lines(text),
-        Form::Html => html::lines(text),
+        Form::Markdown => markdown::lines(text)?,
+        Form::Html => html::lines(text)?,
     };
     let text = plain::text(&lines);
     let mut sections = sections::split(lines)?;

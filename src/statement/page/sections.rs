@@ -23,6 +23,8 @@ pub struct Sections {
     pub output: Vec<Line>,
     pub samples: Vec<Sample>,
     pub headings: Vec<String>,
+    /// A heading for examples has yielded no sample, or one without its answer.
+    pub has_lost_samples: bool,
     /// The lines around each mention of a limit, wherever on the page it is.
     pub limits: String,
     /// The whole page, as plain text.
@@ -68,7 +70,7 @@ const TITLES: &[(Heading, &str)] = &[
     (Heading::Examples, "example|examples|sample|samples|sample test|sample tests|输入输出样例|样例|пример|примеры"),
     (Heading::SampleInput, "sample input|example input|input example|예제 입력|入力例|样例输入|输入样例"),
     (Heading::SampleOutput, "sample output|example output|output example|output for sample input|output for the sample input|예제 출력|出力例|样例输出|输出样例"),
-    (Heading::SampleTable, "sample input sample output"),
+    (Heading::SampleTable, "sample input sample output|input output|standard input standard output|stdin stdout"),
     (Heading::Notes, "note|notes|explanation|hint|hints|interaction|input and output|sample interaction|힌트|노트|提示|说明/提示|примечание"),
     (Heading::Subtasks, "scoring|subtask|subtasks|partial score|partial scores|grading|서브태스크|部分点"),
 ];
@@ -105,6 +107,7 @@ impl Outliner {
             Heading::Input if self.is_in_examples => Heading::SampleInput,
             Heading::Output if self.is_in_examples => Heading::SampleOutput,
             Heading::Examples if !self.has_input => Heading::Notes,
+            Heading::SampleTable if !self.has_input => return None,
             other => other,
         };
         self.has_input =
@@ -149,7 +152,14 @@ fn blocks(lines: &[Line], is_answer: bool) -> (Vec<String>, &[Line]) {
 /// The parts are each heading with the lines under it.
 fn gather(parts: Vec<(Heading, Vec<Line>)>, sections: &mut Sections) {
     let mut answered = 0;
-    for (heading, lines) in parts {
+    let mut rest =
+        parts.iter().map(|(heading, _)| *heading).skip_while(|heading| *heading != Heading::Input);
+    let has_examples = rest.any(|heading| {
+        matches!(heading, Heading::Examples | Heading::SampleInput | Heading::SampleTable)
+    });
+    let nexts =
+        Vec::from_iter(parts.iter().skip(1).map(|(heading, _)| Some(*heading)).chain([None]));
+    for ((heading, lines), next) in parts.into_iter().zip(nexts) {
         let is_answer = heading == Heading::SampleOutput;
         match heading {
             // The same statement follows in another language.
@@ -164,24 +174,24 @@ fn gather(parts: Vec<(Heading, Vec<Line>)>, sections: &mut Sections) {
             Heading::Output => sections.output.extend(lines),
             Heading::Subtasks | Heading::Examples => {}
             Heading::SampleInput | Heading::SampleTable | Heading::SampleOutput => {
-                let (mut blocks, explanation) = blocks(&lines, is_answer);
+                let (mut blocks, explanation) =
+                    blocks(&lines, is_answer && next != Some(Heading::Notes));
                 let guarantees = explanation
                     .iter()
                     .filter(|line| re!("(?i)guaranteed|may assume").is_match(&line.text()));
                 sections.story.extend(guarantees.cloned());
                 if !is_answer {
                     let is_joined = heading == Heading::SampleTable;
-                    sections.samples.push(Sample {
-                        input: blocks.remove(0),
-                        is_joined,
-                        ..Sample::default()
-                    });
+                    let input = blocks.remove(0);
+                    let input = if is_joined { input.replace('\t', "\n") } else { input };
+                    sections.samples.push(Sample { input, is_joined, ..Sample::default() });
                 } else if let Some(sample) = sections.samples.get_mut(answered) {
-                    // In a table, both headings come before both blocks.
+                    // Some pages have both headings before both blocks.
                     if sample.input.trim().is_empty() && blocks.len() > 1 {
                         sample.input = blocks.remove(0);
                     }
-                    let is_plain = explanation.is_empty() && blocks[0].trim().lines().count() == 1;
+                    let is_plain = explanation.is_empty()
+                        && (!blocks[0].contains("\n\n") || next == Some(Heading::Notes));
                     sample.is_open_ended = !is_plain && !lines.iter().any(|line| line.is_verbatim);
                     sample.answer = Some(blocks.remove(0));
                     answered += 1;
@@ -190,11 +200,18 @@ fn gather(parts: Vec<(Heading, Vec<Line>)>, sections: &mut Sections) {
         }
     }
     sections.samples.retain(|sample| !sample.input.trim().is_empty());
+    let lacks_answer =
+        sections.samples.iter().any(|sample| sample.answer.is_none() && !sample.is_joined);
+    sections.has_lost_samples = has_examples && sections.samples.is_empty() || lacks_answer;
 }
 
 pub fn split(lines: Vec<Line>) -> Result<Sections> {
     let (mut sections, mut outliner) = (Sections::default(), Outliner::default());
     let texts: Vec<String> = lines.iter().map(Line::text).collect();
+    // Some copies put an empty line after every line of the page.
+    let is_double_spaced = lines.windows(2).all(|pair| pair.iter().any(Line::is_blank))
+        && !lines.iter().any(|line| line.is_verbatim)
+        && !texts.iter().any(|text| re!("(?i)(empty|blank) line").is_match(text));
     let mut parts = vec![(Heading::Notes, Vec::new())];
     for (at, line) in lines.into_iter().enumerate() {
         let (last, text) = (parts.len() - 1, &texts[at]);
@@ -218,15 +235,21 @@ pub fn split(lines: Vec<Line>) -> Result<Sections> {
         }
     }
     let limits = texts.iter().filter(|text| re!(r"(?i)^\s*time limit( per test|:)").is_match(text));
-    ensure!(limits.count() < 2, "this page holds several problems; copy only one of them");
+    ensure!(limits.count() < 2, super::SEVERAL);
     let mentions = (0..texts.len())
         .filter(|&at| re!("(?i)(time|memory) limit|制限|제한").is_match(&texts[at]));
     let around =
         mentions.take(MOST_LIMITS).flat_map(|at| texts[at..].iter().take(LINES_OF_A_LIMIT));
     sections.limits =
         around.flat_map(|text| [&text[..text.floor_char_boundary(200)], "\n"]).collect();
-    sections.title = super::title::find(&texts[..parts[0].1.len()]).unwrap_or_default().to_owned();
+    sections.title =
+        super::extent::title(&texts[..parts[0].1.len()]).unwrap_or_default().to_owned();
     gather(parts, &mut sections);
+    if is_double_spaced {
+        for sample in &mut sections.samples {
+            sample.input = sample.input.replace("\n\n", "\n");
+        }
+    }
     let lengths = sections
         .parts_mut()
         .map(|part| part.iter().map(|line| line.text().trim().len()).sum::<usize>());

@@ -17,7 +17,9 @@ pub fn formula(element: &Element) -> Option<String> {
         inner.attribute("encoding") == Some("application/x-tex") || inner.has_class("mjx-copytext")
     };
     let source = element.find(&is_source).map(|source| source.all_text().replace('$', ""));
-    let attribute = element.attribute("data-mathml").map(|text| of_mathml(&Element::parse(text)));
+    let attribute = element
+        .attribute("data-mathml")
+        .and_then(|text| Some(of_mathml(&Element::parse(text).ok()?)));
     let inline = element.find(&|inner| inner.name == "math").map(of_mathml);
     let mut readings = [source, attribute, inline].into_iter().flatten();
     Some(readings.find(|text| !text.trim().is_empty()).unwrap_or_else(|| {

@@ -3,11 +3,13 @@
 mod gloss;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::chain::Chain;
 use super::description::Description;
 use super::facts::{Claim, Fact, Gloss, Meaning, Mood, Noun, Scope, Step, Subject};
-use super::phrases::phrase_at;
+use super::pattern::Pattern;
+use super::phrases::{class, mentions, phrase_at};
 use super::terms::{INDICES, Run, element};
 use super::tokens::{Sentence, Token};
 use crate::spec::{Node, Relation};
@@ -17,6 +19,10 @@ pub const LONGEST_SENTENCE: usize = 300;
 /// If one of these is not understood, no clause of its sentence can be trusted.
 const CONDITIONS: [&str; 9] =
     ["if", "when", "unless", "or", "for", "after", "before", "except", "either"];
+/// Under one of these words, a formula may hold only sometimes.
+static GOVERNING: LazyLock<Pattern> = class!(
+    "if | when | whenever | unless | or | for ![each | every | all] | after | before | except | either | otherwise | not | no | some | exists | exist | such | may | can | means"
+);
 
 #[derive(Clone, Default)]
 pub struct Reading {
@@ -377,11 +383,15 @@ impl Reader<'_> {
         if self.tokens.iter().any(|token| ["all", "pairwise"].contains(&token.word.as_str())) {
             self.scopes.push(Scope::AllRows);
         }
+        let is_governed = mentions(&GOVERNING, self.tokens);
         for (place, (mut fact, clause)) in self.facts.into_iter().enumerate() {
             if self.conditional.as_ref().is_some_and(|conditional| conditional.contains(&place)) {
                 fact.conditions = self.conditions.clone();
             }
-            if clause.is_none_or(|clause| !self.unread_clauses.contains(&clause)) {
+            fact.is_salvaged = clause.is_some_and(|clause| self.unread_clauses.contains(&clause));
+            if !fact.is_salvaged
+                || !is_governed && !fact.is_denied && matches!(fact.claim, Claim::Formula(_))
+            {
                 self.reading.facts.push(Fact { scopes: self.scopes.clone(), ..fact });
             }
         }

@@ -77,11 +77,8 @@ impl Settler<'_> {
                 )),
                 None => self.guesses.push(format!("the characters of {}, {GUESSED}", field.name)),
             }
-            let symbols = self.quoted.iter().find(covers).cloned().unwrap_or(if seen.is_empty() {
-                (b'a'..=b'z').collect()
-            } else {
-                seen
-            });
+            let symbols =
+                self.quoted.iter().find(covers).cloned().unwrap_or(self.clues.alphabet(&seen));
             self.add(alphabet(field, &symbols));
         }
     }

@@ -152,9 +152,17 @@ impl Settler<'_> {
             }
             let written = string.map_or(name.clone(), |string| format!("|{string}|"));
             let seen = self.seen(&name).map(|(documents, var)| span(&documents, var));
-            let least =
-                low.unwrap_or(seen.map_or(1, |(least, _)| least).min(1).min(high.unwrap_or(1)));
-            let most = high.unwrap_or(seen.map_or(least + 9, |(_, most)| most).max(least));
+            let is_count = string.is_some()
+                || re!(r"\w+")
+                    .find_iter(&self.names.outline.to_string())
+                    .filter(|word| word.as_str() == name)
+                    .count()
+                    > 1;
+            let wide = self.clues.range(seen.unwrap_or((1, 1)), is_count);
+            let least = low.unwrap_or(high.map_or(wide.0, |high| {
+                wide.0.max(-high.abs()).min(seen.map_or(1, |seen| seen.0)).min(high)
+            }));
+            let most = high.unwrap_or(wide.1.max(least));
             self.add(rule(if high.is_some() {
                 format!("{least} <= {written}")
             } else {

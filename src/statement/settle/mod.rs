@@ -12,7 +12,9 @@ use super::reader::Reading;
 use super::rules::{Lowering, Promise, rule};
 use super::shapes;
 use crate::document::Document;
-use crate::infer::outline::{FieldKind, Outline};
+use crate::engine::Case;
+use crate::infer::Clues;
+use crate::infer::outline::{FieldKind, Line, Outline};
 use crate::spec::Sketch;
 
 /// How many layouts that differ in one thing are varied in a second.
@@ -23,6 +25,7 @@ pub struct Settler<'a> {
     pub samples: &'a [String],
     /// The characters that the input section quotes, and those that the whole statement does.
     pub quoted: &'a [Vec<u8>; 2],
+    pub clues: &'a Clues,
     pub names: Names,
     pub promises: Vec<Promise>,
     pub unread: Vec<usize>,
@@ -132,7 +135,7 @@ impl Settler<'_> {
             .reading
             .facts
             .iter()
-            .filter(|fact| !is_of_graph(fact))
+            .filter(|fact| !is_of_graph(fact) && !(fact.is_salvaged && self.samples.is_empty()))
             .partition(|fact| fact.is_suggested);
         self.adopt_stated(&stated);
         self.imply_alphabets();
@@ -143,6 +146,47 @@ impl Settler<'_> {
         self.drop_idle_signs();
         self.complete_limits(&suggested);
         self.forbid_negatives();
+    }
+
+    /// Adds the empty line that every sample has, since a right program may read it.
+    pub fn keep_blank_lines(&mut self, samples: &[&str]) {
+        let blanks =
+            |text: &str| Vec::from_iter(text.trim().lines().map(|line| line.trim().is_empty()));
+        let fits = |outline: &Outline| {
+            let Some(sketch) = sketch(outline, &self.promises) else { return false };
+            let printed = |sample: &str| {
+                Some(
+                    String::from_utf8_lossy(
+                        &sketch.read(super::draft::tidy(sample).as_bytes())?.text(),
+                    )
+                    .into_owned(),
+                )
+            };
+            samples
+                .iter()
+                .all(|sample| printed(sample).is_some_and(|text| blanks(&text) == blanks(sample)))
+        };
+        let lines = &self.names.outline.lines;
+        if samples.is_empty()
+            || !samples.iter().all(|sample| blanks(sample).contains(&true))
+            || fits(&self.names.outline)
+        {
+            return;
+        }
+        let beside = (0..lines.len()).flat_map(|at| [(at, at), (at + 1, at)]);
+        let mut variants = beside.flat_map(|(place, at)| {
+            (0..=lines[at].repeats.len()).map(move |depth| {
+                let blank =
+                    Line { repeats: lines[at].repeats[..depth].to_vec(), ..Line::default() };
+                Outline { lines: [&lines[..place], &[blank], &lines[place..]].concat() }
+            })
+        });
+        match variants.find(fits) {
+            Some(outline) => self.names.outline = outline,
+            None => {
+                self.guesses.push("where the input has empty lines, as its samples do".to_owned())
+            }
+        }
     }
 
     fn add(&mut self, promise: Promise) {
