@@ -18,8 +18,13 @@ static GUARANTEE: LazyLock<Pattern> =
 /// These are no further promise.
 static IMPLIED: LazyLock<Pattern> = class!(
     "constraints [guarantee | of this problem] | under [these | the | given]* [constraints | restrictions] \
-     | [whether | if] it is guaranteed | not <guarantee> | can be [shown | proved | proven]"
+     | [whether | if] it is guaranteed | not <guarantee> | can be [shown | proved | proven] \
+     | [should | must | to] guarantee | [he | she] is guaranteed to"
 );
+/// After these, a story mostly goes on as before, unless it has one of the words of a promise.
+static KNOWN: LazyLock<Pattern> = class!("it is known that | assume that");
+static LIMITING: LazyLock<Pattern> =
+    class!("<promise> | <restriction> | <chain> | no | not | than | all | can be | exists | input");
 static GIVING: LazyLock<Pattern> = class!("<giving>");
 static TASK: LazyLock<Pattern> = class!("<task>");
 static RARE: LazyLock<Pattern> = class!(
@@ -44,7 +49,11 @@ impl Reading {
     pub fn read_story(&mut self, sentence: &Sentence, is_output: bool) {
         let tokens = &sentence.tokens;
         let mut clauses = tokens.split(|token| token.word == "but");
-        if clauses.any(|clause| mentions(&GUARANTEE, clause) && !mentions(&IMPLIED, clause)) {
+        let known = (0..tokens.len()).find_map(|at| KNOWN.longest(tokens, at));
+        let is_only_told = known.is_some_and(|known| !mentions(&LIMITING, &tokens[known.end..]));
+        if !is_only_told
+            && clauses.any(|clause| mentions(&GUARANTEE, clause) && !mentions(&IMPLIED, clause))
+        {
             // A promise that the input section repeats is read there.
             if !self.sentences.contains(&sentence.text) {
                 self.read(sentence, false);

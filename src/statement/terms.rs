@@ -88,6 +88,12 @@ impl<'a> Speller<'a> {
                 && re!(r"^… ?[A-Za-z]").is_match(self.rest()))
             .then(|| "*".to_owned())?,
             None if is_glued => "*".to_owned(),
+            None if is_in_formula
+                && self.rest().starts_with(" (")
+                && !before.ends_with([')', ']']) =>
+            {
+                "*".to_owned()
+            }
             None if before.ends_with(DOTS) => "*".to_owned(),
             None => return None,
         };
@@ -140,6 +146,11 @@ impl<'a> Speller<'a> {
             let first = speller.take("=").and_then(|_| speller.list("}"))?;
             speller.take("^")?;
             Some(format!(",{index},{first},{}", speller.script()?))
+        });
+        let ends = ends.or_else(|| {
+            let found = re!(r"^_ ?\{ ?(\d) ?≤ ?([a-z]) ?≤ ?(\w) ?\}").captures(self.rest())?;
+            self.at += found[0].len();
+            Some(format!(",{},{},{}", &found[2], &found[1], &found[3]))
         });
         self.take("_i _{i}");
         Some(format!("{function}({}{})", self.term()?, ends.unwrap_or_default()))

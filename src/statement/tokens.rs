@@ -125,6 +125,16 @@ fn close_run(tokens: &mut Vec<Token>, text: &str) -> Option<()> {
         merge(tokens, tokens.len() - 2, term, text);
         return Some(());
     }
+    if let [.., before, sign, _] = &tokens[..]
+        && let Some(run) = before.term.as_ref().and_then(Run::of)
+        && run.order().is_some_and(|order| Some(order) == relation(&sign.word))
+        && let Some(term) =
+            Run::between(&[run.first, Node::name(DOTS), last.term.clone()?], &run.sign)
+        && element(&term).is_some()
+    {
+        merge(tokens, tokens.len() - 3, term, text);
+        return Some(());
+    }
     let mut before = tokens.iter().enumerate().rev().skip(1).filter(|(_, token)| !is_sign(token));
     // The dots may be inside the last token, as in `a_1, a_2…a_n`.
     let inner = last.term.as_ref().and_then(Run::of).filter(|run| run.sign == "*");

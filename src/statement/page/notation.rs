@@ -12,7 +12,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("⌊", "floor("), ("⌈", "ceil("), ("⌋", ")"), ("⌉", ")"), ("...", "…"), (". . .", "…"), ("⋯", "…"), ("……", "…"), ("︙", "⋮"),
     ("^{\\prime}", "'"), ("^\\prime", "'"), ("^{′}", "'"), ("′", "'"), ("’", "'"), ("‘", "'"), ("“", "\""), ("”", "\""),
     ("«", "\""), ("»", "\""), ("。", ". "), ("\u{2061}", ""), ("\u{2062}", ""), ("\u{200b}", ""), ("\\prod", "∏"),
-    ("\\not=", "≠"), ("\\not =", "≠"),
+    ("\\not=", "≠"), ("\\not =", "≠"), ("\\pm ", "±"), ("\\pm1", "±1"), ("\\implies", "⟹"), ("\\Rightarrow", "⟹"), ("\\Longrightarrow", "⟹"), ("⇒", "⟹"),
 ];
 
 fn is_superscript(character: char) -> bool {
@@ -38,6 +38,7 @@ fn plain(text: &str) -> String {
     let text: String =
         characters.chunk_by(|one, next| level(*one) == level(*next)).map(run).collect();
     let text = SIGNS.iter().fold(text, |text, (sign, usual)| text.replace(sign, usual));
+    let text = re!(r"= ?± ?(\d+)").replace_all(&text, r"\in \{-$1, $1\}");
     // Elsewhere two dots may be a symbol and a full stop.
     re!(r"\.\.([ ,<]*[A-Za-z]_|,)").replace_all(&text, "…$1").into_owned()
 }
@@ -98,7 +99,7 @@ pub fn mark(line: &mut Line) {
     let mut pieces = Vec::new();
     for Piece { style, text } in std::mem::take(&mut line.pieces) {
         let text =
-            re!(r"\{\\(?:rm|it|bf) ?(\w+)\}|\\(?:rm|it|bf)\{(\w+)\}|\\[hv]space\*?\{[^{}]*\}")
+            re!(r"\{\\(?:rm|it|bf) ?(\w+)\}|\\(?:rm|it|bf)\{(\w+)\}|\\(?:[hv]space\*?|(?:text)?color)\{[^{}]*\}")
                 .replace_all(&text, "$1$2");
         let (text, mut at) = (plain(&text), 0);
         for found in marks.captures_iter(&text).filter(|_| style == Style::Prose) {

@@ -74,7 +74,9 @@ fn order(found: &Found) -> Vec<Meaning> {
 
 /// The range of its index, if that is given, is a guard.
 fn witness(found: &Found) -> Vec<Meaning> {
-    let mut chains = found.chains.iter().rev().cloned();
+    let mut chains = found.chains.clone();
+    chains.rotate_right(usize::from(!found.has("some")));
+    let mut chains = chains.into_iter();
     let wanted = chains.next().map(Witness);
     wanted.into_iter().chain(chains.map(|guard| Formula(vec![guard]))).map(Meaning::Claim).collect()
 }
@@ -99,9 +101,10 @@ fn graph(found: &Found) -> Vec<Meaning> {
         ("cycles", Cycles),
     ];
     let named = properties.into_iter().filter(|(tag, _)| found.has(tag));
-    let denial = found.has("no").then_some(Meaning::Mood(Mood::Denied));
+    let denial =
+        |property| (found.has("no") && property != Directed).then_some(Meaning::Mood(Mood::Denied));
     named
-        .flat_map(|(_, property)| denial.clone().into_iter().chain(claim(Graph(property))))
+        .flat_map(|(_, property)| denial(property).into_iter().chain(claim(Graph(property))))
         .collect()
 }
 
@@ -114,7 +117,8 @@ pub const ROWS: &[Row] = &[
     Row("either? <chain> [,? or <chain>]*", "a = 0 or 1 ≤ a ≤ n", "a ≤ the length", |found| claim(Formula(found.chains.clone()))),
     Row("<name> = <loose-list> ![<compared> | <verb>]", "s_i = 'A' or 'B'", "s_i = 1, t = 2",
         |found| vec![Meaning::Subject(Subject::Terms(found.terms.clone())), Meaning::Claim(Among(found.symbols.clone()))]),
-    Row("there [is | exists] [an | some | at least one] [index | integer]? <unused> [\\( <chain> \\)]? [such that | with | for which] <chain>",
+    Row("there [is | exists] [an | some | at least one]? [index | integer]? <unused> [\\( <chain> \\)]? [such that | with | for which] <chain>
+        | #some <chain> for some [<chain> | <unused>]",
         "There is an i such that A_i ≥ 1", "there is no i such that A_i ≥ 1", witness),
     Row("<bound> ![<counted> | <quoted> | <case>]", "between 1 and 100, inclusive", "at most 5 ‖ letters", |found| claim(Compare(limits(found)))),
     Row("[[lies | lie]? in [the [range | set | interval]]? | over the alphabet] <range>", "in the range 0 … 10^6", "in the range", range),
@@ -122,6 +126,8 @@ pub const ROWS: &[Row] = &[
         |found| claim(Compare(vec![(found.tags.first().and_then(|tag| relation(tag)).unwrap_or(Greater), Node::number(0))]))),
     Row("[even | #odd odd] ![if | when | though | length]", "odd", "even ‖ if", |found| claim(Remainder(Node::number(2), found.has("odd").into()))),
     Row("[divisible by | a multiple of | multiples of] <term>", "a multiple of k", "a divisor of k", |found| claim(Remainder(found.terms[0].clone(), 0))),
+    Row("<term> [is a [divisor | factor] of | divides] <term>", "k is a divisor of n", "k is a power of n",
+        |found| vec![Meaning::Subject(Subject::Terms(found.terms[1..].to_vec())), Meaning::Claim(Remainder(found.terms[0].clone(), 0))]),
     Row("coprime | relatively prime", "relatively prime", "prime", |_| claim(Coprime)),
     Row("not <number> &[<end> | , | \\) | and]", "not zero", "not two ‖ cities", |found| claim(Compare(vec![(Relation::Unequal, found.terms[0].clone())]))),
     Row("[contains | contain | each | every] [each | every]? [<numbers> [from | between] <term> [to | and] <term> | of? <range>] [appears | occurs]? exactly once [each | among them]?",
@@ -156,40 +162,42 @@ pub const ROWS: &[Row] = &[
     Row("[[consists | consist | consisting | composed | made up] [only | solely | entirely]? of | [can | may] contain &[<lower> | <upper>] | [can | may]? [only [contain | contains] | [contain | contains | containing] only]
         | [contains | containing] &[<lower> | <upper>] | of &[<lower> | <upper> | digits | <letters> <symbol>]] only? [the? <letters> :? &<quoted>]?",
         "consisting only of", "contains", |_| claim(Kind(Noun::String))),
-    Row("only? [consists | consist | consisting] only? of? only? [the? <letters>]? <loose-list>", "consisting of ( and )", "consisting of n and ‖ m letters",
+    Row("only? [consists | consist | consisting] only? of? only? [the? <letters>]? [<loose-list> | <symbol> is and <symbol> is]", "consisting of ( and )", "consisting of n and ‖ m letters",
         |found| [claim(Kind(Noun::String)), alphabet(found)].concat()),
     Row("there [is | are] <bound> [<noted> [cell | cells | square | squares] | [cell | cells | square | squares] that [is | are] already? painted? <noted>]",
         "There is at least one empty cell", "there is at least one cell", occurrences),
     Row("[the first <term>]? <latin>? [#lower <lower> | #upper <upper>] [<or> [#lower <lower> | #upper <upper>]]? <latin>? #noun [<letters> | alphabet]
         [of the <latin> alphabet]? only? | [the? <letters> | between]? [#lower small-letters | #upper capital-letters | #digits all-digits] | #lower #upper #noun <latin> letters | [either | or]? a? #digits #noun decimal? [digit | digits]",
         "lowercase English letters", "lowercase words", alphabet),
-    Row("#bits [binary &[<strings> | <arrays>] | [zeros | zeroes] <or> ones] | #round [parentheses | round brackets] | #query question marks | #dot [dots | periods]
+    Row("#bits [binary &[<strings> | <arrays> | numbers | digits] | [zeros | zeroes] <or> ones] | #round [parentheses | round brackets] | #query a? question [mark | marks] | #dot [dots | periods]
         | #comparison comparison [symbol | sign] | #star asterisks | #comma commas | #underscore underscores", "question marks", "spaces", alphabet),
     Row("[the? [<lower> | <upper>]? <latin>? #noun [<letters> | digits]]? [\\( #range <symbol> — <symbol> \\) | [from | between] #range [<quoted> | <literal> &[to <name>]] [to | and | through] [<quoted> | <literal>]
-        | #range <quoted> [— | …] <quoted>]", "characters from 'A' to 'G'", "from 1 to", alphabet),
-    Row("[[is | are | be | being | equals] [equal to]? | equal to] [either | one of :? | only]? [<symbols> | <loose-list>] ![<word> &<counted> | <counted> | th | lines] | [either | one of] <symbols> | in { <symbols> }
+        | #range <quoted> [— | …] <quoted> | #range <symbol> through <symbol>]", "characters from 'A' to 'G'", "from 1 to", alphabet),
+    Row("[[is | are | be | being | equals] [equal to]? | equal to] [either | one of [the <letters>]? :? | only]? [<symbols> | <loose-list>] ![<word> &<counted> | <counted> | th | lines] | [either | one of] <symbols> | in { <symbols> }
         | the? [<lower> | <upper>]? <latin>? #noun [<letters> | digits] :? [&<quoted> <symbols> | <loose-list>] only? | &<quoted> <symbols> | &[. | \\# | \\* | @] <sign> <end>",
         "is either . (water) or # (land)", "is n", alphabet),
     Row("[a]? [valid | regular | correct | balanced] [parenthesis | parentheses | bracket] [sequence | string]", "a regular bracket sequence", "a bracket sequence",
         |_| [Kind(Noun::String), Is("balanced")].map(Meaning::Claim).into()),
     Row("[there [is | are] | <contains> | and] [<bound> | #= &one <term>] [[occurrence | occurrences] of | <letters>]? [<quoted> | <literal> | <sign> &[in | and | <end>]] ![<or> <quoted>] is? <place>?
-        | <bound> <letters> <place> is [equal to]? <symbol>",
+        | <bound> [<letters> | <numbers>] <place> [is | are] [equal to]? <symbol>",
         "there is at least one 'o' in S_i", "there is an 'o' in S", occurrences),
     Row("[each of]? the? <letters>? <symbols> [exists | exist | occurs | occur | appears | appear] #once <relation> once <place>?",
         "Each of 'S' and 'T' occurs exactly once in A", "'S' occurs twice", occurrences),
     Row("a? [palindrome | palindromes | palindromic]", "a palindrome", "almost a palindrome", |_| claim(Is("palindrome"))),
     // Graphs and queries.
-    Row("[[[the | these] given? <unused>? <word>]? [form | forms | describe | describes | define]]? a? [valid | rooted]? #tree tree structure? [[with root | rooted at] <word>? <unused>]? | #strongly strongly connected | #connected connected ![by | with | to | component | components]
+    Row("[[[the | these | this] given? <unused>? <word>]? [form | forms | describe | describes | define]]? a? [valid | rooted]? [#tree [tree | trees] | #directed #no #cycles [dag | directed acyclic graph]] structure? [[with root | rooted at] <word>? <unused>]? | #strongly strongly connected | #connected connected ![by | with | to | component | components]
         | #parents parent &of | #directed [directed | one way | unidirectional] | #no #loops #repeats simple !path !cycle !polygon | #no #cycles acyclic | undirected | bidirectional | weighted | unweighted",
         "form a tree", "connected ‖ by roads", graph),
     Row("[#no [there [is | are] no | <contains> no | with no | without | [does | do] not [contain | have] any? | no | [there are | <contains>] neither]] <feature> [[<or> | ,? nor] no? <feature>]*",
         "contains no self-loops or multiple edges", "contains loops", graph),
-    Row("#no #repeats [no two different? <word> [share | have | connect] the? same [endpoints | pair of <word>] | no <edges> appears twice | there is at most one <word> between [any | each | every] [two | pair of] <word>]
+    Row("#no #repeats [[there are]? no two different? <word> [share | have | connect | connecting] the? same [endpoints | pair of <word>]
+        | no <edges> [appears | occurs | is listed | is given] [in <input>]? [twice | more than once]
+        | [each | every | any] [pair of | two] <word> [has | [is | are] connected [by | with]] [at most | no more than] one <edges> [connecting them | between them]? | there is at most one <word> between [any | each | every] [two | pair of] <word>]
         | #no #loops no <word> [connects | joins] a? <word> [to | with] itself | #no #loops [each | every | a] <word> always? [is always? between | connects | joins] two [different | distinct] <word>",
         "no two edges share the same endpoints", "no two edges cross", graph),
     Row("#strongly [[it is possible to | you can | one can] <reach> [from [any | every] <word> to [any | every] other? <word>? | [any | every] other? <word> from [any | every] other <word>?
-        | between any [two | pair of] <word>] | there is a [path | route] between [any | every] [two | pair of] <word>] [[using | by [using | traversing]? | via] [the | some | these]? [<edges> | passages]]?
-        | #strongly [every | each | any] <word> [can be reached | is reachable] from [every | any] other <word>? | #tree there is exactly one [path | route] between [any | every] [two | pair of] <word>",
+        | between any [two | pair of] <word>] | for any two <word> <unused> and <unused> ,? [it is possible to | you can | one can] <reach> from <word>? <unused> to <word>? <unused> | there is a [path | route] between [any | every] [two | pair of] <word>] [[using | by [using | traversing]? | via] [the | some | these]? <edges>]?
+        | #strongly [every | each | any] <word> [can be reached | is reachable] from [every | any] other <word>? [[using | along | via | by] the? <edges>]? | #tree there is exactly one [path | route] between [any | every] [two | pair of] <word>",
         "there is a route between any two cities", "there is a route between two cities", graph),
     Row("there [is | exists] [a | at least one] [path | route] from <word>? <term> to <word>? <term>", "There is a path from vertex 1 to vertex N", "there is no path from 1 to N",
         |found| claim(Reaches(found.terms[0].clone(), found.terms[1].clone()))),

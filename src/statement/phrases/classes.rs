@@ -13,6 +13,10 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("<each-case>", "[the description of]? [each | every | a | the | the <ith>] [<case> | test] [of <input> | description]?"),
     ("<contains>", "will? [also | each]? [contains | contain | containing | has | have | holds | hold | gives | give | lists | includes | provides
         | specifies | [consists | consist | consisting | is composed | is made up] of | is described [by | with]] [exactly | only | just]?"),
+    ("<holds>", "are? <contains> | [begins | starts] with"),
+    ("<line>", "line | lines &contains | [row | string | one] &[[of [<each-case> | <input>]]? <contains> [a | an | <unused> | integers] ![<lower> | <upper> | <letters>]]"),
+    ("<announcing>", "the | a | <next> | line | lines | <contains> | description | descriptions | described | of | follow | follows | followed | by | per | each | which | written
+        | on | in | for | separate | input | this | is | are | <then> | format | exactly | , | : | <number> | <name> &[lines | <case>]"),
     ("<given>", "there [is | are | will be | follows | follow] | you [are | will be] given | [is | are] given | follows | follow | comes | come"),
     ("<then>", "then | next | finally | lastly | after [that | this | them] | afterwards | first | following [this | that]"),
     ("<describes>", "describe | describes | describing | denote | denotes | denoting | represent | represents | representing | indicate
@@ -24,8 +28,8 @@ pub const CLASSES: &[(&str, &str)] = &[
     // Values.
     ("<numbers>", "integer | integers | intergers | number | numbers | values | value | elements | element | ints"),
     ("<arrays>", "array | arrays | sequence | sequences | list | lists"),
-    ("<strings>", "string | strings | word | words | name | names"),
-    ("<letters>", "letter | letters | character | characters | symbol | symbols"),
+    ("<strings>", "string | strings | word | words | name | names | text"),
+    ("<letters>", "letter | letters | character | characters | symbol | symbols | alphabets"),
     ("<latin>", "english | latin | alphabetic"),
     ("<lower>", "lowercase | lower case | small"),
     ("<upper>", "uppercase | upper case | capital | big"),
@@ -43,7 +47,7 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("<loose>", "<symbol> | [<letter> | <capitalised> | <sign>] &[<or> | — | \\) | <end> | <aside>]"),
     ("<loose-list>", "<loose> <aside>? <or> <loose> <aside>? [<or> <loose> <aside>?]*"),
     ("<position>", "first #1 | second #2 | third #3 | last #last"),
-    ("<symbols>", "<symbol> <aside>? [<or> <symbol> <aside>?]*"),
+    ("<symbols>", "[a &[<symbol> <aside>? <or> a <symbol>]]? <symbol> <aside>? [<or> [a | an]? <symbol> <aside>?]*"),
     ("<place>", "[in | of] [<name> | <input> | #strings [the | each | every] [grid | string]]"),
     // Limits.
     ("<more>", "more | greater | larger | bigger | longer | higher"),
@@ -60,7 +64,8 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("<reach>", "reach | get | travel | go | drive | move | walk | fly"),
     // Graphs.
     ("<graph>", "graph | graphs | network"),
-    ("<edges>", "edge | edges | road | roads | flight | flights | connection | connections | bridge | bridges | link | links"),
+    ("<edges>", "edge | edges | road | roads | flight | flights | connection | connections | bridge | bridges | link | links
+        | passage | passages | tunnel | tunnels | street | streets | friendship | friendships"),
     ("<feature>", "#loops self? [loops | loop] | #repeats [multiple | multi | parallel | duplicate | repeated] <edges> | #repeats multiedges
         | #cycles [cycles | cycle]"),
     // Words that promise something, wherever they stand.
@@ -78,5 +83,5 @@ pub const CLASSES: &[(&str, &str)] = &[
     // A sentence of the story that tells what is given, or what is wanted.
     ("<giving>", "given | has | have | gave | gives | got | received | found | there [is | are]"),
     ("<task>", "find | determine | count | called | call | if | whether | such that | print | output | construct | want | wants | can | how | recall
-        | example | define | make | need | needs | to be | have to | has to | not | task | after | will"),
+        | choose | select | compute | calculate | consider | considered | counting | should | example | define | make | need | needs | to be | have to | has to | not | task | after | will"),
 ];

@@ -31,6 +31,11 @@ fn subject(found: &Found) -> Vec<Meaning> {
         () if found.has("every") => Subject::Every(noun),
         () => Subject::The(noun),
     };
+    if found.has("sums") {
+        let sum =
+            |term: &Node| Subject::Measure("sum", Box::new(Subject::Terms(vec![term.clone()])));
+        return found.terms.iter().map(sum).map(Meaning::Subject).collect();
+    }
     let measures = ["|", "sum", "product"]
         .into_iter()
         .filter(|measure| found.has(if *measure == "|" { "length" } else { measure }));
@@ -92,44 +97,46 @@ fn mute(_: &Found) -> Vec<Meaning> {
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
     // Subjects.
-    Row("[all | each | every | both]? of? the? given? [[<numbers> | <letters>] [of | in] [each of]? the?]? [<arrays> | <strings> | <numbers> | pairs | points | matrix | grid]? <names> values? &[<verb> | \\( <chain> \\) [<verb> | in the <ith>] | <relation>]",
+    Row("[all | each | every | both]? of? the? given? [[<numbers> | <letters>] [of | in] [each of]? the?]? [<arrays> | <strings> | <numbers> | pairs | points | matrix | grid]? <names> values? [— &<verb>]? &[<verb> | \\( <chain> \\) [<verb> | in the <ith>] | <relation>]",
         "all elements of the array a ‖ are", "all elements of a ‖ that", subject),
     Row("[#every [all | each | every | both] of?]? [the | these | this | #latest their]? given? [#input [input | inputs] <numbers>? | [<numbers> | #character <letters>]
-        [[of | in] [the | each | this] [#array <arrays> | #string <strings> | grid | matrix] | given? in #input <input>]? | #array <arrays> | #pair <pairs> | #string <strings>] &[<verb> | <relation>]",
+        [[of | in] [the | each | this] [#array <arrays> | #string <strings> | grid | matrix] | given? in #input <input>]? | #array <arrays> | #pair <pairs> | #string <strings>] &[only? <verb> | <relation>]
+        | #latest this [number | integer] &<verb> | #string [the | this] <word> &[consists only? of only? [<lower> | <upper>]]",
         "Both arrays ‖ are", "both players ‖ are", subject),
     Row("the [<position> [and the? <position>]? | #any <ith> | #any #on second and subsequent] <letters> [of <name>]? &<verb>", "The first character of S ‖ is", "the first two characters of S ‖ are", characters),
     Row("#latest [they | it | all of them | each of them | each [<word> of | of] which | all of which | each of these <word> | where each <word> | each] &[<verb> | being | <bound>]",
         "each of which ‖ is", "some of them ‖ are", subject),
     Row("[none | neither] of [them | which]", "none of them", "some of them", |_| vec![Meaning::Subject(Subject::Latest), Meaning::Mood(Mood::Denied)]),
-    Row("[the | its | their]? [#sum [total? sum of the? | total | combined]]? <strings>? #length [length | lengths] [of [all | each]? the? [#string <strings> <names>? | <names>] | #latest]
+    Row("[the | its | their]? [#sum [total? sum of the? | total | combined]]? <strings>? #length [length | lengths] [of [all | each]? [the | this | these | those]? given? [#string <strings> <names>? | lines? <names>] | #latest]
         &[<verb> | <relation> | and the? [sum | length | total] | over | across | in | for]",
         "The total length of all strings ‖ is", "the length of the road ‖ is", subject),
     Row("the [length | lengths] of [the? <strings>]? <names> [is | are both?] <term> <end>", "The length of S is 2N", "the length of S is N or more", length_of),
     Row("the? #sum total? sum of the? <strings>? lengths &<unused> <term>", "the sum of string lengths |s|", "the sum of string lengths", subject),
-    Row("the? [#sum total? sum | #product product] of [all? the? [<numbers> of?]? <names> values? | all? the? <numbers> [of the <arrays>]? | #latest them]",
+    Row("the? [#sum total? sum | #product product] of [all? the? [<numbers> of?]? <names> values? | all? the? <numbers> [of the <arrays>]? | #latest them]
+        | the #sums sums of <names> | the #sum [sum | total] <name> &[over | across | in | for]",
         "the sum of values of n", "the sum of squares of n", subject),
-    Row("the? [given | input | resulting]? [<graph> <unused>? | <edges>] [given]? [in <input>]? &[<verb> | <describes>] | [in the given?]? <graph>", "The given graph ‖ is", "the given grid ‖ is", nothing),
+    Row("[the | these]? [given | input | resulting]? [<graph> <unused>? | <edges>] [given]? [in <input>]? &[<verb> | <describes>] | [in the given?]? <graph>", "The given graph ‖ is", "the given grid ‖ is", nothing),
     Row("<names>", "n, m and k", "n or m", |found| vec![Meaning::Step(Step::Names(found.terms.clone()))]),
     // Moods.
     Row("[it is | it will be | you are]? [also | additionally]? <guarantee> [to be | ,? that | to]? | you <guarantee> | <start> assume that | [additional | extra] [constraint | constraints] [on <input>]?",
         "It is guaranteed that", "it is likely that", |_| mood(Mood::Guaranteed)),
-    Row("[[does | do | will | must | may | should]? not | cannot | can not | never] ![be? [all | both | each | every]]", "must not", "not ‖ all", |_| mood(Mood::Denied)),
+    Row("[[does | do | will | must | may | should]? not | cannot | can not | never | neither !of | nor] ![be? [all | both | each | every]]", "must not", "not ‖ all", |_| mood(Mood::Denied)),
     Row("[may | might] ![not | never | only | be [at [most | least] | up to | either | <symbol> or]] | [may | might] not [be [distinct | different | unique | sorted | connected] | fit | be <end>]
-        | [can | could] also? [contain | have | repeat | coincide | appear | occur | intersect | overlap | be [located? at the same | equal | the same | negative | empty | zero | any | large | multiple | repeated | <feature>]] | need not | [does | do] not [have | need] to | not [necessarily | guaranteed | always]
+        | [may | might | can | could] exceed | [can | could] also? [contain | have | repeat | coincide | appear | occur | intersect | overlap | be [located? at the same | equal | different | the same | negative | empty | zero | any | large | multiple | repeated | <feature>]] | need not | [does | do] not [have | need] to | not [necessarily | guaranteed | always]
         | it is [possible | acceptable | allowed] [that | for] | possibly | are [allowed | possible] <end> | <feature> [<or> <feature>]* &[are | may | can] | in [no particular | any | arbitrary] order",
         "need not", "can ‖ only be", |_| mood(Mood::Allowed)),
     Row("there [is | are] no [additional | other | further]? [limit | limits | constraint | constraints | bound | bounds | restriction | restrictions | guarantee] | [is | are] [not [bounded | limited | constrained] | unbounded]",
         "there is no limit", "there is a limit", |_| mood(Mood::Allowed)),
     // Scopes.
-    Row("[over | across | for | in | among | of | on] [[[all [of? the]? | the] <unused>?]? [<case> | tests] | all the? <word> &<relation>] [[in | of] [<input> | a test | each test]]? | [in | for] [one | a single | each] [input? file | input | test !case]",
+    Row("[over | across | for | in | among | of | on | from] [[[all [of? the]? | the] <unused>?]? [<case> | tests | input sets] | all the? <word> &<relation>] [[in | of] [<input> | a test | each test]]? | [in | for] [one | a single | each] [input? file | input | test !case]",
         "over all test cases", "over some test cases", |_| scope(Scope::AllCases)),
     Row("[within | in] [a | each | one | every | the same] [line | row]", "within a line", "within a column", |_| scope(Scope::EachRow)),
     Row("in absolute value | by absolute value", "in absolute value", "in value", |_| scope(Scope::Absolute)),
     Row("[in | for] [a | an | each | every | all | the]? <of-type>", "In a type 1 query", "after a type 1 query", |found| scope(Scope::Forms(keywords(found)))),
     Row("[in | for] [at least | tests worth]? <unused> % | [in | for]? the? [subtask | subtasks] | for [<unused> points | partial | tests worth]
         | <start> [inputs | tests | test cases] &<number>", "In 30% ‖ of the tests", "in all tests", |_| scope(Scope::Subtask)),
-    Row("[if | when | whenever] &<chain>", "if ‖ i ≠ j", "if ‖ it rains", |_| scope(Scope::Condition)),
-    Row("\\\\implies | \\\\Rightarrow | ⇒ | ⟹", "⟹", "⟺", |_| scope(Scope::Consequence)),
+    Row("[if | when | whenever | for [each | every | all] <unused> such that] &<chain>", "if ‖ i ≠ j", "if ‖ it rains", |_| scope(Scope::Condition)),
+    Row("⟹", "⟹", "⟺", |_| scope(Scope::Consequence)),
     Row("for [all | each | every]? <name> = <range>", "for each i = 2, 3, …, n", "for i = 1", range_of_index),
     Row("[for | in] [each | every | all | both] [<query> | cases] | over all &<chain> | for [all | each | every | any]? [integer | integers | possible? [pair | pairs] of?]? [<unused> [, <unused> | and <unused>]? ![<compared> | <word> &<any> !such] | &<chain>]",
         "for every i", "for some i", nothing),
@@ -148,6 +155,7 @@ pub const ROWS: &[Row] = &[
     Row("[the? <word> | they] [are | is] [numbered | indexed | labeled | labelled]", "The cities are numbered", "the cities are connected", mute),
     Row("入力は次の形式で与えられる | 入力は以下の形式で標準入力から与えられる | 入力は全て整数 | 入力はすべて整数 | 入力は全て整数である | 入力はすべて整数である | 入力される値は全て整数 | 入力される値はすべて整数", "入力は全て整数", "入力は全て偶数", nothing),
     Row(", | . | : | { | } | or <end> | and | that | which | where | here | is | are | be | will | must | should | can | may | a | an | all | each | both | also | such that | satisfying | satisfies | satisfy | holds
-        | respectively | the <ith> [<numbers> | of them] [[in | on | of] the <ith> [line | row]]? is &<name> | being | indeed | ie | and nothing else | in the <ith> [row | line] and the? <ith> column | in [this | that] order | inclusive | please? note that? | beware | [pay attention | be careful] | more? formally | additionally | moreover | furthermore | similarly | in addition | <then> | more | only &<any>",
+        | respectively | the? <ith> [<numbers> | of them] [[in | on | of] the? <ith> [line | row]]? is &<name> | being | indeed | ie | and nothing else | in the <ith> [row | line] and the? <ith> column | in [this | that] order | inclusive | please? note that? | beware | [pay attention | be careful] | more? formally | additionally | moreover | furthermore | similarly | in addition
+        | specifically | namely | of the same length <end> | <then> | more | only &<any>",
         "such that", "unless", nothing),
 ];

@@ -166,7 +166,8 @@ impl Reader<'_> {
                 before == "," || self.names_follow(end)
             }
             Meaning::Step(Step::Item(_)) => {
-                self.frame.is_describing && end > at + 1 && self.names_follow(end)
+                let is_known = gloss == Gloss::Mute && self.tokens[end - 1].word == "the";
+                self.frame.is_describing && end > at + 1 && !is_known && self.names_follow(end)
             }
             // "The next m lines describe a road and contain two integers a and b."
             Meaning::Claim(Claim::Length(_)) if self.has_announced && self.names_follow(end) => {
@@ -175,7 +176,8 @@ impl Reader<'_> {
             Meaning::Claim(Claim::Formula(chains)) => {
                 let relations = &chains[0].relations;
                 let starts_clause = ["(", ",", ";", "where"].contains(&before);
-                relations.len() > 1 || starts_clause && *relations != [Relation::Equal]
+                relations.len() > 1
+                    || starts_clause && (*relations != [Relation::Equal] || chains.len() > 1)
             }
             _ => false,
         };

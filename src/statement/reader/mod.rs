@@ -1,6 +1,7 @@
 //! Reads a sentence phrase by phrase. Every word is part of a phrase or of a gloss, or the sentence is unread.
 
 mod gloss;
+mod harmless;
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -23,6 +24,7 @@ const CONDITIONS: [&str; 9] =
 static GOVERNING: LazyLock<Pattern> = class!(
     "if | when | whenever | unless | or | for ![each | every | all] | after | before | except | either | otherwise | not | no | some | exists | exist | such | may | can | means"
 );
+static DESCRIPTIONS: LazyLock<Pattern> = class!("<descriptions>");
 
 #[derive(Clone, Default)]
 pub struct Reading {
@@ -81,9 +83,44 @@ impl Reading {
         if sentence.tokens.len() > LONGEST_SENTENCE {
             return self.unread.push(place);
         }
+        let (description, facts) = (self.description.clone(), self.facts.len());
+        let rewind = |reading: &mut Self| {
+            reading.description = description.clone();
+            reading.facts.truncate(facts);
+        };
+        let has_new_values = |reading: &Self| {
+            reading.description.items[description.items.len()..].iter().any(|item| !item.is_vague)
+        };
+        let is_announcement = is_input && harmless::announces_cases(&sentence.tokens);
+        // "The next t lines describe the cases" has no rows of its own.
+        let is_vague = is_announcement
+            && description.lines.len() == 1
+            && mentions(&DESCRIPTIONS, &sentence.tokens);
+        if !is_vague && self.read_tokens(&sentence.tokens, is_input) {
+            return;
+        }
+        let has_values = has_new_values(self);
+        for wording in harmless::wordings(&sentence.tokens) {
+            rewind(self);
+            let is_read = self.read_tokens(&wording, is_input) && self.facts.len() > facts;
+            if is_read && has_values == has_new_values(self) {
+                return;
+            }
+        }
+        rewind(self);
+        if is_announcement {
+            self.description.take(Step::Case, place);
+        } else if has_values || !harmless::promises_nothing(&sentence.tokens, self, is_input) {
+            self.read_tokens(&sentence.tokens, is_input);
+            self.unread.push(place);
+        }
+    }
+
+    /// False if some of them are unread.
+    fn read_tokens(&mut self, tokens: &[Token], is_input: bool) -> bool {
         let mut reader = Reader {
             reading: self,
-            tokens: &sentence.tokens,
+            tokens,
             is_input,
             frame: Frame::default(),
             outer: Vec::new(),
@@ -100,10 +137,10 @@ impl Reading {
             is_after_claim: false,
         };
         let mut at = 0;
-        while at < sentence.tokens.len() && !reader.scopes.contains(&Scope::Subtask) {
+        while at < tokens.len() && !reader.scopes.contains(&Scope::Subtask) {
             at = reader.advance(at);
         }
-        reader.finish();
+        reader.finish()
     }
 }
 
@@ -190,6 +227,15 @@ impl Reader<'_> {
                 self.conditions.extend(chains.clone());
                 return chains.len() == 1 || self.reading.has_format && self.is_input;
             }
+            // `a_1 < … < a_n` may be the first word for the array.
+            Meaning::Claim(Claim::Formula(chains))
+                if self.frame.is_describing
+                    && chains[0].relations.is_empty()
+                    && self.are_new(&chains[0].groups[0], phrase.end) =>
+            {
+                let is_named = self.step(Step::Names(chains[0].groups[0].clone()));
+                return is_named && self.claim(Claim::Formula(chains));
+            }
             Meaning::Claim(claim) => return self.claim(claim),
             Meaning::Gloss(gloss) => return self.start_gloss(gloss, phrase.end),
             // "… contains an integer n (1 ≤ n ≤ 9) is the length", and other slips.
@@ -204,7 +250,7 @@ impl Reader<'_> {
             }
             Meaning::Mood(Mood::Allowed) => self.allow(phrase.start),
             Meaning::Mood(Mood::Denied) => self.frame.is_denied = true,
-            Meaning::Scope(Scope::Condition) => self.start_condition(phrase.start),
+            Meaning::Scope(Scope::Condition) => self.start_condition(phrase),
             Meaning::Scope(Scope::Consequence) => return self.start_consequence(),
             Meaning::Scope(scope) => self.scopes.push(scope),
             Meaning::Restatement => self.is_restatement = true,
@@ -217,7 +263,8 @@ impl Reader<'_> {
     }
 
     /// "If a, then b" has its claims after it, and "b if a" the one before it. A sentence has one.
-    fn start_condition(&mut self, at: usize) {
+    fn start_condition(&mut self, phrase: Range<usize>) {
+        let at = phrase.start;
         let opens_clause =
             at == self.clause_start || self.facts.is_empty() || self.tokens[at - 1].word == "(";
         let last = self.facts.len();
@@ -226,7 +273,7 @@ impl Reader<'_> {
         if is_second && !self.facts.is_empty() {
             self.unread_clauses.extend(0..self.tokens.len());
         }
-        self.conditions_end = Some(at + 1);
+        self.conditions_end = Some(phrase.end);
     }
 
     /// "a ⟹ b" is "if a, then b". False unless one comparison stands before the arrow.
@@ -364,7 +411,8 @@ impl Reader<'_> {
         }
     }
 
-    fn finish(mut self) {
+    /// False if the sentence is unread.
+    fn finish(mut self) -> bool {
         let sentence = self.sentence();
         let has_idle_condition =
             !self.conditions.is_empty() && self.facts.is_empty() && self.frame.gloss.is_none();
@@ -377,9 +425,6 @@ impl Reader<'_> {
             self.reading.unread.retain(|&earlier| earlier + 1 != sentence);
         }
         let only_repeats = self.is_restatement && self.facts.is_empty();
-        if !self.unread_clauses.is_empty() && !only_repeats {
-            self.reading.unread.push(sentence);
-        }
         if self.tokens.iter().any(|token| ["all", "pairwise"].contains(&token.word.as_str())) {
             self.scopes.push(Scope::AllRows);
         }
@@ -395,6 +440,7 @@ impl Reader<'_> {
                 self.reading.facts.push(Fact { scopes: self.scopes.clone(), ..fact });
             }
         }
+        self.unread_clauses.is_empty() || only_repeats
     }
 }
 

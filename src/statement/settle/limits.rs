@@ -151,6 +151,16 @@ impl Settler<'_> {
                 continue;
             }
             let written = string.map_or(name.clone(), |string| format!("|{string}|"));
+            // Of values that are not negative, none is above their sum.
+            let mut texts = self.promises.iter().map(|promise| &promise.text);
+            let sum = texts.find_map(|text| {
+                let found = re!(r"^(?:sum|total)\((.+)\) <?= (.+)$").captures(text)?;
+                (found[1] == written).then(|| rule(format!("{written} <= {}", &found[2])))
+            });
+            if let Some(sum) = sum.filter(|_| high.is_none() && low.is_some_and(|low| low >= 0)) {
+                self.add(sum);
+                continue;
+            }
             let seen = self.seen(&name).map(|(documents, var)| span(&documents, var));
             let is_count = string.is_some()
                 || re!(r"\w+")

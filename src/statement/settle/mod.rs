@@ -218,6 +218,8 @@ impl Settler<'_> {
             match self.is_kept(&promise) {
                 true if is_retyped => self.narrow(promise),
                 true => self.add(promise),
+                // "Positive" is often a slip, beside limits that start at 0.
+                false if re!(r"^0 < \w+$").is_match(&promise.text) => {}
                 false if sketch(&self.names.outline, std::slice::from_ref(&promise)).is_some() => {
                     self.broken.extend(promise.sentence)
                 }
