@@ -4,6 +4,8 @@ use super::{ABSENT, AxisKind, Document, Int, Kind, TOP, VarId};
 
 /// With fewer values than this in all the samples, an order or a parity is likely to be chance.
 const TELLING_VALUES: usize = 4;
+/// A longer string is no time, date or square.
+const LONGEST_SHAPE: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Habit {
@@ -17,6 +19,10 @@ pub enum Habit {
     Descending(VarId),
     /// Each character is one of these.
     Among(VarId, Vec<Int>),
+    /// Not all characters are the same.
+    Varied(VarId),
+    /// Each place has a character of this kind, as in `12:30` and `e4`.
+    Shaped(VarId, Vec<Int>),
     AtMost(VarId, VarId),
     Unequal(VarId, VarId),
 }
@@ -54,6 +60,10 @@ impl Habit {
             Self::Ascending(var) => input.each_run(&[var], |rows| rows.is_sorted()),
             Self::Descending(var) => input.each_run(&[var], |rows| rows.iter().rev().is_sorted()),
             Self::Among(var, ref seen) => input.present(var).all(|symbol| seen.contains(&symbol)),
+            Self::Varied(var) => input.present(var).min() != input.present(var).max(),
+            Self::Shaped(var, ref kinds) => {
+                input.present(var).map(kind_of).eq(kinds.iter().copied())
+            }
             Self::AtMost(one, other) => input.each_pair(one, other, Int::le),
             Self::Unequal(one, other) => input.each_pair(one, other, Int::ne),
         }
@@ -88,20 +98,35 @@ pub fn habits_of(samples: &[Document]) -> Vec<Habit> {
         }
     }
     for var in (0..layout.vars.len()).filter(|&var| layout.vars[var].kind == Kind::Character) {
-        habits.push(Habit::Among(var, symbols_like(samples, var)));
+        habits.extend([Habit::Among(var, symbols_like(samples, var)), Habit::Varied(var)]);
+        let kinds = Vec::from_iter(samples[0].present(var).map(kind_of));
+        if kinds.len() <= LONGEST_SHAPE && kinds.iter().min() != kinds.iter().max() {
+            habits.push(Habit::Shaped(var, kinds));
+        }
     }
     habits.retain(|habit| samples.iter().all(|sample| habit.is_kept_by(sample)));
     habits
 }
 
-/// The samples' characters. One small letter stands for them all, since few samples show all 26.
+/// The samples' characters, with all small letters or all digits if they have some beyond 0 and 1.
 fn symbols_like(samples: &[Document], var: VarId) -> Vec<Int> {
-    let small_letters = Int::from(b'a')..=Int::from(b'z');
     let mut symbols = Vec::from_iter(samples.iter().flat_map(|sample| sample.present(var)));
-    if symbols.iter().any(|symbol| small_letters.contains(symbol)) {
-        symbols.extend(small_letters);
+    for (telling, class) in [(b'a'..=b'z', b'a'..=b'z'), (b'2'..=b'9', b'0'..=b'9')] {
+        if telling.map(Int::from).any(|symbol| symbols.contains(&symbol)) {
+            symbols.extend(class.map(Int::from));
+        }
     }
     symbols.sort_unstable();
     symbols.dedup();
     symbols
+}
+
+/// One character stands for all digits, one for all small letters and one for all capitals.
+fn kind_of(symbol: Int) -> Int {
+    match u8::try_from(symbol) {
+        Ok(b'0'..=b'9') => b'0'.into(),
+        Ok(b'a'..=b'z') => b'a'.into(),
+        Ok(b'A'..=b'Z') => b'A'.into(),
+        _ => symbol,
+    }
 }

@@ -105,7 +105,9 @@ impl Definition {
 
     /// Whether a right answer may differ from the reference's, with nothing to tell that it is right.
     pub fn lacks_checker(&self) -> bool {
-        self.needs_checker && self.settings.checker.is_none() && !self.settings.has_tolerance()
+        // Someone who gives a tolerance says that the answers differ only by that.
+        let has_own_tolerance = self.settings.has_tolerance() && !self.has_drafted_tolerance;
+        self.needs_checker && self.settings.checker.is_none() && !has_own_tolerance
     }
 
     /// Whether the spec makes cases beside a generator's, so that the statement's limits are reached.

@@ -105,8 +105,14 @@ impl<P: Problem> Session<'_, P> {
     ) -> Result<Option<Found<P::Case>>> {
         let name = || sample.path.display().to_string();
         let (case, answer) = self.with_answer(judge, sample).with_context(name)?;
-        let trial =
-            replay(judge, &case, answer.as_deref().map(Answer::stored)).with_context(name)?;
+        let trial = match replay(judge, &case, answer.as_deref().map(Answer::stored)) {
+            // Of several right answers, the reference may give another than the sample's.
+            Err(error) if self.grounds.lacks_checker && error.is::<StaleAnswer>() => {
+                replay(judge, &case, None)
+            }
+            trial => trial,
+        };
+        let trial = trial.with_context(name)?;
         Ok(self.record(judge, (case, trial), Origin::File(sample.path.clone()), true, replayed))
     }
 

@@ -1,5 +1,6 @@
 //! The failures that are no proof. A search keeps the most telling one of each kind, and goes on.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -7,7 +8,10 @@ use anyhow::Result;
 use super::Session;
 use super::evidence::Finding;
 use super::save::Found;
-use crate::engine::{Call, Deadline, Failure, Input, Judge, Problem, Signature, Verdict};
+use crate::engine::{
+    Call, Case, Class, Deadline, Dictionary, Draw, Failure, Input, Judge, Problem, Signature, Size,
+    Trial, Verdict, replay,
+};
 use crate::warning::WarningKind;
 
 const MOST_SHOWN: usize = 3;
@@ -15,6 +19,9 @@ const MOST_SHOWN: usize = 3;
 const CASES_FOR_A_LIKELIER_ONE: u64 = 500;
 /// This many time-outs are confirmed in the hope of a clear one. Each takes seconds.
 const MOST_NARROW_TIME_OUTS: u32 = 3;
+/// How many changes of the samples are drawn for a suspect that is like them, and for how long.
+const CHANGES_OF_SAMPLES: usize = 20_000;
+const CHANGING_TIME: Duration = Duration::from_secs(2);
 const SHRINKING_TIME: Duration = Duration::from_secs(4);
 
 struct Suspect<C> {
@@ -111,6 +118,33 @@ impl<'a, 'session, P: Problem> Suspects<'a, 'session, P> {
         None
     }
 
+    /// A failure with all of the samples' habits, from small changes to those. Few generated cases have them all.
+    fn like_the_samples(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        deadline: Deadline<'_>,
+    ) -> Result<Option<(P::Case, Failure)>> {
+        let (session, nothing) = (self.session, &Dictionary::default());
+        let (mut cases, mut tried) = (session.parents(&[]), HashSet::new());
+        let dice = &mut Draw::new(0, Size::Small, 0).dice;
+        for at in (0..cases.len()).cycle().take(CHANGES_OF_SAMPLES) {
+            if deadline.has_passed() {
+                break;
+            }
+            let changed = session.problem.mutate(&cases[at], Class::Small, nothing, dice)?;
+            let is_like = |case: &P::Case| session.habits().iter().all(|is_kept| is_kept(case));
+            let Some(case) = changed.filter(is_like) else { continue };
+            cases[at] = case.clone();
+            // The reference may well crash on an invalid input.
+            if tried.insert(case.text())
+                && let Some(failure) = replay(judge, &case, None).ok().and_then(Trial::failure)
+            {
+                return Ok(Some((case, failure)));
+            }
+        }
+        Ok(None)
+    }
+
     /// Those that still fail, shrunk. Shrinking may turn one into a proof, which is then the only finding.
     pub fn shrunk(
         &mut self,
@@ -118,7 +152,13 @@ impl<'a, 'session, P: Problem> Suspects<'a, 'session, P> {
         of_search: Deadline<'_>,
     ) -> Result<Vec<Finding>> {
         let (session, mut findings) = (self.session, Vec::new());
-        for Suspect { found, is_self_checked, .. } in std::mem::take(&mut self.kept) {
+        for Suspect { mut found, is_self_checked, oddities, .. } in std::mem::take(&mut self.kept) {
+            if oddities > 0 && !is_self_checked && !found.is_vouched_for {
+                let deadline = session.shrinking_deadline(of_search).within(CHANGING_TIME);
+                if let Some(likelier) = self.like_the_samples(judge, deadline)? {
+                    (found.case, found.failure) = likelier;
+                }
+            }
             let deadline = session.shrinking_deadline(of_search).within(SHRINKING_TIME);
             let finding = session.with_self_checks(is_self_checked, judge, |judge| {
                 let expected = found.failure.expected.clone();

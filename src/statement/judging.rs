@@ -60,15 +60,71 @@ fn allows_any(sentence: &str) -> bool {
         r"(?ix)\bany\ (one\ )?of\ (them|these|those)\b|\bany\ (valid|correct|such|suitable|output|answer|solution)\b|[—–:-]\s?any\b
         |\bin\ (any|an\ arbitrary|arbitrary|whichever|either)\ order\b|\border\b[^.,]{0,40}\ (does\ not|doesn.t|do\ not|don.t)\ matter
         |\border\b[^.,]{0,40}\ is\ (not\ important|irrelevant|unimportant|arbitrary)|\b(several|multiple|more\ than\ one)\ (\w+\ )?(answers?|solutions?)\b[^,]*$
-        |どれを出力|いずれを出力|아무거나|아무\ 것이나|любой|любое|任意一"
+        |\bnot\ necessarily\ (sorted|in\b)|\bcongruent\ to\b|どれを出力|いずれを出力|아무거나|아무\ 것이나|любой|любое|任意一"
     );
-    phrase.is_match(sentence) || asks_for_any(sentence)
+    let is_of_the_task = re!(
+        r"(?i)for any valid|\b(ways to|may|can) (be )?(cho|tak|pick|visit|perform|use|do|appl)\w* [^.]*in any order"
+    );
+    let is_of_errors = tolerance(sentence).is_some() && !asks_for_any(sentence);
+    (phrase.is_match(sentence) || asks_for_any(sentence))
+        && !is_of_the_task.is_match(sentence)
+        && !is_of_errors
 }
 
-/// As a note on a sample may say.
+/// The sentence asks for something that meets a condition, and nothing in the section singles one out.
+fn leaves_a_choice(sentence: &str, output: &str) -> bool {
+    let condition = re!(
+        r"(?i)^\W*(then,? |otherwise,? )?(print|output) (some |[^,.]*\b(integers|numbers|an? (pair|sequence|string|permutation|array))\b.*\b(such that|satisfying|that satisf|at most \w+ (operations|moves|steps)))"
+    );
+    let choice = re!(
+        r"(?i)minim|maxim|smallest|largest|least|greatest|lexicogr|unique|number of|modulo|sum of"
+    );
+    condition.is_match(sentence) && !sentence.contains(" if there ") && !choice.is_match(output)
+}
+
+/// The sentence that gives the tolerance, and its amount.
+fn allowed_error<'a>(output: &'a str, story: &'a str) -> Option<(&'a str, f64)> {
+    /// Beside a word such as "within", a larger number is part of the task.
+    const LARGEST_UNNAMED: f64 = 0.01;
+    let named = re!("(?i)error|誤差|오차");
+    let hinted = re!(r"(?i)precision|within|accura|differ|toleran|(accepted|correct) if");
+    let of_story = sentences_of(story)
+        .filter(|sentence| re!("(?i)(absolute|relative) (error|precision)").is_match(sentence));
+    sentences_of(output).chain(of_story).find_map(|sentence| {
+        let error = tolerance(sentence)?;
+        let is_meant =
+            named.is_match(sentence) || hinted.is_match(sentence) && error <= LARGEST_UNNAMED;
+        is_meant.then_some((sentence, error))
+    })
+}
+
+/// The time limit and the memory limit.
+fn limits(text: &str) -> (Option<Duration>, Option<u64>) {
+    let text = re!(r"(\d),(\d{3})\b").replace_all(text, "$1$2");
+    let amount = |pattern: &Regex| {
+        let found = pattern.captures(&text)?;
+        let amount = found[1].parse::<f64>().ok().filter(|amount| (0.01..1e7).contains(amount))?;
+        Some((amount, found[2].to_lowercase().chars().next()?))
+    };
+    let time = amount(re!(
+        r"(?i)(?:time limit|時間制限|시간 제한)[^\d]{0,90}?(\d+(?:\.\d+)?) ?(ms|milli|s|秒|초)"
+    ));
+    let memory = amount(re!(
+        r"(?i)(?:memory limit|メモリ制限|메모리 제한)(?:[^\d]|\d+(?:\.\d+)? ?초){0,90}?(\d+(?:\.\d+)?) ?([kmg]i?b|kilo|mega|giga)"
+    ));
+    let seconds = time.map(|(amount, unit)| if unit == 'm' { amount / 1e3 } else { amount });
+    let megabytes = memory.map(|(amount, unit)| match unit {
+        'k' => (amount / 1024.0).ceil(),
+        'g' => amount * 1024.0,
+        _ => amount,
+    });
+    (seconds.map(Duration::from_secs_f64), megabytes.map(|amount| amount as u64 * MEGABYTE))
+}
+
+/// A note on a sample may say that another output is right too.
 fn accepts_another(sentence: &str) -> bool {
     let phrase = re!(
-        r"(?ix)\b(also|too)\ (be\ )?(accepted|considered\ correct|an?\ (valid|correct|acceptable)\ (answer|output|solution))
+        r"(?ix)\b(also|too)\ (be\ )?(accepted|(considered\ )?correct\W*$|an?\ (valid|correct|acceptable)\ (answer|output|solution))
         |\b(other|multiple|several)\ (\w+\ )?(outputs|answers)\b.*\b(accepted|correct|valid|possible)"
     );
     phrase.is_match(sentence)
@@ -87,27 +143,12 @@ impl Judging {
             .chain(&sections.output)
             .map(Line::text);
         let text = lines.chain(sections.headings.clone()).collect::<Vec<_>>().join("\n");
-        let amount = |pattern: &Regex| {
-            let found = pattern.captures(&sections.limits)?;
-            let amount =
-                found[1].parse::<f64>().ok().filter(|amount| (0.01..1e6).contains(amount))?;
-            Some((amount, found[2].to_lowercase()))
-        };
-        let time = amount(re!(
-            r"(?i)(?:time limit|時間制限|시간 제한)[^\d]{0,90}?(\d+(?:\.\d+)?) ?(ms|milli|s|秒|초)"
-        ));
-        let memory = amount(re!(
-            r"(?i)(?:memory limit|メモリ制限|메모리 제한)(?:[^\d]|\d+(?:\.\d+)? ?초){0,90}?(\d+(?:\.\d+)?) ?(mb|mib|mega|gb|gib|giga)"
-        ));
+        let (time_limit, memory_limit) = limits(&sections.limits);
         let file =
             |pattern: &Regex| Some(pattern.captures(&sections.headings.join("\n"))?[1].to_owned());
         let [output, story] = [&sections.output, &sections.story]
             .map(|lines| String::from_iter(lines.iter().map(|line| line.text() + "\n")));
-        let about_errors = sentences_of(&output)
-            .filter(|sentence| re!(r"(?i)error|precision|within|accura|differ|toleran|(accepted|correct) if|誤差|오차").is_match(sentence))
-            .chain(sentences_of(&story).filter(|sentence| re!("(?i)(absolute|relative) (error|precision)").is_match(sentence)));
-        let error =
-            about_errors.into_iter().find_map(|sentence| Some((sentence, tolerance(sentence)?)));
+        let error = allowed_error(&output, &story);
         let [is_absolute, is_relative] =
             [re!("(?i)absolute|絶対|절대"), re!("(?i)relative|相対|상대")]
                 .map(|kind| error.is_some_and(|(sentence, _)| kind.is_match(sentence)));
@@ -117,7 +158,7 @@ impl Judging {
         let of_story = sentences_of(&story)
             .filter(|sentence| *sentence != sections.title && asks_for_any(sentence));
         let mut several = sentences_of(&output)
-            .filter(|sentence| allows_any(sentence))
+            .filter(|sentence| allows_any(sentence) || leaves_a_choice(sentence, &output))
             .chain(of_story)
             .chain(of_notes);
         let order = re!(
@@ -128,9 +169,12 @@ impl Judging {
         });
         Self {
             leaves_order_open: !output.trim().is_empty() && output.is_ascii() && !order.is_match(&output),
-            has_unread_limits: [time.is_none() && sections.limits.lines().any(names_time_limit), memory.is_none() && mentions_memory],
-            time_limit: time.map(|(amount, unit)| Duration::from_secs_f64(if unit.starts_with('m') { amount / 1e3 } else { amount })),
-            memory_limit: memory.map(|(amount, unit)| (if unit.starts_with('g') { amount * 1024.0 } else { amount }) as u64 * MEGABYTE),
+            has_unread_limits: [
+                time_limit.is_none() && sections.limits.lines().any(names_time_limit),
+                memory_limit.is_none() && mentions_memory,
+            ],
+            time_limit,
+            memory_limit,
             ignores_case: sentences_of(&output).any(is_about_case),
             absolute_error: if is_absolute || !is_relative { error } else { None },
             relative_error: if is_relative || !is_absolute { error } else { None },

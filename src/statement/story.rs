@@ -13,18 +13,20 @@ use crate::spec::Node;
 /// Of a longer story, only the guarantees count.
 const MOST_SENTENCES: usize = 200;
 const MOST_SUGGESTIONS: usize = 100;
-static GUARANTEE: LazyLock<Pattern> =
-    class!("<guarantee> | <start> assume that <word>* <unused>? <word>* <promise>");
+static GUARANTEE: LazyLock<Pattern> = class!(
+    "<guarantee> | promise that | <start> in all tests | <start> assume that <word>* <unused>? <word>* <promise>"
+);
 /// These are no further promise.
 static IMPLIED: LazyLock<Pattern> = class!(
     "constraints [guarantee | of this problem] | under [these | the | given]* [constraints | restrictions] \
      | [whether | if] it is guaranteed | not <guarantee> | can be [shown | proved | proven] \
      | [should | must | to] guarantee | [he | she] is guaranteed to"
 );
-/// After these, a story mostly goes on as before, unless it has one of the words of a promise.
-static KNOWN: LazyLock<Pattern> = class!("it is known that | assume that");
-static LIMITING: LazyLock<Pattern> =
-    class!("<promise> | <restriction> | <chain> | no | not | than | all | can be | exists | input");
+/// After this, a story mostly goes on as before, unless it has one of the words of a promise.
+static KNOWN: LazyLock<Pattern> = class!("<start> it is known that");
+static LIMITING: LazyLock<Pattern> = class!(
+    "<promise> | <restriction> | <chain> | <guarantee> | no | not | than | all | every | first | last | can be | exists | input | answer | is [a | an | <number>]"
+);
 static GIVING: LazyLock<Pattern> = class!("<giving>");
 static TASK: LazyLock<Pattern> = class!("<task>");
 static RARE: LazyLock<Pattern> = class!(
@@ -49,7 +51,7 @@ impl Reading {
     pub fn read_story(&mut self, sentence: &Sentence, is_output: bool) {
         let tokens = &sentence.tokens;
         let mut clauses = tokens.split(|token| token.word == "but");
-        let known = (0..tokens.len()).find_map(|at| KNOWN.longest(tokens, at));
+        let known = KNOWN.longest(tokens, 0);
         let is_only_told = known.is_some_and(|known| !mentions(&LIMITING, &tokens[known.end..]));
         if !is_only_told
             && clauses.any(|clause| mentions(&GUARANTEE, clause) && !mentions(&IMPLIED, clause))

@@ -24,14 +24,15 @@ fn samples_in_a_table_are_read() {
         ),
         (
             "d.html",
-            "<h2>Input</h2><p>The only line contains n (1 ≤ n ≤ 9).<h2>Examples</h2>\
-             <table><tr><th>stdin<th>stdout<tr><td><pre>3</pre><td><pre>27</pre></table>",
+            "<h2>Input</h2><p>The only line contains n (0 ≤ n ≤ 9).<h2>Examples</h2>\
+             <table><tr><th>stdin<th>stdout<tr><td><pre>0</pre><td><pre>0</pre></table>\
+             <p>Another:<table><tr><td>3<td>27</table>",
         ),
     ];
     for (name, table) in tables {
         let sandbox = Sandbox::new();
         sandbox.file(name, table).file("d.c", c_echo("n *= 3;"));
-        sandbox.run(RUN).exits(1).prints("on sample 1").prints("27");
+        sandbox.run(RUN).exits(1).prints("on sample ").prints("27");
     }
 }
 
@@ -74,13 +75,28 @@ fn several_answers_are_seen_wherever_they_are_allowed() {
         page("Find any multiple of n.", "Print the multiple.", "21"),
         page("", "Print one such multiple of n.", "21"),
         page("", "Print a multiple of n. You do not have to minimize it.", "21"),
+        page("", "Print two integers a and b such that a - b = n.", "8 1"),
+        page("", "Print any point, with an error of at most 10^-6.", "1.5"),
         page("", "Print a multiple of n.", "21\nNote\n14 would also be accepted."),
     ];
     for page in pages {
         folder(&page, "print(input())").run(RUN).exits(2).prints("[no-checker]");
     }
-    let page = page("", "Print 3n. Do not print any spaces.", "21");
-    folder(&page, "print(input())").run(RUN).exits(1);
+    let outputs = [
+        "Print 3n. Do not print any spaces.",
+        "Print the number of ways to take the coins in any order.",
+        "Print 7n/7 + 0.3 for the points within distance 0.5.",
+    ];
+    for output in outputs {
+        folder(&page("", output, "7.3"), "print(input())").run(RUN).exits(1);
+    }
+}
+
+#[test]
+fn of_several_answers_the_sample_may_have_a_third() {
+    let sandbox = folder(&page("", "Print any multiple of n.", "21"), "print(input())");
+    sandbox.file("d_brute.py", "print(2 * int(input()))");
+    sandbox.run(RUN).doubts("[no-checker]");
 }
 
 #[test]
@@ -112,11 +128,62 @@ fn a_guess_takes_in_what_the_sources_name_and_gives_no_pass() {
 
 #[test]
 fn a_draft_that_refuses_every_sample_makes_no_inputs() {
-    let page = "Input\nThe first line contains n (1 ≤ n ≤ 9).\nOutput\nPrint n.\n\
-        Sample Input\n2 x\n#.# 1.5.2\n7\nq q q q\n.\nSample Output\n2\n";
-    let sandbox = folder(page, "print(input()[0])");
-    let ran = sandbox.run(RUN).exits(2);
-    assert!(!ran.stdout.contains("WRONG"), "{}", ran.stdout);
+    let page = "입력\nN, M, K를 읽는다. (1 ≤ K ≤ N, M ≤ 90)\n이어서 N줄의 지도를 읽는다. 한 줄의 길이는 M이다.\n\
+        출력\nN을 출력한다.\n예제 입력 1\n3 3 1\n..#\n#..\n.#.\n예제 출력 1\n3\n";
+    folder(page, "print(input()[0])").run(RUN).refuses("fits none of its samples");
+}
+
+#[test]
+fn a_suspect_has_the_shape_of_the_samples_if_it_can() {
+    let page = "Input\nThe only line contains the name of a square.\nOutput\nPrint it.\n\
+        Sample Input\ne4\nSample Output\ne4\n";
+    let sandbox = folder(page, "print(input().replace('1', '2'))");
+    sandbox.file("d_brute.py", "print(input())");
+    let suspect = sandbox.run("d --seed 1 --json --no-self-check").suspect("unread-rule");
+    assert!(
+        matches!(suspect["input"].as_str().unwrap().as_bytes(), [b'a'..=b'z', b'1', b'\n']),
+        "{suspect}"
+    );
+}
+
+#[test]
+fn the_story_promises_only_in_words_that_limit() {
+    let is_complete = |story: &str| {
+        Sandbox::new().file("d.txt", page(story, "Print n.", "7")).run("spec d.txt").code == Some(0)
+    };
+    assert!(is_complete("It is known that Ann has n cats."));
+    assert!(is_complete("Choose two distinct cats."));
+    assert!(!is_complete("It is known that the first cat is the lightest."));
+    assert!(!is_complete("You may assume that the answer is small."));
+    assert!(!is_complete("In all tests the cats can be fed."));
+}
+
+#[test]
+fn words_of_a_site_within_the_problem_cut_nothing() {
+    let page = page(
+        "Press Logout after n minutes.",
+        "Print it.",
+        "Login\nLogout\nNote\nCopyright is dear.\nSo it is.",
+    );
+    let sandbox = Sandbox::new();
+    sandbox.file("page", &page).run("paste d page").exits(0);
+    assert_eq!(sandbox.read("d.txt"), page);
+}
+
+#[test]
+fn a_list_of_tasks_after_the_last_answer_accuses_nobody() {
+    let page = page(
+        "Jo\nEcho\nTask Submit Results\nTime limit: 1,500 ms\nMemory limit: 65,536 KB",
+        "Print n.",
+        "7",
+    );
+    let sandbox = Sandbox::new();
+    sandbox
+        .file("page", page + "Easy Problems\nEcho\nYour submissions\nPRIVATE\n")
+        .file("d.c", c_echo(""));
+    sandbox.run("paste d page").exits(0).prints("1500ms").prints("64M");
+    assert!(sandbox.read("d.txt").starts_with("Echo") && sandbox.read("d.txt").ends_with("Echo"));
+    sandbox.run(&format!("{RUN} --no-reference")).exits(0);
 }
 
 fn html_problem(letter: &str, title: &str, limit: u32) -> String {

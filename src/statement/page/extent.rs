@@ -36,123 +36,151 @@ pub fn title(lines: &[String]) -> Option<&str> {
 }
 
 fn is_of_a_menu(text: &str) -> bool {
-    re!(r"^\s*(Submit|SUBMIT|Results|Statistics|Login|Sign (In|Up|in|up)|Register|HELP|→.*)\s*$|\b(Log ?[Oo]ut|Sign [Oo]ut)\b").is_match(text)
+    let menu = re!(
+        r"^(\s*(Task|Submit|SUBMIT|Results|Statistics|Tests|Login|Sign (In|Up|in|up)|Register|HELP))+\s*$|(^|\|)\s*(Log ?[Oo]ut|Sign [Oo]ut)\s*$|^\s*(Hello|Welcome)\b[^.]{0,30}$"
+    );
+    menu.is_match(text)
 }
 
+/// One word is never enough, since it may be a sample's.
 fn is_of_a_footer(text: &str) -> bool {
-    is_of_a_menu(text) || re!(r"^\s*(Language|Source Code|ソースコード|Last submissions)\s*$|Copyright|©|^\W*(Server time|Privacy Policy)").is_match(text)
+    let footer = re!(
+        r"(Copyright|©).{0,40}\b(19|20)\d\d\b|^\W*(Server time|Privacy Policy|Source Code\s*$|ソースコード|(?i:(last|my|your) submissions))"
+    );
+    footer.is_match(text)
 }
 
-/// The lines that are not blank, each with its place and the heading that it is.
-struct Rows<'a>(Vec<(usize, &'a Line, String, Option<Heading>)>);
+/// A line that is not blank, with its place on the page and the heading that it is.
+struct Row<'a> {
+    at: usize,
+    line: &'a Line,
+    text: String,
+    heading: Option<Heading>,
+}
 
-impl<'a> Rows<'a> {
-    fn new(lines: &'a [Line], within: Range<usize>) -> Self {
-        let rows = within
-            .filter(|&at| !lines[at].is_blank())
-            .map(|at| (at, &lines[at], lines[at].text(), None));
-        let (mut rows, mut outliner) = (Vec::from_iter(rows), Outliner::default());
-        for at in (0..rows.len()).filter(|&at| !rows[at].1.is_verbatim).collect::<Vec<_>>() {
-            let next = rows.get(at + 1).map_or("", |next| &next.2);
-            rows[at].3 = outliner.heading(&rows[at].2, next).map(|(heading, _)| heading);
+impl Row<'_> {
+    /// A site's own lines are mostly labels, so a sentence next to the problem is part of it.
+    fn is_a_sentence(&self) -> bool {
+        self.text.trim_end().ends_with(['.', '!', '?', '。']) && !is_of_a_footer(&self.text)
+    }
+
+    fn letter(&self) -> Option<&str> {
+        if self.line.is_verbatim { None } else { Some(lettered(&self.text)?.0) }
+    }
+}
+
+fn rows_of(lines: &[Line], within: Range<usize>) -> Vec<Row<'_>> {
+    let row = |at: usize| Row { at, line: &lines[at], text: lines[at].text(), heading: None };
+    let mut rows = Vec::from_iter(within.filter(|&at| !lines[at].is_blank()).map(row));
+    let mut outliner = Outliner::default();
+    for at in 0..rows.len() {
+        let next = rows.get(at + 1).map_or("", |next| &next.text);
+        if !rows[at].line.is_verbatim {
+            rows[at].heading = outliner.heading(&rows[at].text, next).map(|(heading, _)| heading);
         }
-        Self(rows)
     }
+    rows
+}
 
-    fn has_limits_after(&self, at: usize) -> bool {
-        let after = self.0[at + 1..].iter().take(LINES_TO_THE_LIMITS);
-        after.take_while(|row| lettered(&row.2).is_none()).any(|row| names_time_limit(&row.2))
+/// The lettered rows that limits follow. On a page with none, those in order that have sections of their own.
+fn titles(rows: &[Row<'_>]) -> Vec<usize> {
+    let has_limits = |&at: &usize| {
+        let after = rows[at + 1..].iter().take(LINES_TO_THE_LIMITS);
+        after.take_while(|row| row.letter().is_none()).any(|row| names_time_limit(&row.text))
+    };
+    let lettered = (0..rows.len()).filter(|&at| rows[at].letter().is_some());
+    let mut titles = Vec::from_iter(lettered.filter(has_limits));
+    if !titles.is_empty() {
+        return titles;
     }
-
-    /// The lettered lines that limits follow. On a page with none, those in order that an input section follows.
-    fn titles(&self) -> Vec<usize> {
-        let letter = |at: usize| {
-            if self.0[at].1.is_verbatim {
-                None
-            } else {
-                lettered(&self.0[at].2).map(|(letter, _)| letter)
+    let (mut next, mut has_input, mut is_whole) = (None, false, true);
+    for (at, row) in rows.iter().enumerate() {
+        let follows = titles.last().is_none_or(|&last| rows[last].letter() < row.letter());
+        if is_whole && follows && row.letter().is_some() {
+            (next, has_input, is_whole) = (Some(at), false, false);
+        }
+        match Outliner::default().heading(&row.text, "") {
+            Some((Heading::Input, _)) => has_input = true,
+            Some((Heading::Output, _)) if has_input => {
+                titles.extend(next.take());
+                is_whole = true;
             }
-        };
-        let all = Vec::from_iter((0..self.0.len()).filter(|&at| letter(at).is_some()));
-        let mut titles =
-            Vec::from_iter(all.iter().copied().filter(|&at| self.has_limits_after(at)));
-        if titles.is_empty() {
-            let has_input = |rows: Range<usize>| {
-                rows.into_iter().any(|at| {
-                    Outliner::default()
-                        .heading(&self.0[at].2, "")
-                        .is_some_and(|(heading, _)| heading == Heading::Input)
-                })
-            };
-            for at in all {
-                let follows = titles
-                    .last()
-                    .is_none_or(|&last| letter(last) < letter(at) && has_input(last..at));
-                titles.extend((follows && has_input(at..self.0.len())).then_some(at));
-            }
-            titles.truncate(if titles.len() > 1 { usize::MAX } else { 0 });
+            _ => {}
         }
-        titles
     }
+    if titles.len() > 1 { titles } else { Vec::new() }
+}
 
-    /// The rows of the one problem among these. In HTML, that is within the least element that has all its sections.
-    fn problem(&self, starts_with_title: bool) -> Option<Range<usize>> {
-        let rows = &self.0;
-        let first = rows
-            .iter()
-            .position(|row| matches!(row.3, Some(Heading::Input | Heading::Constraints)))?;
-        let menu =
-            rows[..first].iter().rposition(|row| is_of_a_menu(&row.2)).map_or(0, |at| at + 1);
-        let footer = rows[first..]
-            .iter()
-            .position(|row| !row.1.is_verbatim && is_of_a_footer(&row.2))
-            .map_or(rows.len(), |at| first + at);
-        let last = rows[..footer].iter().rposition(|row| row.3.is_some())?;
-        let (story, last) = (
-            if starts_with_title { 0 } else { first.saturating_sub(1) },
-            (last + 1).min(footer - 1),
-        );
-        let depth = rows[story + 1..=last].iter().map(|row| row.1.depth).min().unwrap_or(0);
-        let start =
-            (1..=story).rfind(|&at| rows[at].1.depth < depth).unwrap_or(0).max(menu.min(story));
-        Some(start..(last + 1..footer).find(|&at| rows[at].1.depth < depth).unwrap_or(footer))
+/// The first row after a site's menu, or the title above the limits. No sentence is passed over.
+fn end_of_menu(head: &[Row<'_>]) -> usize {
+    let labels = &head[..head.iter().position(Row::is_a_sentence).unwrap_or(head.len())];
+    match labels.iter().position(|row| names_time_limit(&row.text)) {
+        Some(limits) => labels[..limits].iter().rposition(|row| !is_of_a_menu(&row.text)),
+        None => labels.iter().rposition(|row| is_of_a_menu(&row.text)).map(|at| at + 1),
     }
+    .unwrap_or(0)
+}
 
-    /// The title and the limits, where a site has them apart from the problem.
-    fn header(&self, problem: &Range<usize>) -> Vec<Line> {
-        let (before, after) = (&self.0[..problem.start], &self.0[problem.end..]);
-        let mut header = Vec::from_iter(before.iter().rfind(|row| row.1.is_title));
-        let limit = re!(
-            r"(?i)^\W*(memory limit|메모리 제한)|^\s*[\d.]+ ?(s|secs?|seconds?|초|MB|MiB|megabytes)\b"
-        );
-        if !self.0[problem.clone()].iter().any(|row| names_time_limit(&row.2)) {
-            let outside = before.iter().chain(after).skip_while(|row| !names_time_limit(&row.2));
-            header.extend(
-                outside
-                    .filter(|row| names_time_limit(&row.2) || limit.is_match(&row.2))
-                    .take(LINES_TO_THE_LIMITS),
-            );
-        }
-        header.into_iter().flat_map(|row| [row.1.clone(), Line::default()]).collect()
+/// The rows of the one problem among these. In HTML, that is the least element with all its sections.
+fn problem(rows: &[Row<'_>], starts_with_title: bool) -> Option<Range<usize>> {
+    let is_of_input =
+        |row: &Row| matches!(row.heading, Some(Heading::Input | Heading::Constraints));
+    let first =
+        rows.iter().position(is_of_input).or(rows.iter().position(|row| row.heading.is_some()))?;
+    let last = rows.iter().rposition(|row| row.heading.is_some())?;
+    let after_last = (last + 1).min(rows.len() - 1);
+    let story = if starts_with_title { 0 } else { first.saturating_sub(1) };
+    let depth = rows[story..=after_last].iter().skip(1).map(|row| row.line.depth).min()?;
+    let is_outside = |at: usize| rows[at].line.depth < depth;
+    let mut start = (1..=story).rfind(|&at| is_outside(at)).unwrap_or(0);
+    while start > 0 && rows[start - 1].is_a_sentence() {
+        start -= 1;
     }
+    let mut end = (last + 1..rows.len()).find(|&at| is_outside(at)).unwrap_or(rows.len());
+    while rows.get(end).is_some_and(Row::is_a_sentence) {
+        end += 1;
+    }
+    let is_footer = |&at: &usize| !rows[at].line.is_verbatim && is_of_a_footer(&rows[at].text);
+    let footer = (last + 1..end).find(is_footer);
+    // AtCoder's form for submitting starts a few rows before it says so.
+    let form =
+        footer.and_then(|footer| (last + 1..footer).find(|&at| rows[at].text.trim() == "Language"));
+    let menu = if starts_with_title { 0 } else { end_of_menu(&rows[..first]) };
+    Some(start.max(menu)..form.or(footer).unwrap_or(end))
+}
+
+/// The title and the limits, where a site has them apart from the problem.
+fn header(rows: &[Row<'_>], problem: &Range<usize>) -> Vec<Line> {
+    let (before, after) = (&rows[..problem.start], &rows[problem.end..]);
+    let title = before.iter().rfind(|row| row.line.is_title && !is_of_a_menu(&row.text));
+    let mut header = Vec::from_iter(title);
+    let limit = re!(
+        r"(?i)^\W*(memory limit|메모리 제한)|^\s*[\d.]+ ?(s|secs?|seconds?|초|MB|MiB|megabytes)\b"
+    );
+    if !rows[problem.clone()].iter().any(|row| names_time_limit(&row.text)) {
+        let outside = before.iter().chain(after).skip_while(|row| !names_time_limit(&row.text));
+        let limits = outside.filter(|row| names_time_limit(&row.text) || limit.is_match(&row.text));
+        header.extend(limits.take(LINES_TO_THE_LIMITS));
+    }
+    header.into_iter().flat_map(|row| [row.line.clone(), Line::default()]).collect()
 }
 
 /// Each problem's letter and lines. There is at least one, which is all of a page that shows none.
 pub fn problems(lines: &[Line]) -> Vec<(Option<String>, Vec<Line>)> {
-    let all = Rows::new(lines, 0..lines.len());
-    let titles = all.titles();
-    let mut starts = Vec::from_iter(titles.iter().map(|&at| all.0[at].0));
+    let all = rows_of(lines, 0..lines.len());
+    let titles = titles(&all);
+    let mut starts = Vec::from_iter(titles.iter().map(|&at| all[at].at));
     starts.resize(starts.len().max(1), 0);
     let ends = starts[1..].iter().copied().chain([lines.len()]);
-    let problem = |(&start, end): (&usize, usize)| {
-        let rows = Rows::new(lines, start..end);
-        let letter = rows.0.first().and_then(|row| Some(lettered(&row.2)?.0.to_owned()));
-        let Some(own) = rows.problem(!titles.is_empty()) else {
+    let cut_out = |(&start, end): (&usize, usize)| {
+        let rows = rows_of(lines, start..end);
+        let letter = rows.first().and_then(Row::letter).map(str::to_owned);
+        let Some(own) = problem(&rows, !titles.is_empty()) else {
             return (letter, lines[start..end].to_vec());
         };
-        let first = if own.start == 0 { start } else { rows.0[own.start].0 };
-        let kept = &lines[first..rows.0.get(own.end).map_or(end, |row| row.0)];
-        (letter, [&rows.header(&own), kept].concat())
+        let first = if own.start == 0 { start } else { rows[own.start].at };
+        let kept = &lines[first..rows.get(own.end).map_or(end, |row| row.at)];
+        (letter, [&header(&rows, &own), kept].concat())
     };
-    starts.iter().zip(ends).map(problem).collect()
+    starts.iter().zip(ends).map(cut_out).collect()
 }

@@ -12,7 +12,7 @@ const PIECE: usize = 4_096;
 const BLOCKS: &str =
     "article blockquote center dd div dt h1 h2 h3 h4 h5 h6 hr li ol p section table td th tr ul";
 const HIDDEN: &str =
-    "button footer head nav noscript script select style svg template textarea title";
+    "button del footer head nav noscript s script select strike style svg template textarea title";
 const HIDDEN_CLASSES: &str = "MathJax_Preview btn btn-copy div-btn-copy input-output-copier";
 /// The attributes that are worth their memory.
 const KEPT: &str = "class data-mathml encoding hidden mathvariant style type";
@@ -97,6 +97,8 @@ struct Writer {
     has_english: bool,
     /// MathJax puts a formula's source after its picture.
     is_after_picture: bool,
+    /// A table of samples has been read, and no heading since.
+    is_among_tables: bool,
     /// How many elements are open, and the fewest that have been since the last words.
     depth: usize,
     least_depth: usize,
@@ -182,6 +184,8 @@ impl Writer {
             _ if !element.text.is_empty() => self.write(&element.text, style),
             _ if self.is_hidden(element) => {}
             "br" => self.end_line(),
+            // A formula that is only a picture must not vanish from its sentence.
+            "img" if element.has_class("tex-formula") => self.write(" [formula] ", Style::Prose),
             "pre" => self.code_block(element),
             "table" if self.sample_table(element).is_some() => {}
             "sub" | "sup" => {
@@ -207,6 +211,7 @@ impl Writer {
                 self.end_block();
                 children(self, style);
                 self.line.is_title |= is_among(name, "h1 h2");
+                self.is_among_tables &= !is_among(name, "h1 h2 h3 h4 h5 h6");
                 self.end_block();
             }
             _ => children(self, style),
@@ -219,8 +224,12 @@ impl Writer {
         let rows = Vec::from_iter(rows.map(|row| Vec::from_iter(row.children_named("td th"))));
         let titles =
             String::from_iter(rows.first()?.iter().take(2).map(|cell| cell.all_text() + "|"));
-        re!(r"(?i)^\s*(standard |sample |example )?(input|stdin)[^|]{0,12}\|\s*(standard |sample |expected |example )?(output|stdout)").find(&titles)?;
-        for row in &rows[1..] {
+        let has_titles = re!(r"(?i)^\s*(standard |sample |example )?(input|stdin)[^|]{0,12}\|\s*(standard |sample |expected |example )?(output|stdout)").is_match(&titles);
+        // A further table of samples may do without the headings.
+        let is_bare = rows.iter().all(|row| row.len() == 2 && row[0].name == "td");
+        self.is_among_tables = has_titles || self.is_among_tables && is_bare;
+        self.is_among_tables.then_some(())?;
+        for row in &rows[usize::from(has_titles)..] {
             for (cell, title) in row.iter().zip(["Sample input", "Sample output"]) {
                 self.end_block();
                 self.write(title, Style::Prose);

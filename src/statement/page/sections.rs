@@ -124,6 +124,15 @@ impl Sections {
 }
 
 fn as_text(lines: &[Line]) -> String {
+    // Only a code block shows which spaces are the sample's own.
+    if lines.iter().all(|line| line.is_verbatim) {
+        let text = String::from_iter(lines.iter().map(|line| line.text() + "\n"));
+        let start = text.find(|sign: char| !sign.is_whitespace()).unwrap_or(0);
+        let start = text[..start].rfind('\n').map_or(0, |blank| blank + 1);
+        let last = text.trim_end().len().max(start);
+        let end = text[last..].find('\n').map_or(last, |spaces| last + spaces);
+        return text[start..end].replace('\u{a0}', " ") + "\n";
+    }
     let lines: Vec<String> = lines.iter().map(|line| line.text().trim().to_owned()).collect();
     let text = lines.join("\n");
     let text = text.trim_start();
@@ -191,7 +200,7 @@ fn gather(parts: Vec<(Heading, Vec<Line>)>, sections: &mut Sections) {
                         sample.input = blocks.remove(0);
                     }
                     let is_plain = explanation.is_empty()
-                        && (!blocks[0].contains("\n\n") || next == Some(Heading::Notes));
+                        && (blocks[0].trim().lines().count() == 1 || next == Some(Heading::Notes));
                     sample.is_open_ended = !is_plain && !lines.iter().any(|line| line.is_verbatim);
                     sample.answer = Some(blocks.remove(0));
                     answered += 1;

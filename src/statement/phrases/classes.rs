@@ -74,7 +74,8 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("<promise>", "<guarantee> | distinct | different | unique | sorted | increasing | decreasing | ascending | descending | permutation | permutations
         | palindrome | convex | connected !by !with | simple | acyclic | prime | coprime | divisible | balanced | regular | valid | no two | always | never
         | ordered | chronological | chronologically | order of | progression | [is | are | all] all? [even | odd | positive | negative] | sum [is | equals]
-        | from the? [lowest | smallest | highest | largest] to | an element of | child of | is one of"),
+        | from the? <extreme> to | <extreme> first | <ith> <extreme> | prefix sums | the [odd | even] | squarefree | an element of | child of | is one of"),
+    ("<extreme>", "lowest | smallest | highest | largest | lightest | heaviest | shortest | longest | tallest | youngest | oldest | earliest | latest | cheapest"),
     ("<restriction>", "at [most | least] | exactly | exceed | exceeds | none | neither"),
     ("<wary>", "<restriction> | no | not | each | every | all | both | only | must | sum | total | even | odd | positive | negative | equal | same | than | except
         | form | forms | forming | such | satisfying | order | multiple | multiples | power | powers | consecutive | adjacent | divisors | strictly

@@ -152,7 +152,7 @@ pub const ROWS: &[Row] = &[
     Row("<start> [for example | for instance | see | please? note that [the answer | you should] | to [hack | make a hack] | [note that]? in? hacks | the input is [large | big | huge] | [please ,?]? do not [use | write] the? % | it is [preferred | recommended | preffered] to use]
         | it can be [shown | proved | proven] | under [these | the given] constraints | constraints guarantee", "For example", "for instances", |_| vec![Meaning::Gloss(Gloss::Remark)]),
     Row("<term> [is | <describes>] the length of [the? <strings>]? <name> .? &\\)", "|S| is the length of S ‖ )", "n is the length of S", nothing),
-    Row("[the? <word> | they] [are | is] [numbered | indexed | labeled | labelled]", "The cities are numbered", "the cities are connected", mute),
+    Row("[the? <word> | they] [are | is] [numbered | indexed | labeled | labelled] ![<any>* <extreme>]", "The cities are numbered", "the cities are connected", mute),
     Row("入力は次の形式で与えられる | 入力は以下の形式で標準入力から与えられる | 入力は全て整数 | 入力はすべて整数 | 入力は全て整数である | 入力はすべて整数である | 入力される値は全て整数 | 入力される値はすべて整数", "入力は全て整数", "入力は全て偶数", nothing),
     Row(", | . | : | { | } | or <end> | and | that | which | where | here | is | are | be | will | must | should | can | may | a | an | all | each | both | also | such that | satisfying | satisfies | satisfy | holds
         | respectively | the? <ith> [<numbers> | of them] [[in | on | of] the? <ith> [line | row]]? is &<name> | being | indeed | ie | and nothing else | in the <ith> [row | line] and the? <ith> column | in [this | that] order | inclusive | please? note that? | beware | [pay attention | be careful] | more? formally | additionally | moreover | furthermore | similarly | in addition

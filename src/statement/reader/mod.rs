@@ -24,7 +24,6 @@ const CONDITIONS: [&str; 9] =
 static GOVERNING: LazyLock<Pattern> = class!(
     "if | when | whenever | unless | or | for ![each | every | all] | after | before | except | either | otherwise | not | no | some | exists | exist | such | may | can | means"
 );
-static DESCRIPTIONS: LazyLock<Pattern> = class!("<descriptions>");
 
 #[derive(Clone, Default)]
 pub struct Reading {
@@ -80,38 +79,8 @@ impl Reading {
     pub fn read(&mut self, sentence: &Sentence, is_input: bool) {
         let place = self.sentences.len();
         self.sentences.push(sentence.text.clone());
-        if sentence.tokens.len() > LONGEST_SENTENCE {
-            return self.unread.push(place);
-        }
-        let (description, facts) = (self.description.clone(), self.facts.len());
-        let rewind = |reading: &mut Self| {
-            reading.description = description.clone();
-            reading.facts.truncate(facts);
-        };
-        let has_new_values = |reading: &Self| {
-            reading.description.items[description.items.len()..].iter().any(|item| !item.is_vague)
-        };
-        let is_announcement = is_input && harmless::announces_cases(&sentence.tokens);
-        // "The next t lines describe the cases" has no rows of its own.
-        let is_vague = is_announcement
-            && description.lines.len() == 1
-            && mentions(&DESCRIPTIONS, &sentence.tokens);
-        if !is_vague && self.read_tokens(&sentence.tokens, is_input) {
-            return;
-        }
-        let has_values = has_new_values(self);
-        for wording in harmless::wordings(&sentence.tokens) {
-            rewind(self);
-            let is_read = self.read_tokens(&wording, is_input) && self.facts.len() > facts;
-            if is_read && has_values == has_new_values(self) {
-                return;
-            }
-        }
-        rewind(self);
-        if is_announcement {
-            self.description.take(Step::Case, place);
-        } else if has_values || !harmless::promises_nothing(&sentence.tokens, self, is_input) {
-            self.read_tokens(&sentence.tokens, is_input);
+        if sentence.tokens.len() > LONGEST_SENTENCE || !self.account_for(&sentence.tokens, is_input)
+        {
             self.unread.push(place);
         }
     }
@@ -424,7 +393,11 @@ impl Reader<'_> {
         if self.is_restatement && self.unread_clauses.is_empty() && !self.facts.is_empty() {
             self.reading.unread.retain(|&earlier| earlier + 1 != sentence);
         }
-        let only_repeats = self.is_restatement && self.facts.is_empty();
+        let follows_values =
+            self.reading.description.items.last().is_some_and(|item| item.sentence + 1 == sentence);
+        let only_repeats = self.is_restatement
+            && self.facts.is_empty()
+            && !(follows_values && harmless::may_add_a_promise(self.tokens));
         if self.tokens.iter().any(|token| ["all", "pairwise"].contains(&token.word.as_str())) {
             self.scopes.push(Scope::AllRows);
         }

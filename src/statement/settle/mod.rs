@@ -135,7 +135,8 @@ impl Settler<'_> {
             .reading
             .facts
             .iter()
-            .filter(|fact| !is_of_graph(fact) && !(fact.is_salvaged && self.samples.is_empty()))
+            .filter(|fact| !is_of_graph(fact))
+            .filter(|fact| !fact.is_salvaged || !self.samples.is_empty())
             .partition(|fact| fact.is_suggested);
         self.adopt_stated(&stated);
         self.imply_alphabets();
@@ -205,6 +206,9 @@ impl Settler<'_> {
         }
         // Other rules are tested on strings that have their alphabets.
         promises.sort_by_key(|promise| promise.types.is_none());
+        let texts = Vec::from_iter(promises.iter().map(|promise| promise.text.clone()));
+        let starts_at_zero =
+            |name: &str| texts.iter().any(|text| text.starts_with(&format!("0 <= {name} ")));
         for mut promise in promises {
             // A sample may have no rows, and so show that the chain is not meant to be transitive.
             if let Some(links) = promise.links.clone().filter(|_| !self.is_kept(&promise)) {
@@ -219,7 +223,7 @@ impl Settler<'_> {
                 true if is_retyped => self.narrow(promise),
                 true => self.add(promise),
                 // "Positive" is often a slip, beside limits that start at 0.
-                false if re!(r"^0 < \w+$").is_match(&promise.text) => {}
+                false if promise.text.strip_prefix("0 < ").is_some_and(starts_at_zero) => {}
                 false if sketch(&self.names.outline, std::slice::from_ref(&promise)).is_some() => {
                     self.broken.extend(promise.sentence)
                 }
