@@ -162,6 +162,7 @@ impl Description {
     fn start_line(&mut self, place: Place) -> bool {
         let is_fixed = |repeat: &Repeat| matches!(&repeat.times, Times::Count(count) if count.as_number().is_some());
         match place {
+            Place::Same => return self.has_rows(),
             // "Each case consists of two lines. The first line …"
             Place::First if self.is_announced() && self.repeats.last().is_some_and(is_fixed) => {
                 self.forget_announcement();

@@ -43,6 +43,7 @@ pub enum Step {
 pub enum Place {
     First,
     Next,
+    Same,
     /// In each of the rows that were announced.
     Row,
     /// One of several lines that each of them has.

@@ -88,10 +88,7 @@ impl<'a> Speller<'a> {
                 && re!(r"^… ?[A-Za-z]").is_match(self.rest()))
             .then(|| "*".to_owned())?,
             None if is_glued => "*".to_owned(),
-            None if is_in_formula
-                && self.rest().starts_with(" (")
-                && !before.ends_with([')', ']']) =>
-            {
+            None if is_in_formula && self.rest().starts_with(" (") && !before.ends_with(']') => {
                 "*".to_owned()
             }
             None if before.ends_with(DOTS) => "*".to_owned(),

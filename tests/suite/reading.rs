@@ -337,3 +337,13 @@ fn a_copy_of_mathjax_3_has_only_drawn_characters() {
     );
     reads(&page, &[], "n\nwhere 1 <= n <= 10^5");
 }
+
+#[test]
+fn a_row_goes_on_in_the_next_sentence() {
+    reads(
+        "Input\nThe first line contains n (1 ≤ n ≤ 9). Each of the next n lines begins with an integer k_i (1 ≤ k_i ≤ 5). \
+         Then k_i integers a_{i,j} (1 ≤ a_{i,j} ≤ 7) follow.",
+        &["2/1 4/2 7 3"],
+        "n\nn lines: k a[k]\nwhere 1 <= n <= 9; 1 <= k <= 5; 1 <= a <= 7",
+    );
+}

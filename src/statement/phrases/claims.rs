@@ -192,12 +192,12 @@ pub const ROWS: &[Row] = &[
         "contains no self-loops or multiple edges", "contains loops", graph),
     Row("#no #repeats [[there are]? no two different? <word> [share | have | connect | connecting] the? same [endpoints | pair of <word>]
         | no <edges> [appears | occurs | is listed | is given] [in <input>]? [twice | more than once]
-        | [each | every | any] [pair of | two] <word> [has | [is | are] connected [by | with]] [at most | no more than] one <edges> [connecting them | between them]? | there is at most one <word> between [any | each | every] [two | pair of] <word>]
+        | no two <word> are connected [by | with] more than one <edges> | [each | every | any] [pair of | two] <word> [has | [is | are] connected [by | with]] [at most | no more than] one <edges> [connecting them | between them]? | there is at most one <word> between [any | each | every] [two | pair of] <word>]
         | #no #loops no <word> [connects | joins] a? <word> [to | with] itself | #no #loops [each | every | a] <word> always? [is always? between | connects | joins] two [different | distinct] <word>",
         "no two edges share the same endpoints", "no two edges cross", graph),
     Row("#strongly [[it is possible to | you can | one can] <reach> [from [any | every] <word> to [any | every] other? <word>? | [any | every] other? <word> from [any | every] other <word>?
         | between any [two | pair of] <word>] | for any two <word> <unused> and <unused> ,? [it is possible to | you can | one can] <reach> from <word>? <unused> to <word>? <unused> | there is a [path | route] between [any | every] [two | pair of] <word>] [[using | by [using | traversing]? | via] [the | some | these]? <edges>]?
-        | #strongly [every | each | any] <word> [can be reached | is reachable] from [every | any] other <word>? [[using | along | via | by] the? <edges>]? | #tree there is exactly one [path | route] between [any | every] [two | pair of] <word>",
+        | #strongly [every | each | any] <word> [can be reached | is reachable] from [every | any] other <word>? [[using | along | by? moving? via | by] the? <edges>]? | #tree there is exactly one [path | route] between [any | every] [two | pair of] <word>",
         "there is a route between any two cities", "there is a route between two cities", graph),
     Row("there [is | exists] [a | at least one] [path | route] from <word>? <term> to <word>? <term>", "There is a path from vertex 1 to vertex N", "there is no path from 1 to N",
         |found| claim(Reaches(found.terms[0].clone(), found.terms[1].clone()))),

@@ -101,10 +101,11 @@ pub const ROWS: &[Row] = &[
         "all elements of the array a ‖ are", "all elements of a ‖ that", subject),
     Row("[#every [all | each | every | both] of?]? [the | these | this | #latest their]? given? [#input [input | inputs] <numbers>? | [<numbers> | #character <letters>]
         [[of | in] [the | each | this] [#array <arrays> | #string <strings> | grid | matrix] | given? in #input <input>]? | #array <arrays> | #pair <pairs> | #string <strings>] &[only? <verb> | <relation>]
+        | #latest [all the? | the] !<case> !tests !<edges> !<numbers> !<pairs> !<strings> !<letters> <word> [of the <word>]? &[are pairwise? [distinct | different]]
         | #latest this [number | integer] &<verb> | #string [the | this] <word> &[consists only? of only? [<lower> | <upper>]]",
         "Both arrays ‖ are", "both players ‖ are", subject),
     Row("the [<position> [and the? <position>]? | #any <ith> | #any #on second and subsequent] <letters> [of <name>]? &<verb>", "The first character of S ‖ is", "the first two characters of S ‖ are", characters),
-    Row("#latest [they | it | all of them | each of them | each [<word> of | of] which | all of which | each of these <word> | where each <word> | each] &[<verb> | being | <bound>]",
+    Row("#latest [they | it | all of them | each of them | each [<word> of | of] which | every one of which | all of which | each of these <word> | where each <word> | each] &[<verb> | being | <bound>]",
         "each of which ‖ is", "some of them ‖ are", subject),
     Row("[none | neither] of [them | which]", "none of them", "some of them", |_| vec![Meaning::Subject(Subject::Latest), Meaning::Mood(Mood::Denied)]),
     Row("[the | its | their]? [#sum [total? sum of the? | total | combined]]? <strings>? #length [length | lengths] [of [all | each]? [the | this | these | those]? given? [#string <strings> <names>? | lines? <names>] | #latest]
@@ -156,6 +157,6 @@ pub const ROWS: &[Row] = &[
     Row("入力は次の形式で与えられる | 入力は以下の形式で標準入力から与えられる | 入力は全て整数 | 入力はすべて整数 | 入力は全て整数である | 入力はすべて整数である | 入力される値は全て整数 | 入力される値はすべて整数", "入力は全て整数", "入力は全て偶数", nothing),
     Row(", | . | : | { | } | or <end> | and | that | which | where | here | is | are | be | will | must | should | can | may | a | an | all | each | both | also | such that | satisfying | satisfies | satisfy | holds
         | respectively | the? <ith> [<numbers> | of them] [[in | on | of] the? <ith> [line | row]]? is &<name> | being | indeed | ie | and nothing else | in the <ith> [row | line] and the? <ith> column | in [this | that] order | inclusive | please? note that? | beware | [pay attention | be careful] | more? formally | additionally | moreover | furthermore | similarly | in addition
-        | specifically | namely | of the same length <end> | <then> | more | only &<any>",
+        | specifically | namely | if &[\\( <unused> ≠ <unused> \\) <end>] | of the same length <end> | <then> | more | only &<any>",
         "such that", "unless", nothing),
 ];

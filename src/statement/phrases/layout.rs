@@ -25,6 +25,17 @@ fn steps(found: &Found) -> Vec<Meaning> {
     steps.into_iter().flatten().map(Step).collect()
 }
 
+/// A count with an index belongs to a row, which its values go on with.
+fn continuation(found: &Found) -> Vec<Meaning> {
+    let count = &found.terms[0];
+    let place = if count.as_element().is_some_and(|(_, indices)| !indices.is_empty()) {
+        Place::Same
+    } else {
+        Place::Next
+    };
+    vec![Step(Line(place)), Step(Item(Some(count.clone())))]
+}
+
 /// `1 l r`, or the same in quotes.
 fn form(found: &Found) -> Vec<Meaning> {
     let (keyword, rest) = found.symbols[0].split_once(' ').unwrap_or((&found.symbols[0], ""));
@@ -62,14 +73,14 @@ pub const ROWS: &[Row] = &[
         "The first line of each test case contains", "the first lines", steps),
     Row("[<given> | <contains>] #next [a | one | another | a single] line [<contains> | with | of | that <contains>]",
         "follows a line containing", "follows a line", steps),
-    Row("[in | on]? [each | every | the? <ith>]? [[one | next? line]? of | among | next? line [in | from]]? the? <next>? <term> <next>? input? [lines | rows &<contains> | <query> &[follow | follows]]
+    Row("[in | on]? [each | every | the? <ith>]? [[one | next? line]? of | among | next? line [in | from]]? the? <next>? <term> <next>? input? [lines | [rows | line] &<contains> | <query> &[follow | follows]]
         [[of | in] [<input> | #case <each-case>]]? [follow | follows]? [#row [,? each? line? [<holds> | with] | is &a | ,? <given> | of | with]]?",
         "Each of the next n-1 lines contains", "each of the lines", steps),
     Row("[<given> | <contains> | <then> ,?] &[<unused> <next>? lines]", "Then ‖ n lines", "Then ‖ n roads", nothing),
     Row("[in | on]? [each | every | the? <ith>] [[line | one] [of [them | which | these <unused>? lines]]? | of [them | which | these | those | [these | those | the | such] <unused>? lines]
         | <query> | <word>? description | row | such line] #row [<holds> | ,? <given> | with] | [in | on]? [each | every | the <ith>] #row line is | each #row [containing | with | consisting of | contains]",
         "The i-th of them contains", "the i-th city has", steps),
-    Row("[[the <ith> | each | one | the &<query>] [#case #first <case> | #row <word>] | <start> #row <word> <unused>] is [given | described | represented | written | denoted] [[on | by] [a | one] [new | separate | single]? line]? [as | by | with | <contains>]",
+    Row("[[the <ith> | each | one | the &<query>] [#case #first <case> | #row <word>] | <start> #row <word> <unused>] is [given | described | represented | written | denoted | characterized] [[on | by] [a | one] [new | separate | single]? line]? [as | by | with | <contains>]",
         "the i-th offer is described by", "the i-th offer is given", steps),
     Row("the? <next>? <unused> lines [<contains> | describe] <descriptions>? the? #case <case> | [<given> | <then> ,?]? <descriptions>? the? <unused>? #case <case> descriptions? [follow | follows | are described]
         | [<given> | this is followed by | the following describes] <descriptions>? the? <unused>? #case <case> | #case [each | one] [one | <case>] is [given | described] [in | on | by] <unused> lines",
@@ -85,11 +96,13 @@ pub const ROWS: &[Row] = &[
     Row("<input> <holds> #first [[a | one | a single] line [<contains> | with | of | ,]?]? ![several | multiple | <unused> [lines | <case>] | one or more]
         | <start> #next [you are given | this is followed by | line <contains>] | for each <query> ,? #row you are given | <then> ,? <given>? #next &[[a | an | <unused>] <counted>]",
         "The input consists of a single line with", "the input consists of ‖ several cases", steps),
+    Row("<start> <then> ,? <name> &<counted>", "Then k_i ‖ integers", "Then k ‖ lines", continuation),
     Row("#case <each-case> ,? <unused>? [\\( <chain> \\)]? ,? [is | has | looks] [given | described]? [in | as | like]? [the following [format | form] | the [format | form] | follows | this]",
         "Each test case is given in the following format", "each test case is long", steps),
     Row("[the | a]? [<spaced> | single]? [number | count | amount] of [<case> | tests]",
         "the number of test cases", "the number of tested cases", |_| vec![Step(CaseCount)]),
-    Row("[each <case> is [preceded | separated] by | there is] an? [empty | blank] line [before each <case>]? | an [empty | blank] line <word>* before each <case> | [<case> | they] are separated by an? [empty | blank] [line | lines]",
+    Row("[each <case> is [preceded | separated] by | there is] an? [empty | blank] line [before each <case>]? | an [empty | blank] line <word>* before each <case>
+        | before each <case> ,? there is an? [empty | blank] line | the first line of each <case> is [empty | blank] | [<case> | they] are separated by an? [empty | blank] [line | lines]",
         "There is an empty line before each test case", "there is no empty line", |_| vec![Step(Case), Step(Blank)]),
     Row("<start> [<quoted> | &<number> <literal> | [<literal> | <sign>] <name>] <name>* &[— | : | ,? \\( | ,? or? <end>] | <start> <lowercase> <name>* &[— | : | \\( | <end>] | [is? either | ,? or | , | format | form | <start>] :? <phrase> <name>*",
         "1 l r ‖ — add", "1 ≤ l", form),

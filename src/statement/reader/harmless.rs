@@ -31,7 +31,7 @@ static LIMITING: LazyLock<Pattern> = class!(
 static PROMISING: LazyLock<Pattern> =
     class!("<guarantee> | <promise> | <chain> | exceed | odd | even");
 static RESTATING: LazyLock<Pattern> =
-    class!("[, | \\(] [ie | that is | in other words | #so [[it | which] means that | so]] ,?");
+    class!("[, | ; | \\(] [ie | that is | in other words | #so [[it | which] means that | so]] ,?");
 static FURTHER: LazyLock<Pattern> = class!("<guarantee> | , and | and that | ; | also");
 
 impl Reading {
