@@ -13,7 +13,7 @@ const MOST_SAMPLES: usize = 8;
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Identity {
-    /// Its letters and digits.
+    /// The title, with only its letters and digits.
     pub title: String,
     /// The first letters of the output section's first sentence.
     task: String,

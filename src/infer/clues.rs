@@ -45,7 +45,7 @@ impl Clues {
             .extend(words.filter_map(|word| word.parse::<f64>().ok()).map(|number| number as Int));
     }
 
-    /// For a string in which the samples have these characters.
+    /// The characters to try for a string in which the samples have these.
     pub fn alphabet(&self, seen: &[u8]) -> Vec<u8> {
         let mut symbols = seen.to_vec();
         symbols.sort_unstable();
@@ -66,7 +66,7 @@ impl Clues {
         symbols
     }
 
-    /// For a number of which the samples have this least and this greatest value.
+    /// The limits to try for a number whose samples have this least and this greatest value.
     pub fn range(&self, (least, most): (Int, Int), is_count: bool) -> (Int, Int) {
         let ceiling = if is_count { GREATEST_COUNT } else { GREATEST_VALUE };
         let named = self

@@ -44,7 +44,7 @@ pub fn in_folder(listing: &Listing) -> Definition {
             .extension()
             .is_none_or(|extension| NOT_PROGRAMS.iter().any(|&other| extension == other));
         if !file.is_source && listing.has_source(&file.key) {
-            // It is that source's build or its output.
+            // The file is that source's build or its output.
         } else if file.is_source || file.is_executable() {
             layer.solutions.push(Labelled { path: file.path.clone(), label });
         } else if !is_data {

@@ -48,7 +48,7 @@ impl Part {
         }
     }
 
-    /// For the problem that is named `stem`.
+    /// The file that has this role for the problem that is named `stem`.
     pub fn file_name(self, stem: &str, extension: &str) -> String {
         match self {
             Self::Spec => format!("{stem}.spec"),

@@ -44,7 +44,7 @@ pub struct Draft {
     pub sure: Option<SureRules>,
     /// Why it cannot be used even so.
     pub flaw: Option<String>,
-    /// It has samples and accepts none, so its inputs would be of another problem.
+    /// The draft has samples and accepts none, so its inputs would be of another problem.
     pub refuses_all_samples: bool,
 }
 

@@ -180,7 +180,7 @@ pub struct Fact {
     pub is_suggested: bool,
     /// The story says it in passing, so if the samples keep it, its sentence is unread.
     pub is_hinted: bool,
-    /// It is a formula of an unread sentence, which counts only if there are samples to keep it.
+    /// The fact is a formula of an unread sentence, which counts only if there are samples to keep it.
     pub is_salvaged: bool,
     /// The place of its sentence among all.
     pub sentence: usize,

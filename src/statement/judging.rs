@@ -47,11 +47,13 @@ fn asks_for_any(sentence: &str) -> bool {
     let phrase = re!(
         r"(?ix)\b(print|output|return|find|report|provide|construct|display|restore|give|show)(\ out|\ you)?\ (any\b|an\ (example|arbitrary)\b
             |(one|some|a)\ (such|way|possible\ (answer|solution|way)|valid|example|solution)\b|one\ of\ (them|these|those|the\ (possible|valid|optimal|correct|answers|solutions|ways)))
-        |\b(not|n't|no)\ (have|need|required|necessary|asked)\ to\ (minimi|maximi)|(^|task\ is\ to\ )construct\ (a|an|such)\b
+        |(\bnot|n.t|\bno)\ (have|need|required|necessary|asked)\ to\ (minimi|maximi)|(^|task\ is\ to\ )construct\ (a|an|such)\b
         |\b(several|multiple|many|more\ than\ one|two\ or\ more)\ (\w+\ ){0,2}(answers?|solutions?|outputs?)\b.*\b(any|either|whichever|arbitrar)"
     );
-    let is_denied =
-        re!(r"(?i)(not|n't|never) (print|output|find|give|show) any").is_match(sentence);
+    let is_denied = re!(
+        r"(?i)\bif it is (im)?possible to \w+ any|(not|n't|never) (print|output|find|give|show) any"
+    )
+    .is_match(sentence);
     phrase.is_match(sentence) && !is_denied
 }
 
@@ -63,7 +65,7 @@ fn allows_any(sentence: &str) -> bool {
         |\bnot\ necessarily\ (sorted|in\b)|\bcongruent\ to\b|どれを出力|いずれを出力|아무거나|아무\ 것이나|любой|любое|任意一"
     );
     let is_of_the_task = re!(
-        r"(?i)for any valid|\b(ways to|may|can) (be )?(cho|tak|pick|visit|perform|use|do|appl)\w* [^.]*in any order"
+        r"(?i)for any valid|produce any output|\b(ways to|may|can) (be )?(cho|tak|pick|visit|perform|use|do|appl)\w* [^.]*in any order"
     );
     let is_of_errors = tolerance(sentence).is_some() && !asks_for_any(sentence);
     (phrase.is_match(sentence) || asks_for_any(sentence))
@@ -74,12 +76,13 @@ fn allows_any(sentence: &str) -> bool {
 /// The sentence asks for something that meets a condition, and nothing in the section singles one out.
 fn leaves_a_choice(sentence: &str, output: &str) -> bool {
     let condition = re!(
-        r"(?i)^\W*(then,? |otherwise,? )?(print|output) (some |[^,.]*\b(integers|numbers|an? (pair|sequence|string|permutation|array))\b.*\b(such that|satisfying|that satisf|at most \w+ (operations|moves|steps)))"
+        r"(?i)^\W*(then,? |otherwise,? )?(print|output) (some |[^,.]*\b(integers|numbers|an? (pair|sequence|string|permutation|array))\b.*\b(such that|satisfying|that satisf|at most \w+ (operations|moves|steps)))|\byou (print|output|choose)\b|\b(in your|the desired) \w+|(answer|solution) (always )?exists"
     );
     let choice = re!(
-        r"(?i)minim|maxim|smallest|largest|least|greatest|lexicogr|unique|number of|modulo|sum of"
+        r"(?i)minim|maxim|smallest|largest|least|greatest|lexicogr|is unique|only one|number of|modulo|sum of"
     );
-    condition.is_match(sentence) && !sentence.contains(" if there ") && !choice.is_match(output)
+    let is_a_question = re!(r"(?i)\byes\b.*\bno\b").is_match(sentence);
+    condition.is_match(sentence) && !is_a_question && !choice.is_match(output)
 }
 
 /// The sentence that gives the tolerance, and its amount.

@@ -22,7 +22,7 @@ static IMPLIED: LazyLock<Pattern> = class!(
      | [whether | if] it is guaranteed | not <guarantee> | can be [shown | proved | proven] \
      | [should | must | to] guarantee | [he | she] is guaranteed to"
 );
-/// After this, a story mostly goes on as before, unless it has one of the words of a promise.
+/// This phrase mostly opens plain story, unless a limiting word follows.
 static KNOWN: LazyLock<Pattern> = class!("<start> it is known that");
 static LIMITING: LazyLock<Pattern> = class!(
     "<promise> | <restriction> | <chain> | <guarantee> | no | not | than | all | every | first | last | can be | exists | input | answer | is [a | an | <number>]"

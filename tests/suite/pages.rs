@@ -75,6 +75,8 @@ fn several_answers_are_seen_wherever_they_are_allowed() {
         page("Find any multiple of n.", "Print the multiple.", "21"),
         page("", "Print one such multiple of n.", "21"),
         page("", "Print a multiple of n. You do not have to minimize it.", "21"),
+        page("", "Print a multiple of n. You don't have to minimize it.", "21"),
+        page("", "Print n lines. All values that you print must differ.", "21"),
         page("", "Print two integers a and b such that a - b = n.", "8 1"),
         page("", "Print any point, with an error of at most 10^-6.", "1.5"),
         page("", "Print a multiple of n.", "21\nNote\n14 would also be accepted."),

@@ -176,7 +176,7 @@ fn paste_quietly(letter: &str, page: &str, force: bool, events: &Events) -> Resu
     let (stem, statement) =
         (stem_of(letter.as_ref(), "paste")?, Statement::of_bytes(page.as_bytes())?);
     let listener = events.clone();
-    // Of its notes, only those about other files are not in the line.
+    // The problem's line already says what was saved, so only notes on other files are passed on.
     let moves = &Events::new(move |event| match event {
         Event::Note(text) if text.starts_with("saved ") || text.starts_with("the draft is in ") => {
         }

@@ -188,7 +188,7 @@ pub const ROWS: &[Row] = &[
     Row("[[[the | these | this] given? <unused>? <word>]? [form | forms | describe | describes | define]]? a? [valid | rooted]? [#tree [tree | trees] | #directed #no #cycles [dag | directed acyclic graph]] structure? [[with root | rooted at] <word>? <unused>]? | #strongly strongly connected | #connected connected ![by | with | to | component | components]
         | #parents parent &of | #directed [directed | one way | unidirectional] | #no #loops #repeats simple !path !cycle !polygon | #no #cycles acyclic | undirected | bidirectional | weighted | unweighted",
         "form a tree", "connected ‖ by roads", graph),
-    Row("[#no [there [is | are] no | <contains> no | with no | without | [does | do] not [contain | have] any? | no | [there are | <contains>] neither]] <feature> [[<or> | ,? nor] no? <feature>]*",
+    Row("[#no [there [is | are] no | <contains> no | with no | without | [does | do] not [contain | have] any? | no | [there are | <contains>] neither]] <feature> [[<or> | ,? nor] no? <feature>]* [between the same [pair of]? <word>]?",
         "contains no self-loops or multiple edges", "contains loops", graph),
     Row("#no #repeats [[there are]? no two different? <word> [share | have | connect | connecting] the? same [endpoints | pair of <word>]
         | no <edges> [appears | occurs | is listed | is given] [in <input>]? [twice | more than once]

@@ -16,7 +16,7 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("<holds>", "are? <contains> | [begins | starts] with"),
     ("<line>", "line | lines &contains | [row | string | one] &[[of [<each-case> | <input>]]? <contains> [a | an | <unused> | integers] ![<lower> | <upper> | <letters>]]"),
     ("<announcing>", "the | a | <next> | line | lines | <contains> | description | descriptions | described | of | follow | follows | followed | by | per | each | which | written
-        | on | in | for | separate | input | this | is | are | <then> | format | exactly | , | : | <number> | <name> &[lines | <case>]"),
+        | what | multiple | on | in | for | separate | input | this | is | are | <then> | format | exactly | , | : | <number> | <name> &[lines | <case>]"),
     ("<given>", "there [is | are | will be | follows | follow] | you [are | will be] given | [is | are] given | follows | follow | comes | come"),
     ("<then>", "then | next | finally | lastly | after [that | this | them] | afterwards | first | following [this | that]"),
     ("<describes>", "describe | describes | describing | denote | denotes | denoting | represent | represents | representing | indicate
@@ -74,7 +74,7 @@ pub const CLASSES: &[(&str, &str)] = &[
     ("<promise>", "<guarantee> | distinct | different | unique | sorted | increasing | decreasing | ascending | descending | permutation | permutations
         | palindrome | convex | connected !by !with | simple | acyclic | prime | coprime | divisible | balanced | regular | valid | no two | always | never
         | ordered | chronological | chronologically | order of | progression | [is | are | all] all? [even | odd | positive | negative] | sum [is | equals]
-        | from the? <extreme> to | <extreme> first | <ith> <extreme> | prefix sums | the [odd | even] | squarefree | an element of | child of | is one of"),
+        | from the? <extreme> to | <extreme> first | <ith> <extreme> | prefix sums | [obtained | generated] [by | from] | the [odd | even] | squarefree | an element of | child of | is one of"),
     ("<extreme>", "lowest | smallest | highest | largest | lightest | heaviest | shortest | longest | tallest | youngest | oldest | earliest | latest | cheapest"),
     ("<restriction>", "at [most | least] | exactly | exceed | exceeds | none | neither"),
     ("<wary>", "<restriction> | no | not | each | every | all | both | only | must | sum | total | even | odd | positive | negative | equal | same | than | except

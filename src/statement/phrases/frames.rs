@@ -137,7 +137,7 @@ pub const ROWS: &[Row] = &[
     Row("[in | for] [at least | tests worth]? <unused> % | [in | for]? the? [subtask | subtasks] | for [<unused> points | partial | tests worth]
         | <start> [inputs | tests | test cases] &<number>", "In 30% ‖ of the tests", "in all tests", |_| scope(Scope::Subtask)),
     Row("[if | when | whenever | for [each | every | all] <unused> such that] &<chain>", "if ‖ i ≠ j", "if ‖ it rains", |_| scope(Scope::Condition)),
-    Row("⟹", "⟹", "⟺", |_| scope(Scope::Consequence)),
+    Row("⟹ | \\\\to &<chain>", "⟹", "⟺", |_| scope(Scope::Consequence)),
     Row("for [all | each | every]? <name> = <range>", "for each i = 2, 3, …, n", "for i = 1", range_of_index),
     Row("[for | in] [each | every | all | both] [<query> | cases] | over all &<chain> | for [all | each | every | any]? [integer | integers | possible? [pair | pairs] of?]? [<unused> [, <unused> | and <unused>]? ![<compared> | <word> &<any> !such] | &<chain>]",
         "for every i", "for some i", nothing),

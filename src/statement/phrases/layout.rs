@@ -94,7 +94,7 @@ pub const ROWS: &[Row] = &[
         ![several | multiple | <unused> lines | given | preceded | in | as | described]",
         "Each test case consists of one line containing", "each test case contains ‖ several lines", steps),
     Row("<input> <holds> #first [[a | one | a single] line [<contains> | with | of | ,]?]? ![several | multiple | <unused> [lines | <case>] | one or more]
-        | <start> #next [you are given | this is followed by | line <contains>] | for each <query> ,? #row you are given | <then> ,? <given>? #next &[[a | an | <unused>] <counted>]",
+        | <start> #case #first the description <contains> &[[a | an | <unused>] <counted>] | <start> #next [you are given | this is followed by | line <contains>] | for each <query> ,? #row you are given | <then> ,? <given>? #next &[[a | an | <unused>] <counted>]",
         "The input consists of a single line with", "the input consists of ‖ several cases", steps),
     Row("<start> <then> ,? <name> &<counted>", "Then k_i ‖ integers", "Then k ‖ lines", continuation),
     Row("#case <each-case> ,? <unused>? [\\( <chain> \\)]? ,? [is | has | looks] [given | described]? [in | as | like]? [the following [format | form] | the [format | form] | follows | this]",

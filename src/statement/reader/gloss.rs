@@ -102,7 +102,8 @@ impl Reader<'_> {
             return next;
         }
         let is_watched = matches!(gloss, Gloss::Plain | Gloss::Apposition | Gloss::Wary);
-        let may_suggest = is_watched && self.conditions.is_empty();
+        let may_suggest =
+            is_watched && self.conditional.as_ref().is_none_or(|facts| facts.end < usize::MAX);
         match meanings.first() {
             Some(Meaning::Step(step)) => self.note_step(step, end),
             Some(Meaning::Claim(Claim::Formula(_))) => return end,

@@ -15,7 +15,8 @@ static ANNOUNCEMENT: LazyLock<Pattern> =
     class!("<start> <announcing>* [<case> | tests | a test] <announcing>* <end>");
 static DESCRIPTIONS: LazyLock<Pattern> = class!("<descriptions>");
 static REMARK: LazyLock<Pattern> = class!(
-    "<start> the? pretests | <start> all <word>? <numbers> [in <input>]? [,? [except for? | other than] <names> ,?]? are integers <end>"
+    "<start> the? pretests | <start> the [value | values] <names> <describes> the [length | lengths] of
+    | <start> all <word>? <numbers> [in <input>]? [,? [except for? | other than] <names> ,?]? are integers <end>"
 );
 static WIDE_TYPE: LazyLock<Pattern> =
     class!("[use | using | not fit] <any>* [<number> —? bit | long long | long integer | % lld]");
