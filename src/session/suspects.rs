@@ -9,8 +9,8 @@ use super::Session;
 use super::evidence::Finding;
 use super::save::Found;
 use crate::engine::{
-    Call, Case, Class, Deadline, Dictionary, Draw, Failure, Input, Judge, Problem, Signature, Size,
-    Trial, Verdict, replay,
+    Call, Case, Class, Deadline, Dictionary, Draw, Failure, Input, Judge, Phase, Problem,
+    Signature, Size, Trial, Verdict, replay,
 };
 use crate::warning::WarningKind;
 
@@ -136,7 +136,9 @@ impl<'a, 'session, P: Problem> Suspects<'a, 'session, P> {
             let Some(case) = changed.filter(is_like) else { continue };
             cases[at] = case.clone();
             // The reference may well crash on an invalid input.
+            let quickly = || judge.try_case(&Input::new(&case), Call::QUICK, Phase::Search);
             if tried.insert(case.text())
+                && matches!(quickly(), Ok(Trial::Failed(_)))
                 && let Some(failure) = replay(judge, &case, None).ok().and_then(Trial::failure)
             {
                 return Ok(Some((case, failure)));
