@@ -85,6 +85,20 @@ fn leaves_a_choice(sentence: &str, output: &str) -> bool {
     condition.is_match(sentence) && !is_a_question && !choice.is_match(output)
 }
 
+/// The sentence asks for an example, such as moves or values within bounds, which is seldom the only one.
+fn asks_for_an_example(sentence: &str, output: &str) -> bool {
+    let example = re!(r"(?ix)\(\s*-?\d[^()]{0,12}[≤<]\ ?([a-hk-z]|[ij]\w)[^()]{0,25}[≤<]
+        |(print|output)\ (such\ an?\b|an?\ (\w+\ )?program|the\ required\ (sequence|array|permutation|string))
+        |if\ (you\ can|there\ (is|exists))\ [^.]*,\ (print|output)\ it\b|\bany\ \w+\ way|\byou\ used\b
+        |\b(otherwise|if\ (it\ is\ )?possible),?\ [^.]{0,20}(print|output)\ (an\ extra\ )?(\w|\d+)\ (distinct\ |space-separated\ )*(lines|integers|numbers)
+        |\b(describ(es?|ing)|represent(s|ing)?|description\ of)\ (\w+\ ){0,2}(operations?|moves?)\b");
+    let is_settled =
+        re!(r"(?i)lexicogr|is unique|only one|modulo|quer(y|ies)|answer to the q|creasing order");
+    example.is_match(sentence)
+        && !is_settled.is_match(output)
+        && !sentence.contains("number of the")
+}
+
 /// The sentence that gives the tolerance, and its amount.
 fn allowed_error<'a>(output: &'a str, story: &'a str) -> Option<(&'a str, f64)> {
     /// Beside a word such as "within", a larger number is part of the task.
@@ -161,7 +175,11 @@ impl Judging {
         let of_story = sentences_of(&story)
             .filter(|sentence| *sentence != sections.title && asks_for_any(sentence));
         let mut several = sentences_of(&output)
-            .filter(|sentence| allows_any(sentence) || leaves_a_choice(sentence, &output))
+            .filter(|sentence| {
+                allows_any(sentence)
+                    || leaves_a_choice(sentence, &output)
+                    || asks_for_an_example(sentence, &output)
+            })
             .chain(of_story)
             .chain(of_notes);
         let order = re!(

@@ -77,6 +77,8 @@ fn several_answers_are_seen_wherever_they_are_allowed() {
         page("", "Print a multiple of n. You do not have to minimize it.", "21"),
         page("", "Print a multiple of n. You don't have to minimize it.", "21"),
         page("", "Print n lines. All values that you print must differ.", "21"),
+        page("", "Print a multiple x (1 ≤ x ≤ 10^9) of n.", "21"),
+        page("", "If n is 1, print -1. Otherwise, print n integers.", "21"),
         page("", "Print two integers a and b such that a - b = n.", "8 1"),
         page("", "Print any point, with an error of at most 10^-6.", "1.5"),
         page("", "Print a multiple of n.", "21\nNote\n14 would also be accepted."),
@@ -241,4 +243,11 @@ fn a_page_with_no_letter_needs_a_name() {
     let sandbox = Sandbox::new();
     sandbox.file("page", page("", "Print n.", "7"));
     sandbox.shell("stress paste < page").refuses("stress paste d");
+}
+
+#[test]
+fn formulas_side_by_side_stay_apart() {
+    let page = "<h3>Constraints</h3><p><var>1 \\le N \\le 9</var><p><var>s_i</var> is a lowercase English letter.\
+        <h3>Input</h3><pre><var>N</var>\n<var>s_1</var><var>\\ldots</var><var>s_N</var></pre>";
+    Sandbox::new().file("d.html", page).run("spec d.html").exits(0).prints("s[N]");
 }

@@ -194,6 +194,15 @@ impl Writer {
                 self.write("}", style);
             }
             _ if name == "var" || element.has_class("math tex-span") => {
+                // A command must not run into the formula beside it.
+                if self
+                    .line
+                    .pieces
+                    .last()
+                    .is_some_and(|last| re!(r"\\[a-z]+$").is_match(&last.text))
+                {
+                    self.write(" ", Style::Formula);
+                }
                 children(self, Style::Formula)
             }
             _ if is_among(name, "code tt kbd samp") || element.has_class("tex-font-style-tt") => {

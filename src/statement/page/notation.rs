@@ -39,8 +39,6 @@ fn plain(text: &str) -> String {
         characters.chunk_by(|one, next| level(*one) == level(*next)).map(run).collect();
     let text = SIGNS.iter().fold(text, |text, (sign, usual)| text.replace(sign, usual));
     let text = re!(r"= ?± ?(\d+)").replace_all(&text, r"\in \{-$1, $1\}");
-    // Two formulas side by side have become one.
-    let text = re!(r"(\\[lc]?dots)([A-Z])").replace_all(&text, "$1 $2");
     // Elsewhere two dots may be a symbol and a full stop.
     re!(r"\.\.([ ,<]*[A-Za-z]_|,)").replace_all(&text, "…$1").into_owned()
 }
