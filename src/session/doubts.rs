@@ -248,7 +248,7 @@ fn of_comparisons(tally: &Tally, evidence: &Evidence) -> Option<Doubt> {
     };
     let (why, advice) = match evidence.reach() {
         _ if tally.discarded > tally.unjudged => (
-            "the reference took the others for invalid inputs".to_owned(),
+            "the reference exited with 77, or crashed on a guessed input, on the others".to_owned(),
             "state its promise in the spec, or keep it in a generator",
         ),
         Some(flaw) if compared == 0 => {
