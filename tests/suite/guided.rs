@@ -78,7 +78,8 @@ fn a_promise_that_only_a_validator_knows_is_kept_at_full_size() {
 #[test]
 #[ignore = "a long search"]
 fn a_generator_is_extended_only_as_far_as_its_validator_is_seen_to_know_the_limits() {
-    let sandbox = Sandbox::with_echo_problem();
+    let sandbox = Sandbox::new();
+    sandbox.file("same.c", c_echo(""));
     let generator = "#include <stdio.h>\n#include <stdlib.h>\n\
                      int main(int c, char **v) { printf(\"%d\\n\", atoi(v[1]) % 900 + 1); }";
     sandbox.file("gen.c", generator).file("a.c", c_echo("n += n == 54321;"));
