@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Call, Case, Fault, Input, Output, Run, Solver, Verdict};
+use super::{Call, Case, Fault, Input, Output, Run, Solver, Start, Verdict};
 
 /// On smaller cases, reading the clock would be a noticeable part of the work.
 const TIMED_FROM_ELEMENTS: u64 = 100;
@@ -69,7 +69,7 @@ impl<C: Case, F: Fn(&Input<'_, C>) -> Output + Sync> Solver<C> for Function<F> {
             }
         };
         let time = start.map_or(Duration::ZERO, |start| start.elapsed());
-        Ok(Run { output, fault, stderr: Vec::new(), transcript: None, time, provisional: false })
+        Ok(Run { output, fault, stderr: Vec::new(), transcript: None, time, start: Start::Cold })
     }
 
     fn cost(&self, elements: u64) -> u64 {

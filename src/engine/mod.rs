@@ -43,7 +43,7 @@ pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Schedule, Size};
 pub use self::search::{Cases, Entrant, Hit, Made, Search};
 pub use self::shrink::{FailureShrinker, Minimal, Shrunk, ShrunkFailure};
 pub use self::solver::{
-    BoxedSolver, Call, Fault, Gated, Input, IsFine, Output, Run, Signature, Solver, Verdict,
+    BoxedSolver, Call, Fault, Gated, Input, IsFine, Output, Run, Signature, Solver, Start, Verdict,
 };
 pub use self::steering::Steering;
 pub use self::tally::{ANSWER_KINDS, Tally};

@@ -33,9 +33,9 @@ pub trait Solver<C>: Sync {
         Ok(None)
     }
 
-    /// A [provisional](Run::provisional) run of this input was not fine, and an exact one was.
-    /// True if the solver's shortcut is to blame, which it then gives up.
-    fn retracts(&self, _: &Input<'_, C>, _is_fine: IsFine<'_>) -> Result<bool> {
+    /// A provisional run of this input was not fine, and an exact one was.
+    /// True if the way in which it was started is to blame, which the solver then gives up.
+    fn retracts(&self, _: &Input<'_, C>, _: Start, _is_fine: IsFine<'_>) -> Result<bool> {
         Ok(false)
     }
 }
@@ -106,8 +106,26 @@ pub struct Run {
     /// Of an interactive run.
     pub transcript: Option<String>,
     pub time: Duration,
-    /// It took a shortcut, so it counts against nobody until an exact run bears it out.
-    pub provisional: bool,
+    pub start: Start,
+}
+
+/// How a program was started for a case, from the slowest way to the quickest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Start {
+    /// As a judge would.
+    #[default]
+    Cold,
+    /// By a server that gives each case a fork or a class loader of its own.
+    Warm,
+    /// In memory that earlier cases have used, and that was put back after each.
+    Reused,
+}
+
+impl Start {
+    /// Such a run counts against nobody until an exact one bears it out.
+    pub fn is_provisional(self) -> bool {
+        self != Self::Cold
+    }
 }
 
 /// Why a run failed.

@@ -133,7 +133,7 @@ impl ProgramChecker {
         );
         let is_fine = |run: &Run| ruling(self.protocol, run) == Ruling::Accepts;
         let run =
-            self.program.execute_confirmed(&Job { stdin, arguments, files: None }, is_fine)?;
+            self.program.execute_confirmed(&Job { stdin, arguments, ..Job::default() }, is_fine)?;
         if is_fine(&run) {
             heed_words(&self.program, &[&run.output.bytes(), &b"\n"[..], &run.stderr].concat());
         }

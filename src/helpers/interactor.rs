@@ -55,7 +55,7 @@ impl Interactive {
             Files { inputs: Vec::new(), outputs: vec![LOG.to_owned()], prefers_stdout: false };
         self.solution.talk_to(
             program,
-            &Job { stdin: b"", arguments: &arguments, files: Some(&files) },
+            &Job { arguments: &arguments, files: Some(&files), ..Job::default() },
             accepts,
             call,
         )

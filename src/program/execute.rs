@@ -12,59 +12,89 @@ use super::language::Words;
 use super::process::os::{Native, System};
 use super::process::{Finished, Job, Limits, Runner, Running, Stop, Unserved};
 use super::{MEGABYTE, Program, Source, warm};
-use crate::engine::{Call, IsFine, Output, Run, Verdict};
+use crate::engine::{Call, IsFine, Output, Run, Start, Verdict};
 use crate::events::Event;
 
 /// On larger inputs the start is no longer what takes the time.
-const LARGEST_WARM_INPUT: usize = 256 << 10;
+pub(super) const LARGEST_WARM_INPUT: usize = 256 << 10;
 /// How long a program that is only waited for briefly may take to load.
 const START_ALLOWANCE: Duration = Duration::from_millis(250);
 
 impl Program {
     pub fn execute(&self, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
-        if self.built.is_seeded_at_start
-            && let Some(runner) = &mut *self.runner(self.own_runner())
-        {
-            runner.retire_old_server(warm::lifetime)?;
+        self.renew_server()?;
+        let run = self.run_on(self.own_runner(), job, call)?;
+        if run.start.is_provisional() && has_ended(&run) && self.trust.wants_sample(run.start, 1) {
+            return self.held_against_cold(run, job, call);
         }
+        Ok(run)
+    }
+
+    /// Returns how many more cases this worker's server may get.
+    pub(super) fn renew_server(&self) -> Result<u64> {
+        if !self.built.is_seeded_at_start {
+            return Ok(u64::MAX);
+        }
+        let lifetime = |served| warm::lifetime(self.trust.start(), served);
+        self.with_runner(self.own_runner(), |runner| runner.retire_old_server(lifetime))
+    }
+
+    /// Repeats a warm run cold, and gives up its start if that has made a difference.
+    pub(super) fn held_against_cold(&self, run: Run, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
         let run_here = |call| self.run_on(self.own_runner(), job, call);
-        let run = run_here(call)?;
-        let has_ended = |run: &Run| {
-            run.fault.as_ref().is_none_or(|fault| fault.verdict == Verdict::RuntimeError)
-        };
-        if !(run.provisional && has_ended(&run) && self.trust.is_on_probation()) {
-            return Ok(run);
-        }
         let cold = run_here(Call { exact: true, ..call })?;
         if !has_ended(&cold) || are_alike(&run, &cold) {
+            return Ok(cold);
+        }
+        // In reused memory, what earlier cases have left may make each run differ, as chance would.
+        if run.start == Start::Reused && are_alike(&cold, &run_here(Call { exact: true, ..call })?)
+        {
+            self.trust.give_up(run.start, warm::DIFFERS);
             return Ok(cold);
         }
         // Where chance made them differ, the first is passed on, so that failing once is seen.
         if !are_alike(&run, &run_here(call)?) {
             return Ok(run);
         }
-        // Either a fork is wrong, or it hides what varies from start to start, such as addresses.
-        self.trust.give_up(warm::DIFFERS);
+        // Either the warm run is wrong, or it hides what varies from start to start, such as addresses.
+        self.trust.give_up(run.start, warm::DIFFERS);
         Ok(cold)
     }
 
     /// A run that is fine, or else exact.
     pub fn execute_confirmed(&self, job: &Job<'_>, is_fine: impl Fn(&Run) -> bool) -> Result<Run> {
         let run = self.execute(job, Call::QUICK)?;
-        if is_fine(&run) || !run.provisional {
+        if is_fine(&run) || !run.start.is_provisional() {
             return Ok(run);
         }
         let cold = self.execute(job, Call::EXACT)?;
         if is_fine(&cold) {
-            self.blames_warm_start(job, &|run| Ok(is_fine(run)))?;
+            self.blames_warm_start(job, run.start, &|run| Ok(is_fine(run)))?;
         }
         Ok(cold)
     }
 
     /// Any one worker's server may be the spoiled one, so each is tried.
-    pub(super) fn blames_warm_start(&self, job: &Job<'_>, is_fine: IsFine<'_>) -> Result<bool> {
+    pub(super) fn blames_warm_start(
+        &self,
+        job: &Job<'_>,
+        start: Start,
+        is_fine: IsFine<'_>,
+    ) -> Result<bool> {
         let warm = (0..self.runners.len()).map(|worker| self.run_on(worker, job, Call::QUICK));
-        self.trust.is_to_blame(warm, || self.run_on(self.own_runner(), job, Call::EXACT), is_fine)
+        let cold = || self.run_on(self.own_runner(), job, Call::EXACT);
+        self.trust.is_to_blame(start, warm, cold, is_fine)
+    }
+
+    pub(super) fn with_runner<T>(
+        &self,
+        worker: usize,
+        work: impl FnOnce(&mut Runner) -> Result<T>,
+    ) -> Result<T> {
+        match &mut *self.runner(worker) {
+            Some(runner) => work(runner),
+            empty => work(empty.insert(Runner::new(self.environment.clone())?)),
+        }
     }
 
     pub(super) fn runner(&self, worker: usize) -> MutexGuard<'_, Option<Runner>> {
@@ -103,40 +133,27 @@ impl Program {
         job: &Job<'_>,
         call: Call<'_>,
     ) -> Result<Run> {
-        let mut slot = self.runner(worker);
-        let runner = match &mut *slot {
-            Some(runner) => runner,
-            empty => empty.insert(Runner::new(self.environment.clone())?),
-        };
-        let limits = self.limits_for(call);
-        let warm = self.try_warm(runner, copy, job, call)?;
-        let provisional = warm.is_some();
-        let finished = match warm {
-            Some(finished) => finished,
-            None => {
-                let running =
-                    runner.start_cold(self.command(self.built.run, copy, limits, ""), job, limits);
-                running
-                    .and_then(|running| self.await_run(running, call))
-                    .with_context(|| format!("cannot run {}", self.name))?
+        self.with_runner(worker, |runner| {
+            if let Some((finished, start)) = self.try_warm(runner, copy, job, call)? {
+                return self.run_of(finished, call, start);
             }
-        };
-        self.run_of(finished, call, provisional)
+            let limits = self.limits_for(call);
+            let command = self.command(self.built.run, copy, limits, &[]);
+            let finished = (runner.start_cold(command, job, limits))
+                .and_then(|running| self.await_run(running, call))
+                .with_context(|| format!("cannot run {}", self.name))?;
+            self.run_of(finished, call, Start::Cold)
+        })
     }
 
-    pub(super) fn run_of(
-        &self,
-        finished: Finished,
-        call: Call<'_>,
-        provisional: bool,
-    ) -> Result<Run> {
+    pub(super) fn run_of(&self, finished: Finished, call: Call<'_>, start: Start) -> Result<Run> {
         self.effort.add(finished.cpu, finished.asleep);
         if let Source::Command(line) = &self.source
             && Native::is_shells_refusal(line, &finished)
         {
             bail!("cannot run {}: {}", self.name, crate::text::ending(&finished.stderr));
         }
-        if !provisional {
+        if start == Start::Cold {
             self.excuse(&finished)?;
         }
         Ok(Run {
@@ -146,7 +163,7 @@ impl Program {
             output: Output::Text(finished.stdout),
             stderr: finished.stderr,
             transcript: None,
-            provisional,
+            start,
         })
     }
 
@@ -170,39 +187,72 @@ impl Program {
         copy: Option<&Path>,
         job: &Job<'_>,
         call: Call<'_>,
-    ) -> Result<Option<Finished>> {
-        let Some(warm) = self.built.warm.filter(|_| self.trust.is_warm()) else { return Ok(None) };
-        if call.exact || call.margin || job.stdin.len() > LARGEST_WARM_INPUT {
-            let why = if call.exact || call.margin {
-                "the run must be exact"
-            } else {
-                "the input is large"
-            };
-            debug!("{} runs cold: {why}", self.name);
-            return Ok(None);
-        }
-        let limits = self.limits_for(call);
-        let server =
-            |pipes: &str| (self.command(warm.serve, copy, self.limits, pipes), self.limits);
-        let finished = match self.await_run(runner.start_warm(server, job, limits)?, call) {
-            Err(error) if error.is::<Unserved>() => {
-                self.trust.give_up(&error.to_string());
+    ) -> Result<Option<(Finished, Start)>> {
+        loop {
+            let start = self.trust.start();
+            if start == Start::Cold {
                 return Ok(None);
             }
-            finished => finished?,
+            let is_exact = call.exact || call.margin;
+            if is_exact || job.stdin.len() > LARGEST_WARM_INPUT {
+                let why = if is_exact { "the run must be exact" } else { "the input is large" };
+                debug!("{} runs cold: {why}", self.name);
+                return Ok(None);
+            }
+            match self.serve(runner, copy, job, call, start)? {
+                Some(finished) if self.is_doubtful(&finished, call, start) => return Ok(None),
+                Some(finished) => return Ok(Some((finished, start))),
+                None => {}
+            }
+        }
+    }
+
+    /// `None` if the server has refused, and that start has been given up.
+    pub(super) fn serve(
+        &self,
+        runner: &mut Runner,
+        copy: Option<&Path>,
+        job: &Job<'_>,
+        call: Call<'_>,
+        start: Start,
+    ) -> Result<Option<Finished>> {
+        let warm = self.built.warm.context("it has no warm server")?;
+        let server = |pipes: &str| {
+            let start = if start == Start::Reused { "reused" } else { "warm" };
+            let blanks = [("pipes", pipes), ("start", start)];
+            (self.command(warm.serve, copy, self.limits, &blanks), self.limits)
         };
-        // A fork is spared the time and memory of starting, which may decide such a case.
-        let is_near_a_limit =
-            finished.cpu > limits.time / 2 || finished.peak_bytes > limits.memory / 2;
+        let running = runner.start_warm(start, server, job, self.limits_for(call))?;
+        let finished = match self.await_run(running, call) {
+            Ok(finished) => finished,
+            Err(error) => {
+                let unserved = error.downcast::<Unserved>()?;
+                debug!("the server of {} has ended: {}", self.name, unserved.last_words);
+                self.trust.give_up(start, &unserved.to_string());
+                return Ok(None);
+            }
+        };
+        // The peak of reused memory never falls, and would cast doubt on every later case.
+        if start == Start::Reused && finished.peak_bytes > self.limits.memory / 2 {
+            runner.retire_server()?;
+        }
+        Ok(Some(finished))
+    }
+
+    /// A warm run is spared the time and memory of starting, which may decide a case that is near a limit.
+    pub(super) fn is_doubtful(&self, finished: &Finished, call: Call<'_>, start: Start) -> bool {
+        let Limits { time, memory, .. } = self.limits_for(call);
+        let is_near_a_limit = finished.cpu > time / 2 || finished.peak_bytes > memory / 2;
+        let shares_memory =
+            start == Start::Reused || self.built.warm.is_some_and(|warm| warm.shares_memory);
         let is_doubtful = match finished.stop {
-            Some(stop) => stop == Stop::Memory && warm.shares_memory,
+            Some(stop) => stop == Stop::Memory && shares_memory,
             None => is_near_a_limit && call.wait.is_none(),
         };
         if is_doubtful {
             debug!("{} runs again cold: the warm run used over half of a limit", self.name);
-            return Ok(None);
         }
-        Ok(Some(finished))
+        is_doubtful
     }
 
     pub(super) fn limits_for(&self, call: Call<'_>) -> Limits {
@@ -223,7 +273,7 @@ impl Program {
         words: Words,
         copy: Option<&Path>,
         limits: Limits,
-        pipes: &str,
+        of_server: &[(&'static str, &str)],
     ) -> Vec<OsString> {
         let megabytes = (limits.memory / MEGABYTE).max(16);
         let mut blanks = self.built.blanks.clone();
@@ -233,9 +283,14 @@ impl Program {
         blanks.set("megabytes", [megabytes.to_string()]);
         blanks.set("half", [(megabytes / 2).to_string()]);
         blanks.set("stack_kb", [(megabytes.min(1_024) * 1_024).to_string()]);
-        blanks.set("pipes", [pipes]);
+        of_server.iter().for_each(|&(name, word)| blanks.set(name, [word]));
         blanks.fill(words)
     }
+}
+
+/// Whether it has come to its own end, and was not stopped at a limit.
+pub(super) fn has_ended(run: &Run) -> bool {
+    run.fault.as_ref().is_none_or(|fault| fault.verdict == Verdict::RuntimeError)
 }
 
 pub(super) fn are_alike(one: &Run, other: &Run) -> bool {

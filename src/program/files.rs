@@ -24,8 +24,8 @@ const WAITS: [Duration; 2] = [Duration::from_millis(300), Duration::from_secs(1)
 /// Whether a program's outputs have varied while it had no files, which shows that it needs none.
 #[derive(Default)]
 pub(super) struct Outputs {
-    /// One for cold runs and one for warm ones, in which unread variables hold other values.
-    first: [OnceLock<u64>; 2],
+    /// There is one for each kind of start, since unread variables hold other values in each.
+    first: [OnceLock<u64>; 3],
     have_varied: OnceLock<()>,
 }
 
@@ -33,7 +33,7 @@ impl Outputs {
     pub(super) fn add(&self, run: &Run) {
         if run.fault.is_none() && self.have_varied.get().is_none() {
             let hash = FxBuildHasher.hash_one(run.output.bytes());
-            if *self.first[usize::from(run.provisional)].get_or_init(|| hash) != hash {
+            if *self.first[run.start as usize].get_or_init(|| hash) != hash {
                 _ = self.have_varied.set(());
             }
         }

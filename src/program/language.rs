@@ -7,7 +7,7 @@
 //! | `{dialect}`, `{mode}` | one of the dialects; the judge's flags or the sanitizers' |
 //! | `{extra}`, `{judge}` | the flags that a precompiled header does without; the judge's macros, or the JVM's stack and properties |
 //! | `{link}` | the entry's `link` words, left out if linking fails with them |
-//! | `{support}`, `{pipes}` | the folder of the warm server's files, and its descriptors |
+//! | `{support}`, `{pipes}`, `{start}` | the folder of the warm server's files, its descriptors, and `warm` or `reused` |
 //! | `{system}`, `{system_link}` | what this system needs to compile and to link, such as a large stack |
 //! | `{exe}` | how the name of an executable ends |
 //! | `{name}`, `{last_include}` | the language's name, and the flag for headers that the compiler may lack |
@@ -18,8 +18,10 @@
 use std::path::Path;
 
 use super::jvm;
+use super::process::os::{Native, System};
 use super::syntax::parts::{Comments, LIKE_C};
 use super::syntax::{Grammar, Sources};
+use crate::engine::Start;
 
 pub type Words = &'static [&'static str];
 
@@ -77,14 +79,24 @@ pub struct Language {
 
 /// A server that runs cases without starting the program again.
 pub struct Warm {
-    pub file: &'static str,
-    pub source: &'static str,
+    /// Each name, with its text.
+    pub files: &'static [(&'static str, &'static str)],
     pub compile: Words,
     pub serve: Words,
-    /// Whether cases share the server's memory, so that its size says nothing about one case.
+    /// The kinds of start that it offers on Linux, the quickest last.
+    pub starts: &'static [Start],
+    /// Those that it offers on other systems.
+    pub portable_starts: &'static [Start],
+    /// Even under [`Start::Warm`], cases share its memory, so that its size says nothing about one case.
     pub shares_memory: bool,
     /// A source with one of these words depends on something that is drawn once for each server.
     pub seeded_by: Words,
+}
+
+impl Warm {
+    pub fn starts_here(&self) -> &'static [Start] {
+        if Native::has_fork_servers() { self.starts } else { self.portable_starts }
+    }
 }
 
 pub const JAVA_RUNTIME: Tool =
@@ -96,12 +108,16 @@ pub const JAVA_COMPILER: Tool = Tool { variable: "JAVAC", names: &["javac"], ..J
 const OPEN_IO: &str = "--add-opens=java.base/java.lang=ALL-UNNAMED";
 
 const fn linked_server(compile: Words) -> Option<Warm> {
-    let serve = &["env", "STRESS_WARM={pipes}", "{out}/main{exe}"];
+    let serve = &["env", "STRESS_WARM={pipes},{start}", "{out}/main{exe}"];
     Some(Warm {
-        file: "fork_server.c",
-        source: include_str!("warm/fork_server.c"),
+        files: &[
+            ("server.c", include_str!("warm/native/server.c")),
+            ("memory_image.h", include_str!("warm/native/memory_image.h")),
+        ],
         compile,
         serve,
+        starts: &[Start::Warm, Start::Reused],
+        portable_starts: &[],
         shares_memory: false,
         seeded_by: &[""],
     })
@@ -110,10 +126,11 @@ const fn linked_server(compile: Words) -> Option<Warm> {
 const fn jvm_server(serve: Words) -> Option<Warm> {
     let compile = &["{javac}", "-cp", "{support}", "-d", "{support}", "{support}/StressHost.java"];
     Some(Warm {
-        file: "StressHost.java",
-        source: include_str!("warm/StressHost.java"),
+        files: &[("StressHost.java", include_str!("warm/StressHost.java"))],
         compile,
         serve,
+        starts: &[Start::Warm],
+        portable_starts: &[],
         shares_memory: true,
         // These iterate in an order that each JVM chooses.
         seeded_by: &["Set.of", "Set.copyOf", "Map.of", "Map.copyOf", "toUnmodifiable"],
@@ -168,9 +185,9 @@ const C: Language = Language {
     judge_mode: &["-O2"],
     helper_mode: &["-O1"],
     trace_mode: &["-O1", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp", "-fno-pie", "-no-pie"],
-    link: &["{support}/fork_server.o"],
+    link: &["{support}/server.o"],
     static_link: &["-static"],
-    warm: linked_server(&["{tool}", "-x", "c", "-O2", "-fPIC", "-c", "-o", "{support}/fork_server.o", "{support}/fork_server.c"]),
+    warm: linked_server(&["{tool}", "-x", "c", "-O2", "-fPIC", "-c", "-o", "{support}/server.o", "{support}/server.c"]),
     cost: (1_000, 300, 60),
     ..EXECUTABLE
 };
@@ -190,10 +207,19 @@ const PYTHON: Language = Language {
     compile: &["{tool}", "-c", "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')", "{source}"],
     run: &["{tool}", "-B", "{flags}", "{source}"],
     warm: Some(Warm {
-        file: "fork_server.py",
-        source: include_str!("warm/fork_server.py"),
-        compile: &[],
-        serve: &["{tool}", "-B", "{flags}", "{support}/fork_server.py", "{pipes}", "{source}"],
+        files: &[
+            ("main.py", include_str!("warm/python/main.py")),
+            ("stress_imports.py", include_str!("warm/python/stress_imports.py")),
+            ("stress_script.py", include_str!("warm/python/stress_script.py")),
+            ("stress_server.py", include_str!("warm/python/stress_server.py")),
+            ("stress_state.py", include_str!("warm/python/stress_state.py")),
+            ("stress_tripwires.py", include_str!("warm/python/stress_tripwires.py")),
+            ("stress_wire.py", include_str!("warm/python/stress_wire.py")),
+        ],
+        compile: &["{tool}", "-m", "compileall", "-q", "{support}"],
+        serve: &["{tool}", "-B", "{flags}", "{support}/main.py", "{start}", "{pipes}", "{source}"],
+        starts: &[Start::Warm, Start::Reused],
+        portable_starts: &[Start::Reused],
         shares_memory: false,
         seeded_by: &[""],
     }),
@@ -262,9 +288,9 @@ pub const LANGUAGES: &[Language] = &[
         dialects: &["--edition=2021", "--edition=2024"],
         judge_mode: &["-Copt-level=3"],
         check_mode: &["-Copt-level=1", "-Cdebug-assertions", "-Coverflow-checks"],
-        link: &["-Clink-arg={support}/fork_server.o"],
+        link: &["-Clink-arg={support}/server.o"],
         static_link: &["-Ctarget-feature=+crt-static"],
-        warm: linked_server(&["cc", "-O2", "-fPIC", "-c", "-o", "{support}/fork_server.o", "{support}/fork_server.c"]),
+        warm: linked_server(&["cc", "-O2", "-fPIC", "-c", "-o", "{support}/server.o", "{support}/server.c"]),
         memory_allowance: (1, 16),
         out_of_memory: "memory allocation of",
         cost: C.cost,

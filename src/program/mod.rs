@@ -49,7 +49,7 @@ use self::process::{Environment, Files, Limits, Runner};
 pub use self::snapshot::Snapshot;
 pub use self::talk::Talk;
 pub use self::warm::Trust;
-use crate::engine::{Call, Case, Input, IsFine, Output, Run, Solver};
+use crate::engine::{Call, Case, Input, IsFine, Output, Run, Solver, Start};
 use crate::events::Events;
 use crate::warning::WarningKind;
 
@@ -111,7 +111,7 @@ impl Program {
                 files: built.files.clone(),
                 stays_in_current_folder: matches!(source, Source::Command(_)),
             },
-            trust: Trust::new(&source.name(), built.warm.is_some(), events).into(),
+            trust: Trust::new(&source.name(), &built.starts(), events).into(),
             effort: Effort::new(source.name()).into(),
             outputs: Arc::default(),
             noted_depth: Once::new().into(),
@@ -154,7 +154,7 @@ impl Program {
 
     /// Without warm start.
     pub fn cold(self) -> Self {
-        Self { trust: Trust::new(&self.name, false, &self.events).into(), ..self }
+        Self { trust: Trust::new(&self.name, &[], &self.events).into(), ..self }
     }
 
     /// Another copy, with processes of its own.
@@ -267,8 +267,8 @@ impl Program {
     /// See [`Solver::cost`].
     pub fn cost(&self, elements: u64) -> u64 {
         let (cold, warm, per_value) = self.built.language.cost;
-        let nanoseconds =
-            1_000 * if self.trust.is_warm() { warm } else { cold } + per_value * elements;
+        let nanoseconds = 1_000 * if self.trust.start().is_provisional() { warm } else { cold }
+            + per_value * elements;
         nanoseconds / 10 * if self.built.sanitized { SANITIZED_COST_FACTOR } else { 1 }
     }
 }
@@ -298,7 +298,7 @@ impl<C: Case> Solver<C> for Program {
         self.reprieve(|program, call| program.run_text(input.text(), call))
     }
 
-    fn retracts(&self, input: &Input<'_, C>, is_fine: IsFine<'_>) -> Result<bool> {
-        self.blames_warm_start(&self.job(input.text()), is_fine)
+    fn retracts(&self, input: &Input<'_, C>, start: Start, is_fine: IsFine<'_>) -> Result<bool> {
+        self.blames_warm_start(&self.job(input.text()), start, is_fine)
     }
 }

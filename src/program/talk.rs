@@ -8,7 +8,7 @@ use super::Program;
 use super::process::dialogue::{SOLUTION, converse};
 use super::process::os::Status;
 use super::process::{Job, Runner, Stop};
-use crate::engine::{Call, Run};
+use crate::engine::{Call, Run, Start};
 use crate::warning::WarningKind;
 
 pub struct Talk {
@@ -52,7 +52,7 @@ impl Program {
                 empty => empty.insert(Runner::new(program.environment.clone())?),
             };
             let started = runner.start_talking(
-                program.command(program.built.run, copies[at], limits, ""),
+                program.command(program.built.run, copies[at], limits, &[]),
                 jobs[at],
                 limits,
             );
@@ -72,7 +72,7 @@ impl Program {
         }
         let is_stuck = matches!(own.stop, Some(Stop::Deadlock | Stop::Asleep));
         let mut solution =
-            Run { transcript: Some(dialogue.transcript), ..self.run_of(own, call, false)? };
+            Run { transcript: Some(dialogue.transcript), ..self.run_of(own, call, Start::Cold)? };
         if let Some(fault) = solution.fault.as_mut().filter(|_| is_stuck) {
             fault.detail += "; does it flush its output after each line?";
             // So that shrinking does not slide from this into a slow run, or back.
@@ -80,7 +80,7 @@ impl Program {
         }
         Ok(Talk {
             solution,
-            interactor: interactor.run_of(other, Call::EXACT, false)?,
+            interactor: interactor.run_of(other, Call::EXACT, Start::Cold)?,
             solution_ended_first: dialogue.first == SOLUTION,
         })
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{Cause, SelfChecks, Subject};
 use crate::engine::{
     Call, Case, Checker, CheckerFailure, CrossExam, Draw, Failure, Input, IsFine, Output, Problem,
-    Run, Signature, Size, Solver, Verdict,
+    Run, Signature, Size, Solver, Start, Verdict,
 };
 
 /// What a run with its checks costs, in runs without.
@@ -74,7 +74,7 @@ impl<P: Problem> SelfChecked<'_, P> {
             stderr: failure.stderr.clone(),
             transcript: None,
             time: failure.time,
-            provisional: false,
+            start: Start::Cold,
         };
         let answer = failure.expected.as_ref().map(|answer| &answer.output);
         // No copy can be held against an output that varies by chance.
@@ -127,7 +127,12 @@ impl<P: Problem> Solver<P::Case> for SelfChecked<'_, P> {
         Solver::reprieve(&self.checks.program, input, answer)
     }
 
-    fn retracts(&self, input: &Input<'_, P::Case>, is_fine: IsFine<'_>) -> Result<bool> {
-        self.checks.program.retracts(input, is_fine)
+    fn retracts(
+        &self,
+        input: &Input<'_, P::Case>,
+        start: Start,
+        is_fine: IsFine<'_>,
+    ) -> Result<bool> {
+        self.checks.program.retracts(input, start, is_fine)
     }
 }

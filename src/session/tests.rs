@@ -18,7 +18,7 @@ use super::{Outcome, conclude};
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{
     Call, Case, Clock, Complexity, Draw, Enumeration, Fault, Input, IsFine, Judge, Oracle, Output,
-    Pass, Problem, Run, Selection, Shard, Signature, Size, Solver, Tokens, Verdict,
+    Pass, Problem, Run, Selection, Shard, Signature, Size, Solver, Start, Tokens, Verdict,
 };
 use crate::events::{Event, Events};
 use crate::program::Trust;
@@ -126,12 +126,12 @@ struct Scripted {
 }
 
 fn scripted(script: impl Fn(&[u8], Call<'_>) -> Run + Send + Sync + 'static) -> Scripted {
-    let trust = Trust::new("scripted", false, &Events::ignored()).into();
+    let trust = Trust::new("scripted", &[], &Events::ignored()).into();
     Scripted { script: Box::new(script), cost: 100, time_limit: None, trust }
 }
 
 fn warm(solver: Scripted) -> Scripted {
-    Scripted { trust: Trust::new("scripted", true, &Events::ignored()).into(), ..solver }
+    Scripted { trust: Trust::new("scripted", &[Start::Warm], &Events::ignored()).into(), ..solver }
 }
 
 impl Solver<Digits> for Scripted {
@@ -140,10 +140,10 @@ impl Solver<Digits> for Scripted {
     }
 
     fn run(&self, input: &Input<'_, Digits>, call: Call<'_>) -> Result<Run> {
-        let provisional = !call.exact && self.trust.is_warm();
+        let start = if call.exact { Start::Cold } else { self.trust.start() };
         Ok(Run {
-            provisional,
-            ..(self.script)(&input.case.0, Call { exact: !provisional, ..call })
+            start,
+            ..(self.script)(&input.case.0, Call { exact: start == Start::Cold, ..call })
         })
     }
 
@@ -155,8 +155,14 @@ impl Solver<Digits> for Scripted {
         self.time_limit
     }
 
-    fn retracts(&self, input: &Input<'_, Digits>, is_fine: IsFine<'_>) -> Result<bool> {
+    fn retracts(
+        &self,
+        input: &Input<'_, Digits>,
+        start: Start,
+        is_fine: IsFine<'_>,
+    ) -> Result<bool> {
         self.trust.is_to_blame(
+            start,
             [self.run(input, Call::QUICK)],
             || self.run(input, Call::EXACT),
             is_fine,
@@ -175,7 +181,7 @@ fn says(number: i64) -> Run {
         stderr: Vec::new(),
         transcript: None,
         time: Duration::ZERO,
-        provisional: false,
+        start: Start::Cold,
     }
 }
 

@@ -35,6 +35,7 @@ mod references;
 mod released;
 mod renewal;
 mod reports;
+mod reuse;
 mod rounds;
 mod sandbox;
 mod self_checks;

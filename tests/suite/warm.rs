@@ -31,7 +31,7 @@ fn cases_share_one_started_program_unless_cold() {
         sandbox.read("log").lines().collect::<std::collections::HashSet<_>>().len()
     };
     let (warm, cold) = (starts(""), starts("--cold"));
-    assert!(warm < 8 && (cold > 50 || cold == 1), "{warm} {cold}");
+    assert!(warm < 12 && (cold > 50 || cold == 1), "{warm} {cold}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::oracle::{Answer, Phase, Reply};
 use super::{Failure, Judge, Trial};
-use crate::engine::{Call, Case, Fault, Input, Output, Run, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Output, Run, Start, Verdict};
 use crate::text::excerpt;
 
 /// A case that fails four times in five passes unseen through this many runs once in 200 tries.
@@ -76,7 +76,9 @@ impl<C: Case> Judge<'_, C> {
     fn ask_again(&self, input: &Input<'_, C>, first: &Failure, phase: Phase) -> Result<Reply> {
         let exact = Call::EXACT;
         match (&first.expected, phase) {
-            (Some(answer), Phase::Shrink) if !answer.provisional && self.cross_exam.is_none() => {
+            (Some(answer), Phase::Shrink)
+                if !answer.start.is_provisional() && self.cross_exam.is_none() =>
+            {
                 Ok(Reply::Unjudged)
             }
             (_, Phase::Shrink) | (Some(Answer { source: Some(_), .. }), _) => {
@@ -130,7 +132,7 @@ impl<C: Case> Judge<'_, C> {
         let passes = |run: &Run| {
             Ok(self.grade_run(input, first.expected.clone(), run.clone())?.failure().is_none())
         };
-        Ok(first.provisional && self.candidate.retracts(input, &passes)?)
+        Ok(first.start.is_provisional() && self.candidate.retracts(input, first.start, &passes)?)
     }
 
     /// Two answers to one input are the oracle's fault or a file's, and no verdict on the candidate.
@@ -151,7 +153,8 @@ impl<C: Case> Judge<'_, C> {
         let agrees =
             |run: &Run| Ok(run.fault.is_none() && !self.disagree(input, now, &run.output)?);
         ensure!(
-            before.provisional && oracle.solver().retracts(input, &agrees)?,
+            before.start.is_provisional()
+                && oracle.solver().retracts(input, before.start, &agrees)?,
             TwoAnswers { name: name.to_owned(), input: excerpt(input.text()), first, second }
         );
         Ok(())
@@ -190,7 +193,7 @@ impl TwoAnswers {
             is_narrow: false,
             reprieve: None,
             time: Duration::ZERO,
-            provisional: false,
+            start: Start::Cold,
         }
     }
 }

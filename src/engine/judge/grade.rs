@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Judge;
 use super::oracle::Answer;
 use crate::engine::compare::{Alone, CheckerFailure};
-use crate::engine::{Call, Case, Fault, Input, Objection, Output, Run, Signature, Verdict};
+use crate::engine::{Call, Case, Fault, Input, Objection, Output, Run, Signature, Start, Verdict};
 
 pub enum Trial {
     Passed {
@@ -34,7 +34,7 @@ pub struct Failure {
     /// Why a time-out need not be one on the judge.
     pub reprieve: Option<String>,
     pub time: Duration,
-    pub provisional: bool,
+    pub start: Start,
 }
 
 impl Failure {
@@ -81,14 +81,14 @@ impl<C: Case> Judge<'_, C> {
         expected: Option<Answer>,
         own: Answer,
     ) -> Result<Trial> {
-        let Answer { output, provisional, .. } = own;
+        let Answer { output, start, .. } = own;
         let run = Run {
             output,
             fault: None,
             stderr: Vec::new(),
             transcript: None,
             time: Duration::ZERO,
-            provisional,
+            start,
         };
         self.grade_run(input, expected, run)
     }
@@ -99,7 +99,7 @@ impl<C: Case> Judge<'_, C> {
         expected: Option<Answer>,
         run: Run,
     ) -> Result<Trial> {
-        let Run { output: actual, fault, stderr, transcript, time, provisional } = run;
+        let Run { output: actual, fault, stderr, transcript, time, start } = run;
         let (objection, is_judged) = match (&fault, &expected) {
             (Some(_), _) => (None, false),
             (None, Some(answer)) => match self.checker.objection(input, &answer.output, &actual) {
@@ -109,7 +109,7 @@ impl<C: Case> Judge<'_, C> {
                         && answer.source.is_some()
                         && !self.upholds(input, answer, &actual)? =>
                 {
-                    let run = Run { output: actual, fault, stderr, transcript, time, provisional };
+                    let run = Run { output: actual, fault, stderr, transcript, time, start };
                     return self.grade_run(input, None, run);
                 }
                 objection => (objection?, true),
@@ -137,7 +137,7 @@ impl<C: Case> Judge<'_, C> {
             is_narrow,
             reprieve: None,
             time,
-            provisional,
+            start,
         })))
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use log::debug;
 
 use super::slow_cases::{READING_ONE_ELEMENT, SlowCases};
-use crate::engine::{BoxedSolver, Call, Case, Fault, Input, Output, Run, Solver};
+use crate::engine::{BoxedSolver, Call, Case, Fault, Input, Output, Run, Solver, Start};
 use crate::text::excerpt;
 
 /// What an answer is for, which decides how much it may cost.
@@ -26,7 +26,7 @@ pub struct Answer {
     pub output: Output,
     /// Which of [`Oracle::names`] gave it; `None` for an answer from a file.
     pub source: Option<usize>,
-    pub provisional: bool,
+    pub start: Start,
     /// An earlier run saved it from a reference, so it is no better than that reference was.
     pub is_recalled: bool,
     /// The release that saved it did not yet cross-examine references.
@@ -36,7 +36,7 @@ pub struct Answer {
 impl Answer {
     pub fn stored(text: &[u8]) -> Self {
         let output = Output::Text(text.to_vec());
-        Self { output, source: None, provisional: false, is_recalled: false, is_unexamined: false }
+        Self { output, source: None, start: Start::Cold, is_recalled: false, is_unexamined: false }
     }
 
     /// Whether a reference gave it, in this run or in an earlier one.
@@ -188,7 +188,7 @@ impl<C: Case> Oracle<C> {
             None => Ok(Reply::Answer(Answer {
                 output: run.output,
                 source: Some(source),
-                provisional: run.provisional,
+                start: run.start,
                 is_recalled: false,
                 is_unexamined: false,
             })),
@@ -198,9 +198,9 @@ impl<C: Case> Oracle<C> {
                 Ok(Reply::Invalid)
             }
             Some(_) if self.are_inputs_guessed && call.answer.is_none() => Ok(Reply::Invalid),
-            Some(_) if run.provisional => {
+            Some(_) if run.start.is_provisional() => {
                 let reply = self.answer(input, Call { exact: true, ..call }, phase)?;
-                solver.retracts(input, &|run| Ok(run.fault.is_none()))?;
+                solver.retracts(input, run.start, &|run| Ok(run.fault.is_none()))?;
                 Ok(reply)
             }
             Some(fault) => {

@@ -99,7 +99,7 @@ impl Prober<'_> {
 
     /// A compiler that fails here is taken to be the usual one, so that it explains itself on the user's source.
     fn compiler(&self) -> Result<Compiler> {
-        let statically = match Native::can_start_warm() {
+        let statically = match Native::has_fork_servers() {
             true => self.run(&Flags::of(&["-static"]))?.ok(),
             false => None,
         };

@@ -32,6 +32,7 @@ use super::language::{self, EXECUTABLE, LANGUAGES, Language, Warm, Words};
 use super::online_judge::{self, Facts};
 use super::process::os::{Native, System};
 use super::snapshot::Snapshot;
+use crate::engine::Start;
 use crate::events::Events;
 use crate::input::decode;
 use crate::interrupt::Interrupted;
@@ -106,6 +107,12 @@ pub struct Built {
 }
 
 impl Built {
+    /// Its kinds of warm start, the quickest last. A sanitizer's memory is too large to put back.
+    pub fn starts(&self) -> Vec<Start> {
+        let starts = self.warm.map_or(&[][..], Warm::starts_here).iter().copied();
+        starts.filter(|&start| start != Start::Reused || !self.sanitized).collect()
+    }
+
     fn as_it_is(command: impl IntoIterator<Item = OsString>, text: &str) -> Self {
         let mut blanks = Blanks::default();
         blanks.set("source", command);
@@ -223,7 +230,7 @@ impl Builder<'_> {
         }
         if profile == Profile::Traced {
             // The tracer needs what a warm server does.
-            ensure!(Native::can_start_warm(), "this system cannot trace a program");
+            ensure!(Native::has_fork_servers(), "this system cannot trace a program");
             flags.extra.push(TRACER.folder(self.cache, &blanks, &tool_key)?.join("trace.o").into());
         }
         blanks.set("mode", flags.mode);
@@ -234,7 +241,7 @@ impl Builder<'_> {
         }
         let may_be_static =
             !language.is_like_c() || compiler.links_statically && profile == Profile::Judge;
-        if may_be_static && Native::can_start_warm() {
+        if may_be_static && Native::has_fork_servers() {
             blanks.set("static", language.static_link);
         }
         Ok((blanks, tool_key, compiler))
@@ -258,9 +265,9 @@ impl Builder<'_> {
         language: &Language,
         tool_key: &Key,
     ) -> Result<bool> {
-        let warm = language.warm.as_ref().filter(|_| Native::can_start_warm());
+        let warm = language.warm.as_ref().filter(|warm| !warm.starts_here().is_empty());
         let built = warm.map(|warm| {
-            let support = Support { files: &[(warm.file, warm.source)], compile: warm.compile };
+            let support = Support { files: warm.files, compile: warm.compile };
             support.folder(self.cache, blanks, tool_key)
         });
         let support = match built {

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 
 use super::os::{Native, System};
 
@@ -25,7 +26,7 @@ impl Buffer {
     }
 
     /// Empties the file and returns the part that `keep` chooses, given its length.
-    pub fn drain(&self, keep: impl FnOnce(u64) -> std::ops::Range<u64>) -> io::Result<Vec<u8>> {
+    pub fn drain_bytes(&self, keep: impl FnOnce(u64) -> Range<u64>) -> io::Result<Vec<u8>> {
         let length = self.length()?;
         if length == 0 {
             return Ok(Vec::new());
@@ -34,6 +35,11 @@ impl Buffer {
         let mut bytes = vec![0; (part.end - part.start) as usize];
         let read = Native::drain(&self.0, part.start, &mut bytes)?;
         bytes.truncate(read);
-        Ok(Native::with_line_feeds(bytes))
+        Ok(bytes)
+    }
+
+    /// The same for text that a program has printed.
+    pub fn drain(&self, keep: impl FnOnce(u64) -> Range<u64>) -> io::Result<Vec<u8>> {
+        self.drain_bytes(keep).map(Native::with_line_feeds)
     }
 }

@@ -7,6 +7,7 @@ pub mod os;
 mod runner;
 mod running;
 mod transcript;
+mod wire;
 
 use std::time::Duration;
 

@@ -8,10 +8,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::Limits;
 use super::buffer::Buffer;
 use super::os::{Launch, Launcher, Pipes, Site};
 use super::running::Running;
+use super::{Limits, wire};
+use crate::engine::Start;
 use crate::system;
 
 /// A server's first case also pays for its start. Without this, a brief wait would end each new server in turn.
@@ -30,6 +31,8 @@ pub struct Job<'a> {
     pub stdin: &'a [u8],
     pub arguments: &'a [Argument<'a>],
     pub files: Option<&'a Files>,
+    /// The inputs of further cases, which a warm server may go on to.
+    pub batch: &'a [&'a [u8]],
 }
 
 /// Files in the working folder that hold the input too, and that may be given the output.
@@ -54,9 +57,12 @@ pub struct Environment {
 pub struct Runner {
     environment: Environment,
     pub(super) streams: [Buffer; 3],
+    pub(super) batch: Buffer,
     argument_files: Vec<Buffer>,
     cold: Option<Launcher>,
     warm: Option<Launcher>,
+    /// How the warm server starts its cases.
+    pub(super) warm_start: Start,
     /// Cases served by earlier servers, and by this one.
     served: (u64, u64),
     pub(super) work: PathBuf,
@@ -79,9 +85,11 @@ impl Runner {
         Ok(Self {
             environment,
             streams,
+            batch: Buffer::for_input()?,
             argument_files: Vec::new(),
             cold: None,
             warm: None,
+            warm_start: Start::Warm,
             served: (0, 0),
             work,
             scratch,
@@ -89,8 +97,8 @@ impl Runner {
     }
 
     fn site(&self) -> Site<'_> {
-        let Self { environment, streams, work, scratch, .. } = self;
-        Site { scratch: scratch.path(), work, environment, streams }
+        let Self { environment, streams, batch, work, scratch, .. } = self;
+        Site { scratch: scratch.path(), work, environment, streams, batch }
     }
 
     pub fn start_cold<'a>(
@@ -122,11 +130,18 @@ impl Runner {
     /// `server` is as for [`Launch::with_server`].
     pub fn start_warm<'a>(
         &'a mut self,
+        start: Start,
         server: impl FnOnce(&str) -> (Vec<OsString>, Limits),
         job: &'a Job<'a>,
         mut limits: Limits,
     ) -> Result<Running<'a>> {
+        if std::mem::replace(&mut self.warm_start, start) != start {
+            self.retire_server()?;
+        }
         let arguments = self.lay_out(job)?;
+        if !job.batch.is_empty() {
+            self.batch.fill(&wire::batch_of(job.batch))?;
+        }
         let mut launcher = match self.warm.take() {
             Some(launcher) => launcher,
             None => {
@@ -142,26 +157,38 @@ impl Runner {
         Ok(Running { runner: self, launcher, job, limits })
     }
 
-    pub fn retire_old_server(&mut self, lifetime: fn(u64) -> u64) -> Result<()> {
+    /// Replaces a server that has had its `lifetime`. Returns how many more cases the server may get.
+    pub fn retire_old_server(&mut self, lifetime: impl Fn(u64) -> u64) -> Result<u64> {
+        if self.served.1 >= lifetime(self.served.0) {
+            self.retire_server()?;
+        }
         let (before, own) = self.served;
-        if let Some(launcher) = self.warm.take_if(|_| own >= lifetime(before)) {
-            self.served = (before + own, 0);
-            launcher.retire()?;
+        Ok(lifetime(before) - own)
+    }
+
+    pub fn retire_server(&mut self) -> Result<()> {
+        self.served = (self.served.0 + self.served.1, 0);
+        self.warm.take().map_or(Ok(()), Launcher::retire)
+    }
+
+    /// `served` counts the cases of a server that can go on.
+    pub(super) fn take_back(&mut self, launcher: Launcher, served: Option<u64>) -> Result<()> {
+        match served {
+            _ if !launcher.has_server() => self.cold = Some(launcher),
+            Some(cases) => (self.warm, self.served.1) = (Some(launcher), self.served.1 + cases),
+            None => launcher.retire()?,
         }
         Ok(())
     }
 
-    pub(super) fn take_back(&mut self, launcher: Launcher, is_served: bool) -> Result<()> {
-        match launcher.has_server() {
-            false => self.cold = Some(launcher),
-            true if is_served => (self.warm, self.served.1) = (Some(launcher), self.served.1 + 1),
-            true => launcher.retire()?,
-        }
-        // A file left by one case would make the next depend on which worker got it.
+    /// A file left by one case would make the next depend on which worker got it. Returns whether there was one.
+    pub(super) fn clear_work_folder(&self) -> bool {
+        let mut had_files = false;
         for entry in fs::read_dir(&self.work).into_iter().flatten().flatten() {
             _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
+            had_files = true;
         }
-        Ok(())
+        had_files
     }
 
     fn lay_out(&mut self, job: &Job<'_>) -> Result<Vec<OsString>> {

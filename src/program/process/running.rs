@@ -4,14 +4,16 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Limits;
 use super::buffer::Buffer;
 use super::os::{Ended, Exit, Launch, Launcher, Native, Status, System, Wait};
 use super::runner::{Argument, Job, Runner};
-use crate::interrupt;
+use super::wire::{self, Record};
+use crate::engine::Start;
 use crate::interrupt::Interrupted;
+use crate::{interrupt, text};
 
 pub const NO_PROCESS: &str = "no process can be started; raise ulimit -u, or lower --jobs";
 const KEPT_STDERR: u64 = 256 << 10;
@@ -42,12 +44,19 @@ pub struct Finished {
     pub peak_bytes: u64,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// The cases of its batch that ran before it, in order.
+    pub earlier: Vec<Self>,
+    /// It, or one of those, has left a file in the working folder.
+    pub has_left_files: bool,
 }
 
 /// The error of a warm server that cannot serve a job.
 #[derive(Debug, thiserror::Error)]
 #[error("does something that warm start cannot serve")]
-pub struct Unserved;
+pub struct Unserved {
+    /// The end of its stderr, where a server says why.
+    pub last_words: String,
+}
 
 #[must_use = "it runs until it is awaited"]
 pub struct Running<'a> {
@@ -59,7 +68,7 @@ pub struct Running<'a> {
 
 pub(super) struct Watched {
     pub exit: Exit,
-    /// A warm server answered, and can go on.
+    /// A warm server has answered.
     is_served: bool,
     pub stop: Option<Stop>,
     pub asleep: Duration,
@@ -86,6 +95,13 @@ impl Default for Watched {
     }
 }
 
+impl Watched {
+    /// A server's own account has its earlier cases, and lacks a child that was killed.
+    fn cpu_of_case(&self) -> Duration {
+        self.last_cpu.saturating_sub(self.first_cpu.unwrap_or_default())
+    }
+}
+
 /// What one look at a running program shows.
 pub(super) struct Look {
     pub has_started: bool,
@@ -101,13 +117,20 @@ impl Running<'_> {
     }
 
     pub(super) fn finish(self, watched: Result<Watched>) -> Result<Finished> {
-        let is_served = watched.as_ref().is_ok_and(|watched| watched.is_served);
+        let can_go_on = watched.as_ref().is_ok_and(|watched| watched.is_served);
         let finished = watched.and_then(|watched| self.collect(watched));
-        self.runner.take_back(self.launcher, is_served)?;
+        let served = match &finished {
+            Ok(finished) if can_go_on => Some(1 + finished.earlier.len() as u64),
+            _ => None,
+        };
+        let Self { runner, launcher, .. } = self;
+        runner.take_back(launcher, served)?;
+        let has_left_files = runner.clear_work_folder();
         if finished.is_err() {
-            self.runner.streams[1..].iter().for_each(|stream| _ = stream.drain(|_| 0..0));
+            let files = runner.streams[1..].iter().chain([&runner.batch]);
+            files.for_each(|file| _ = file.drain_bytes(|_| 0..0));
         }
-        finished
+        Ok(Finished { has_left_files, ..finished? })
     }
 
     pub(super) fn look(&self, watched: &mut Watched, printed: u64) -> Result<Look> {
@@ -139,7 +162,13 @@ impl Running<'_> {
     fn watch(&self, abandoned: &dyn Fn() -> bool) -> Result<Watched> {
         let (launcher, mut watched) = (&self.launcher, Watched::default());
         loop {
-            if let Some(Ended { exit, is_served }) = launcher.wait()? {
+            if let Some(Ended { mut exit, is_served }) = launcher.wait()? {
+                if launcher.has_server() {
+                    self.require_service(exit, is_served)?;
+                }
+                if launcher.has_server() && !is_served {
+                    exit.cpu = watched.cpu_of_case();
+                }
                 return Ok(Watched { exit, is_served, ..watched });
             }
             if interrupt::raised() || abandoned() {
@@ -153,14 +182,47 @@ impl Running<'_> {
             watched.stop = look.stop.or(self.overslept(&watched));
             if watched.stop.is_some() {
                 let mut exit = launcher.kill()?;
-                // A server's own account has its earlier cases, and lacks the fork that was killed.
                 if launcher.has_server() {
-                    exit.cpu =
-                        watched.last_cpu.saturating_sub(watched.first_cpu.unwrap_or_default());
+                    exit.cpu = watched.cpu_of_case();
                 }
                 return Ok(Watched { exit, ..watched });
             }
         }
+    }
+
+    /// Where cases run in the server's own memory, its crash is that of the case, and costs only a restart.
+    fn require_service(&self, exit: Exit, has_answered: bool) -> Result<()> {
+        let has_crashed = matches!(Native::status(exit.status), Status::Crash(_));
+        if exit.trouble == 0
+            && (has_answered || has_crashed && self.runner.warm_start == Start::Reused)
+        {
+            return Ok(());
+        }
+        let stderr = self.runner.streams[2].drain(stderr_tail)?;
+        let last_line = text::lines(stderr.trim_ascii()).last().unwrap_or_default();
+        bail!(Unserved { last_words: text::clip(last_line) })
+    }
+
+    /// The cases of the batch that the server has left behind.
+    fn earlier_cases(&self, peak_bytes: u64) -> Result<Vec<Finished>> {
+        if self.job.batch.is_empty() {
+            return Ok(Vec::new());
+        }
+        let inputs = wire::batch_length(self.job.batch) as u64;
+        let records = self.runner.batch.drain_bytes(|length| inputs.min(length)..length)?;
+        let mut rest = &records[..];
+        let finished = |Record { cpu, stdout, stderr }: Record<'_>| Finished {
+            status: Status::Exit(0),
+            stop: self.exceeded(stdout.len() as u64, 0, cpu),
+            cpu,
+            asleep: Duration::ZERO,
+            peak_bytes,
+            stdout: Native::with_line_feeds(stdout.to_vec()),
+            stderr: Native::with_line_feeds(stderr.to_vec()),
+            earlier: Vec::new(),
+            has_left_files: false,
+        };
+        Ok(std::iter::from_fn(|| wire::take_record(&mut rest)).map(finished).collect())
     }
 
     fn exceeded(&self, output: u64, memory: u64, cpu: Duration) -> Option<Stop> {
@@ -220,6 +282,8 @@ impl Running<'_> {
             peak_bytes,
             stdout,
             stderr,
+            earlier: self.earlier_cases(peak_bytes)?,
+            has_left_files: false,
         })
     }
 }

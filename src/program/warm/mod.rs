@@ -1,71 +1,121 @@
 //! Warm start: a program is started once and serves many cases. Here it is decided whether to trust that.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
+use log::debug;
 
-use crate::engine::{IsFine, Run};
+use crate::engine::{IsFine, Run, Start};
 use crate::events::Events;
 
-/// This many warm runs are repeated cold and compared, to notice a failure that warm start would hide.
-const PROBATION_RUNS: u32 = 3;
+/// The first runs of each kind of start are repeated cold and compared, to notice a failure that it would hide.
+const PROBATION_RUNS: u64 = 3;
+/// Where memory is reused, state may pile up. So the sample goes on, and thins out to one run in this many.
+const RUNS_PER_SAMPLE: u64 = 8_192;
 /// A program that fails half the time passes this many more runs only once in 64 tries.
 const RUNS_TO_CLEAR: usize = 6;
 
 pub const DIFFERS: &str = "behaves differently when started warm";
 
-/// How many cases a server gets, after so many in all. Forks share a hash seed and addresses, so
+/// How many cases a server gets, after so many in all. Its cases share a hash seed and addresses, so
 /// servers are replaced: often at first, and then too seldom to cost much.
-pub fn lifetime(served: u64) -> u64 {
-    served.clamp(16, 4_096)
+pub fn lifetime(start: Start, served: u64) -> u64 {
+    served.clamp(16, if start == Start::Reused { 16_384 } else { 4_096 })
 }
 
 pub struct Trust {
     name: String,
     events: Events,
-    warm: AtomicBool,
-    probation: AtomicU32,
+    /// The kinds of warm start that are left, with the one in use last.
+    starts: Mutex<Vec<Start>>,
+    /// How many runs have had the start that is in use.
+    runs: AtomicU64,
+    leaves_files: AtomicBool,
+}
+
+/// The number of the first run after this one that is to be repeated cold.
+fn next_sample(start: Start, run: u64) -> u64 {
+    match start {
+        _ if run < PROBATION_RUNS => run + 1,
+        Start::Reused if run < RUNS_PER_SAMPLE => 8 << (2 * (run / 2).ilog(4)),
+        Start::Reused => (run + 1).next_multiple_of(RUNS_PER_SAMPLE),
+        Start::Warm | Start::Cold => u64::MAX,
+    }
 }
 
 impl Trust {
-    pub fn new(name: &str, warm: bool, events: &Events) -> Self {
-        let (name, events) = (name.to_owned(), events.clone());
-        Self { name, events, warm: warm.into(), probation: PROBATION_RUNS.into() }
-    }
-
-    pub fn is_warm(&self) -> bool {
-        self.warm.load(Relaxed)
-    }
-
-    pub fn give_up(&self, why: &str) {
-        if self.warm.swap(false, Relaxed) {
-            self.events.note(format!(
-                "{} {why}, so it now runs cold: a new process for each case",
-                self.name
-            ));
+    /// `starts` are the kinds of warm start that the program has, the quickest last.
+    pub fn new(name: &str, starts: &[Start], events: &Events) -> Self {
+        Self {
+            name: name.to_owned(),
+            events: events.clone(),
+            starts: starts.to_vec().into(),
+            runs: 0.into(),
+            leaves_files: false.into(),
         }
     }
 
-    /// Whether this warm run is one of those to repeat cold.
-    pub fn is_on_probation(&self) -> bool {
-        self.probation.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_ok()
+    fn starts(&self) -> MutexGuard<'_, Vec<Start>> {
+        self.starts.lock().expect("no holder panics")
     }
 
-    /// A warm run was not fine, and a cold one was. Warm start is to blame, and is given up, if that
-    /// happens again and further cold runs stay fine; otherwise the program acts at random.
+    pub fn start(&self) -> Start {
+        self.starts().last().copied().unwrap_or(Start::Cold)
+    }
+
+    /// Goes on with the next slower start, unless another worker has given this one up already.
+    pub fn give_up(&self, start: Start, why: &str) {
+        let (name, mut starts) = (&self.name, self.starts());
+        if starts.pop_if(|current| *current == start).is_none() {
+            return;
+        }
+        self.runs.store(0, Relaxed);
+        if starts.is_empty() {
+            self.events
+                .note(format!("{name} {why}, so it now runs cold: a new process for each case"));
+        } else {
+            debug!("{name} {why}, so it now gets a fork for each case");
+        }
+    }
+
+    /// Counts these runs, and says whether the last of them is to be repeated cold.
+    pub fn wants_sample(&self, start: Start, runs: u64) -> bool {
+        if start != self.start() {
+            return false;
+        }
+        let before = self.runs.fetch_add(runs, Relaxed);
+        next_sample(start, before) <= before + runs
+    }
+
+    /// Nothing clears the working folder within a batch.
+    pub fn note_files_left(&self) {
+        self.leaves_files.store(true, Relaxed);
+    }
+
+    pub fn takes_batches(&self) -> bool {
+        self.start() == Start::Reused
+            && self.runs.load(Relaxed) >= PROBATION_RUNS
+            && !self.leaves_files.load(Relaxed)
+    }
+
+    /// A run with this start was not fine, and a cold one was. The start is to blame, and is given up,
+    /// if that happens again and further cold runs stay fine; otherwise the program acts at random.
     pub fn is_to_blame(
         &self,
+        start: Start,
         on_each_server: impl IntoIterator<Item = Result<Run>>,
         cold: impl Fn() -> Result<Run>,
         is_fine: IsFine<'_>,
     ) -> Result<bool> {
-        let mut has_repeated = false;
+        // What an earlier case left in reused memory need not do its harm twice. And if another worker
+        // has just given this start up, it cannot be tried again.
+        let mut is_suspected = start == Start::Reused;
         for run in on_each_server {
-            has_repeated = has_repeated || !is_fine(&run?)?;
+            is_suspected = is_suspected || !is_fine(&run?)?;
         }
-        // If another worker has just given up, those runs were cold and say nothing.
-        if !has_repeated && self.is_warm() {
+        if !is_suspected && self.start() == start {
             return Ok(false);
         }
         for _ in 0..RUNS_TO_CLEAR {
@@ -73,7 +123,32 @@ impl Trust {
                 return Ok(false);
             }
         }
-        self.give_up(DIFFERS);
+        self.give_up(start, DIFFERS);
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cold_sample_thins_out_and_goes_on_only_where_memory_is_reused() {
+        let sampled = |start: Start| {
+            let trust = Trust::new("", &[start], &Events::ignored());
+            Vec::from_iter((1..=20_000).filter(|_| trust.wants_sample(start, 1)))
+        };
+        assert_eq!(sampled(Start::Warm), [1, 2, 3]);
+        assert_eq!(sampled(Start::Reused), [1, 2, 3, 8, 32, 128, 512, 2_048, 8_192, 16_384]);
+    }
+
+    #[test]
+    fn two_workers_who_give_up_one_start_go_down_one_step() {
+        let trust = Trust::new("", &[Start::Warm, Start::Reused], &Events::ignored());
+        assert!(trust.wants_sample(Start::Reused, PROBATION_RUNS) && trust.takes_batches());
+        trust.give_up(Start::Reused, "");
+        trust.give_up(Start::Reused, "");
+        assert_eq!((trust.start(), trust.takes_batches()), (Start::Warm, false));
+        assert!(trust.wants_sample(Start::Warm, 1));
     }
 }

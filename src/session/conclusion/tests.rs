@@ -101,7 +101,7 @@ fn doubted(
     change: impl FnOnce(&mut Failure, &mut Grounds),
     seen: impl FnOnce(&mut Observation<'_>),
 ) -> Option<WarningKind> {
-    let (stderr, transcript, is_narrow, time, provisional) = Default::default();
+    let (stderr, transcript, is_narrow, time, start) = Default::default();
     let expected = Some(Answer { source: Some(0), ..Answer::stored(b"1") });
     let (fault, actual, objection) =
         (Fault::new(Verdict::WrongAnswer, ""), Output::Number(2), Some(Objection::Token(0)));
@@ -115,7 +115,7 @@ fn doubted(
         is_narrow,
         reprieve: None,
         time,
-        provisional,
+        start,
     };
     let mut grounds = Grounds::default();
     change(&mut failure, &mut grounds);

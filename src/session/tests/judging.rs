@@ -72,7 +72,10 @@ fn a_narrow_time_out_is_reported_only_if_no_clear_failure_follows_soon() {
 fn a_failure_that_only_warm_start_causes_turns_it_off() {
     for run in [says(-1), fails(Verdict::TimeLimit, Signature::Other)] {
         let rig = Rig::new(warm(on_calls(|call, cold| call > 50 && !cold, run)));
-        assert_eq!((rig.search().status, rig.candidate.trust.is_warm()), (Status::Agreed, false));
+        assert_eq!(
+            (rig.search().status, rig.candidate.trust.start()),
+            (Status::Agreed, Start::Cold)
+        );
     }
 }
 
@@ -89,8 +92,20 @@ fn a_warm_failure_is_not_flaky_when_another_worker_has_just_gone_cold() {
     let case = generated(0);
     let input = Input::new(&case);
     let failure = judge.try_case(&input, Call::QUICK, Phase::Search).unwrap().failure().unwrap();
-    rig.candidate.trust.give_up("");
+    rig.candidate.trust.give_up(Start::Warm, "");
     assert!(judge.confirm(&input, failure, Phase::Report).unwrap().failure().is_none());
+}
+
+#[test]
+fn one_failure_in_reused_memory_accuses_nobody_unless_a_fork_fails_too() {
+    let search = |fails_on: fn(u32, bool) -> bool| {
+        let trust = Trust::new("", &[Start::Warm, Start::Reused], &Events::ignored()).into();
+        let candidate = Scripted { trust, ..on_calls(fails_on, says(-1)) };
+        let rig = Rig { jobs: 1, ..Rig::new(candidate) };
+        (rig.search().status, rig.candidate.trust.start())
+    };
+    assert_eq!(search(|call, _| call == 20), (Status::Agreed, Start::Warm));
+    assert_eq!(search(|call, _| call % 20 == 19), (Status::Failed, Start::Warm));
 }
 
 #[test]
@@ -108,7 +123,7 @@ fn a_reference_that_warm_start_upsets_causes_no_counterexample() {
         let trust = Arc::clone(&reference.trust);
         let rig = Rig::against(reference, right());
         assert_eq!(rig.search().status, Status::Agreed);
-        assert!(!trust.is_warm());
+        assert_eq!(trust.start(), Start::Cold);
     }
 }
 

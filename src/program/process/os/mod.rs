@@ -34,7 +34,8 @@ pub trait System {
     fn run_as_helper(arguments: &[OsString]) -> Option<Result<()>>;
     /// Called before the first program is built.
     fn prepare();
-    fn can_start_warm() -> bool;
+    /// Whether a warm server may start a process for each case, and can see what that leaves behind.
+    fn has_fork_servers() -> bool;
     /// How often to look at a program that has not ended yet. Quick ones are never looked at.
     fn tick() -> Duration;
 
@@ -68,7 +69,8 @@ pub trait Launch: Sized {
     fn new(site: &Site<'_>) -> Result<Self>;
     /// Its programs have pipes for their input and output.
     fn for_dialogues(site: &Site<'_>) -> Result<Self>;
-    /// `server` makes the command line of a warm server from its two descriptors, written as "3,4".
+    /// `server` makes the command line of a warm server from the descriptors of its two pipes and its
+    /// batch file, written as "3,4,5". On Windows these are handles, and the id of their process follows.
     fn with_server(
         site: &Site<'_>,
         server: impl FnOnce(&str) -> (Vec<OsString>, Limits),
@@ -121,6 +123,7 @@ pub struct Site<'a> {
     pub work: &'a Path,
     pub environment: &'a Environment,
     pub streams: &'a [Buffer; 3],
+    pub batch: &'a Buffer,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -135,7 +138,7 @@ pub struct Exit {
 
 pub struct Ended {
     pub exit: Exit,
-    /// A warm server answered, and can go on.
+    /// A warm server has answered. Otherwise the process that was started has ended.
     pub is_served: bool,
 }
 

@@ -23,7 +23,7 @@ pub static KERNEL: LazyLock<&dyn Kernel> = LazyLock::new(|| {
 pub trait Kernel: Sync {
     fn anonymous_file(&self) -> io::Result<File>;
     fn own_executable(&self) -> io::Result<PathBuf>;
-    fn can_start_warm(&self) -> bool;
+    fn has_fork_servers(&self) -> bool;
 
     /// Makes orphaned descendants this process's children, where the system can do that.
     fn adopt_orphans(&self);

@@ -8,15 +8,15 @@ use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::kernel::KERNEL;
 use super::pipes::NamedPipes;
-use super::wire::send_request;
 use super::{keeper, sys};
 use crate::program::process::os::{Ended, Exit, Launch, Party, Site, Usage};
-use crate::program::process::{Limits, NO_PROCESS, Unserved};
+use crate::program::process::wire::send_request;
+use crate::program::process::{Limits, NO_PROCESS};
 
 /// The stack may pass the memory limit by this much, so that endless recursion is a memory failure.
 const STACK_SLACK: u64 = 16 << 20;
@@ -101,9 +101,9 @@ impl Launch for Keeper {
         server: impl FnOnce(&str) -> (Vec<OsString>, Limits),
     ) -> Result<Self> {
         let (channel, theirs) = channel()?;
-        let numbers = [theirs.0.as_raw_fd(), theirs.1.as_raw_fd()];
+        let numbers = [theirs.0.as_raw_fd(), theirs.1.as_raw_fd(), site.batch.0.as_raw_fd()];
         let mut keeper = Self::spawn(site, keeper::SERVER, &numbers)?;
-        let (command, limits) = server(&format!("{},{}", numbers[0], numbers[1]));
+        let (command, limits) = server(&numbers.map(|number| number.to_string()).join(","));
         keeper.start(command, limits)?;
         Ok(Self { server: Some(channel), ..keeper })
     }
@@ -136,13 +136,14 @@ impl Launch for Keeper {
         if poll_for_a_tick(&mut polls)? == 0 {
             return Ok(None);
         }
-        let Some(server) = &self.server else {
-            return Ok(Some(Ended { exit: self.exit()?, is_served: false }));
-        };
-        match (!polls[0].revents().is_empty()).then(|| Exit::receive(&server.replies)) {
-            Some(Ok(exit @ Exit { trouble: 0, .. })) => Ok(Some(Ended { exit, is_served: true })),
-            _ => bail!(Unserved),
+        if let Some(server) = &self.server
+            && !polls[0].revents().is_empty()
+            && let Ok(exit) = Exit::receive(&server.replies)
+        {
+            return Ok(Some(Ended { exit, is_served: true }));
         }
+        // The keeper holds the server's pipes too, so only its own reply tells of the server's end.
+        Ok(Some(Ended { exit: self.exit()?, is_served: false }))
     }
 
     fn wait_for_either(sides: [Option<Party<'_, Self>>; 2]) -> Result<[Option<Exit>; 2]> {

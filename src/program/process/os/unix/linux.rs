@@ -31,7 +31,7 @@ impl Kernel for Linux {
         Ok("/proc/self/exe".into())
     }
 
-    fn can_start_warm(&self) -> bool {
+    fn has_fork_servers(&self) -> bool {
         true
     }
 

@@ -9,7 +9,6 @@ mod linux;
 mod pipes;
 mod posix;
 mod sys;
-mod wire;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -47,8 +46,8 @@ impl System for Unix {
         inherited::lift_soft_limits();
     }
 
-    fn can_start_warm() -> bool {
-        KERNEL.can_start_warm()
+    fn has_fork_servers() -> bool {
+        KERNEL.has_fork_servers()
     }
 
     fn tick() -> Duration {

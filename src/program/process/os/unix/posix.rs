@@ -24,7 +24,7 @@ impl Kernel for Posix {
         std::env::current_exe()
     }
 
-    fn can_start_warm(&self) -> bool {
+    fn has_fork_servers(&self) -> bool {
         false
     }
 
@@ -34,7 +34,11 @@ impl Kernel for Posix {
         Vec::new()
     }
 
-    fn prepare(&self, command: &mut Command, cpu: Duration, _: bool) {
+    fn prepare(&self, command: &mut Command, cpu: Duration, is_server: bool) {
+        // A server's time adds up over its cases, so it can only be watched.
+        if is_server {
+            return;
+        }
         // It counts whole seconds. The verdict comes from the exact time that `wait4` gives.
         let seconds = (cpu + self.tick()).as_secs() + 1;
         sys::before_exec(command, move || sys::set_limit(Resource::Cpu, seconds));

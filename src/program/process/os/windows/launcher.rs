@@ -9,12 +9,13 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 use std::{env, io};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
 use super::job::{self, Job};
 use super::paths::in_ascii;
 use super::pipes::Relayed;
+use super::server::Channel;
 use super::{SHELL, Windows};
 use crate::program::process::Limits;
 use crate::program::process::os::{Ended, Exit, Launch, Party, Site, System, Usage, Wait};
@@ -31,6 +32,8 @@ pub struct Launcher {
     variables: Vec<(&'static str, &'static str)>,
     streams: [File; 3],
     case: Option<Case>,
+    /// Set if `case` is a warm server.
+    server: Option<Channel>,
 }
 
 struct Case {
@@ -133,6 +136,7 @@ impl Launch for Launcher {
             variables: environment.variables.clone(),
             streams: [stdin?, stdout?, stderr?],
             case: None,
+            server: None,
         })
     }
 
@@ -140,16 +144,25 @@ impl Launch for Launcher {
         Self::new(site)
     }
 
-    fn with_server(_: &Site<'_>, _: impl FnOnce(&str) -> (Vec<OsString>, Limits)) -> Result<Self> {
-        bail!("Windows has no warm start")
+    fn with_server(
+        site: &Site<'_>,
+        server: impl FnOnce(&str) -> (Vec<OsString>, Limits),
+    ) -> Result<Self> {
+        let (mut launcher, channel) = (Self::new(site)?, Channel::new()?);
+        let (command, limits) = server(&channel.address(site.batch));
+        launcher.start(command, limits)?;
+        Ok(Self { server: Some(channel), ..launcher })
     }
 
     fn has_server(&self) -> bool {
-        false
+        self.server.is_some()
     }
 
     /// The stack's size is fixed when a program is linked, and the other limits are watched.
     fn start(&mut self, words: Vec<OsString>, _: Limits) -> Result<()> {
+        if let Some(server) = &self.server {
+            return Ok(server.send(&words)?);
+        }
         let mut command = self.command(&words)?;
         self.spawn(command.stdin(self.streams[0].try_clone()?).stdout(self.streams[1].try_clone()?))
     }
@@ -162,7 +175,16 @@ impl Launch for Launcher {
     }
 
     fn wait(&self) -> Result<Option<Ended>> {
-        Ok(self.exit_within(Windows::tick())?.map(|exit| Ended { exit, is_served: false }))
+        let unserved = |exit| Ended { exit, is_served: false };
+        let Some(server) = &self.server else {
+            return Ok(self.exit_within(Windows::tick())?.map(unserved));
+        };
+        let Some(exit) = server.reply_within(Windows::tick()) else {
+            return Ok(self.exit_within(Duration::ZERO)?.map(unserved));
+        };
+        // A virtual environment's python.exe only starts the real one.
+        let peak_bytes = self.case()?.job.peak_bytes_of_each().into_iter().max().unwrap_or(0);
+        Ok(Some(Ended { exit: Exit { peak_bytes, ..exit }, is_served: true }))
     }
 
     fn wait_for_either(sides: [Option<Party<'_, Self>>; 2]) -> Result<[Option<Exit>; 2]> {
@@ -192,9 +214,15 @@ impl Launch for Launcher {
         self.case()?.finish()
     }
 
+    /// A server holds its working folder until it has ended.
     fn retire(self) -> Result<()> {
+        if self.has_server() {
+            self.kill()?;
+        }
         Ok(())
     }
 
-    fn dismiss(_: Vec<Self>) {}
+    fn dismiss(launchers: Vec<Self>) {
+        launchers.into_iter().for_each(|launcher| _ = launcher.retire());
+    }
 }

@@ -5,6 +5,7 @@ mod job;
 mod launcher;
 mod paths;
 mod pipes;
+mod server;
 mod tools;
 
 use std::ffi::OsString;
@@ -53,7 +54,7 @@ impl System for Windows {
         job::contain_all_children();
     }
 
-    fn can_start_warm() -> bool {
+    fn has_fork_servers() -> bool {
         false
     }
 

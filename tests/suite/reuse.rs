@@ -1,0 +1,169 @@
+//! Many cases run in one process, and each sees what a new process would.
+
+use crate::sandbox::*;
+
+const LEFT_THE_QUICK_PATH: &str = "a fork for each case";
+
+/// Ways to read the number and to print it.
+const STREAMS: &[&str] = &[
+    "print(open(0).read().strip())",
+    "import os\nos.write(1, os.read(0, os.fstat(0).st_size))\nos.close(0)\nos.close(1)",
+    "import mmap\nprint(int(mmap.mmap(0, 0, access=mmap.ACCESS_READ).read()))",
+    "out = open(1, 'w')\ndef main():\n    out.write(input())\nmain()",
+    "with open('/dev/stdout', 'w') as out:\n    out.write(open('/dev/stdin').read())",
+    "print(input())\nexit()\nprint('more')",
+    "import sys\nprint(input(), file=sys.stdout)\nprint('noise', file=sys.stderr)\nsys.stdout.close()",
+    "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nprint(int(sys.stdin.buffer.read()))",
+    "import atexit, io, os, sys\nsys.stdout = kept = io.StringIO()\n\
+     atexit.register(lambda: os.write(1, kept.getvalue().encode()))\nprint(input())",
+    "import threading\nthreading.stack_size(1 << 26)\nthreading.Thread(target=lambda: print(input())).start()",
+];
+
+/// Each notices in `seen` whether an earlier case has run, by state that is put back.
+const PUT_BACK: &[&str] = &[
+    "seen = 'later' in globals()\nlater = 1",
+    "import math\nseen = hasattr(math, 'x')\nmath.x = 1",
+    "import math\nseen = not hasattr(math, 'tau')\ndel math.tau",
+    "import builtins\nseen = abs(-1) != 1\nbuiltins.abs = lambda x: x",
+    "seen = getattr(__import__('heapq').merge, 'x', 0)\nsetattr(__import__('heapq').merge, 'x', 1)",
+    "from collections import Counter\nseen = hasattr(Counter, 'x')\nCounter.x = 1",
+    "import collections.abc\nseen = hasattr(collections.abc.Set, 'x')\ncollections.abc.Set.x = 1",
+    "import sys\nseen = 'x' in sys.modules or 'x' in sys.path\nsys.modules['x'] = sys\nsys.path.append('x')",
+    "import sys\nseen = sys.getrecursionlimit() != 1000\nsys.setrecursionlimit(5000)",
+    "import sys\nseen = sys.get_int_max_str_digits() == 0\nsys.set_int_max_str_digits(0)",
+    "import decimal\nseen = decimal.getcontext().prec != 28\ndecimal.getcontext().prec = 5",
+    "import atexit\nseen = 0\natexit.register(print)",
+    "import gc\nseen = not gc.isenabled()\ngc.disable()",
+    "import random\nseen = random.random() == random.Random(1).random()\nrandom.seed(1)",
+    "import threading\nseen = threading.stack_size(1 << 20) != 0",
+    "import warnings\nseen = any(rule[2] is Warning for rule in warnings.filters)\nwarnings.simplefilter('error')",
+    "import own\nseen = len(own.kept)\nown.kept.append(1)",
+    "import sys\nseen = sys.stdout.line_buffering\nsys.stdout.reconfigure(line_buffering=True)",
+];
+
+/// The same, by state that only a new process is sure to lack.
+const FOR_A_FORK: &[&str] = &[
+    "import os\nseen = 'X' in os.environ\nos.environ['X'] = '1'",
+    "from os import *\nseen = getcwd() == '/'\nchdir('/')",
+    "import signal\nseen = signal.alarm(1000)",
+    "import sys\nseen = sys.gettrace() is not None\nsys.settrace(lambda *_: None)",
+    "import decimal\nseen = decimal.DefaultContext.prec != 28\ndecimal.DefaultContext.prec = 5",
+    "import threading, time\nseen = threading.active_count() > 1\n\
+     threading.Thread(target=time.sleep, args=[1000], daemon=True).start()",
+    "import atexit, os, sys\nseen = 0\natexit.register(lambda: (sys.stdout.flush(), os._exit(0)))",
+    "import time\nseen = time.process_time() < 0",
+];
+
+fn with_seen(script: &str) -> String {
+    format!("{script}\nprint(int(input()) + seen)")
+}
+
+/// The log of a search that has passed, without giving up warm start altogether.
+fn log_of(sandbox: &Sandbox, name: &str, source: &str) -> String {
+    let ran = sandbox.file(name, source).echo(&format!("{name} --jobs 1 -v"));
+    assert!(ran.code == Some(0) && !ran.stderr.contains("now runs cold"), "{source}\n{ran:?}");
+    ran.stderr
+}
+
+fn assert_stay_quick(name: &str, sources: impl IntoIterator<Item = String>) {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("own.py", "kept = []");
+    for source in sources {
+        let log = log_of(&sandbox, name, &source);
+        assert!(!log.contains(LEFT_THE_QUICK_PATH), "{source}\n{log}");
+    }
+}
+
+#[test]
+fn the_streams_are_real_however_a_script_uses_them() {
+    if has("python3") {
+        assert_stay_quick("a.py", STREAMS.iter().map(|&script| script.to_owned()));
+    }
+}
+
+#[test]
+fn what_a_script_changes_is_put_back() {
+    if has("python3") {
+        assert_stay_quick("a.py", PUT_BACK.iter().map(|script| with_seen(script)));
+    }
+}
+
+#[test]
+#[ignore = "a slow toolchain"]
+fn pypy_and_the_newest_python_share_a_process_too() {
+    let scripts = || {
+        STREAMS
+            .iter()
+            .map(|&script| script.to_owned())
+            .chain(PUT_BACK.iter().map(|script| with_seen(script)))
+    };
+    if has("pypy3 python3.14") {
+        assert_stay_quick("a.pypy", scripts());
+        let sandbox = Sandbox::with_echo_problem();
+        for script in scripts() {
+            let mut search = sandbox
+                .file("own.py", "kept = []")
+                .file("a.py", &script)
+                .stress(&format!("{ECHO} a.py -v"));
+            let log = Ran::of(search.env("PYTHON", "python3.14")).exits(0).stderr;
+            assert!(!log.contains(LEFT_THE_QUICK_PATH), "{script}\n{log}");
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_put_back_sends_a_script_to_a_fork_before_it_is_seen() {
+    if has("python3") {
+        let sandbox = Sandbox::with_echo_problem();
+        for script in FOR_A_FORK {
+            let log = log_of(&sandbox, "a.py", &with_seen(script));
+            assert!(
+                log.contains(&format!("cannot serve, so it now gets {LEFT_THE_QUICK_PATH}")),
+                "{script}\n{log}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_script_may_recurse_exactly_as_deep_as_it_could_cold() {
+    if has("python3") {
+        let script = "def depth():\n    try:\n        return 1 + depth()\n    except RecursionError:\n        return 1\n\
+                      print(input())\nprint(depth(), file=open(LOG, 'a'))";
+        let sandbox = Sandbox::with_echo_problem();
+        for start in ["", "import signal\n"] {
+            let log = format!("{start}LOG = {:?}\n{script}", sandbox.path("log"));
+            log_of(&sandbox, "a.py", &log);
+        }
+        let depths = sandbox.read("log");
+        assert_eq!(std::collections::BTreeSet::from_iter(depths.lines()).len(), 1, "{depths}");
+    }
+}
+
+#[test]
+fn all_of_a_compiled_programs_memory_is_put_back() {
+    let middles = [
+        "static int few[9], many[1 << 24], set = 1; n += few[3]++ + many[n * 9973]++ + many[1 << 23]++ + --set;",
+        "char *volatile kept = malloc(100000); n += kept[99999]++; kept = malloc(100000); n += kept[50000]++;",
+        "char *volatile kept = malloc(100 << 20); memset(kept, 1, 5 << 20);",
+        "volatile char deep[1 << 20]; n += deep[9]++ + deep[sizeof deep - 60000]++;",
+        "n += rand() != 1804289383; n += signal(SIGUSR1, SIG_IGN) != SIG_DFL; n += dup(0) > 20; fclose(stdin);",
+    ];
+    assert_stay_quick("a.c", middles.map(c_echo));
+}
+
+#[test]
+fn scripts_share_a_process_on_a_system_without_fork_servers() {
+    if has("python3") {
+        let sandbox = Sandbox::with_echo_problem();
+        let script =
+            format!("print(hash('a'), file=open({:?}, 'a'))\nprint(input())", sandbox.path("log"));
+        let portable = |name: &str, script: &str| {
+            let mut search = sandbox.file(name, script).stress(&format!("{ECHO} {name} --jobs 1"));
+            Ran::of(search.env("STRESS_PORTABLE", "1").env_remove("PYTHONHASHSEED"))
+        };
+        portable("a.py", &script).passes();
+        assert!(std::collections::BTreeSet::from_iter(sandbox.read("log").lines()).len() < 12);
+        portable("b.py", &with_seen(FOR_A_FORK[0])).exits(0).notes("now runs cold");
+    }
+}
