@@ -13,7 +13,7 @@ use super::Tally;
 use super::case::{Case, magnitude};
 use super::dice::Dice;
 use super::problem::{Dictionary, Problem};
-use super::scan::{Counters, ParallelScan, Probe};
+use super::scan::{Claims, Counters, ParallelScan, Probe};
 use super::schedule::{Class, Draw, Size};
 use super::search::{Cases, Hit, Made, Search};
 use super::solver::Input;
@@ -203,7 +203,8 @@ impl<P: Problem> GuidedSearch<'_, P> {
             Ok(None)
         };
         let deadline = deadline.share(FIRST_POOL_SHARE);
-        let scan = ParallelScan { deadline, alone: false, progress }.scan(all.clone(), trace);
+        let scan =
+            ParallelScan { deadline, claims: Claims::Brief, progress }.scan(all.clone(), trace);
         scan.hit.map(|(_, error)| error).transpose()?;
         let mut pool = Pool {
             cases: VecDeque::new(),

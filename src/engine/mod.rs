@@ -9,6 +9,7 @@ mod dice;
 mod function;
 mod guided;
 mod judge;
+mod lookahead;
 mod numbered;
 mod pass;
 mod problem;

@@ -15,6 +15,8 @@ use crate::interrupt;
 /// Workers size their claims to take about this long: rare enough not to contend for the lock,
 /// short enough that nobody idles at the end.
 const CLAIM_TIME: Duration = Duration::from_micros(400);
+/// The same where a claim's cases go to programs in batches, which have to be worth a call.
+const BATCH_CLAIM_TIME: Duration = Duration::from_millis(8);
 const LARGEST_CLAIM: u64 = 512;
 
 /// What the probes have counted. Only items before the hit, and the hit itself, are included.
@@ -38,6 +40,8 @@ pub struct Scan<L, H> {
 /// One item's view of the scan.
 pub struct Probe<'a, L, S> {
     pub item: u64,
+    /// The items that this worker probes in a row, this one among them.
+    pub claim: &'a Range<u64>,
     pub counters: &'a mut L,
     /// The worker's own, kept from item to item.
     pub scratch: &'a mut S,
@@ -64,11 +68,19 @@ impl<L: Counters, H> Merge<L, H> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Claims {
+    /// One worker takes them all, for probes that time something and must not compete.
+    Alone,
+    Brief,
+    /// They are long enough to be run in batches.
+    ForBatches,
+}
+
 pub struct ParallelScan<'a> {
     /// No new claim starts after this.
     pub deadline: Deadline<'a>,
-    /// For probes that time something and must not compete.
-    pub alone: bool,
+    pub claims: Claims,
     /// Told how many items each claim had.
     pub progress: &'a (dyn Fn(u64) + Sync),
 }
@@ -98,8 +110,13 @@ impl ParallelScan<'_> {
                 let mut counters = L::default();
                 let hit = claim.clone().find_map(|item| {
                     let abandoned = &|| lowest_hit.load(Relaxed) < item;
-                    let view =
-                        Probe { item, counters: &mut counters, scratch: &mut scratch, abandoned };
+                    let view = Probe {
+                        item,
+                        claim: &claim,
+                        counters: &mut counters,
+                        scratch: &mut scratch,
+                        abandoned,
+                    };
                     let found = interrupt::check().and_then(|()| probe(view)).transpose()?;
                     lowest_hit.fetch_min(item, Relaxed);
                     Some((item, found))
@@ -110,18 +127,25 @@ impl ParallelScan<'_> {
                 merge.lock().expect("no holder panics").add(claim.start, part);
                 let before = std::mem::replace(&mut now, self.deadline.clock.now());
                 // Items that were passed over say nothing of how long the next will take.
-                let is_quick = now - before < CLAIM_TIME && done == size;
-                size = if is_quick { size * 2 } else { size / 2 };
-                size = size.clamp(1, LARGEST_CLAIM);
+                if done > 0 {
+                    size = self.next_size(size, now - before);
+                }
             }
         };
         self.run(&work);
         merge.into_inner().expect("no holder panics").result
     }
 
+    /// A claim at most doubles, and after a slow one it is at once as small as it has to be.
+    fn next_size(&self, size: u64, took: Duration) -> u64 {
+        let aim = if self.claims == Claims::ForBatches { BATCH_CLAIM_TIME } else { CLAIM_TIME };
+        let fitting = size as f64 * aim.div_duration_f64(took).min(2.0);
+        (fitting.round() as u64).clamp(1, LARGEST_CLAIM)
+    }
+
     /// Not generic, so that the thread pool's code is compiled once.
     fn run(&self, work: &(dyn Fn() + Sync)) {
-        if self.alone {
+        if self.claims == Claims::Alone {
             work();
         } else {
             rayon::broadcast(|_| work());

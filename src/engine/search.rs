@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use log::debug;
 
 use super::judge::TwoAnswers;
-use super::scan::{ParallelScan, Probe};
+use super::lookahead::{Lookahead, Prepared};
+use super::scan::{Claims, ParallelScan, Probe};
 use super::schedule::Refused;
 use super::{
     Answer, Call, Case, Checker, Class, Counters, CrossExam, Deadline, Failure, Input, Judge,
@@ -123,11 +124,19 @@ impl<P: Problem> Search<'_, P> {
         tally: &mut Tally,
     ) -> Result<Vec<Hit<P::Case>>> {
         let progress = &|count| self.events.emit(Event::Searched(count));
-        let scanner = ParallelScan { deadline: self.deadline, alone: false, progress };
+        let has_programs = self.solvers().any(|solver| solver.time_limit().is_some());
+        let claims = if has_programs { Claims::ForBatches } else { Claims::Brief };
+        let scanner = ParallelScan { deadline: self.deadline, claims, progress };
         let mut hits: Vec<Hit<P::Case>> = Vec::new();
         let mut narrow_hits = 0;
         while narrow_hits < MOST_NARROW_HITS && hits.iter().all(|hit| hit.failure.is_narrow) {
-            let scan = scanner.scan(positions.clone(), |probe| self.try_case(cases, probe));
+            let scan = scanner.scan(positions.clone(), |mut probe| {
+                let prepared = match claims {
+                    Claims::ForBatches => self.prepare(cases, &mut probe)?,
+                    _ => Lookahead::alone(probe.scratch, cases, probe.item)?,
+                };
+                prepared.map_or(Ok(None), |prepared| self.try_case(cases, prepared, probe))
+            });
             tally.absorb(scan.counters);
             let Some((position, unconfirmed)) = scan.hit else {
                 positions.start = scan.reached;
@@ -153,18 +162,39 @@ impl<P: Problem> Search<'_, P> {
         Judge { candidate, oracle: self.oracle, checker: self.checker, cross_exam: self.cross_exam }
     }
 
+    fn solvers(&self) -> impl Iterator<Item = &dyn Solver<P::Case>> {
+        self.entrants.iter().map(|entrant| entrant.solver).chain(self.oracle.map(Oracle::solver))
+    }
+
+    /// The probe's case, for programs. Their cases may turn slow within a claim, so the deadline cuts that short.
+    fn prepare(
+        &self,
+        cases: &dyn Cases<P::Case>,
+        probe: &mut Probe<'_, Tally, Lookahead<P::Case>>,
+    ) -> Result<Option<Prepared<P::Case>>> {
+        if probe.item > probe.claim.start && self.deadline.has_passed() {
+            probe.counters.left_out += 1;
+            return Ok(None);
+        }
+        let is_batched = self.solvers().any(|solver| solver.takes_batches());
+        let positions = probe.item..if is_batched { probe.claim.end } else { probe.item + 1 };
+        let call = Call { abandoned: probe.abandoned, ..Call::QUICK };
+        probe.scratch.next(cases, positions, &self.judge(0), self.entrants, call)
+    }
+
     /// The oracle is asked once, for all the entrants.
     fn try_case(
         &self,
         cases: &dyn Cases<P::Case>,
-        probe: Probe<'_, Tally, Option<P::Case>>,
+        prepared: Prepared<P::Case>,
+        probe: Probe<'_, Tally, Lookahead<P::Case>>,
     ) -> Result<Option<Unconfirmed<P::Case>>> {
-        let Some(mut made) = cases.make(probe.item, probe.scratch.take())? else { return Ok(None) };
-        let (input, tally) = (Input::new(&made.case), probe.counters);
+        let Prepared { mut made, text, reference_run, mut runs } = prepared;
+        let (input, tally) = (Input::with_text(&made.case, text), probe.counters);
         let call = Call { exact: made.is_exact, abandoned: probe.abandoned, ..Call::QUICK };
         let reply = match made.answer.take() {
             Some(answer) => Reply::Answer(answer),
-            None => self.judge(0).ask(&input, call, Phase::Search)?,
+            None => self.judge(0).ask_after(reference_run, &input, call, Phase::Search)?,
         };
         let answer = match reply {
             Reply::Answer(answer) => Some(answer),
@@ -195,9 +225,10 @@ impl<P: Problem> Search<'_, P> {
                     tally.spared += u64::from(answer.is_some());
                     continue;
                 }
-                Some(Reply::Invalid) | None => {
-                    self.judge(at).grade(&input, answer.clone(), call)?
-                }
+                Some(Reply::Invalid) | None => match runs.get_mut(at).and_then(Option::take) {
+                    Some(run) => self.judge(at).grade_run(&input, answer.clone(), run)?,
+                    None => self.judge(at).grade(&input, answer.clone(), call)?,
+                },
             };
             match trial {
                 Trial::Passed { is_judged, time, expected } => {
@@ -225,7 +256,7 @@ impl<P: Problem> Search<'_, P> {
         let trial = Trial::Passed { expected: answer, is_judged: is_compared, time: slowest };
         tally.record(self.problem, &made, &trial);
         cases.passed(probe.item, &input)?;
-        *probe.scratch = Some(made.case);
+        probe.scratch.spare = Some(made.case);
         Ok(None)
     }
 

@@ -14,6 +14,16 @@ pub trait Solver<C>: Sync {
     /// A crash or a time-out is a [`Run`]; an `Err` means that the harness could not run it.
     fn run(&self, input: &Input<'_, C>, call: Call<'_>) -> Result<Run>;
 
+    /// Whether [`Self::run_batch`] is quicker than a call for each input.
+    fn takes_batches(&self) -> bool {
+        false
+    }
+
+    /// The runs of the first few inputs, or of none. A run that is slow or fails ends the batch.
+    fn run_batch(&self, _inputs: &[&[u8]], _: Call<'_>) -> Result<Vec<Run>> {
+        Ok(Vec::new())
+    }
+
     /// The nominal price of a call, in units of about ten nanoseconds. It is an estimate that is
     /// the same on every machine, never a measurement.
     fn cost(&self, elements: u64) -> u64;
@@ -51,6 +61,11 @@ pub struct Input<'a, C> {
 impl<'a, C: Case> Input<'a, C> {
     pub fn new(case: &'a C) -> Self {
         Self { case, text: OnceCell::new() }
+    }
+
+    /// `text` is the case's own, if it has been printed already.
+    pub fn with_text(case: &'a C, text: Option<Vec<u8>>) -> Self {
+        Self { case, text: text.map_or_else(OnceCell::new, OnceCell::from) }
     }
 
     pub fn text(&self) -> &[u8] {

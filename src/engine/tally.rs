@@ -19,6 +19,8 @@ pub struct Tally {
     pub unjudged: u64,
     /// Cases that the reference called invalid.
     pub discarded: u64,
+    /// Positions that a worker had claimed, and that the deadline kept it from.
+    pub left_out: u64,
     /// How often a case had an answer, but was too slow for a brute force among the entrants.
     pub spared: u64,
     /// Answers without a single token.
@@ -162,6 +164,7 @@ impl Counters for Tally {
         self.compared += later.compared;
         self.unjudged += later.unjudged;
         self.discarded += later.discarded;
+        self.left_out += later.left_out;
         self.spared += later.spared;
         self.blank += later.blank;
         add_each(&mut self.by_class, &later.by_class);

@@ -1,6 +1,7 @@
 //! Users' programs: built for their language, run within limits, and warm where that is safe.
 
 pub mod allowance;
+mod batches;
 pub mod build;
 pub mod constants;
 mod copies;
@@ -280,6 +281,16 @@ impl<C: Case> Solver<C> for Program {
 
     fn run(&self, input: &Input<'_, C>, call: Call<'_>) -> Result<Run> {
         self.run_text(input.text(), call)
+    }
+
+    fn takes_batches(&self) -> bool {
+        self.takes_batches()
+    }
+
+    fn run_batch(&self, inputs: &[&[u8]], call: Call<'_>) -> Result<Vec<Run>> {
+        let runs = self.execute_batch(inputs, call)?;
+        runs.iter().for_each(|run| self.outputs.add(run));
+        Ok(runs)
     }
 
     fn cost(&self, elements: u64) -> u64 {

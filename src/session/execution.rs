@@ -231,6 +231,7 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
         }
         let total = self.order.selection.time.is_none().then(|| positions.end - positions.start);
         self.session.events.emit(Event::Searching { total });
+        let left_out = self.searched.tally_of(&stage).left_out;
         self.scan(judge, &mut positions, end, result)?;
         let mut last_gain = positions.start;
         while !positions.is_empty()
@@ -251,7 +252,8 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
                 last_gain = positions.start;
             }
         }
-        result.is_finished = positions.start >= stage.positions.end;
+        result.is_finished = positions.start >= stage.positions.end
+            && self.searched.tally_of(&stage).left_out == left_out;
         let is_whole_space = stage.source == Source::Listed && self.order.case.is_none();
         self.searched.is_exhaustive |= is_whole_space && result.is_finished;
         ensure!(

@@ -126,7 +126,7 @@ fn what_cannot_be_put_back_sends_a_script_to_a_fork_before_it_is_seen() {
 }
 
 #[test]
-fn a_script_may_recurse_exactly_as_deep_as_it_could_cold() {
+fn a_script_may_recurse_as_deep_as_it_could_cold_and_no_deeper() {
     if has("python3") {
         let script = "def depth():\n    try:\n        return 1 + depth()\n    except RecursionError:\n        return 1\n\
                       print(input())\nprint(depth(), file=open(LOG, 'a'))";
@@ -135,8 +135,8 @@ fn a_script_may_recurse_exactly_as_deep_as_it_could_cold() {
             let log = format!("{start}LOG = {:?}\n{script}", sandbox.path("log"));
             log_of(&sandbox, "a.py", &log);
         }
-        let depths = sandbox.read("log");
-        assert_eq!(std::collections::BTreeSet::from_iter(depths.lines()).len(), 1, "{depths}");
+        // The interpreter counts its call of a script as a level until it has made that call a few times.
+        assert!(sandbox.read("log").lines().all(|depth| ["998", "999"].contains(&depth)));
     }
 }
 
@@ -166,4 +166,61 @@ fn scripts_share_a_process_on_a_system_without_fork_servers() {
         assert!(std::collections::BTreeSet::from_iter(sandbox.read("log").lines()).len() < 12);
         portable("b.py", &with_seen(FOR_A_FORK[0])).exits(0).notes("now runs cold");
     }
+}
+
+#[test]
+fn a_hang_a_crash_or_a_runaway_within_a_batch_is_found_on_its_own_case() {
+    let faults = [
+        ("a.py", "while n == 777: pass", "time-limit"),
+        ("a.py", "n == 777 and exit(3)", "runtime-error"),
+        ("a.py", "kept = []\nwhile n == 777: kept.append([0] * 99999)", "memory-limit"),
+        ("a.py", "while n == 777: print('y' * 999)", "output-limit"),
+        ("a.py", "n += n == 777", "wrong-answer"),
+        ("a.c", "while (n == 777) sleep(1);", "time-limit"),
+        ("a.c", "if (n == 777) abort();", "runtime-error"),
+        ("a.c", "n += n == 777;", "wrong-answer"),
+    ];
+    let sandbox = Sandbox::with_echo_problem();
+    for (name, fault, verdict) in faults.into_iter().filter(|_| has("python3")) {
+        let source = if name == "a.c" {
+            c_echo(fault)
+        } else {
+            format!("n = int(input())\n{fault}\nprint(n)")
+        };
+        let limits = if verdict == "time-limit" {
+            "--time-limit 100ms"
+        } else {
+            "--memory-limit 64M --output-limit 1M"
+        };
+        let search = format!("{} {name} {limits} -v", ECHO.replace("--iters 60", "--time 60s"));
+        let ran = sandbox.file(name, source).run(&search);
+        assert!(!ran.stderr.contains(LEFT_THE_QUICK_PATH), "{fault}\n{}", ran.stderr);
+        assert_eq!(ran.failure(verdict)["input"], "777\n", "{fault}");
+    }
+}
+
+#[test]
+fn a_reference_that_dies_within_a_batch_loses_no_other_case() {
+    if has("python3") {
+        let sandbox = Sandbox::with_echo_problem();
+        sandbox.file(
+            "slow.py",
+            "n = int(input())\nwhile n == 1000: pass\nn % 100 == 7 and exit(77)\nprint(n)",
+        );
+        let report = sandbox
+            .run("--problem p.spec --reference slow.py same.c --time 60s --json --no-self-check")
+            .exits(0)
+            .json();
+        assert_eq!((&report["cases"], &report["discarded"]), (&989.into(), &10.into()), "{report}");
+    }
+}
+
+#[test]
+fn a_file_that_one_case_leaves_is_gone_for_the_next() {
+    let middle = "n += access(\"left\", F_OK) == 0; if (n > 500) fopen(\"left\", \"w\");";
+    let sandbox = Sandbox::with_echo_problem();
+    let ran = sandbox
+        .file("a.c", c_echo(middle))
+        .run(&format!("{} a.c -v", ECHO.replace("--iters 60", "--time 60s")));
+    assert!(!ran.exits(0).notes("it leaves files behind").stderr.contains(LEFT_THE_QUICK_PATH));
 }

@@ -93,7 +93,7 @@ impl<C: Case> Judge<'_, C> {
         self.grade_run(input, expected, run)
     }
 
-    pub(super) fn grade_run(
+    pub fn grade_run(
         &self,
         input: &Input<'_, C>,
         expected: Option<Answer>,

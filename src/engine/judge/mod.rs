@@ -8,6 +8,8 @@ pub mod oracle;
 mod same_failure;
 mod slow_cases;
 
+use std::time::Duration;
+
 use anyhow::Result;
 pub use confirm::{StaleAnswer, TwoAnswers};
 pub use cross_exam::{CrossExam, Examiner, is_tiny};
@@ -17,7 +19,7 @@ pub use same_failure::SameFailure;
 use self::oracle::{Answer, Oracle, Phase, ReferenceCrash, Reply};
 use super::case::Case;
 use super::compare::{Checker, Objection};
-use super::solver::{Call, Input, Output, Solver};
+use super::solver::{Call, Input, Output, Run, Solver};
 
 /// The source of an answer that is in a file.
 pub const STORED_ANSWER: &str = "stored answer";
@@ -46,15 +48,36 @@ impl<'a, C: Case> Judge<'a, C> {
     }
 
     pub fn ask(&self, input: &Input<'_, C>, call: Call<'_>, phase: Phase) -> Result<Reply> {
+        self.ask_after(None, input, call, phase)
+    }
+
+    /// See [`Oracle::answer_after`].
+    pub fn ask_after(
+        &self,
+        run: Option<Run>,
+        input: &Input<'_, C>,
+        call: Call<'_>,
+        phase: Phase,
+    ) -> Result<Reply> {
         let Some(oracle) = self.oracle else { return Ok(Reply::Unjudged) };
-        let Some(exam) = self.cross_exam else { return oracle.answer(input, call, phase) };
+        let Some(exam) = self.cross_exam else {
+            return oracle.answer_after(run, input, call, phase);
+        };
         if exam.is_beyond_reach(input.case) {
             return Ok(Reply::Unjudged);
         }
-        oracle.answer(input, call, phase).or_else(|error| {
+        oracle.answer_after(run, input, call, phase).or_else(|error| {
             exam.excuse(input.case, error.downcast::<ReferenceCrash>()?)?;
             Ok(Reply::Unjudged)
         })
+    }
+
+    /// How long a search would wait for this case's answer. `None` if it would not ask.
+    pub fn patience(&self, case: &C) -> Option<Duration> {
+        if self.cross_exam.is_some_and(|exam| exam.is_beyond_reach(case)) {
+            return None;
+        }
+        self.oracle?.patience(case)
     }
 
     /// Whether the reference's answer stands, though the candidate has printed `rival`.

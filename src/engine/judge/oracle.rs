@@ -129,7 +129,26 @@ impl<C: Case> Oracle<C> {
         self.has_rejected.load(Ordering::Relaxed)
     }
 
+    /// How long a search would wait for this case's answer. `None` if the reference is spared it.
+    pub fn patience(&self, case: &C) -> Option<Duration> {
+        let Some(slow_cases) = &self.slow_cases else {
+            return Some(self.trusted.time_limit().unwrap_or(Duration::MAX));
+        };
+        slow_cases.for_case(&case.magnitudes()).map(|limit| with_reading(limit, case.elements()))
+    }
+
     pub fn answer(&self, input: &Input<'_, C>, call: Call<'_>, phase: Phase) -> Result<Reply> {
+        self.answer_after(None, input, call, phase)
+    }
+
+    /// `batched` is the reference's run of this input, if a batch has made one.
+    pub fn answer_after(
+        &self,
+        batched: Option<Run>,
+        input: &Input<'_, C>,
+        call: Call<'_>,
+        phase: Phase,
+    ) -> Result<Reply> {
         let (source, solver) = match &self.fallback {
             Some((affordable, fallback)) if !affordable(input.case, phase) => {
                 match &self.for_shrinking {
@@ -147,12 +166,11 @@ impl<C: Case> Oracle<C> {
                     return Ok(Reply::Unjudged);
                 };
                 let elements = input.case.elements();
-                let call =
-                    Call { wait: Some(limit + READING_ONE_ELEMENT * elements as u32), ..call };
+                let call = Call { wait: Some(with_reading(limit, elements)), ..call };
                 let gave_up = |run: &Run| {
                     run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly())
                 };
-                let mut run = solver.run(input, call)?;
+                let mut run = batched.map_or_else(|| solver.run(input, call), Ok)?;
                 if run.fault.is_some() == gave_up(&run)
                     && slow_cases.doubts(&magnitudes, elements, run.time, gave_up(&run))
                 {
@@ -171,7 +189,7 @@ impl<C: Case> Oracle<C> {
                 slow_cases.learn(magnitudes, elements, run.time, gave_up(&run));
                 run
             }
-            _ => solver.run(input, call)?,
+            _ => batched.map_or_else(|| solver.run(input, call), Ok)?,
         };
         self.reply_to(run, (source, &**solver), input, call, phase)
     }
@@ -214,6 +232,10 @@ impl<C: Case> Oracle<C> {
             }
         }
     }
+}
+
+fn with_reading(limit: Duration, elements: u64) -> Duration {
+    limit + READING_ONE_ELEMENT * elements as u32
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::Shrinker;
 use super::budget::{Candidates, Spending};
 use super::goal::{Goal, Tested};
-use crate::engine::scan::{ParallelScan, Probe, Scan};
+use crate::engine::scan::{Claims, ParallelScan, Probe, Scan};
 use crate::engine::{Case, Pass, Problem};
 use crate::events::Event;
 use crate::interrupt;
@@ -76,7 +76,8 @@ impl<P: Problem, G: Goal<P::Case>> Shrinker<'_, P, G> {
                 0 => (batch, deadline),
                 owed => (batch.min(owed), self.pace.patience()),
             };
-            let scan = ParallelScan { deadline, alone: self.goal.is_timed(), progress: &|_| {} };
+            let claims = if self.goal.is_timed() { Claims::Alone } else { Claims::Brief };
+            let scan = ParallelScan { deadline, claims, progress: &|_| {} };
             let items = from..pass.count.min(from.saturating_add(batch));
             if items.is_empty() {
                 return Ok(Sweep::OutOfBudget);

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 pub use runner::{Argument, Environment, Files, Job, Runner};
 pub use running::{Finished, NO_PROCESS, Running, Stop, Unserved};
+pub use wire::batch_length;
 
 /// What a program could write between two looks, beyond the output limit.
 const FILE_SLACK: u64 = 1 << 30;

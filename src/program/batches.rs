@@ -1,0 +1,52 @@
+//! Many small cases for one request to a warm server, which spares both sides most of the waiting.
+
+use anyhow::Result;
+use log::debug;
+
+use super::Program;
+use super::execute::{LARGEST_WARM_INPUT, has_ended};
+use super::process::{Job, batch_length};
+use crate::engine::{Call, Run, Start};
+
+impl Program {
+    /// A program's files in the working folder are laid out for each case, so they rule batches out.
+    pub(super) fn takes_batches(&self) -> bool {
+        self.trust.takes_batches() && self.files.is_none() && self.environment.files.is_none()
+    }
+
+    /// See [`Solver::run_batch`](crate::engine::Solver::run_batch).
+    pub(super) fn execute_batch(&self, inputs: &[&[u8]], call: Call<'_>) -> Result<Vec<Run>> {
+        let room = usize::try_from(self.renew_server()?).unwrap_or(usize::MAX);
+        let mut inputs = &inputs[..inputs.len().min(room)];
+        while batch_length(inputs) > LARGEST_WARM_INPUT {
+            inputs = &inputs[..inputs.len() / 2];
+        }
+        let [stdin, batch @ ..] = inputs else { return Ok(Vec::new()) };
+        let (worker, job) = (self.own_runner(), &Job { stdin, batch, ..Job::default() });
+        let served = self.unedited(|copy| {
+            self.with_runner(worker, |runner| self.serve(runner, copy, job, call, Start::Reused))
+        })?;
+        let Some(mut last) = served else { return Ok(Vec::new()) };
+        if last.has_left_files {
+            debug!("{} gets no more batches: it leaves files behind", self.name);
+            self.trust.note_files_left();
+            return Ok(Vec::new());
+        }
+        let earlier = std::mem::take(&mut last.earlier).into_iter();
+        let earlier = earlier.map(|finished| self.run_of(finished, call, Start::Reused));
+        let mut runs = earlier.collect::<Result<Vec<_>>>()?;
+        let job = &Job { stdin: inputs[runs.len()], ..Job::default() };
+        let is_sampled = self.trust.wants_sample(Start::Reused, runs.len() as u64 + 1);
+        if self.is_doubtful(&last, call, Start::Reused) {
+            runs.push(self.run_on(worker, job, Call { exact: true, ..call })?);
+            return Ok(runs);
+        }
+        let mut last = self.run_of(last, call, Start::Reused)?;
+        if is_sampled && has_ended(&last) {
+            last = self.held_against_cold(last, job, call)?;
+        }
+        runs.push(last);
+        // Whatever has made the last case differ may have hidden a failure of the others.
+        Ok(if self.trust.start() == Start::Reused { runs } else { Vec::new() })
+    }
+}
