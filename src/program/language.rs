@@ -107,16 +107,17 @@ pub const JAVA_COMPILER: Tool = Tool { variable: "JAVAC", names: &["javac"], ..J
 /// The warm server has to reset the reader that JDK 25's `IO.readln` keeps.
 const OPEN_IO: &str = "--add-opens=java.base/java.lang=ALL-UNNAMED";
 
-const fn linked_server(compile: Words) -> Option<Warm> {
+const fn linked_server(starts: &'static [Start], compile: Words) -> Option<Warm> {
     let serve = &["env", "STRESS_WARM={pipes},{start}", "{out}/main{exe}"];
     Some(Warm {
         files: &[
             ("server.c", include_str!("warm/native/server.c")),
             ("memory_image.h", include_str!("warm/native/memory_image.h")),
+            ("tripwire.h", include_str!("warm/native/tripwire.h")),
         ],
         compile,
         serve,
-        starts: &[Start::Warm, Start::Reused],
+        starts,
         portable_starts: &[],
         shares_memory: false,
         seeded_by: &[""],
@@ -187,7 +188,7 @@ const C: Language = Language {
     trace_mode: &["-O1", "-g1", "-fsanitize-coverage=trace-pc,trace-cmp", "-fno-pie", "-no-pie"],
     link: &["{support}/server.o"],
     static_link: &["-static"],
-    warm: linked_server(&["{tool}", "-x", "c", "-O2", "-fPIC", "-c", "-o", "{support}/server.o", "{support}/server.c"]),
+    warm: linked_server(&[Start::Warm, Start::Reused], &["{tool}", "-x", "c", "-O2", "-fPIC", "-c", "-o", "{support}/server.o", "{support}/server.c"]),
     cost: (1_000, 300, 60),
     ..EXECUTABLE
 };
@@ -213,6 +214,7 @@ const PYTHON: Language = Language {
             ("stress_script.py", include_str!("warm/python/stress_script.py")),
             ("stress_server.py", include_str!("warm/python/stress_server.py")),
             ("stress_state.py", include_str!("warm/python/stress_state.py")),
+            ("stress_streams.py", include_str!("warm/python/stress_streams.py")),
             ("stress_tripwires.py", include_str!("warm/python/stress_tripwires.py")),
             ("stress_wire.py", include_str!("warm/python/stress_wire.py")),
         ],
@@ -290,7 +292,8 @@ pub const LANGUAGES: &[Language] = &[
         check_mode: &["-Copt-level=1", "-Cdebug-assertions", "-Coverflow-checks"],
         link: &["-Clink-arg={support}/server.o"],
         static_link: &["-Ctarget-feature=+crt-static"],
-        warm: linked_server(&["cc", "-O2", "-fPIC", "-c", "-o", "{support}/server.o", "{support}/server.c"]),
+        // Its runtime sets signal handlers, which only a fork would undo.
+        warm: linked_server(&[Start::Warm], &["cc", "-O2", "-fPIC", "-c", "-o", "{support}/server.o", "{support}/server.c"]),
         memory_allowance: (1, 16),
         out_of_memory: "memory allocation of",
         cost: C.cost,

@@ -11,6 +11,7 @@ const STREAMS: &[&str] = &[
     "import mmap\nprint(int(mmap.mmap(0, 0, access=mmap.ACCESS_READ).read()))",
     "out = open(1, 'w')\ndef main():\n    out.write(input())\nmain()",
     "with open('/dev/stdout', 'w') as out:\n    out.write(open('/dev/stdin').read())",
+    "import sys\nn = ''\nwhile n[-1:] != '\\n' and len(n) < 4:\n    n += sys.stdin.read(1)\nprint(n)",
     "print(input())\nexit()\nprint('more')",
     "import sys\nprint(input(), file=sys.stdout)\nprint('noise', file=sys.stderr)\nsys.stdout.close()",
     "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nprint(int(sys.stdin.buffer.read()))",
@@ -38,6 +39,8 @@ const PUT_BACK: &[&str] = &[
     "import threading\nseen = threading.stack_size(1 << 20) != 0",
     "import warnings\nseen = any(rule[2] is Warning for rule in warnings.filters)\nwarnings.simplefilter('error')",
     "import own\nseen = len(own.kept)\nown.kept.append(1)",
+    "import sys\nseen = hasattr(sys.stdout.buffer, 'x')\nsys.stdout.buffer.x = 1",
+    "import sys\nseen = sys.stdin.tell()",
     "import sys\nseen = sys.stdout.line_buffering\nsys.stdout.reconfigure(line_buffering=True)",
 ];
 
@@ -147,9 +150,27 @@ fn all_of_a_compiled_programs_memory_is_put_back() {
         "char *volatile kept = malloc(100000); n += kept[99999]++; kept = malloc(100000); n += kept[50000]++;",
         "char *volatile kept = malloc(100 << 20); memset(kept, 1, 5 << 20);",
         "volatile char deep[1 << 20]; n += deep[9]++ + deep[sizeof deep - 60000]++;",
-        "n += rand() != 1804289383; n += signal(SIGUSR1, SIG_IGN) != SIG_DFL; n += dup(0) > 20; fclose(stdin);",
+        "n += rand() != 1804289383; printf(\"%d\", n); fflush(stdout); _exit(0);",
     ];
     assert_stay_quick("a.c", middles.map(c_echo));
+}
+
+#[test]
+fn a_system_call_that_would_outlast_its_case_sends_a_compiled_program_to_a_fork() {
+    let sandbox = Sandbox::with_echo_problem();
+    for middle in [
+        "n += signal(SIGUSR1, SIG_IGN) != SIG_DFL;",
+        "n += dup(0) > 20;",
+        "if (n > 500) fclose(stdin);",
+        "extern long clock(void); n += clock() < 0;",
+        "n += alarm(1000);",
+    ] {
+        let log = log_of(&sandbox, "a.c", &c_echo(middle));
+        assert!(
+            log.contains(&format!("cannot serve, so it now gets {LEFT_THE_QUICK_PATH}")),
+            "{middle}\n{log}"
+        );
+    }
 }
 
 #[test]
@@ -177,7 +198,7 @@ fn a_hang_a_crash_or_a_runaway_within_a_batch_is_found_on_its_own_case() {
         ("a.py", "while n == 777: print('y' * 999)", "output-limit"),
         ("a.py", "n += n == 777", "wrong-answer"),
         ("a.c", "while (n == 777) sleep(1);", "time-limit"),
-        ("a.c", "if (n == 777) abort();", "runtime-error"),
+        ("a.c", "if (n == 777) *(volatile int *)8 = 0;", "runtime-error"),
         ("a.c", "n += n == 777;", "wrong-answer"),
     ];
     let sandbox = Sandbox::with_echo_problem();
@@ -217,10 +238,12 @@ fn a_reference_that_dies_within_a_batch_loses_no_other_case() {
 
 #[test]
 fn a_file_that_one_case_leaves_is_gone_for_the_next() {
-    let middle = "n += access(\"left\", F_OK) == 0; if (n > 500) fopen(\"left\", \"w\");";
-    let sandbox = Sandbox::with_echo_problem();
-    let ran = sandbox
-        .file("a.c", c_echo(middle))
-        .run(&format!("{} a.c -v", ECHO.replace("--iters 60", "--time 60s")));
-    assert!(!ran.exits(0).notes("it leaves files behind").stderr.contains(LEFT_THE_QUICK_PATH));
+    if has("python3") {
+        let script = "import os\nn = int(input())\nprint(n + os.path.exists('left'))\nn > 500 and open('left', 'w')";
+        let sandbox = Sandbox::with_echo_problem();
+        let ran = sandbox
+            .file("a.py", script)
+            .run(&format!("{} a.py -v", ECHO.replace("--iters 60", "--time 60s")));
+        assert!(!ran.exits(0).notes("it leaves files behind").stderr.contains(LEFT_THE_QUICK_PATH));
+    }
 }

@@ -33,18 +33,6 @@ pub fn send_request(mut pipe: impl Write, words: &[OsString]) -> io::Result<()> 
     pipe.write_all(&message)
 }
 
-#[cfg(unix)]
-pub fn receive_request(mut pipe: impl Read) -> io::Result<Vec<OsString>> {
-    use std::os::unix::ffi::OsStringExt;
-
-    let mut length = [0; 4];
-    pipe.read_exact(&mut length)?;
-    let mut words = vec![0; u32::from_le_bytes(length) as usize];
-    pipe.read_exact(&mut words)?;
-    let words = words.split_inclusive(|&byte| byte == 0);
-    Ok(words.map(|word| OsString::from_vec(word[..word.len() - 1].to_vec())).collect())
-}
-
 pub fn batch_length(inputs: &[&[u8]]) -> usize {
     inputs.iter().map(|input| size_of::<u32>() + input.len()).sum()
 }
@@ -70,17 +58,6 @@ pub fn take_record<'a>(bytes: &mut &'a [u8]) -> Option<Record<'a>> {
 }
 
 impl Exit {
-    #[cfg(unix)]
-    pub(super) fn send(self, mut pipe: impl Write) -> io::Result<()> {
-        let fields = [
-            self.status.into(),
-            self.cpu.as_micros() as i64,
-            (self.peak_bytes / 1024) as i64,
-            self.trouble.into(),
-        ];
-        pipe.write_all(fields.map(i64::to_le_bytes).as_flattened())
-    }
-
     pub(super) fn receive(mut pipe: impl Read) -> io::Result<Self> {
         let mut fields = [[0; 8]; 4];
         pipe.read_exact(fields.as_flattened_mut())?;

@@ -1,5 +1,5 @@
-/* Saves a process's memory, and puts it back after a child that shared it has ended. That takes a
- * fraction of the time of a fork, which has to copy the page tables and then each page it writes. */
+/* Saves a process's memory, and puts it back after a case. That takes a fraction of the time of a
+ * fork, which has to copy the page tables and then each page that it writes. */
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>

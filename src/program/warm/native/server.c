@@ -1,12 +1,11 @@
 /* Linked into C, C++ and Rust programs. With STRESS_WARM set, the process stops here, before any
- * of the program's own initialisers, and starts a child that carries on for each case. The child
- * is a fork, or else it borrows the server's memory, which is put back afterwards.
+ * of the program's own initialisers, and carries on from here for each case: in a fork, or else
+ * itself, after which its memory is put back.
  * The messages are described in ../../process/wire.rs.
  *
  * A program may define globals named read, write or fork, so this uses none of those names. */
 #define _GNU_SOURCE
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdint.h>
 #include <sys/resource.h>
@@ -19,9 +18,9 @@
 #endif
 
 #include "memory_image.h"
+#include "tripwire.h"
 
 extern pid_t __fork(void);
-extern int __clone(int (*)(void *), void *, int, void *, ...);
 /* The constructor and destructor of std::ios_base::Init. One that lived on would keep the
  * program's own from flushing the streams at exit. */
 extern void set_up_streams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
@@ -33,7 +32,7 @@ enum {
     /* A case that prints more ends its batch, so that the worker reads it from the stream. */
     LONGEST_RECORDED_OUTPUT = 1 << 16,
     /* A batch starts no further case after this time, so that a slow case is always its last. */
-    BATCH_NANOSECONDS = 10000000,
+    BATCH_MICROSECONDS = 10000,
 };
 
 struct reply {
@@ -47,6 +46,8 @@ struct server {
     int argument_count;
     char **arguments;
     ucontext_t program, loop;
+    /* The system call that has ended the last case, and the low byte of its first argument. */
+    int last_call, last_argument;
     char request[1 << 14];
     char inputs[LONGEST_BATCH];
     struct {
@@ -54,12 +55,12 @@ struct server {
         char text[LONGEST_RECORDED_OUTPUT];
     } record;
     _Alignas(64) char loop_stack[STACK_SIZE];
-    _Alignas(64) char child_stack[STACK_SIZE];
 };
 
 static struct server *the_server;
 
-static void leave(int status) { syscall(SYS_exit_group, status); }
+/* The process has one thread. Its exit_group would count as a case's end, once the tripwire is laid. */
+static void leave(int status) { syscall(SYS_exit, status); }
 
 static void receive(long pipe, char *into, long length) {
     while (length > 0) {
@@ -87,7 +88,7 @@ static void receive_request(struct server *server) {
     }
 }
 
-static struct reply await_case(long child) {
+static struct reply await_fork(long child) {
     int status = 0;
     struct rusage usage = {0};
     if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) < 0) {
@@ -109,17 +110,20 @@ static void serve_by_forks(struct server *server) {
         receive_request(server);
         pid_t child = __fork();
         if (child == 0) {
+            syscall(SYS_close, server->requests);
+            syscall(SYS_close, server->replies);
+            syscall(SYS_close, server->batch);
             return;
         }
-        struct reply reply = await_case(child);
+        struct reply reply = await_fork(child);
         syscall(SYS_write, server->replies, &reply, sizeof reply);
     }
 }
 
-static long nanoseconds(void) {
+static long microseconds_on(clockid_t clock) {
     struct timespec now = {0};
-    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
+    syscall(SYS_clock_gettime, clock, &now);
+    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
 /* Records the case that has ended, and lays out the next. Returns 0 if it printed too much. */
@@ -146,7 +150,21 @@ static int move_on(struct server *server, long microseconds, const char *input, 
     return 1;
 }
 
-static int resume_program(void *server) { return setcontext(&((struct server *)server)->program); }
+static void end_case(int signal, siginfo_t *call, void *context) {
+    (void)signal, (void)context;
+    the_server->last_call = call->si_syscall;
+    the_server->last_argument = call->si_errno;
+    setcontext(&the_server->loop);
+}
+
+static struct reply run_case(struct server *server) {
+    long start = microseconds_on(CLOCK_THREAD_CPUTIME_ID);
+    swapcontext(&server->loop, &server->program);
+    long microseconds = microseconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
+    put_back(&server->image);
+    int has_exited = server->last_call == SYS_exit_group;
+    return (struct reply){W_EXITCODE(server->last_argument, 0), microseconds, 0, !has_exited};
+}
 
 static struct reply run_batch(struct server *server) {
     long left = syscall(SYS_pread64, server->batch, server->inputs, sizeof server->inputs, 0L);
@@ -154,12 +172,10 @@ static struct reply run_batch(struct server *server) {
         syscall(SYS_lseek, server->batch, 0L, SEEK_END);
     }
     const char *next = server->inputs;
-    long end = nanoseconds() + BATCH_NANOSECONDS;
+    long end = microseconds_on(CLOCK_MONOTONIC) + BATCH_MICROSECONDS;
     for (;;) {
-        char *stack = server->child_stack + STACK_SIZE;
-        struct reply reply = await_case(__clone(resume_program, stack, CLONE_VM | SIGCHLD, server));
-        put_back(&server->image);
-        if (reply.status || reply.has_trouble || left <= 0 || nanoseconds() > end) {
+        struct reply reply = run_case(server);
+        if (reply.status || reply.has_trouble || left <= 0 || microseconds_on(CLOCK_MONOTONIC) > end) {
             return reply;
         }
         uint32_t length = 0;
@@ -172,17 +188,19 @@ static struct reply run_batch(struct server *server) {
     }
 }
 
-/* It runs on a stack of its own, since each case writes over the program's. It returns if the
- * memory cannot be saved. */
+/* It runs on a stack of its own, since each case writes over the program's. */
 static void serve_in_place(void) {
     struct server *server = the_server;
-    if (!save(&server->image)) {
-        the_server = 0;
-        return;
+    struct sigaction action = {.sa_sigaction = end_case, .sa_flags = SA_SIGINFO};
+    if (sigaction(SIGSYS, &action, 0) || !save(&server->image) || !lay_tripwire()) {
+        leave(1);
     }
     for (;;) {
         receive_request(server);
         struct reply reply = run_batch(server);
+        struct rusage usage = {0};
+        syscall(SYS_getrusage, RUSAGE_THREAD, &usage);
+        reply.kilobytes = usage.ru_maxrss;
         syscall(SYS_write, server->replies, &reply, sizeof reply);
     }
 }
@@ -212,16 +230,15 @@ static long take_number(char **text) {
     return number;
 }
 
-/* Returns 1 in each case's child, and 0 in the server if this program has to be forked. */
-static int start_in_place(struct server *server) {
+/* It returns once for each case. */
+static void start_in_place(struct server *server) {
     the_server = server;
     if (getcontext(&server->loop)) {
-        return 0;
+        leave(1);
     }
     server->loop.uc_stack = (stack_t){.ss_sp = server->loop_stack, .ss_size = STACK_SIZE};
-    server->loop.uc_link = &server->program;
     makecontext(&server->loop, serve_in_place, 0);
-    return swapcontext(&server->program, &server->loop) == 0 && the_server;
+    swapcontext(&server->program, &server->loop);
 }
 
 /* The setting is the three descriptors, and then "reused" or "warm". */
@@ -246,12 +263,11 @@ static void serve(int count, char **arguments, char **environment) {
         set_up_streams(&unused);
         release_streams(&unused);
     }
-    if (*setting != 'r' || !start_in_place(server)) {
+    if (*setting == 'r') {
+        start_in_place(server);
+    } else {
         serve_by_forks(server);
     }
-    syscall(SYS_close, server->requests);
-    syscall(SYS_close, server->replies);
-    syscall(SYS_close, server->batch);
     errno = 0;
 }
 

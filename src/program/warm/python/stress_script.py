@@ -9,6 +9,8 @@ import io
 import os
 import sys
 
+from stress_streams import Streams, close_quietly, flush, open_file, use_streams
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, NoReturn
@@ -16,9 +18,7 @@ if TYPE_CHECKING:
 IS_CPYTHON = sys.implementation.name == "cpython"
 # The interpreter's exit code when it cannot flush.
 UNFLUSHED = 120
-NEWLINE = None if sys.platform == "win32" else "\n"
 WRITERS = (io.TextIOWrapper, io.BufferedWriter)
-open_file = io.open
 
 
 def exit_code(request: SystemExit) -> int:
@@ -26,16 +26,6 @@ def exit_code(request: SystemExit) -> int:
         return int(request.code or 0)
     print(request.code, file=sys.stderr)
     return 1
-
-
-def flush(streams: tuple[Any, ...]) -> bool:
-    try:
-        for stream in streams:
-            if stream is not None and not getattr(stream, "closed", False):
-                stream.flush()
-    except Exception:  # noqa: BLE001
-        return False
-    return True
 
 
 def hide_frames(count: int) -> None:
@@ -60,8 +50,8 @@ class Script:
         self.path = path
         self.folder = sys.path[0] = os.path.dirname(os.path.realpath(path))
         self.server = sys.modules["__main__"]
-        self.streams: tuple[Any, Any, Any] = sys.stdin, sys.stdout, sys.stderr
         self.opened: list[Any] = []
+        self.young_collections = -1
         hide_frames(self.FRAMES_BELOW)
 
     def has_beside_it(self, module: str) -> bool:
@@ -95,7 +85,7 @@ class Script:
         # Files that the script opened flush when they are dropped, but PyPy would not get to it.
         flush(tuple(value for value in names.values() if type(value) in WRITERS))
         names.clear()
-        flush((sys.stdout, *self.streams[1:]))
+        flush((sys.stdout, sys.__stdout__, sys.__stderr__))
         return status & 0xFF if is_flushed else UNFLUSHED
 
     def prepare_for_reuse(self) -> None:
@@ -110,54 +100,32 @@ class Script:
 
         vars(builtins)["open"] = vars(io)["open"] = open_until_the_end
 
-    def run_in_place(self, arguments: list[str], refuse: Callable[[str], NoReturn]) -> int:
-        streams = self.new_streams()
-        use_streams(*streams)
+    def run_in_place(
+        self, arguments: list[str], streams: Streams, refuse: Callable[[str], NoReturn]
+    ) -> int:
+        use_streams(streams.own)
         status, names = self.execute(arguments)
         if "threading" in sys.modules and not join_threads():
             refuse("leaves a thread running")
         atexit._run_exitfuncs()
         is_flushed = flush((sys.stdout, sys.stderr))
-        use_streams(*streams)
+        use_streams(streams.own)
         names.clear()
         sys.modules["__main__"] = self.server
         if IS_CPYTHON:
-            gc.collect()
+            self.collect_garbage()
         while self.opened:
             close_quietly(self.opened.pop())
-        for stream in streams:
-            close_quietly(stream)
-        use_streams(*self.streams)
+        flush(streams.own[1:])
+        use_streams(streams.originals)
         return status if is_flushed else UNFLUSHED
 
-    def new_streams(self) -> tuple[Any, Any, Any]:
-        stdin, stdout, stderr = self.streams
-        return (
-            new_stream(0, "r", -1, stdin),
-            new_stream(1, "w", -1, stdout),
-            new_stream(2, "w", 1, stderr),
-        )
-
-
-def new_stream(descriptor: int, mode: str, buffering: int, like: Any) -> Any:
-    stream: Any = open_file(descriptor, mode, buffering, like.encoding, like.errors, NEWLINE, False)
-    stream.buffer.raw.name = like.name
-    return stream
-
-
-def use_streams(stdin: Any, stdout: Any, stderr: Any) -> None:
-    names = vars(sys)
-    names["stdin"] = names["__stdin__"] = stdin
-    names["stdout"] = names["__stdout__"] = stdout
-    names["stderr"] = names["__stderr__"] = stderr
-
-
-def close_quietly(file: Any) -> None:
-    """The script may have detached the file, or closed its descriptor."""
-    try:
-        file.close()
-    except (OSError, ValueError):
-        pass
+    def collect_garbage(self) -> None:
+        """A full collection is slow, and needless unless the case has aged some objects that far."""
+        if gc.get_count()[2] != self.young_collections:
+            gc.collect()
+        gc.collect(1)
+        self.young_collections = gc.get_count()[2]
 
 
 def join_threads() -> bool:

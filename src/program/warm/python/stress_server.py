@@ -10,6 +10,7 @@ from time import perf_counter, process_time
 from stress_imports import KEPT_MODULES, Imports
 from stress_script import Script
 from stress_state import State
+from stress_streams import Streams
 from stress_tripwires import Tripwires
 from stress_wire import Wire
 
@@ -36,14 +37,16 @@ def serve_in_place(wire: Wire, script: Script) -> None:
     tripwires = Tripwires(wire.refuse)
     state = State(script.code, wire.refuse)
     imports = Imports(script, state, tripwires)
+    streams = Streams()
     script.prepare_for_reuse()
     state.watch_interpreter()
     while True:
         arguments = wire.next_request()
         inputs, end, start = iter(wire.further_inputs()), perf_counter() + BATCH_TIME, case_clock()
         while True:
-            status = script.run_in_place(arguments, wire.refuse)
+            status = script.run_in_place(arguments, streams, wire.refuse)
             wire.reopen_streams()
+            streams.renew(state.names)
             imports.forget_own_modules()
             state.put_back()
             now = case_clock()

@@ -17,7 +17,7 @@ HARMLESS = {
     " listdir lseek lstat pread read readlink readv scandir stat strerror urandom write writev",
     time: "asctime ctime get_clock_info gmtime localtime mktime monotonic monotonic_ns perf_counter"
     " perf_counter_ns sleep strftime strptime time time_ns",
-    gc: "collect disable enable get_threshold is_tracked isenabled set_threshold",
+    gc: "collect disable enable get_count get_threshold is_tracked isenabled set_threshold",
 }
 # Of the functions of sys that change the interpreter, stress_state.py undoes these.
 UNDONE = frozenset(["setrecursionlimit", "setswitchinterval", "set_int_max_str_digits"])

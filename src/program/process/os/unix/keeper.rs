@@ -16,8 +16,8 @@ use rustix::process::Resource;
 
 use super::kernel::KERNEL;
 use super::sys;
+use super::wire::receive_request;
 use crate::program::process::os::Exit;
-use crate::program::process::wire::receive_request;
 
 /// The first argument that makes `stress` a keeper.
 pub const COMMAND: &str = "--internal-keeper";

@@ -9,6 +9,7 @@ mod linux;
 mod pipes;
 mod posix;
 mod sys;
+mod wire;
 
 use std::ffi::OsString;
 use std::fs::File;
