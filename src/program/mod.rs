@@ -139,6 +139,11 @@ impl Program {
         self.role
     }
 
+    /// The cache that it was built in, which knows what this run has asked for.
+    pub fn cache(&self) -> Option<&Arc<Cache>> {
+        self.built.cache.as_ref()
+    }
+
     pub fn snapshot(&self) -> Option<&Arc<Snapshot>> {
         self.built.snapshot.as_ref()
     }

@@ -126,7 +126,8 @@ pub fn rebuild(
     request: &Request,
 ) -> Result<Program> {
     // What is wrong with the source has been said once, and how an extra build runs is of no interest.
-    let (cache, events) = (&Arc::new(Cache::open()?), &Events::ignored());
+    let events = &Events::ignored();
+    let cache = program.cache().context("it is not built from a source")?;
     let workshop = Workshop { definition, request, cache, events };
     workshop.build(program.source().clone(), program.role(), recipe, Some(program))
 }

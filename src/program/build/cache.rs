@@ -1,9 +1,10 @@
 //! Finished builds, in the user's cache folder, each under a hash of all that went into it.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -49,6 +50,8 @@ pub struct Cache {
     temporary: Option<TempDir>,
     /// The keys that this run was the first to want.
     newly_wanted: Mutex<Vec<String>>,
+    /// A lock for each key, so that two programs which need one build do not both make it.
+    building: Mutex<HashMap<String, Arc<Mutex<()>>>>,
 }
 
 impl Cache {
@@ -60,7 +63,12 @@ impl Cache {
             fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).is_ok()
         };
         if let Some(folder) = usual.filter(writable) {
-            return Ok(Self { folder, temporary: None, newly_wanted: Mutex::default() });
+            return Ok(Self {
+                folder,
+                temporary: None,
+                newly_wanted: Mutex::default(),
+                building: Mutex::default(),
+            });
         }
         let temporary =
             tempfile::tempdir().context("cannot make a folder to build in; check TMPDIR")?;
@@ -68,6 +76,7 @@ impl Cache {
             folder: std::path::absolute(temporary.path())?,
             temporary: Some(temporary),
             newly_wanted: Mutex::default(),
+            building: Mutex::default(),
         })
     }
 
@@ -88,6 +97,8 @@ impl Cache {
         key: &Key,
         build: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<PathBuf> {
+        let lock = self.lock_of(key);
+        let _alone = lock.lock().expect("no holder panics");
         if let Some(entry) = self.find(key) {
             return Ok(entry);
         }
@@ -116,6 +127,11 @@ impl Cache {
         // Without its list, the build is only made again.
         _ = list.persist(self.folder.join(key.clone().name()).with_extension(DEPENDENCIES));
         Ok(entry)
+    }
+
+    fn lock_of(&self, key: &Key) -> Arc<Mutex<()>> {
+        let mut locks = self.building.lock().expect("no holder panics");
+        Arc::clone(locks.entry(key.clone().name()).or_default())
     }
 
     /// Whether an earlier run asked this about the key.

@@ -180,7 +180,7 @@ impl Builder<'_> {
             Ok(())
         })?;
         Ok(Built {
-            _cache: Some(self.cache.clone()),
+            cache: Some(self.cache.clone()),
             files: Some(copy.clone()),
             ..Built::as_it_is([copy.join("run").into()], "")
         })

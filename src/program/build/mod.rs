@@ -103,7 +103,7 @@ pub struct Built {
     /// Set for a program that is one source or an executable.
     pub snapshot: Option<Arc<Snapshot>>,
     /// A temporary cache must last as long as its builds are run.
-    pub(super) _cache: Option<Arc<Cache>>,
+    pub(super) cache: Option<Arc<Cache>>,
 }
 
 impl Built {
@@ -131,7 +131,7 @@ impl Built {
             file_name: String::new(),
             files: None,
             snapshot: None,
-            _cache: None,
+            cache: None,
         }
     }
 }
@@ -330,7 +330,7 @@ impl Builder<'_> {
             file_name,
             files: None,
             snapshot: None,
-            _cache: Some(Arc::clone(self.cache)),
+            cache: Some(Arc::clone(self.cache)),
         })
     }
 
