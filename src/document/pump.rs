@@ -123,6 +123,26 @@ pub(super) fn rearranged(
     refit(result)
 }
 
+/// Carries on each arithmetic progression of the small document, which repetition would break up.
+/// `None` if it has none.
+fn with_progressions(small: &Document, large: &Document) -> Option<Document> {
+    let mut continued = None;
+    for var in super::values::numeric_vars(small) {
+        let [first, second, _, _, ..] = small.columns[var][..] else { continue };
+        let step = second.checked_sub(first).filter(|&step| step != 0);
+        let keeps_step = |pair: &[Int]| pair[1].checked_sub(pair[0]) == step;
+        if let Some(step) = step
+            && small.columns[var].windows(2).all(keeps_step)
+        {
+            let column = &mut continued.get_or_insert_with(|| large.clone()).columns[var];
+            for (value, at) in column.iter_mut().filter(|value| **value != ABSENT).zip(0..) {
+                *value = step.checked_mul(at)?.checked_add(first)?;
+            }
+        }
+    }
+    refit(continued?)
+}
+
 /// A valid document with as near to `elements` as one pump gets, or `None` if no pump keeps it valid.
 pub fn grown(
     document: &Document,
@@ -147,10 +167,12 @@ pub fn grown(
             most.min((elements.saturating_sub(document.elements()) / each) as usize + 1);
         // Some other limit may come first.
         while copies > TRIAL_COPIES {
-            if let Some(large) = pump.apply(document, copies)
-                && is_valid(&large)?
-            {
-                return Ok(Some(large));
+            let large = pump.apply(document, copies);
+            let continued = large.as_ref().and_then(|large| with_progressions(document, large));
+            for candidate in continued.into_iter().chain(large) {
+                if is_valid(&candidate)? {
+                    return Ok(Some(candidate));
+                }
             }
             copies /= 3;
         }

@@ -11,7 +11,7 @@ mod trees;
 pub use graphs::{GraphKind, GraphOrder, graph, labels};
 pub use numbers::{Notable, prime_near};
 pub use polygons::polygon;
-pub use sequences::{SEQUENCES, THUE_MORSE, permutation};
+pub use sequences::{SEQUENCES, THUE_MORSE, permutation, workload};
 pub use trees::tree;
 
 use crate::engine::Dice;

@@ -20,6 +20,15 @@ const PSEUDOPRIMES: [i128; 14] = [
     341_550_071_728_321,
     3_825_123_056_546_413_051,
 ];
+/// Pairs, ordered pairs, triples, a sum of squares, and the cells within a distance on a grid.
+/// Solutions invert these with a root or a search, which goes wrong just at their values.
+const COUNTING_FORMULAS: [fn(i128) -> i128; 5] = [
+    |k| k * (k + 1) / 2,
+    |k| k * (k + 1),
+    |k| k * (k + 1) * (k + 2) / 6,
+    |k| k * (k + 1) * (2 * k + 1) / 6,
+    |k| 2 * k * (k + 1) + 1,
+];
 const MODULI: [i128; 4] = [1_000_000_007, 998_244_353, 1_000_000_009, 10_007];
 /// Where integer types end, and where `float` and `double` stop being exact.
 const TYPE_BITS: [u32; 10] = [7, 8, 15, 16, 24, 31, 32, 53, 63, 64];
@@ -36,10 +45,12 @@ pub enum Notable {
     NearTypeLimit,
     NearModulus,
     Fibonacci,
+    /// The values of the usual counting formulas, such as the number of pairs.
+    NearFigurate,
 }
 
 impl Notable {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Prime,
         Self::NearSquare,
         Self::NearPower,
@@ -49,6 +60,7 @@ impl Notable {
         Self::NearModulus,
         Self::Fibonacci,
         Self::Pseudoprime,
+        Self::NearFigurate,
     ];
 
     pub fn name(self) -> &'static str {
@@ -62,6 +74,7 @@ impl Notable {
             Self::NearTypeLimit => "values at the limits of number types",
             Self::NearModulus => "values near multiples of a usual modulus",
             Self::Fibonacci => "Fibonacci numbers",
+            Self::NearFigurate => "figurate numbers and their neighbours",
         }
     }
 
@@ -83,7 +96,11 @@ impl Notable {
     fn offset(self, dice: &mut Dice) -> i128 {
         let is_near = matches!(
             self,
-            Self::NearSquare | Self::NearPower | Self::NearTypeLimit | Self::NearModulus
+            Self::NearSquare
+                | Self::NearPower
+                | Self::NearTypeLimit
+                | Self::NearModulus
+                | Self::NearFigurate
         );
         if is_near { dice.wide(-1, 1) } else { 0 }
     }
@@ -115,6 +132,7 @@ impl Notable {
                 let modulus = any(&mut MODULI.into_iter(), dice);
                 modulus * if dice.one_in(2) { 1 } else { most / modulus }
             }
+            Self::NearFigurate => greatest_value(dice.pick(&COUNTING_FORMULAS), most),
             Self::Fibonacci => last(
                 &mut std::iter::successors(Some((1, 2)), |&(a, b)| Some((b, a + b)))
                     .map(|pair| pair.0),
@@ -128,6 +146,12 @@ pub fn prime_near(value: i128, (low, high): super::Range) -> Option<i128> {
     let (low, high) = (low.max(2), high.min(u64::MAX.into()));
     let mut nearby = (low..=value.min(high)).rev().chain(value.max(low)..=high);
     nearby.find(|&value| primal_check::miller_rabin(value as u64))
+}
+
+/// Of a rising formula, the greatest value that is at most `most`.
+fn greatest_value(formula: fn(i128) -> i128, most: i128) -> i128 {
+    let bits = (0..=most.ilog2() / 2 + 1).rev();
+    formula(bits.fold(0, |k, bit| if formula(k | 1 << bit) <= most { k | 1 << bit } else { k }))
 }
 
 /// Or 1, below the first.
@@ -166,6 +190,10 @@ mod tests {
             let near = draw(Notable::NearSquare);
             assert!((near + 1).isqrt().pow(2) >= near - 1);
         }
+        assert_eq!(
+            COUNTING_FORMULAS.map(|formula| greatest_value(formula, 100)),
+            [91, 90, 84, 91, 85]
+        );
         for range in
             [(0, 0), (1, 1), (-5, 5), (-10i128.pow(30), -7), (10i128.pow(25), 10i128.pow(30))]
         {

@@ -9,10 +9,14 @@ pub type Sequence = (&'static str, fn(usize, Range, &mut Dice) -> Option<Vec<i12
 
 pub const THUE_MORSE: &str = "the Thue–Morse word";
 
-pub const SEQUENCES: [Sequence; 19] = [
-    ("1, 2, 3, and so on", |length, range, _| from_start(length, range, |at| at)),
+const RISING: &str = "1, 2, 3, and so on";
+const FALLING: &str = "counting down";
+const FILLED_AND_CHURNED: &str = "a long run, and then a few values in turn";
+
+pub const SEQUENCES: [Sequence; 20] = [
+    (RISING, |length, range, _| from_start(length, range, |at| at)),
     ("all the greatest value", |length, (_, high), _| Some(vec![high; length])),
-    ("counting down", |length, range, _| from_start(length, range, |at| length - 1 - at)),
+    (FALLING, |length, range, _| from_start(length, range, |at| length - 1 - at)),
     ("all equal but the last", |length, range, dice| {
         two_values(length, range, dice, |at| at + 1 == length)
     }),
@@ -45,7 +49,23 @@ pub const SEQUENCES: [Sequence; 19] = [
         from_start(length, range, |at| if at % 2 == 0 { at / 2 } else { length - 1 - at / 2 })
     }),
     ("multiples of a power of two", multiples),
+    (FILLED_AND_CHURNED, filled_and_churned),
 ];
+
+/// For a list of queries: the positions in [`SEQUENCES`] of the shapes of their kinds and of their
+/// arguments, where this turn prescribes one. A data structure is slowest when it is full, and when
+/// its keys come in order.
+pub fn workload(turn: u64) -> [Option<usize>; 2] {
+    let kinds = [Some(RISING), None, Some(FILLED_AND_CHURNED), None][(turn % 4) as usize];
+    let arguments = [Some(RISING), None, Some(FALLING), None][(turn / 4 % 4) as usize];
+    [kinds, arguments].map(|name| SEQUENCES.iter().position(|sequence| Some(sequence.0) == name))
+}
+
+/// The run's length is a power of two, which is where a container that doubles is full.
+fn filled_and_churned(length: usize, (low, high): Range, _: &mut Dice) -> Option<Vec<i128>> {
+    let (run, values) = (1 << (length / 2).max(1).ilog2(), (high - low + 1).min(3));
+    Some((0..length).map(|at| low + at.saturating_sub(run) as i128 % values).collect())
+}
 
 /// Where counting starts: at 1, or as near as the range allows.
 fn start((low, high): Range) -> i128 {

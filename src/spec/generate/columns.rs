@@ -5,7 +5,7 @@ use super::picker::{Picker, ValueStyle};
 use super::sizes::THUE_MORSE_LENGTH;
 use crate::document::{Int, Place, VarId};
 use crate::engine::Class;
-use crate::shapes::SEQUENCES;
+use crate::shapes::{SEQUENCES, workload};
 use crate::spec::interval::Interval;
 use crate::spec::rule::Draft;
 
@@ -42,7 +42,13 @@ impl Sampler<'_> {
             vars[other].hints.symbols.is_empty()
                 && self.layout.is_under(vars[var].axis, vars[other].axis)
         };
-        let neighbour = var.checked_sub(1).filter(|before| is_number(before) && is_number(&var));
+        // A long array that only echoed its own length would waste one of the few large cases.
+        let is_its_length = |&before: &VarId| {
+            self.scale.class >= Class::Large && rows > 1 && self.strategy.vars[before].is_size
+        };
+        let neighbour = var
+            .checked_sub(1)
+            .filter(|before| is_number(before) && is_number(&var) && !is_its_length(before));
         let (pickers, preferred) = (vec![Picker::UNIFORM], Interval::ALL);
         let mut column = Column {
             var,
@@ -122,9 +128,11 @@ impl Sampler<'_> {
             .iter()
             .any(|other| other.branches.as_ref().is_some_and(|branches| branches.tag == var));
         let is_query = self.layout.vars[var].branches.is_some();
+        let [of_kinds, of_arguments] = workload(turn);
         let (first, dice) = match own.below(4) {
-            // Kinds of query come in long runs or in turn, and their arguments keep their own styles.
-            _ if is_tag => (own.pick(&[0, 2, 5, 5, 8, 12, 15]), &mut own),
+            // Kinds of query come in long runs or in turn, and most arguments keep their own styles.
+            _ if is_tag => (of_kinds.unwrap_or(own.pick(&[0, 2, 5, 5, 8, 12, 15])), &mut own),
+            _ if is_query && of_arguments.is_some() => (of_arguments.unwrap_or(0), &mut own),
             0..3 if is_query => return,
             0 if !is_first => return,
             1 if !is_first => (own.below(SEQUENCES.len()), &mut own),

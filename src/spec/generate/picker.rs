@@ -132,7 +132,8 @@ impl Picker {
             (ValueStyle::Notable(_), 0..8) | (Mixed, 9 | 10) if has_neighbour => {
                 Window::Echo(close)
             }
-            (ValueStyle::Notable(kind), 0..17) => {
+            // A run has few long inputs, and so only one for each kind of value.
+            (ValueStyle::Notable(kind), lot) if lot < 17 || length > LONG_COLUMN => {
                 Window::Notable(kind, near_top || length > NOTABLE_PALETTE)
             }
             (Mixed, 9) => Window::Simple(length as Int),
