@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::exam::Exam;
 use super::{Cause, SelfChecks, Subject};
 use crate::engine::{
     Call, Case, Checker, CheckerFailure, CrossExam, Draw, Failure, Input, IsFine, Output, Problem,
@@ -67,21 +68,35 @@ impl<P: Problem> SelfChecked<'_, P> {
 
     /// `None` where nothing is known.
     pub fn cause(&self, case: &P::Case, failure: &Failure) -> Result<Option<Cause>> {
-        let has_ended = failure.objection.is_some() || failure.fault.signature.is_of_a_self_check();
-        let run = Run {
-            output: failure.actual.clone(),
-            fault: Some(failure.fault.clone()).filter(|_| !has_ended),
-            stderr: failure.stderr.clone(),
-            transcript: None,
-            time: failure.time,
-            start: Start::Cold,
-        };
+        let run = as_run(failure);
         let answer = failure.expected.as_ref().map(|answer| &answer.output);
         // No copy can be held against an output that varies by chance.
         let is_mismatch = failure.objection.is_some() && failure.fault.verdict != Verdict::Flaky;
         self.with_subject(&Input::new(case), |subject| {
             self.checks.cause(subject, &run, answer, is_mismatch)
         })
+    }
+
+    /// As a cause, if the test cases are answered rightly one at a time.
+    pub fn leftover_state(&self, case: &P::Case, failure: &Failure) -> Result<Option<Cause>> {
+        let (run, answer) =
+            (as_run(failure), failure.expected.as_ref().map(|answer| &answer.output));
+        self.with_subject(&Input::new(case), |subject| {
+            let exam = Exam::new(self.checks, subject, &run, Call { answer, ..Call::EXACT })?;
+            Ok(exam.leftover_state()?.map(|evidence| evidence.cause))
+        })
+    }
+}
+
+fn as_run(failure: &Failure) -> Run {
+    let has_ended = failure.objection.is_some() || failure.fault.signature.is_of_a_self_check();
+    Run {
+        output: failure.actual.clone(),
+        fault: if has_ended { None } else { Some(failure.fault.clone()) },
+        stderr: failure.stderr.clone(),
+        transcript: None,
+        time: failure.time,
+        start: Start::Cold,
     }
 }
 

@@ -68,12 +68,13 @@ impl<P: Problem> Session<'_, P> {
         let original = Shrunk { case, evidence: failure, minimal, index };
         if let Origin::Saved(path) = &origin {
             let path = Ok(path.clone());
-            return Ok(Some(self.finding(judge, original, origin, doubt, path)));
+            return Ok(Some(self.finding(judge, original, origin, doubt, path, true)));
         }
         let provisional =
             doubt.is_none().then(|| self.announce_and_save(judge, &original, &origin));
         let shrink = || self.shrunk(judge, &original, &origin, doubt.as_ref(), deadline);
-        let shrunk = self.beside_builds(true, || match self.is_shrinking_timed {
+        let builds_copies = !self.is_a_plain_slip(&original, &origin);
+        let shrunk = self.beside_builds(builds_copies, || match self.is_shrinking_timed {
             true => shrink(),
             false => self.stopwatch.paused(shrink),
         });
@@ -105,7 +106,7 @@ impl<P: Problem> Session<'_, P> {
             original_size: original.case.size_label(),
             is_shrunk: shrunk.case.rank() < original.case.rank(),
             unchecked_input,
-            ..self.finding(judge, shrunk, origin, last_doubt, path)
+            ..self.finding(judge, shrunk, origin, last_doubt, path, builds_copies)
         }))
     }
 
@@ -227,8 +228,12 @@ impl<P: Problem> Session<'_, P> {
         origin: Origin,
         doubt: Option<Doubt>,
         path: Result<PathBuf, String>,
+        builds_copies: bool,
     ) -> Finding {
-        let cause = self.cause(judge, &shrunk.case, &shrunk.evidence);
+        let cause = match builds_copies {
+            true => self.cause(judge, &shrunk.case, &shrunk.evidence),
+            false => self.cause_without_copies(judge, &shrunk.case, &shrunk.evidence),
+        };
         let Failure { fault, expected, actual, objection, stderr, transcript, is_narrow, .. } =
             shrunk.evidence;
         let expected = expected.map(|answer| {

@@ -5,14 +5,20 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::Session;
-use crate::engine::{Call, Deadline, Failure, Input, Judge, Phase, Problem, Tally, Trial, Verdict};
+use super::evidence::Origin;
+use crate::engine::{
+    Call, Case, Deadline, Failure, Input, Judge, Phase, Problem, ShrunkFailure, Tally, Trial,
+    Verdict, tokens,
+};
 use crate::interrupt;
-use crate::self_check::{Cause, Coverage, SelfChecked};
+use crate::self_check::{Cause, Coverage, SelfChecked, SelfChecks};
 
 /// Of the inputs next to a counterexample: how many to try, how many must pass, and for how long.
 const NEIGHBOURS_PER_PASS: usize = 8;
 const FEWEST_NEIGHBOURS: usize = 3;
 const NEIGHBOURS_EFFORT: Duration = Duration::from_secs(2);
+/// The product of two such numbers fits 32 bits.
+const MOST_PLAIN_DIGITS: usize = 4;
 
 impl<P: Problem> Session<'_, P> {
     fn self_checked<'b>(&'b self, judge: &Judge<'b, P::Case>) -> Option<SelfChecked<'b, P>> {
@@ -62,13 +68,45 @@ impl<P: Problem> Session<'_, P> {
 
     /// Whether any self-check suits the solution.
     pub(super) fn has_self_checks(&self) -> bool {
-        self.self_checks.is_some_and(|checks| checks.has_checks() || self.problem.can_pack())
+        self.self_checks.is_some() && self.problem.can_pack() || self.has_checks_for_any_size()
+    }
+
+    /// The check for leftover state alone needs only small inputs.
+    pub(super) fn has_checks_for_any_size(&self) -> bool {
+        self.self_checks.is_some_and(SelfChecks::has_checks)
     }
 
     /// What the self-checks have covered, if they have seen any of these cases.
     pub(super) fn conclude_self_checks(&self, tally: &Tally) -> Option<Coverage> {
         let checks = self.self_checks.filter(|_| tally.cases() > 0)?;
         Some(checks.conclude(self.problem.can_pack(), self.events))
+    }
+
+    /// Whether a sample has a wrong answer with no sign of an overflow, a rounding or a stray value.
+    /// Its owner is waiting, and the copies' builds would take longer than all the rest.
+    pub(super) fn is_a_plain_slip(&self, first: &ShrunkFailure<P::Case>, origin: &Origin) -> bool {
+        let Failure { expected: Some(expected), actual, objection: Some(_), .. } = &first.evidence
+        else {
+            return false;
+        };
+        let is_plain = |token: &[u8]| {
+            token.iter().filter(|byte| byte.is_ascii_digit()).count() <= MOST_PLAIN_DIGITS
+                && !token.contains(&b'.')
+        };
+        let texts = [first.case.text().into(), expected.output.bytes(), actual.bytes()];
+        matches!(origin, Origin::File(path) if self.samples.iter().any(|sample| sample.path == *path))
+            && self.self_checks.is_some_and(SelfChecks::has_copies)
+            && texts.iter().all(|text| tokens(text).all(is_plain))
+    }
+
+    /// The one cause that the solution's own build can show.
+    pub(super) fn cause_without_copies(
+        &self,
+        judge: &Judge<'_, P::Case>,
+        case: &P::Case,
+        failure: &Failure,
+    ) -> Option<Cause> {
+        self.self_checked(judge)?.leftover_state(case, failure).ok()?
     }
 
     /// Nothing that goes wrong here takes from the counterexample.
