@@ -151,7 +151,7 @@ impl Repeater<'_> {
         let searched = self.evidence.searched()?;
         let time = match outcome.doubts.first().map(|doubt| &doubt.next) {
             Some(&Next::SearchFor(time)) => time,
-            _ if searched.is_exhaustive => return None,
+            _ if searched.is_exhaustive() => return None,
             _ => FURTHER_FACTOR * searched.elapsed,
         };
         let command = self.command(&self.search_flags(&["size"]));

@@ -13,6 +13,7 @@ mod lookahead;
 mod numbered;
 mod pass;
 mod problem;
+mod repeats;
 mod replay;
 mod scan;
 mod schedule;
@@ -37,7 +38,8 @@ pub use self::judge::{
 };
 pub use self::numbered::{Numbered, Selection, Shard};
 pub use self::pass::Pass;
-pub use self::problem::{Dictionary, Enumeration, Extent, Habit, Problem, SizeLimit};
+pub use self::problem::{Climb, Dictionary, Enumeration, Extent, Habit, Problem, SizeLimit};
+pub use self::repeats::{Passed, WithoutRepeats};
 pub use self::replay::{check_sample, replay};
 pub use self::scan::Counters;
 pub use self::schedule::{Class, DEFAULT_ITERS, Draw, Schedule, Size};

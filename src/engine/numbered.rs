@@ -5,10 +5,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::search::{Cases, Made};
-use super::{Class, Clock, Deadline, Draw, Problem, Size};
+use super::{Case, Class, Clock, Deadline, Draw, Problem, Size};
 
 /// In a stage of medium cases, later ones run only within the reference's reach.
 const EVERY_MEDIUM_RUNS_BELOW: u64 = 500;
+/// Where inputs are short even at the limits, only so many of those are worth a cold start.
+const EXACT_TURNS: u64 = 16;
 
 /// Which cases to run.
 #[derive(Clone, Copy, Default)]
@@ -90,12 +92,15 @@ impl<P: Problem> Cases<P::Case> for Numbered<'_, P> {
         if self.only.is_some_and(|class| class != draw.class) {
             return Ok(None);
         }
+        let case = self.problem.generate(&mut draw, spare)?;
+        let is_at_the_limits = draw.class == Class::Max && self.problem.has_size_classes();
         Ok(Some(Made {
-            case: self.problem.generate(&mut draw, spare)?,
             index: draw.index,
             answer: None,
             // A shortcut could hide a time or memory failure where one is likeliest.
-            is_exact: draw.class == Class::Max && self.problem.has_size_classes(),
+            is_exact: is_at_the_limits
+                && (draw.turn < EXACT_TURNS || Class::by_elements(case.elements()) == Class::Large),
+            case,
             needs_answer: self.only == Some(Class::Medium) && draw.index >= EVERY_MEDIUM_RUNS_BELOW,
             drawn: Some((draw.class, draw.refused)),
         }))

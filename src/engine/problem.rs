@@ -63,9 +63,14 @@ pub trait Problem: Sync {
         None
     }
 
-    /// Inputs from the smallest sizes and values upwards. Some may yet be invalid.
-    fn climb(&self, _seed: u64) -> Pass<'_, Self::Case> {
-        Pass::new(0, |_| None)
+    /// The same for a larger number of them, in an order that shows nothing of their size. Each is
+    /// made when it is asked for.
+    fn sweep(&self, _most: u64) -> Option<Pass<'_, Self::Case>> {
+        None
+    }
+
+    fn climb(&self, _seed: u64) -> Climb<'_, Self::Case> {
+        Climb::default()
     }
 
     /// How many independent test cases the input holds, if the problem's inputs hold several.
@@ -217,5 +222,18 @@ pub struct Enumeration<'a, C> {
 impl<'a, C: 'a> Enumeration<'a, C> {
     pub fn impossible() -> Self {
         Self { inputs: Pass::new(0, |_| None), complete: false, cap: None }
+    }
+}
+
+/// Inputs from the smallest sizes and values upwards. Some may yet be invalid.
+pub struct Climb<'a, C> {
+    pub rungs: Pass<'a, C>,
+    /// So many of them come before the sizes that a brute force may be slow on.
+    pub low_rungs: u64,
+}
+
+impl<'a, C: 'a> Default for Climb<'a, C> {
+    fn default() -> Self {
+        Self { rungs: Pass::new(0, |_| None), low_rungs: 0 }
     }
 }

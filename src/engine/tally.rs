@@ -1,11 +1,9 @@
 //! Counts what a run covered.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
-use rustc_hash::FxBuildHasher;
-
 use super::problem::Problem;
+use super::repeats::fingerprint;
 use super::schedule::Refused;
 use super::sketch::Distinct;
 use super::{Answers, Case, Class, Counters, Made, Output, Trial, tokens};
@@ -19,6 +17,8 @@ pub struct Tally {
     pub unjudged: u64,
     /// Cases that the reference called invalid.
     pub discarded: u64,
+    /// Inputs that were drawn again, and not run.
+    pub repeats: u64,
     /// Positions that a worker had claimed, and that the deadline kept it from.
     pub left_out: u64,
     /// How often a case had an answer, but was too slow for a brute force among the entrants.
@@ -76,9 +76,7 @@ impl Tally {
         self.asked_at_limits += u64::from(asked == Class::Max);
         self.add_refused(refused);
         if !P::IS_BUILT_IN {
-            // The second hash spreads the first evenly, which the estimate needs.
-            let hash = FxBuildHasher.hash_one(case);
-            self.distinct.add(BuildHasherDefault::<DefaultHasher>::default().hash_one(hash));
+            self.distinct.add(fingerprint(case));
             raise_each(&mut self.sizes, &extent.sizes);
             raise_each(&mut self.landmarks, &extent.landmarks);
             if is_judged {
@@ -165,6 +163,7 @@ impl Counters for Tally {
         self.unjudged += later.unjudged;
         self.discarded += later.discarded;
         self.left_out += later.left_out;
+        self.repeats += later.repeats;
         self.spared += later.spared;
         self.blank += later.blank;
         add_each(&mut self.by_class, &later.by_class);

@@ -43,8 +43,11 @@ fn compared(searched: &Searched) -> String {
     let tally = &searched.tally;
     let inputs = match tally.compared {
         0 => return "nothing".to_owned(),
-        all if searched.is_exhaustive && tally.unjudged == 0 => {
-            format!("every input that the spec allows, {} in all,", grouped(all))
+        _ if searched.is_exhaustive() && tally.unjudged == 0 => {
+            format!(
+                "every input that the spec allows, {} in all,",
+                grouped(searched.all_inputs.unwrap_or(0))
+            )
         }
         inputs if tally.test_cases > inputs => {
             format!(
@@ -147,7 +150,13 @@ fn details(searched: &Searched) -> [Row; 6] {
     ];
     let rate = (tally.cases() + guided.cases()) as f64 / elapsed.as_secs_f64().max(1e-6);
     [
-        ("inputs", counts([(distinct, tally.distinct.count().min(tally.cases()))])),
+        (
+            "inputs",
+            counts([
+                (distinct, tally.distinct.count().min(tally.cases())),
+                ("repeats skipped", tally.repeats),
+            ]),
+        ),
         ("sizes", counts(Class::NAMES.into_iter().zip(tally.by_class))),
         ("discarded", counts([("that the reference called invalid", tally.discarded)])),
         ("refused", counts(refused)),
@@ -166,7 +175,11 @@ pub fn rows(searched: &Searched, is_verbose: bool) -> Vec<Row> {
             }
             Source::Junk => vec![junk(searched)],
             Source::Steered | Source::Guided => vec![("guided", guided(&searched.guided))],
-            Source::Listed | Source::Climbing | Source::Numbered | Source::Packed => {
+            Source::Listed
+            | Source::Swept
+            | Source::Climbing
+            | Source::Numbered
+            | Source::Packed => {
                 vec![("compared", compared(searched)), ("only run", only_run(searched))]
             }
         };

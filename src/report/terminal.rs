@@ -186,7 +186,7 @@ fn again(finding: &Finding, commands: &Commands) -> String {
 fn headline(finding: &Finding) -> String {
     let place = match &finding.origin {
         Origin::Generated { seed, name } => match name.source {
-            Source::Listed => "on one of the problem's few inputs".to_owned(),
+            Source::Listed | Source::Swept => "on one of the problem's few inputs".to_owned(),
             Source::Numbered => format!("on case {} of seed {seed}", name.index),
             source => format!("on a {source} case of seed {seed}"),
         },

@@ -228,7 +228,7 @@ pub fn of_pass(evidence: &Evidence) -> Vec<Doubt> {
         let message = format!("the inputs stayed within\n{}", quotations(&grounds.guesses));
         doubts.push(Doubt::new(GuessedRules, message, "give the real ones in the spec, and delete its unread line; stress paste saves a spec to edit"));
     }
-    if !searched.is_exhaustive {
+    if !searched.is_exhaustive() {
         doubts.extend(of_variety(searched, evidence));
     }
     doubts
@@ -237,7 +237,7 @@ pub fn of_pass(evidence: &Evidence) -> Vec<Doubt> {
 /// The reference has answered too few of the cases that were run.
 fn of_comparisons(tally: &Tally, evidence: &Evidence) -> Option<Doubt> {
     let mut fewest = 1;
-    if let Some(searched) = evidence.searched().filter(|searched| !searched.is_exhaustive) {
+    if let Some(searched) = evidence.searched().filter(|searched| !searched.is_exhaustive()) {
         let selection = &searched.order.selection;
         if matches!(selection.size, Size::Small | Size::Mixed) {
             let of_iters =

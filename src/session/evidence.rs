@@ -127,8 +127,8 @@ pub struct Searched {
     pub cost: Option<Cost>,
     /// The seed would not find the same cases again.
     pub is_unrepeatable: bool,
-    /// Every input that the problem has was tried.
-    pub is_exhaustive: bool,
+    /// How many inputs the problem has, if each was tried.
+    pub all_inputs: Option<u64>,
     /// A suspect ended the search early, since no new input could have been a proof.
     pub was_cut_short: bool,
 }
@@ -138,6 +138,9 @@ pub struct StageResult {
     pub stage: Stage,
     /// How many cases it ran.
     pub done: u64,
+    /// The position at which it stopped.
+    pub reached: u64,
+    pub took: Duration,
     /// The stage had no more cases.
     pub is_finished: bool,
     pub has_run_out_of_time: bool,
@@ -177,6 +180,10 @@ impl Searched {
     pub fn stored_passes(&self) -> u64 {
         self.stored.stored.iter().filter(|stored| stored.result == ReplayResult::Passed).count()
             as u64
+    }
+
+    pub fn is_exhaustive(&self) -> bool {
+        self.all_inputs.is_some()
     }
 
     pub fn slowest(&self) -> Duration {

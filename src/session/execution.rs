@@ -1,8 +1,11 @@
 //! Carries out the stages of [a plan](super::plan) in order, up to the first proved failure.
 
-use std::ops::Range;
+mod generated;
 
-use anyhow::{Result, ensure};
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
 use log::debug;
 
 use super::Session;
@@ -13,15 +16,10 @@ use super::stored::Stale;
 use super::suspects::Suspects;
 use crate::corpus::StoredCase;
 use crate::engine::{
-    Cases, Clock, Counters, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Listed, Numbered,
-    Packs, Pass, Problem, Steering, Tally,
+    Climb, Clock, Counters, Deadline, Entrant, Guide, GuidedSearch, Hit, Judge, Pass, Passed,
+    Problem, Steering, Tally,
 };
-use crate::events::Event;
 
-/// A floor is given up after this many positions in a row that bring it no nearer.
-const MOST_IDLE_POSITIONS: u64 = 400;
-/// Below a floor of comparisons, each worker gets this many cases between two counts.
-const BATCH_PER_WORKER: u64 = 4;
 /// Guided cases start again after a failure that is no proof, at most this often.
 const MOST_GUIDED_STARTS: usize = 3;
 
@@ -31,7 +29,12 @@ pub struct Execution<'a, 'session, P: Problem> {
     order: &'a Order,
     saved: Vec<StoredCase>,
     listed: Option<Pass<'a, P::Case>>,
-    climb: Pass<'a, P::Case>,
+    /// Set once its stage is reached, if the problem's inputs fit the time.
+    sweep: Option<Pass<'a, P::Case>>,
+    climb: Climb<'a, P::Case>,
+    /// Set where the search may choose its own cases, and so skip repeats.
+    passed: Option<Passed>,
+    start: Instant,
     deadline: Deadline<'a>,
     /// Not even a floor goes on after this.
     last_deadline: Deadline<'a>,
@@ -53,7 +56,11 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
         Ok(Self {
             saved: if order.is_fresh { Vec::new() } else { session.corpus.cases()? },
             listed: listed.map(Pass::of),
-            climb: if is_free { problem.climb(selection.seed) } else { Pass::of(Vec::new()) },
+            climb: if is_free { problem.climb(selection.seed) } else { Climb::default() },
+            sweep: None,
+            passed: (is_free && session.grounds.is_program && order.case.is_none())
+                .then(Passed::default),
+            start: session.stopwatch.now(),
             deadline: selection.deadline(session.stopwatch),
             last_deadline: floor_time.map_or(never, |time| never.within(time)),
             suspects: Suspects::new(session),
@@ -71,7 +78,9 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
             has_reference: judge.oracle.is_some(),
             has_size_classes: session.problem.has_size_classes(),
             listed: self.listed.as_ref().map(|inputs| inputs.count),
-            rungs: self.climb.count,
+            rungs: self.climb.rungs.count,
+            low_rungs: self.climb.low_rungs,
+            has_checks_for_any_size: session.has_checks_for_any_size(),
             own_saved_cases: saved.iter().filter(|case| case.is_named_by_content()).count() as u64,
             can_pack: session.problem.can_pack(),
             can_guide: self.guide.is_some() && session.problem.can_mutate(),
@@ -82,7 +91,9 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
 
     fn is_wanted(&self, stage: &Stage) -> bool {
         let progress = Progress {
-            has_tried_every_input: self.searched.is_exhaustive,
+            has_tried_the_list: self.searched.is_exhaustive() && self.listed.is_some(),
+            has_tried_every_input: self.searched.is_exhaustive(),
+            can_sweep: self.sweep.is_some(),
             are_answers_alike: self.searched.tally.answers.are_nearly_all_alike(),
         };
         let is_in_vain = stage.makes_inputs() && self.suspects.cases_left() == Some(0);
@@ -92,24 +103,12 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
     pub fn run(mut self, judge: &Judge<'_, P::Case>) -> Result<()> {
         let session = self.session;
         let stages = plan::stages(self.order, &self.means(judge));
-        for (at, stage) in stages.iter().enumerate() {
-            if !self.is_wanted(stage) {
-                continue;
-            }
-            if stage.is_self_checked {
-                session.stopwatch.paused(|| session.await_copies());
-            }
-            let share = plan::share(stages[at..].iter().filter(|stage| self.is_wanted(stage)));
-            let (start, end) = (session.stopwatch.now(), self.deadline.share(share));
-            let result = session.with_self_checks(stage.is_self_checked, judge, |judge| {
-                self.run_stage(stage, judge, end)
+        // The first stage is the samples, whose failure may need none of the copies.
+        self.run_stages(&stages, 0..1, judge)?;
+        if self.searched.findings.is_empty() {
+            session.beside_builds(session.has_self_checks(), || {
+                self.run_stages(&stages, 1..stages.len(), judge)
             })?;
-            let (Stage { source, class, .. }, took) = (stage, session.stopwatch.now() - start);
-            debug!("stage {source:?}, size {class:?}: {} cases in {took:.1?}", result.done);
-            self.searched.stages.push(result);
-            if !self.searched.findings.is_empty() {
-                break;
-            }
         }
         if self.searched.findings.is_empty() {
             self.searched.findings = self.suspects.shrunk(judge, self.deadline)?;
@@ -122,15 +121,50 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
         Ok(())
     }
 
+    /// Runs this part of the plan, up to the first proved failure.
+    fn run_stages(
+        &mut self,
+        stages: &[Stage],
+        part: Range<usize>,
+        judge: &Judge<'_, P::Case>,
+    ) -> Result<()> {
+        let session = self.session;
+        for at in part {
+            let stage = &stages[at];
+            if stage.source == Source::Swept && self.sweep.is_none() {
+                self.sweep = self.affordable_sweep();
+            }
+            if !self.is_wanted(stage) {
+                continue;
+            }
+            if stage.is_self_checked {
+                session.stopwatch.paused(|| session.await_copies());
+            }
+            let share = plan::share(stages[at..].iter().filter(|stage| self.is_wanted(stage)));
+            let result = session.with_self_checks(stage.is_self_checked, judge, |judge| {
+                self.run_stage(stage, judge, self.deadline.share(share))
+            })?;
+            debug!("stage {stage}: {} cases in {:.1?}", result.done, result.took);
+            self.searched.stages.push(result);
+            if !self.searched.findings.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn run_stage(
         &mut self,
         stage: &Stage,
         judge: &Judge<'_, P::Case>,
         end: Deadline<'_>,
     ) -> Result<StageResult> {
+        let start = self.session.stopwatch.now();
         let mut result = StageResult {
             stage: stage.clone(),
             done: 0,
+            reached: stage.positions.start,
+            took: Duration::ZERO,
             is_finished: false,
             has_run_out_of_time: false,
         };
@@ -143,6 +177,7 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
             Source::Steered | Source::Guided => self.run_guided(judge, end, &mut result)?,
             _ => self.run_generated(judge, end, &mut result)?,
         }
+        result.took = self.session.stopwatch.now() - start;
         result.has_run_out_of_time = self.last_deadline.has_passed();
         Ok(result)
     }
@@ -155,6 +190,10 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
         stage: &Stage,
     ) -> Result<()> {
         let (session, selection) = (self.session, &self.order.selection);
+        debug!(
+            "a failure is found in stage {stage}, after {:.2} s",
+            (session.stopwatch.now() - self.start).as_secs_f64()
+        );
         let Some(found) = self.suspects.keep_unless_proved(judge, found, stage.is_self_checked)
         else {
             return Ok(());
@@ -218,102 +257,9 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
         !end.has_passed() || is_below_floor && !self.last_deadline.has_passed()
     }
 
-    fn run_generated(
-        &mut self,
-        judge: &Judge<'_, P::Case>,
-        end: Deadline<'_>,
-        result: &mut StageResult,
-    ) -> Result<()> {
-        let stage = result.stage.clone();
-        let mut positions = stage.positions.clone();
-        if let Some(left) = self.suspects.cases_left() {
-            positions.end = positions.end.min(positions.start + left);
-        }
-        let total = self.order.selection.time.is_none().then(|| positions.end - positions.start);
-        self.session.events.emit(Event::Searching { total });
-        let left_out = self.searched.tally_of(&stage).left_out;
-        self.scan(judge, &mut positions, end, result)?;
-        let mut last_gain = positions.start;
-        while !positions.is_empty()
-            && positions.start < last_gain + MOST_IDLE_POSITIONS
-            && self.is_open()
-            && self.may_go_on(result, end)
-        {
-            let (lacking, workers) = (self.searched.below_floor(result), self.session.jobs as u64);
-            let length = match stage.floor {
-                Floor::Run(_) => lacking.max(workers),
-                Floor::Compared(_) => BATCH_PER_WORKER * workers,
-            };
-            let mut batch =
-                positions.start..positions.end.min(positions.start.saturating_add(length));
-            self.scan(judge, &mut batch, self.last_deadline, result)?;
-            positions.start = batch.start;
-            if self.searched.below_floor(result) < lacking {
-                last_gain = positions.start;
-            }
-        }
-        result.is_finished = positions.start >= stage.positions.end
-            && self.searched.tally_of(&stage).left_out == left_out;
-        let is_whole_space = stage.source == Source::Listed && self.order.case.is_none();
-        self.searched.is_exhaustive |= is_whole_space && result.is_finished;
-        ensure!(
-            self.order.case.is_none() || stage.is_self_checked || result.done > 0,
-            "this problem has no such case; give --case with the flags of the Redo that named it"
-        );
-        Ok(())
-    }
-
     /// Whether a new input could still change the outcome.
     fn is_open(&self) -> bool {
         self.searched.findings.is_empty() && self.suspects.cases_left() != Some(0)
-    }
-
-    /// Runs these positions of the stage until `end`, and goes on past each failure that is no proof.
-    fn scan(
-        &mut self,
-        judge: &Judge<'_, P::Case>,
-        positions: &mut Range<u64>,
-        end: Deadline<'_>,
-        result: &mut StageResult,
-    ) -> Result<()> {
-        let stage = result.stage.clone();
-        while !positions.is_empty() && !end.has_passed() && self.is_open() {
-            let (mut tally, start) = (Tally::default(), positions.start);
-            let hit = self.next_hit(judge, &stage, positions, end, &mut tally);
-            result.done += tally.cases() + tally.discarded;
-            self.searched.tally_of(&stage).absorb(tally);
-            self.suspects.count(positions.start - start);
-            if let Some(hit) = hit? {
-                self.take(judge, self.found(hit, &stage, None), &stage)?;
-            }
-            if let Some(left) = self.suspects.cases_left() {
-                positions.end = positions.end.min(positions.start + left);
-            }
-        }
-        Ok(())
-    }
-
-    fn next_hit(
-        &self,
-        judge: &Judge<'_, P::Case>,
-        stage: &Stage,
-        positions: &mut Range<u64>,
-        end: Deadline<'_>,
-        tally: &mut Tally,
-    ) -> Result<Option<Hit<P::Case>>> {
-        let (problem, nothing) = (self.session.problem, Pass::of(Vec::new()));
-        let cases: &dyn Cases<P::Case> = match stage.source {
-            Source::Listed => &Listed {
-                problem,
-                inputs: self.listed.as_ref().unwrap_or(&nothing),
-                needs_answers: false,
-            },
-            Source::Climbing => &Listed { problem, inputs: &self.climb, needs_answers: true },
-            Source::Packed => &Packs { problem, seed: stage.seed },
-            _ => &Numbered { problem, selection: &self.order.selection, only: stage.class },
-        };
-        let entrants = [self.entrant(judge)];
-        Ok(self.session.search_by(judge, &entrants, end).next_hits(cases, positions, tally)?.pop())
     }
 
     fn entrant<'b>(&'b self, judge: &'b Judge<'b, P::Case>) -> Entrant<'b, P::Case> {

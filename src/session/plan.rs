@@ -23,6 +23,8 @@ const FEWEST_SELF_CHECKED_SAMPLES: u64 = 10;
 const FEWEST_STEERED: u64 = 200;
 /// A problem with at most this many inputs has each tried once.
 pub const MOST_LISTED: usize = 5_000;
+/// A problem with more may still have each tried, if the time allows. A list of this many takes 50 MB.
+pub const MOST_SWEPT: u64 = 1_000_000;
 /// Under `--iters`, so many cases are self-checked. They include six at the limits.
 const SELF_CHECKED_ITERS: u64 = 300;
 /// A shorter search is taken to be a quick look, which is not worth a second build to guide it.
@@ -32,6 +34,12 @@ const LEAST_GUIDED_TIME: Duration = Duration::from_secs(10);
 const ITERS_PER_GUIDED: u64 = 4;
 /// A longer run has larger pools, and no more of them.
 const MOST_POOLS: u64 = 1_024;
+/// These count positions, of which only one in four or ten holds a medium case.
+const ENOUGH_MEDIUM: u64 = 10_000;
+/// Every other large case has a shape, so these go twice round all the shapes.
+const ENOUGH_LARGE: u64 = 80;
+const ENOUGH_AT_THE_LIMITS: u64 = 80;
+const ENOUGH_GUIDED: u64 = 3_000;
 const ENDLESS: Range<u64> = 0..u32::MAX as u64;
 
 /// What the user has asked of a search.
@@ -53,12 +61,16 @@ pub struct Means {
     pub has_size_classes: bool,
     /// How many inputs the problem has, if they are few enough to list.
     pub listed: Option<u64>,
+    /// How many rungs its climb has, and how many of those any brute force can afford.
     pub rungs: u64,
+    pub low_rungs: u64,
     /// How many saved cases `stress` has saved itself. They come first among the self-checked ones.
     pub own_saved_cases: u64,
     pub can_pack: bool,
     pub can_guide: bool,
     pub has_self_checks: bool,
+    /// Some of those need large inputs too.
+    pub has_checks_for_any_size: bool,
     /// A checker or an interactor decides what is right.
     pub has_judging_program: bool,
 }
@@ -75,6 +87,8 @@ pub enum Source {
     Junk,
     /// Every input that the problem has.
     Listed,
+    /// The same where there are many, but few enough for the time that is left.
+    Swept,
     /// The smallest sizes and values, each in turn.
     Climbing,
     Numbered,
@@ -99,6 +113,7 @@ pub struct Stage {
     /// Of numbered cases, only those of this size are run.
     pub class: Option<Class>,
     pub seed: u64,
+    /// A stage goes on from where an earlier one of the same cases has stopped.
     pub positions: Range<u64>,
     pub is_self_checked: bool,
     pub floor: Floor,
@@ -108,7 +123,10 @@ pub struct Stage {
 /// What a search has shown so far, as far as that decides which stages are still wanted.
 #[derive(Clone, Copy, Default)]
 pub struct Progress {
+    /// The problem's few inputs have all been tried, and are self-checked in their turn.
+    pub has_tried_the_list: bool,
     pub has_tried_every_input: bool,
+    pub can_sweep: bool,
     pub are_answers_alike: bool,
 }
 
@@ -138,6 +156,21 @@ impl Stage {
         Self { positions, ..self }
     }
 
+    fn of_class(class: Class, seed: u64) -> Self {
+        Self { class: Some(class), ..Self::new(Source::Numbered, seed) }
+    }
+
+    /// It ends after so many positions for each default run's worth of time, and leaves the rest to later stages.
+    fn enough(self, positions: u64, selection: &Selection) -> Self {
+        let runs = selection.time.map_or(1.0, |time| time.div_duration_f64(DEFAULT_TIME).max(1.0));
+        self.over(0..ENDLESS.end.min((positions as f64 * runs) as u64))
+    }
+
+    pub fn has_cases_of(&self, other: &Self) -> bool {
+        let cases = |stage: &Self| (stage.source, stage.class, stage.seed, stage.is_self_checked);
+        cases(self) == cases(other)
+    }
+
     fn self_checked(self) -> Self {
         Self { is_self_checked: true, ..self }
     }
@@ -149,7 +182,9 @@ impl Stage {
     pub fn is_wanted(&self, progress: Progress) -> bool {
         match self.source {
             Source::Samples | Source::Saved | Source::Junk => true,
-            Source::Listed => !self.is_self_checked || progress.has_tried_every_input,
+            Source::Listed => !self.is_self_checked || progress.has_tried_the_list,
+            _ if self.is_self_checked => !progress.has_tried_the_list,
+            Source::Swept => progress.can_sweep && !progress.has_tried_every_input,
             Source::Steered => progress.are_answers_alike && !progress.has_tried_every_input,
             _ => !progress.has_tried_every_input,
         }
@@ -192,41 +227,73 @@ pub fn stages(order: &Order, means: &Means) -> Vec<Stage> {
         return stages;
     }
     let is_by_size = means.is_program && means.has_size_classes && is_free(selection);
-    if is_by_size {
-        stages.extend(smallest_first(seed, means));
-    }
-    stages.extend(numbered(selection, is_by_size));
+    stages.extend(if is_by_size { by_size(selection, means) } else { numbered(selection, false) });
     if means.has_judging_program {
         stages.push(Stage::new(Source::Junk, seed).whole());
     }
     if means.has_self_checks {
         stages.extend(self_checked(order, means, is_by_size));
     }
+    let mut learnt = Vec::new();
     if means.can_guide && means.has_reference && selection.iters.is_none() {
-        stages.push(Stage::new(Source::Steered, seed).with(Floor::Run(FEWEST_STEERED), 15));
+        learnt.push(Stage::new(Source::Steered, seed).with(Floor::Run(FEWEST_STEERED), 15));
     }
     if means.can_guide {
-        stages.extend(guided(selection));
+        learnt.extend(guided(selection));
+    }
+    if is_by_size {
+        stages.extend(learnt.into_iter().map(|stage| stage.enough(ENOUGH_GUIDED, selection)));
+        stages.extend(surplus(seed, means));
+    } else {
+        stages.extend(learnt);
     }
     stages
 }
 
-/// The cases that have no number, and that a brute force can afford.
-fn smallest_first(seed: u64, means: &Means) -> Vec<Stage> {
-    let enough = Floor::Compared(FEWEST_COMPARED);
-    let climb = Stage::new(Source::Climbing, seed).over(0..means.rungs);
+/// Each size gets a turn, the cheapest first. Most faults show within the first small cases, and
+/// most others within the first round of the shapes at the limits.
+fn by_size(selection: &Selection, means: &Means) -> Vec<Stage> {
+    let (seed, compared) = (selection.seed, Floor::Compared(FEWEST_COMPARED));
+    let (climb, none) = (Stage::new(Source::Climbing, seed), Floor::Run(0));
+    let low = climb.clone().over(0..means.low_rungs);
     let mut stages = vec![match means.listed {
-        Some(count) => Stage::new(Source::Listed, seed).over(0..count).with(enough, 200),
-        None if means.rungs > FEWEST_COMPARED => climb.with(enough, (means.rungs / 10) as u32),
-        None => climb.with(Floor::Run(FEWEST_RUNGS), 10),
+        Some(count) => Stage::new(Source::Listed, seed).over(0..count).with(compared, 300),
+        None if means.low_rungs > FEWEST_COMPARED => {
+            low.with(compared, (means.low_rungs / 10) as u32)
+        }
+        None => low.with(Floor::Run(FEWEST_RUNGS), 10),
     }];
     if means.can_pack {
-        stages.push(Stage::new(Source::Packed, seed).with(enough, 27));
+        stages.push(Stage::new(Source::Packed, seed).with(compared, 12));
+    }
+    stages.push(Stage::of_class(Class::Small, seed).with(compared, 7));
+    if means.listed.is_none() && (means.has_reference || means.has_judging_program) {
+        stages.push(Stage::new(Source::Swept, seed).with(none, 700));
+    }
+    stages.push(climb.over(means.low_rungs..means.rungs).with(none, 8));
+    for (class, floor, weight, enough) in [
+        (Class::Medium, none, 7, ENOUGH_MEDIUM),
+        (Class::Large, none, 7, ENOUGH_LARGE),
+        (Class::Max, Floor::Run(1), 40, ENOUGH_AT_THE_LIMITS),
+    ] {
+        stages.push(Stage::of_class(class, seed).with(floor, weight).enough(enough, selection));
     }
     stages
 }
 
-/// In their own order, the first cases at the limits could use up all the time, or never be reached.
+/// The time that is left goes to cheap cases. Each stage ends early once it draws only repeats.
+fn surplus(seed: u64, means: &Means) -> Vec<Stage> {
+    let mut stages = Vec::new();
+    if means.can_pack {
+        stages.push(Stage::new(Source::Packed, seed).with(Floor::Run(0), 15));
+    }
+    for (class, weight) in [(Class::Small, 30), (Class::Medium, 3), (Class::Max, 1)] {
+        stages.push(Stage::of_class(class, seed).with(Floor::Run(0), weight));
+    }
+    stages
+}
+
+/// For a command that runs only numbered cases. In their own order, the first cases at the limits could use up all the time, or never be reached.
 pub fn numbered(selection: &Selection, is_by_size: bool) -> Vec<Stage> {
     let all = Stage::new(Source::Numbered, selection.seed);
     if !is_by_size {
@@ -248,11 +315,15 @@ pub fn numbered(selection: &Selection, is_by_size: bool) -> Vec<Stage> {
 fn self_checked(order: &Order, means: &Means, is_by_size: bool) -> Vec<Stage> {
     let (selection, few) = (&order.selection, Floor::Run(FEWEST_SELF_CHECKED));
     let of = |source| Stage::new(source, selection.seed).self_checked();
-    let of_class = |class| Stage { class: Some(class), ..of(Source::Numbered) };
+    // With no answers to compare, the self-checks are most of what a search can do.
+    let of_class = |class, enough| match Stage::of_class(class, selection.seed).self_checked() {
+        stage if means.has_reference => stage.enough(enough, selection),
+        stage => stage,
+    };
     let mut stages = vec![of(Source::Samples).with(Floor::Run(FEWEST_SELF_CHECKED_SAMPLES), 2)];
     if is_by_size {
         stages.extend(means.listed.map(|count| of(Source::Listed).over(0..count).with(few, 27)));
-        stages.push(of_class(Class::Small).with(few, 8));
+        stages.push(of_class(Class::Small, 500).with(few, 7));
     } else {
         let iters = selection.iters.map(|iters| iters.min(SELF_CHECKED_ITERS));
         let positions = 0..Selection { iters, ..*selection }.total().unwrap_or(SEED_LIMIT);
@@ -266,14 +337,13 @@ fn self_checked(order: &Order, means: &Means, is_by_size: bool) -> Vec<Stage> {
     if !order.is_fresh {
         stages.push(of(Source::Saved).with(Floor::Run(means.own_saved_cases), 2));
     }
-    if is_by_size {
-        stages.push(of_class(Class::Medium).with(Floor::Run(0), 3));
-        stages.push(of_class(Class::Large).with(Floor::Run(0), 3));
-        stages.push(of_class(Class::Max).with(Floor::Run(1), 13));
+    if is_by_size && means.has_checks_for_any_size {
+        stages.push(of_class(Class::Medium, 500).with(Floor::Run(0), 3));
+        stages.push(of_class(Class::Large, 20).with(Floor::Run(0), 3));
+        stages.push(of_class(Class::Max, 20).with(Floor::Run(1), 13));
     }
-    // With no answers to compare, the self-checks are most of what a search can do.
     if !means.has_reference {
-        stages.iter_mut().for_each(|stage| stage.weight *= 3);
+        stages.iter_mut().for_each(|stage| stage.weight *= 6);
     }
     stages
 }
@@ -308,13 +378,24 @@ fn for_one_case(case: CaseName, seed: u64, means: &Means) -> Vec<Stage> {
     if means.has_judging_program {
         stages.push(Stage::new(Source::Junk, seed).whole());
     }
-    if means.has_self_checks && matches!(case.source, Source::Numbered | Source::Listed) {
+    if means.has_self_checks
+        && matches!(case.source, Source::Numbered | Source::Listed | Source::Swept)
+    {
         let before = only.clone().over(0..case.index.min(FEWEST_SELF_CHECKED));
         stages.extend(
             [Stage::new(Source::Samples, seed).whole(), before, only].map(Stage::self_checked),
         );
     }
     stages
+}
+
+/// As `-v` names it.
+impl fmt::Display for Stage {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let checked = if self.is_self_checked { "self-checked " } else { "" };
+        let cases = self.class.map_or(format!("{:?}", self.source), |class| format!("{class:?}"));
+        write!(formatter, "{checked}{}", cases.to_lowercase())
+    }
 }
 
 impl fmt::Display for CaseName {

@@ -42,7 +42,7 @@ impl<P: Problem> Session<'_, P> {
             searched.other_answer = self.other_answer(&searched.tally.answers);
             result.map(|()| warnings::of_search(self, judge, &searched))
         };
-        let evidence = self.beside_builds(self.has_self_checks(), || self.run(job));
+        let evidence = self.run(job);
         Evidence { work: Work::Search(Box::new(searched)), ..evidence }
     }
 

@@ -29,7 +29,7 @@ pub fn of_search<P: Problem>(
     }
     let Searched { tally, guided, order, .. } = searched;
     let mut warnings = of_trials(tally, judge.oracle.is_some());
-    if !searched.is_exhaustive && order.case.is_none() {
+    if !searched.is_exhaustive() && order.case.is_none() {
         warnings.extend(of_inputs(session.problem, &order.selection, tally));
         // An interactor's log is often the same word for every case.
         if !searched.is_interactive {
@@ -83,7 +83,7 @@ pub fn of_trials(tally: &Tally, has_reference: bool) -> Vec<Warning> {
 
 pub fn of_inputs<P: Problem>(problem: &P, selection: &Selection, tally: &Tally) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    let (cases, distinct) = (tally.cases(), tally.distinct.count());
+    let (cases, distinct) = (tally.cases() + tally.repeats, tally.distinct.count());
     // Drawn cases repeat only where there are few inputs, and then they have all been tried.
     if problem.has_generator() && cases >= TELLING_RUN && distinct * 10 <= cases {
         let what = match distinct {

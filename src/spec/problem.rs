@@ -13,8 +13,8 @@ use crate::document::{
     ABSENT, Document, Ending, Int, Item, TOP, VarId, edits, grown, habits, mutated, read,
 };
 use crate::engine::{
-    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Habit, Pass, Problem, Schedule,
-    SizeLimit,
+    Case, Class, Climb, Dice, Dictionary, Draw, Enumeration, Extent, Habit, Pass, Problem,
+    Schedule, SizeLimit,
 };
 use crate::events::Events;
 use crate::helpers::Validator;
@@ -119,11 +119,17 @@ impl Problem for SpecProblem {
         self.generator.list_all(&self.spec, most)
     }
 
-    fn climb(&self, seed: u64) -> Pass<'_, Document> {
+    fn sweep(&self, most: u64) -> Option<Pass<'_, Document>> {
+        self.generator.sweep(&self.spec, most)
+    }
+
+    fn climb(&self, seed: u64) -> Climb<'_, Document> {
         let steps = self.generator.climb(&self.spec);
-        Pass::new(steps.len(), move |number| {
+        let low_rungs = steps.iter().take_while(|step| step.is_low()).count() as u64;
+        let rungs = Pass::new(steps.len(), move |number| {
             self.generator.take_step(&self.spec, &steps[number], seed, number as u64)
-        })
+        });
+        Climb { rungs, low_rungs }
     }
 
     fn habits(&self, samples: &[Document]) -> Vec<Habit<Document>> {

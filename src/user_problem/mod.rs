@@ -13,8 +13,8 @@ use self::unspecified::Inference;
 use crate::document::Document;
 use crate::document::text::Text;
 use crate::engine::{
-    Case, Class, Dice, Dictionary, Draw, Enumeration, Extent, Habit, Pass, Problem, Schedule, Size,
-    SizeLimit, tokens,
+    Case, Class, Climb, Dice, Dictionary, Draw, Enumeration, Extent, Habit, Pass, Problem,
+    Schedule, Size, SizeLimit, tokens,
 };
 use crate::events::Events;
 use crate::helpers::{Generators, Validator};
@@ -220,8 +220,14 @@ impl Problem for UserProblem {
         Some(self.spec_for_smallest()?.all_inputs(most)?.into_iter().map(UserCase::from).collect())
     }
 
-    fn climb(&self, seed: u64) -> Pass<'_, UserCase> {
-        self.spec_for_smallest().map_or(Pass::of(Vec::new()), |spec| as_cases(spec.climb(seed)))
+    fn sweep(&self, most: u64) -> Option<Pass<'_, UserCase>> {
+        self.spec_for_smallest()?.sweep(most).map(as_cases)
+    }
+
+    fn climb(&self, seed: u64) -> Climb<'_, UserCase> {
+        let Some(spec) = self.spec_for_smallest() else { return Climb::default() };
+        let Climb { rungs, low_rungs } = spec.climb(seed);
+        Climb { rungs: as_cases(rungs), low_rungs }
     }
 
     fn test_cases(&self, case: &UserCase) -> Option<usize> {

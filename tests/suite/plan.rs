@@ -193,3 +193,43 @@ fn a_hash_modulo_two_to_the_64_meets_its_collision() {
         assert!(word.bytes().ne(word.bytes().rev()) && input.lines().any(|line| line == "1 2048"));
     }
 }
+
+#[test]
+fn a_larger_space_that_fits_the_time_is_tried_whole_and_the_pass_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "a b\nwhere 1 <= a <= 1000; 1 <= b <= 12");
+    let program = |fault: &str| c_echo(&format!("int b; scanf(\"%d\", &b); n = n * b{fault};"));
+    sandbox.file("d.c", program("")).file("d_brute.c", program(""));
+    let search = "d --time 1m --no-self-check";
+    sandbox.run(search).exits(0).prints("every input that the spec allows, 12,000 in all");
+    sandbox.file("d.c", program(" + (n == 713 && b == 7)"));
+    let failure = sandbox.run(&format!("{search} --json")).failure("wrong-answer");
+    assert_eq!(failure["input"], "713 7\n");
+    sandbox.shell(failure["again"].as_str().unwrap()).exits(1).prints("713 7");
+}
+
+#[test]
+fn an_input_that_has_passed_is_not_run_again() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "n\nwhere 1 <= n <= 1e18").file("d.c", "int main(void) {}");
+    let report = sandbox.run("d --time 2s --no-reference --no-self-check --json").exits(0).json();
+    let count = |field: &str| report[field].as_f64().unwrap();
+    assert!(count("distinct") > 0.85 * (count("cases") + count("unjudged")) - 300.0, "{report}");
+}
+
+#[test]
+fn a_plain_wrong_answer_on_a_sample_needs_only_the_solutions_own_build() {
+    let sandbox = Sandbox::new().with_own_cache();
+    let compiler = format!("#!/bin/sh\necho \"$@\" >>{:?}\nexec cc \"$@\"", sandbox.path("log"));
+    sandbox.file("logging-cc", compiler).shell("chmod +x logging-cc").exits(0);
+    sandbox.file("d.spec", "n\nwhere 1 <= n <= 1e6").file("d.c", c_echo("n *= n;"));
+    let search = |input: &str, answer: &str| {
+        sandbox.file("d_1.in", input).file("d_1.ans", answer).file("log", "");
+        let mut search = sandbox.stress("d --fresh --no-reference --json");
+        let failure = Ran::of(search.env("CC", sandbox.path("logging-cc"))).failure("wrong-answer");
+        (sandbox.read("log").matches("/d.c ").count(), failure["cause"].is_null())
+    };
+    assert_eq!(search("7\n", "50\n"), (1, true));
+    let (builds, lacks_cause) = search("100000\n", "10000000000\n");
+    assert!(builds > 0 && !lacks_cause);
+}

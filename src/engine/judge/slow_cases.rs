@@ -25,7 +25,7 @@ const PROBING: Duration = Duration::from_secs(3);
 /// A slow run this brief may be the machine's hiccup, and is cheap to repeat.
 const DOUBTFUL: Duration = Duration::from_millis(250);
 
-/// A search that is shorter than this has its waits and its probing cut in proportion.
+/// A search that is shorter than this has its waits, its allowance and its probing cut in proportion.
 const UNHURRIED_SEARCH: Duration = Duration::from_secs(30);
 
 pub struct SlowCases {
@@ -107,7 +107,7 @@ impl SlowCases {
         let is_like =
             |cases: &[Vec<u8>]| cases.iter().any(|slow| known.resembles(slow, magnitudes));
 
-        let share = SLOW_ALLOWANCE + self.start.elapsed() / SHARE;
+        let share = known.scaled(SLOW_ALLOWANCE) + self.start.elapsed() / SHARE;
         if is_like(&known.too_slow) {
             return None;
         }

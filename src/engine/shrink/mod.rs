@@ -125,7 +125,7 @@ impl<'a, P: Problem, G: Goal<P::Case>> Shrinker<'a, P, G> {
         }
         if self.climbs_first {
             self.sweep(
-                &self.problem.climb(self.seed).named("the climb"),
+                &self.problem.climb(self.seed).rungs.named("the climb"),
                 0,
                 Candidates::Enumeration,
             )?;

@@ -22,6 +22,8 @@ fn concluded(change: impl FnOnce(&mut Searched, &mut Grounds)) -> (u8, Vec<Warni
     let (mut searched, mut grounds) =
         (Searched { order, ..Searched::default() }, Grounds::default());
     let done = |stage| StageResult {
+        reached: 0,
+        took: Default::default(),
         stage,
         done: u64::MAX,
         is_finished: false,

@@ -9,6 +9,8 @@ fn program() -> Means {
         has_reference: true,
         has_size_classes: true,
         rungs: 90,
+        low_rungs: 30,
+        has_checks_for_any_size: true,
         ..Means::default()
     };
     Means { can_guide: true, has_self_checks: true, ..all }
@@ -33,7 +35,8 @@ fn a_program_gets_ten_seconds_and_every_stage_and_a_function_its_numbered_cases(
     let means = Means { can_pack: true, has_judging_program: true, ..program() };
     assert_eq!(
         names(&planned(TIMED, None, &means)),
-        "Samples Saved Climbing Packed Small Medium Large Max Junk Samples* Small* Saved* Medium* Large* Max* Steered Guided"
+        "Samples Saved Climbing Packed Small Swept Climbing Medium Large Max Junk Samples* Small* Saved* Medium* Large* Max* \
+         Steered Guided Packed Small Medium Max"
     );
     let of_function = planned(TIMED, None, &Means::default());
     assert_eq!(
@@ -74,10 +77,33 @@ fn shards_together_run_the_same_guided_pools_as_one_search() {
 #[test]
 fn a_small_space_that_was_tried_whole_needs_no_other_cases() {
     let mut stages = planned(TIMED, None, &Means { listed: Some(40), ..program() });
-    stages.retain(|stage| {
-        stage.is_wanted(Progress { has_tried_every_input: true, are_answers_alike: true })
-    });
+    let swept =
+        Progress { has_tried_every_input: true, are_answers_alike: true, ..Progress::default() };
+    stages.retain(|stage| stage.is_wanted(Progress { has_tried_the_list: true, ..swept }));
     assert_eq!(names(&stages), "Samples Saved Listed Samples* Listed* Saved*");
+    stages = planned(TIMED, None, &program());
+    stages.retain(|stage| stage.is_wanted(swept));
+    assert_eq!(names(&stages), "Samples Saved Samples* Small* Saved* Medium* Large* Max*");
+}
+
+#[test]
+fn a_check_that_needs_only_small_inputs_gets_no_time_for_large_ones() {
+    let mut stages = planned(TIMED, None, &Means { has_checks_for_any_size: false, ..program() });
+    stages.retain(|stage| stage.is_self_checked);
+    assert_eq!(names(&stages), "Samples* Small* Saved*");
+}
+
+#[test]
+fn a_longer_search_has_more_cases_at_the_limits_before_its_surplus() {
+    let at_the_limits = |seconds| {
+        let stages = planned(
+            Selection { time: Some(Duration::from_secs(seconds)), ..TIMED },
+            None,
+            &program(),
+        );
+        stages.iter().find(|stage| stage.class == Some(Class::Max)).unwrap().positions.end
+    };
+    assert_eq!([1, 10, 60].map(at_the_limits), [80, 80, 480]);
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn a_search_for_a_time_goes_on_to_its_floor_but_for_no_more_than_three_times_as_
 
 #[test]
 fn each_size_gets_its_share_and_a_case_at_the_limits_is_run_though_the_time_is_up() {
-    for (seconds, by_class) in [(1_080, [360, 200, 160, 360]), (70, [200, 0, 0, 1])] {
+    for (seconds, by_class) in [(1_080, [502, 100, 70, 408]), (70, [200, 0, 0, 1])] {
         let selection = Selection { size: Size::Mixed, ..for_seconds(seconds) };
         assert_eq!(
             slow_rig().search_with(&selection, true).evidence.tally().unwrap().by_class,

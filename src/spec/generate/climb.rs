@@ -16,11 +16,21 @@ const MOST_LISTED: usize = 4_000;
 const TINY_SIZES: usize = 8;
 /// The sizes go past 64, where the last bit mask wraps round.
 const LARGEST_SIZE: usize = 70;
+/// After those, it steps just past the usual lengths of a fixed array, while a brute force may still answer.
+const PAST_BUFFERS: [usize; 8] = [112, 140, 212, 268, 312, 524, 1_036, 2_060];
+/// The sizes from here on may take a brute force long, so they wait until small cases have had a turn.
+const FIRST_HIGH_SIZE: usize = 10;
 const FIRST_CEILING: Int = 16;
 
 pub enum Step {
     Listed(Document),
     Drawn(Rung),
+}
+
+impl Step {
+    pub fn is_low(&self) -> bool {
+        !matches!(self, Self::Drawn(Rung::Size(FIRST_HIGH_SIZE..)))
+    }
 }
 
 fn simplest(domain: Interval) -> Int {
@@ -79,13 +89,14 @@ impl Generator {
         let range = |var: VarId| spec.capped[var].high.saturating_sub(spec.capped[var].low);
         let counts_cases = |var| spec.layout.test_cases().is_some_and(|(_, count)| count == var);
         let sizes = vars().filter(|&var| spec.is_size(var) && !counts_cases(var)).map(range).max();
+        let past_buffers = PAST_BUFFERS.into_iter().filter(|&size| sizes >= Some(size as Int));
         let sizes = sizes.map_or(0, |most| most.min(LARGEST_SIZE as Int) as usize + 1);
         let values = vars().filter(|&var| is_a_quantity(spec, var)).map(range).max().unwrap_or(0);
         let ceilings = std::iter::successors(Some(FIRST_CEILING), |ceiling| ceiling.checked_mul(2));
         let rungs = (0..sizes.min(TINY_SIZES))
             .map(Rung::Size)
             .chain(ceilings.take_while(|&ceiling| ceiling / 2 < values).map(Rung::Values))
-            .chain((TINY_SIZES..sizes).map(Rung::Size));
+            .chain((TINY_SIZES..sizes).chain(past_buffers).map(Rung::Size));
         self.lowest(spec).into_iter().map(Step::Listed).chain(rungs.map(Step::Drawn)).collect()
     }
 

@@ -15,12 +15,14 @@ const WORK_PER_TRY: u64 = 12_000_000;
 /// Where only a few inputs can be tested, a long hunt for them would take longer than the tests.
 const WORK_PER_INPUT: u64 = 200;
 const MOST_VALUES: Int = 1_001;
-const HOPELESS_ELEMENTS: u64 = 40;
+pub(super) const HOPELESS_ELEMENTS: u64 = 40;
 
 /// A sequence of choices that advances like the digits of a counter.
 pub(super) struct Enumerator {
     /// Each choice, and how many options it had.
-    digits: Vec<(usize, usize)>,
+    pub digits: Vec<(usize, usize)>,
+    /// It makes each new choice at random, and otherwise each starts at the first option.
+    pub dice: Option<Dice>,
     position: usize,
     width: usize,
     pub most_elements: usize,
@@ -36,6 +38,12 @@ pub(super) struct Listing {
     is_capped: bool,
     is_partial: bool,
     is_cut: bool,
+}
+
+/// Whether each variable alone has so few values. With a cap, values beyond it would be listed too.
+pub(super) fn has_narrow_ranges(spec: &Spec, most: u64) -> bool {
+    let is_narrow = |domain: &Interval| domain.high - domain.low < Int::from(most);
+    spec.capped == spec.domains && spec.domains.iter().all(is_narrow)
 }
 
 fn is_always_printed(var: &Var) -> bool {
@@ -61,6 +69,14 @@ fn always_adds_elements(
     })
 }
 
+/// A range with no more values than this is tried whole.
+fn reach(spec: &Spec, strategy: &Strategy, var: VarId, width: usize, most_elements: usize) -> Int {
+    // Positions and counts are limited by the size of the input, so all of them are tried.
+    let is_structural =
+        strategy.vars[var].is_size || spec.layout.vars[var].hints.index_into.is_some();
+    (if is_structural { most_elements + 2 } else { width + 2 }) as Int
+}
+
 /// The values that a variable takes, the simplest first, and whether some are left out.
 fn options(
     spec: &Spec,
@@ -82,9 +98,7 @@ fn options(
         let is_capped = values.len() < plain.len() + markers.len();
         return (values, is_capped);
     }
-    // Positions and counts are limited by the size of the input, so all of them are tried.
-    let is_structural = strategy.vars[var].is_size || hints.index_into.is_some();
-    let reach = if is_structural { most_elements + 2 } else { width + 2 } as Int;
+    let reach = reach(spec, strategy, var, width, most_elements);
     if allowed.high - allowed.low < reach {
         return ((allowed.low..=allowed.high).collect(), false);
     }
@@ -116,6 +130,24 @@ fn options(
 }
 
 impl Enumerator {
+    pub fn new(most_elements: usize, width: usize) -> Self {
+        Self {
+            digits: Vec::new(),
+            dice: None,
+            position: 0,
+            width,
+            most_elements,
+            capped: false,
+            is_partial: false,
+            is_cut: false,
+        }
+    }
+
+    /// Whether it has passed over no input so far.
+    pub fn is_whole(&self) -> bool {
+        !self.capped && !self.is_partial && !self.is_cut
+    }
+
     pub fn choose(
         &mut self,
         spec: &Spec,
@@ -130,17 +162,30 @@ impl Enumerator {
             self.is_cut = true;
             return None;
         }
+        // A wide range is not written out for each of its values.
+        if spec.layout.vars[var].hints.symbols.is_empty()
+            && allowed.high - allowed.low
+                < reach(spec, strategy, var, self.width, self.most_elements)
+        {
+            return Some(
+                allowed.low + self.next_digit((allowed.high - allowed.low + 1) as usize) as Int,
+            );
+        }
         let (options, capped) =
             options(spec, strategy, var, allowed, self.width, self.most_elements);
         self.capped |= capped;
-        if self.position == self.digits.len() {
-            self.digits.push((0, options.len()));
-        }
-        self.position += 1;
-        options.get(self.digits[self.position - 1].0).copied()
+        options.get(self.next_digit(options.len())).copied()
     }
 
-    fn advance(&mut self) -> bool {
+    fn next_digit(&mut self, options: usize) -> usize {
+        if self.position == self.digits.len() {
+            self.digits.push((self.dice.as_mut().map_or(0, |dice| dice.below(options)), options));
+        }
+        self.position += 1;
+        self.digits[self.position - 1].0
+    }
+
+    pub fn advance(&mut self) -> bool {
         self.digits.truncate(std::mem::take(&mut self.position));
         while let Some((choice, options)) = self.digits.pop() {
             if choice + 1 < options {
@@ -174,6 +219,22 @@ impl Sampler<'_> {
 }
 
 impl Generator {
+    /// The input that the enumerator's choices lead to, if it is valid, and the work that it took.
+    pub(super) fn follow(
+        &self,
+        spec: &Spec,
+        enumerator: &mut Enumerator,
+        dice: &mut Dice,
+    ) -> (Option<Document>, u64) {
+        let mut sampler =
+            Sampler::new(spec, &self.strategy, dice, Scale::small(0, 0), Some(enumerator));
+        let is_valid = sampler.case_with_retries(TOP, 0).is_ok();
+        let (document, work) = (sampler.document, sampler.work);
+        let is_cut = document.elements() > enumerator.most_elements as u64;
+        enumerator.is_cut |= is_cut;
+        ((is_valid && !is_cut).then_some(document), work)
+    }
+
     /// All inputs of at most `most_elements`. `None` if there are too many.
     pub(super) fn list(
         &self,
@@ -182,30 +243,14 @@ impl Generator {
         width: usize,
         most_inputs: usize,
     ) -> Option<Listing> {
-        let mut enumerator = Enumerator {
-            digits: Vec::new(),
-            position: 0,
-            width,
-            most_elements,
-            capped: false,
-            is_partial: false,
-            is_cut: false,
-        };
+        let mut enumerator = Enumerator::new(most_elements, width);
         let (mut inputs, mut work, mut dice) = (Vec::new(), 0, Dice::new(0, 0));
         let most_work =
             (WORK_PER_INPUT * most_inputs as u64).clamp(WORK_PER_TRY / 50, WORK_PER_TRY);
         loop {
-            let scale = Scale::small(0, 0);
-            let mut sampler =
-                Sampler::new(spec, &self.strategy, &mut dice, scale, Some(&mut enumerator));
-            let is_valid = sampler.case_with_retries(TOP, 0).is_ok();
-            work += sampler.work;
-            let document = sampler.document;
-            if document.elements() > most_elements as u64 {
-                enumerator.is_cut = true;
-            } else if is_valid {
-                inputs.push(document);
-            }
+            let (input, own_work) = self.follow(spec, &mut enumerator, &mut dice);
+            inputs.extend(input);
+            work += own_work;
             if inputs.len() > most_inputs || work > most_work {
                 return None;
             }
@@ -223,9 +268,7 @@ impl Generator {
 
     /// Every input that the spec allows, the simplest first. `None` if there are over `most_inputs`.
     pub fn list_all(&self, spec: &Spec, most_inputs: usize) -> Option<Vec<Document>> {
-        let is_narrow = |domain: &Interval| domain.high - domain.low < most_inputs as Int;
-        // Values beyond a cap would be listed too.
-        if spec.capped != spec.domains || !spec.domains.iter().all(is_narrow) {
+        if !has_narrow_ranges(spec, most_inputs as u64) {
             return None;
         }
         let listing = self.list(spec, HOPELESS_ELEMENTS as usize, most_inputs, most_inputs)?;

@@ -12,6 +12,7 @@ mod picker;
 mod rows;
 mod sizes;
 mod strategy;
+mod sweep;
 
 use std::iter::zip;
 use std::sync::Once;

@@ -18,6 +18,8 @@ pub const SHRINKING_ATTEMPTS: usize = 10;
 pub const BYTES_WHEN_UNLIMITED: Int = 16 << 20;
 const USUAL_MOST_BYTES: Int = 8 << 20;
 const SMALL_BYTES: Int = 3_000;
+/// Enough for a row of a few numbers at each step of the climb.
+const BYTES_PER_RUNG: Int = 40;
 const VALUE_RUNG_REACH: usize = 2;
 const FEW_ELEMENTS: u64 = 60;
 /// The halves of this word collide in every polynomial hash modulo 2⁶⁴, and so do it and its reverse.
@@ -72,7 +74,8 @@ impl Scale {
             Rung::Size(reach) => reach,
             Rung::Values(_) => VALUE_RUNG_REACH,
         };
-        Self { rung: Some(rung), ..Self::small(reach, 0) }
+        let bytes = Some(SMALL_BYTES.max(BYTES_PER_RUNG * reach as Int));
+        Self { rung: Some(rung), bytes, ..Self::small(reach, 0) }
     }
 
     /// The first packs are short, so that a slow reference shows before it is given a long one.

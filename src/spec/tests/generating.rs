@@ -224,7 +224,7 @@ fn a_seed_keeps_its_cases() {
     let digests = SPECS.map(|spec| hex::encode(&Sha256::digest(inputs(spec).concat())[..4]));
     assert_eq!(
         digests.join(" "),
-        "0a634724 4dc2389d bcbe0032 890bcc4f 0d2d920f e8743f48 ab4b3438 daf212e3 41564809 d548c25b d408bc0d 27a782ff"
+        "b7fdcd0d 8c68360d 5c409c8c 890bcc4f 0d2d920f 8758c60b d5afb8da 60081324 288df422 4ec2cf01 6f86bd1a cfe7a84c"
     );
 }
 
@@ -292,4 +292,55 @@ fn some_large_inputs_are_plainly_random_among_about_as_many_positions_as_rows() 
         (count / 16..=2 * count).contains(&positions) && distinct > count / 10 * 9
     };
     assert!((0..64).filter(is_plain).count() >= 5);
+}
+
+#[test]
+fn a_sweep_has_every_input_once_or_is_refused() {
+    let count = |spec: &str, most: u64| {
+        let problem = problem(spec);
+        let sweep = problem.sweep(most)?;
+        let inputs =
+            HashSet::<String>::from_iter((0..sweep.count).map(|at| text(&sweep.get(at).unwrap())));
+        assert!(inputs.iter().all(|input| problem.validate(input.as_bytes()).is_ok()));
+        assert_eq!(inputs.len() as u64, sweep.count);
+        Some(sweep.count)
+    };
+    assert_eq!(count("n\nwhere 1 <= n <= 20000", 30_000), Some(20_000));
+    assert_eq!(count("a b\nwhere 1 <= a <= b <= 150", 30_000), Some(11_325));
+    assert_eq!(count("s[1..8]\nwhere s in [abc]", 30_000), Some(9_840));
+    assert_eq!(count("s[1..8]\nwhere s in [abc]", 9_000), None);
+    assert_eq!(count("n\na[n]\nwhere 1 <= n <= 1e5; 1 <= a <= 1", 1_000_000), None);
+}
+
+#[test]
+fn the_climb_steps_past_the_usual_lengths_of_an_array_after_its_low_rungs() {
+    let problem = problem("n\na[n]\nwhere 1 <= n <= 600; 1 <= a <= 1e9");
+    let crate::engine::Climb { rungs, low_rungs } = problem.climb(1);
+    let lengths =
+        Vec::from_iter((0..rungs.count).map(|at| rows(&text(&rungs.get(at).unwrap()))[0][0]));
+    let (low, high) = lengths.split_at(low_rungs as usize);
+    assert_eq!(low.iter().max(), Some(&10));
+    assert!(high.ends_with(&[71, 113, 141, 213, 269, 313, 525]), "{high:?}");
+}
+
+#[test]
+fn the_first_shapes_of_queries_fill_a_structure_in_order_and_then_empty_or_churn_it() {
+    let problem =
+        problem("q\nq lines: one of\n \"1\" x\n \"2\"\nwhere 1 <= q <= 3000; 1 <= x <= 1e9");
+    let queries = |turn| rows(&try_generate(&problem, Size::Max, turn).unwrap()).split_off(1);
+    let (emptied, churned) = (queries(1), queries(5));
+    assert!(emptied[..1_500].is_sorted_by(|one, next| one < next && next[0] == 1));
+    assert!(emptied[1_500..].iter().all(|query| query == &[2]));
+    assert_eq!(churned.iter().position(|query| query == &[2]), Some(1_025));
+    assert!(churned[1_024..].windows(2).all(|pair| pair[0][0] != pair[1][0]));
+}
+
+#[test]
+fn a_progression_stays_one_when_it_is_grown() {
+    let problem = problem("n\na[n]\nwhere 1 <= n <= 2e5; 1 <= a <= 1e12");
+    let small = problem.read(b"4\n70 140 210 280\n", &Events::ignored()).unwrap();
+    let (class, dice) = (crate::engine::Class::Large, &mut crate::engine::Dice::new(1, 0));
+    let large = problem.mutate(&small, class, &Default::default(), dice).unwrap().unwrap();
+    let values = rows(&text(&large)).remove(1);
+    assert!(values.len() > 500 && values.iter().zip(1..).all(|(&value, at)| value == 70 * at));
 }
