@@ -1,12 +1,10 @@
 //! Faults that need a rare value, a structure or a worst case: does a default run from a spec find them?
 
 use std::fs;
-use std::process::Command;
-use std::time::Instant;
 
 use serde_json::Value;
 
-use crate::{PROJECT, STRESS};
+use crate::{PROJECT, stress};
 
 const ONE: &str = "n\nwhere 1 <= n <= 2e18";
 const ARRAY: &str = "n\na[n]\nwhere 1 <= n <= 2e5; 0 <= a <= 1e9";
@@ -125,14 +123,19 @@ const FAULTS: &[Fault] = &[
     }),
 ];
 
-/// The verdict, if there is one. `STRESS` names another build to compare with.
-fn verdict(name: &str, arguments: &str) -> Option<String> {
-    let binary = std::env::var("STRESS").unwrap_or(STRESS.to_owned());
-    let arguments = format!("{arguments} --problem {name} --json");
-    let output = Command::new(binary).args(arguments.split(' ')).output().expect("stress starts");
+/// The verdict, if there is one, and the log.
+fn verdict(name: &str, arguments: &str) -> (Option<String>, String) {
+    let output = stress(&format!("{arguments} --problem {name} --json -v"));
     let report: Value = serde_json::from_slice(&output.stdout).expect("one JSON object");
     assert_ne!(report["status"], "error", "{report}");
-    Some(report["failures"][0]["verdict"].as_str()?.to_owned())
+    let verdict = report["failures"][0]["verdict"].as_str().map(str::to_owned);
+    (verdict, String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+/// The stage and the second at which the search found the failure that it reports.
+fn found_at(log: &str) -> Option<(&str, &str)> {
+    let (_, rest) = log.rsplit_once("a failure is found in stage ")?;
+    rest.split_once(" s\n")?.0.split_once(", after ")
 }
 
 fn write_problem(&(name, spec, proof): &Fault) -> std::io::Result<()> {
@@ -147,16 +150,24 @@ fn write_problem(&(name, spec, proof): &Fault) -> std::io::Result<()> {
     fs::write(format!("proofs/{name}/proof.in"), proof() + "\n")
 }
 
+/// `FAULTS` names some to run, and `SEED` replaces seed 1.
 pub fn run() {
-    println!("| fault | its proof gives | a search gives | seconds |\n|---|---|---|--:|");
+    println!(
+        "| fault | its proof gives | a search gives | in stage | at second |\n|---|---|---|---|--:|"
+    );
     let wanted = std::env::var("FAULTS").unwrap_or_default();
+    let search = format!("--seed {}", std::env::var("SEED").unwrap_or("1".to_owned()));
+    let (mut planted, mut caught) = (0, 0);
     for fault @ (name, ..) in
         FAULTS.iter().filter(|fault| wanted.is_empty() || wanted.contains(fault.0))
     {
         write_problem(fault).expect("the scratch folder can be written");
-        let proven = verdict(name, "replay --corpus proofs").unwrap_or("nothing".to_owned());
-        let start = Instant::now();
-        let found = verdict(name, "--seed 1 --iters 10000").unwrap_or("**missed**".to_owned());
-        println!("| `{name}` | {proven} | {found} | {:.0} |", start.elapsed().as_secs_f64());
+        let proven = verdict(name, "replay --corpus proofs").0.unwrap_or("nothing".to_owned());
+        let (found, log) = verdict(name, &search);
+        let (stage, second) = found.as_ref().and(found_at(&log)).unwrap_or_default();
+        (planted, caught) = (planted + 1, caught + u32::from(found.is_some()));
+        let found = found.unwrap_or("**missed**".to_owned());
+        println!("| `{name}` | {proven} | {found} | {stage} | {second} |");
     }
+    println!("\nCaught: {caught} of {planted}.");
 }

@@ -1,24 +1,14 @@
 //! Cases a second on frog, against the shell loop that people write by hand.
 
-use std::process::Command;
-use std::time::Instant;
+use crate::median;
+use crate::shell::{self, ONE_CORE, ROUNDS};
 
-use crate::{PROJECT, STRESS, median};
-
-const ROUNDS: usize = 3;
-const ONE_CORE: &str = "taskset -c 0";
 const BUILD: &str = r#"cp "$PROJECT"/examples/frog/[rR]ight.* "$PROJECT"/benches/frog_generator.c . &&
     cc -O2 -o generator frog_generator.c && g++ -O2 -static -o right right.cpp && javac Right.java &&
-    ln -s "$(python3 -c 'import sys; print(sys.executable)')" python"#;
+    ln -s "$(${PYTHON:-python3} -c 'import sys; print(sys.executable)')" python"#;
 
 fn seconds(script: &str) -> f64 {
-    let start = Instant::now();
-    let mut shell = Command::new("bash");
-    let output =
-        shell.args(["-c", script]).envs([("PROJECT", PROJECT), ("STRESS", STRESS)]).output();
-    let output = output.expect("bash starts");
-    assert!(output.status.success(), "{script}\n{}", String::from_utf8_lossy(&output.stderr));
-    start.elapsed().as_secs_f64()
+    shell::run(script).seconds
 }
 
 /// A command, and how many cases it runs.

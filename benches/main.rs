@@ -1,9 +1,11 @@
 //! `cargo bench` measures the release binary as users run it. Name sections to run only those:
-//! `cargo bench -- loop solvers mistakes faults statements`.
+//! `cargo bench -- loop brute solvers mistakes faults statements`.
 
+mod brute_force;
 mod faults;
 mod loop_ratios;
 mod mistakes;
+mod shell;
 mod solvers;
 mod statements;
 
@@ -13,8 +15,13 @@ const STRESS: &str = env!("CARGO_BIN_EXE_stress");
 const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 const PROBLEMS: [&str; 3] = ["vikings", "frog", "bombs"];
 
+/// The variable `STRESS` names another build, to compare with.
+fn binary() -> String {
+    std::env::var("STRESS").unwrap_or(STRESS.to_owned())
+}
+
 fn stress(arguments: &str) -> Output {
-    Command::new(STRESS).args(arguments.split(' ')).output().expect("stress starts")
+    Command::new(binary()).args(arguments.split(' ')).output().expect("stress starts")
 }
 
 fn median<T: PartialOrd + Copy>(mut values: Vec<T>) -> T {
@@ -23,8 +30,9 @@ fn median<T: PartialOrd + Copy>(mut values: Vec<T>) -> T {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 5] = [
+    let sections: [(&str, fn()); 6] = [
         ("loop", loop_ratios::run),
+        ("brute", brute_force::run),
         ("solvers", solvers::run),
         ("mistakes", mistakes::run),
         ("faults", faults::run),
