@@ -165,9 +165,21 @@ class OwnProblems(Sandbox):
         self.stress("paste d", 0, str(example / "statement.md"))
         self.assertIn("\n2 2\n1 1\n", self.stress("d --seed 2", 1))
         self.write("d.cpp", wrong.replace(">= width", "> width"))
-        # Python starts so slowly under Wine that a search by time may miss its floor.
-        passed = self.stress("d --seed 1 --iters 40", 0)
+        passed = self.stress("d --seed 1", 0)
         self.assertRegex(passed, r"self-checked .*bounds")
+
+    def test_a_script_runs_many_cases_in_one_process(self) -> None:
+        log = self.folder / "log"
+        noting = f"import math\nprint(hash('a'), file=open({str(log)!r}, 'a'))\n"
+        echo = "n = int(open(0).read()) + hasattr(math, 'seen')\nmath.seen = 1\n"
+        self.write("d.spec", "n\nwhere 1 <= n <= 300")
+        self.write("d_brute.py", "print(input())")
+        self.write("d.py", f"{noting}{echo}print(n)")
+        self.assertIn("every input", self.stress("d --time 5m", 0))
+        self.assertLess(len(set(log.read_text().split())), 30)
+        self.write("d.py", f"import math\n{echo}while n == 277: pass\nprint(n)")
+        failure = self.failure("d --time 5m --time-limit 1s --json", "time-limit")
+        self.assertEqual(failure["input"], "277\n")
 
     def test_self_checks_need_no_sanitizer(self) -> None:
         self.write("d.spec", "n\nwhere 1 <= n <= 9\n")
