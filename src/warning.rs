@@ -33,6 +33,7 @@ pub enum WarningKind {
     Skipped,
     InheritedLimit,
     NarrowTimeOut,
+    Unrepeated,
     IgnoredFlag,
     EmptyDialogue,
     WindowsOnly,

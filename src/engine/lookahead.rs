@@ -82,6 +82,17 @@ impl<C: Case> Lookahead<C> {
         self.upcoming.pop_front().expect("a claim is never empty")
     }
 
+    /// For a position that there is no time for. A run that has been made is still judged, since it
+    /// may be the very time-out that has used the time up.
+    pub fn next_if_run(&mut self, position: u64) -> Option<Prepared<C>> {
+        if self.first != position {
+            return None;
+        }
+        self.first += 1;
+        let prepared = self.upcoming.pop_front()?.ok()??;
+        prepared.runs.iter().any(Option::is_some).then_some(prepared)
+    }
+
     /// It stops after a case that is for no batch, since several large ones could fill the memory.
     fn make(&mut self, cases: &dyn Cases<C>, positions: Range<u64>) {
         self.upcoming.clear();

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
 use rustc_hash::FxBuildHasher;
@@ -42,16 +43,37 @@ impl Passed {
         let free = slots.iter().find(|slot| [0, fingerprint].contains(&slot.load(Relaxed)));
         free.unwrap_or(&slots[0]).store(fingerprint, Relaxed);
     }
+
+    fn remove(&self, fingerprint: u64) {
+        for slot in self.slots(fingerprint) {
+            _ = slot.compare_exchange(fingerprint, 0, Relaxed, Relaxed);
+        }
+    }
 }
 
 /// Other cases, whose passes are noted.
 pub struct WithoutRepeats<'a, C> {
-    pub cases: &'a dyn Cases<C>,
-    pub passed: &'a Passed,
+    cases: &'a dyn Cases<C>,
+    passed: &'a Passed,
     /// If not, repeats are still run.
-    pub skips: bool,
+    skips: bool,
+    /// Each position that has passed, with its fingerprint, or that was skipped.
+    log: Mutex<Vec<(u64, Option<u64>)>>,
+}
+
+impl<'a, C> WithoutRepeats<'a, C> {
+    pub fn new(cases: &'a dyn Cases<C>, passed: &'a Passed, skips: bool) -> Self {
+        Self { cases, passed, skips, log: Mutex::default() }
+    }
+
+    fn log(&self) -> MutexGuard<'_, Vec<(u64, Option<u64>)>> {
+        self.log.lock().expect("no holder panics")
+    }
+
     /// How many it has skipped.
-    pub repeats: AtomicU64,
+    pub fn repeats(&self) -> u64 {
+        self.log().iter().filter(|(_, passed)| passed.is_none()).count() as u64
+    }
 }
 
 impl<C: Case> Cases<C> for WithoutRepeats<'_, C> {
@@ -59,7 +81,7 @@ impl<C: Case> Cases<C> for WithoutRepeats<'_, C> {
         let Some(made) = self.cases.make(position, spare)? else { return Ok(None) };
         // A case that has passed warm may still fail as a judge would run it.
         if self.skips && !made.is_exact && self.passed.has(fingerprint(&made.case)) {
-            self.repeats.fetch_add(1, Relaxed);
+            self.log().push((position, None));
             return Ok(None);
         }
         Ok(Some(made))
@@ -70,7 +92,15 @@ impl<C: Case> Cases<C> for WithoutRepeats<'_, C> {
     }
 
     fn passed(&self, position: u64, input: &Input<'_, C>) -> Result<()> {
-        self.passed.add(fingerprint(input.case));
+        let fingerprint = fingerprint(input.case);
+        self.passed.add(fingerprint);
+        self.log().push((position, Some(fingerprint)));
         self.cases.passed(position, input)
+    }
+
+    fn forget_from(&self, first: u64) {
+        let mut log = self.log();
+        let forgotten = log.extract_if(.., |(position, _)| *position >= first);
+        forgotten.filter_map(|(_, passed)| passed).for_each(|passed| self.passed.remove(passed));
     }
 }

@@ -31,6 +31,9 @@ pub trait Cases<C>: Sync {
     fn passed(&self, _position: u64, _: &Input<'_, C>) -> Result<()> {
         Ok(())
     }
+
+    /// Told that the cases from this position on do not count, and may be made again.
+    fn forget_from(&self, _position: u64) {}
 }
 
 #[derive(Clone)]
@@ -143,6 +146,7 @@ impl<P: Problem> Search<'_, P> {
                 break;
             };
             positions.start = position + 1;
+            cases.forget_from(positions.start);
             let confirmed = unconfirmed
                 .and_then(|unconfirmed| self.confirm(cases, position, unconfirmed, tally));
             for hit in confirmed.with_context(|| cases.name(position))? {
@@ -173,8 +177,9 @@ impl<P: Problem> Search<'_, P> {
         probe: &mut Probe<'_, Tally, Lookahead<P::Case>>,
     ) -> Result<Option<Prepared<P::Case>>> {
         if probe.item > probe.claim.start && self.deadline.has_passed() {
-            probe.counters.left_out += 1;
-            return Ok(None);
+            let prepared = probe.scratch.next_if_run(probe.item);
+            probe.counters.left_out += u64::from(prepared.is_none());
+            return Ok(prepared);
         }
         let is_batched = self.solvers().any(|solver| solver.takes_batches());
         let positions = probe.item..if is_batched { probe.claim.end } else { probe.item + 1 };

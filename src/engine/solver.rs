@@ -43,6 +43,11 @@ pub trait Solver<C>: Sync {
         Ok(None)
     }
 
+    /// How often one of its shortcuts has been seen to change a result, which casts doubt on earlier passes.
+    fn discredited(&self) -> u64 {
+        0
+    }
+
     /// A provisional run of this input was not fine, and an exact one was.
     /// True if the way in which it was started is to blame, which the solver then gives up.
     fn retracts(&self, _: &Input<'_, C>, _: Start, _is_fine: IsFine<'_>) -> Result<bool> {

@@ -4,8 +4,8 @@ use anyhow::Result;
 use log::debug;
 
 use super::Program;
-use super::execute::{LARGEST_WARM_INPUT, has_ended};
-use super::process::{Job, batch_length};
+use super::execute::LARGEST_WARM_INPUT;
+use super::process::{Job, Stop, batch_length};
 use crate::engine::{Call, Run, Start};
 
 impl Program {
@@ -27,24 +27,25 @@ impl Program {
             self.with_runner(worker, |runner| self.serve(runner, copy, job, call, Start::Reused))
         })?;
         let Some(mut last) = served else { return Ok(Vec::new()) };
-        if last.has_left_files {
-            debug!("{} gets no more batches: it leaves files behind", self.name);
-            self.trust.note_files_left();
+        // Nothing within a batch clears the working folder, or tells which case has taken the memory.
+        let is_large = last.peak_bytes > self.limits.memory / 2 && last.stop != Some(Stop::Memory);
+        if last.has_left_files || is_large {
+            let why =
+                if is_large { "takes over half of its memory" } else { "leaves files behind" };
+            debug!("{} gets no more batches: it {why}", self.name);
+            self.trust.end_batches();
             return Ok(Vec::new());
         }
         let earlier = std::mem::take(&mut last.earlier).into_iter();
         let earlier = earlier.map(|finished| self.run_of(finished, call, Start::Reused));
         let mut runs = earlier.collect::<Result<Vec<_>>>()?;
         let job = &Job { stdin: inputs[runs.len()], ..Job::default() };
-        let is_sampled = self.trust.wants_sample(Start::Reused, runs.len() as u64 + 1);
-        if self.is_doubtful(&last, call, Start::Reused) {
-            runs.push(self.run_on(worker, job, Call { exact: true, ..call })?);
-            return Ok(runs);
-        }
-        let mut last = self.run_of(last, call, Start::Reused)?;
-        if is_sampled && has_ended(&last) {
-            last = self.held_against_cold(last, job, call)?;
-        }
+        let last = match self.is_doubtful(&last, call, Start::Reused) {
+            true => self.run_on(worker, job, Call { exact: true, ..call })?,
+            false => {
+                self.sampled(self.run_of(last, call, Start::Reused)?, runs.len() + 1, job, call)?
+            }
+        };
         runs.push(last);
         // Whatever has made the last case differ may have hidden a failure of the others.
         Ok(if self.trust.start() == Start::Reused { runs } else { Vec::new() })

@@ -23,11 +23,24 @@ const START_ALLOWANCE: Duration = Duration::from_millis(250);
 impl Program {
     pub fn execute(&self, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
         self.renew_server()?;
-        let run = self.run_on(self.own_runner(), job, call)?;
-        if run.start.is_provisional() && has_ended(&run) && self.trust.wants_sample(run.start, 1) {
-            return self.held_against_cold(run, job, call);
+        self.sampled(self.run_on(self.own_runner(), job, call)?, 1, job, call)
+    }
+
+    /// Counts so many runs, and holds the last of them against a cold one if that is due.
+    pub(super) fn sampled(
+        &self,
+        last: Run,
+        runs: usize,
+        job: &Job<'_>,
+        call: Call<'_>,
+    ) -> Result<Run> {
+        if last.start.is_provisional()
+            && has_ended(&last)
+            && self.trust.wants_sample(last.start, runs as u64)
+        {
+            return self.held_against_cold(last, job, call);
         }
-        Ok(run)
+        Ok(last)
     }
 
     /// Returns how many more cases this worker's server may get.
@@ -35,12 +48,13 @@ impl Program {
         if !self.built.is_seeded_at_start {
             return Ok(u64::MAX);
         }
-        let lifetime = |served| warm::lifetime(self.trust.start(), served);
+        let start = self.trust.start();
+        let lifetime = |served| warm::lifetime(start, served);
         self.with_runner(self.own_runner(), |runner| runner.retire_old_server(lifetime))
     }
 
     /// Repeats a warm run cold, and gives up its start if that has made a difference.
-    pub(super) fn held_against_cold(&self, run: Run, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
+    fn held_against_cold(&self, run: Run, job: &Job<'_>, call: Call<'_>) -> Result<Run> {
         let run_here = |call| self.run_on(self.own_runner(), job, call);
         let cold = run_here(Call { exact: true, ..call })?;
         if !has_ended(&cold) || are_alike(&run, &cold) {
@@ -49,7 +63,7 @@ impl Program {
         // In reused memory, what earlier cases have left may make each run differ, as chance would.
         if run.start == Start::Reused && are_alike(&cold, &run_here(Call { exact: true, ..call })?)
         {
-            self.trust.give_up(run.start, warm::DIFFERS);
+            self.trust.discredit(run.start);
             return Ok(cold);
         }
         // Where chance made them differ, the first is passed on, so that failing once is seen.
@@ -57,7 +71,7 @@ impl Program {
             return Ok(run);
         }
         // Either the warm run is wrong, or it hides what varies from start to start, such as addresses.
-        self.trust.give_up(run.start, warm::DIFFERS);
+        self.trust.discredit(run.start);
         Ok(cold)
     }
 
@@ -289,7 +303,7 @@ impl Program {
 }
 
 /// Whether it has come to its own end, and was not stopped at a limit.
-pub(super) fn has_ended(run: &Run) -> bool {
+fn has_ended(run: &Run) -> bool {
     run.fault.as_ref().is_none_or(|fault| fault.verdict == Verdict::RuntimeError)
 }
 

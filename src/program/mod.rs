@@ -314,6 +314,10 @@ impl<C: Case> Solver<C> for Program {
         self.reprieve(|program, call| program.run_text(input.text(), call))
     }
 
+    fn discredited(&self) -> u64 {
+        self.trust.discredited()
+    }
+
     fn retracts(&self, input: &Input<'_, C>, start: Start, is_fine: IsFine<'_>) -> Result<bool> {
         self.blames_warm_start(&self.job(input.text()), start, is_fine)
     }

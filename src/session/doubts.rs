@@ -5,7 +5,9 @@ use std::time::Duration;
 use super::conclusion::{Doubt, Next};
 use super::evidence::{Evidence, Grounds, Searched, Work};
 use super::plan::{FEWEST_COMPARED, Source};
-use crate::engine::{Answer, Class, Failure, Output, Signature, Size, Tally, Verdict, tokens};
+use crate::engine::{
+    Answer, Class, Failure, Output, Signature, Size, Start, Tally, Verdict, tokens,
+};
 use crate::text::{counted, grouped, quotations};
 use crate::warning::WarningKind::*;
 
@@ -64,6 +66,14 @@ pub fn of_failure(seen: &Observation<'_>, grounds: &Grounds) -> Option<Doubt> {
             LikelyFault,
             message,
             "check the answer to this input, or mend the cause; --no-self-check accepts it",
+        ));
+    }
+    if fault.verdict == Verdict::Flaky && seen.failure.start == Start::Reused {
+        let message = "it failed only once, in a process that earlier cases had used, so they may be to blame";
+        return Some(Doubt::new(
+            Unrepeated,
+            message,
+            "search again with --cold, which gives each case a process of its own",
         ));
     }
     if let Some(message) = reprieve {

@@ -141,9 +141,20 @@ impl<'a, 'session, P: Problem> Execution<'a, 'session, P> {
                 session.stopwatch.paused(|| session.await_copies());
             }
             let share = plan::share(stages[at..].iter().filter(|stage| self.is_wanted(stage)));
-            let result = session.with_self_checks(stage.is_self_checked, judge, |judge| {
-                self.run_stage(stage, judge, self.deadline.share(share))
-            })?;
+            let (end, discredited) = (self.deadline.share(share), judge.discredited());
+            let run = |this: &mut Self| {
+                session.with_self_checks(stage.is_self_checked, judge, |judge| {
+                    this.run_stage(stage, judge, end)
+                })
+            };
+            let mut result = run(self)?;
+            // Passes under a start that has since been discredited may have hidden a failure.
+            if judge.discredited() > discredited && self.passed.is_some() && self.is_open() {
+                (self.passed, self.searched.all_inputs) = (Some(Passed::default()), None);
+                if matches!(stage.source, Source::Listed | Source::Swept) {
+                    result = run(self)?;
+                }
+            }
             debug!("stage {stage}: {} cases in {:.1?}", result.done, result.took);
             self.searched.stages.push(result);
             if !self.searched.findings.is_empty() {

@@ -67,8 +67,8 @@ impl<P: Problem> Session<'_, P> {
         let (minimal, index) = (Minimal::Unshrunk(None), origin.number());
         let original = Shrunk { case, evidence: failure, minimal, index };
         if let Origin::Saved(path) = &origin {
-            let path = Ok(path.clone());
-            return Ok(Some(self.finding(judge, original, origin, doubt, path, true)));
+            let (path, builds_copies) = (Ok(path.clone()), true);
+            return Ok(Some(self.finding(judge, original, origin, doubt, path, builds_copies)));
         }
         let provisional =
             doubt.is_none().then(|| self.announce_and_save(judge, &original, &origin));

@@ -209,15 +209,6 @@ fn a_larger_space_that_fits_the_time_is_tried_whole_and_the_pass_says_so() {
 }
 
 #[test]
-fn an_input_that_has_passed_is_not_run_again() {
-    let sandbox = Sandbox::new();
-    sandbox.file("d.spec", "n\nwhere 1 <= n <= 1e18").file("d.c", "int main(void) {}");
-    let report = sandbox.run("d --time 2s --no-reference --no-self-check --json").exits(0).json();
-    let count = |field: &str| report[field].as_f64().unwrap();
-    assert!(count("distinct") > 0.85 * (count("cases") + count("unjudged")) - 300.0, "{report}");
-}
-
-#[test]
 fn a_plain_wrong_answer_on_a_sample_needs_only_the_solutions_own_build() {
     let sandbox = Sandbox::new().with_own_cache();
     let compiler = format!("#!/bin/sh\necho \"$@\" >>{:?}\nexec cc \"$@\"", sandbox.path("log"));

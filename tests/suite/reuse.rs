@@ -12,6 +12,8 @@ const STREAMS: &[&str] = &[
     "out = open(1, 'w')\ndef main():\n    out.write(input())\nmain()",
     "with open('/dev/stdout', 'w') as out:\n    out.write(open('/dev/stdin').read())",
     "import sys\nn = ''\nwhile n[-1:] != '\\n' and len(n) < 4:\n    n += sys.stdin.read(1)\nprint(n)",
+    "import builtins\nbuiltins.input = open(0).readline\nprint(int(input()))",
+    "from reader import read\nprint(read())",
     "print(input())\nexit()\nprint('more')",
     "import sys\nprint(input(), file=sys.stdout)\nprint('noise', file=sys.stderr)\nsys.stdout.close()",
     "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nprint(int(sys.stdin.buffer.read()))",
@@ -31,13 +33,14 @@ const PUT_BACK: &[&str] = &[
     "import collections.abc\nseen = hasattr(collections.abc.Set, 'x')\ncollections.abc.Set.x = 1",
     "import sys\nseen = 'x' in sys.modules or 'x' in sys.path\nsys.modules['x'] = sys\nsys.path.append('x')",
     "import sys\nseen = sys.getrecursionlimit() != 1000\nsys.setrecursionlimit(5000)",
-    "import sys\nseen = sys.get_int_max_str_digits() == 0\nsys.set_int_max_str_digits(0)",
+    "import sys\nseen = 0\nif hasattr(sys, 'set_int_max_str_digits'):\n    seen = sys.get_int_max_str_digits() == 0\n    sys.set_int_max_str_digits(0)",
     "import decimal\nseen = decimal.getcontext().prec != 28\ndecimal.getcontext().prec = 5",
     "import atexit\nseen = 0\natexit.register(print)",
     "import gc\nseen = not gc.isenabled()\ngc.disable()",
     "import random\nseen = random.random() == random.Random(1).random()\nrandom.seed(1)",
     "import threading\nseen = threading.stack_size(1 << 20) != 0",
     "import warnings\nseen = any(rule[2] is Warning for rule in warnings.filters)\nwarnings.simplefilter('error')",
+    "from _thread import get_ident\nimport fractions, random\nseen = 0",
     "import own\nseen = len(own.kept)\nown.kept.append(1)",
     "import sys\nseen = hasattr(sys.stdout.buffer, 'x')\nsys.stdout.buffer.x = 1",
     "import sys\nseen = sys.stdin.tell()",
@@ -48,6 +51,8 @@ const PUT_BACK: &[&str] = &[
 const FOR_A_FORK: &[&str] = &[
     "import os\nseen = 'X' in os.environ\nos.environ['X'] = '1'",
     "from os import *\nseen = getcwd() == '/'\nchdir('/')",
+    "import numbers\nseen = isinstance('', numbers.Number)\nnumbers.Number.register(str)",
+    "import heapq\nseen = heapq.nsmallest.__defaults__ != (None,)\nheapq.nsmallest.__defaults__ = (abs,)",
     "import signal\nseen = signal.alarm(1000)",
     "import sys\nseen = sys.gettrace() is not None\nsys.settrace(lambda *_: None)",
     "import decimal\nseen = decimal.DefaultContext.prec != 28\ndecimal.DefaultContext.prec = 5",
@@ -68,9 +73,14 @@ fn log_of(sandbox: &Sandbox, name: &str, source: &str) -> String {
     ran.stderr
 }
 
+fn with_own_modules(sandbox: &Sandbox) {
+    sandbox.file("own.py", "kept = []");
+    sandbox.file("reader.py", "file = open(0)\ndef read():\n    return int(file.readline())");
+}
+
 fn assert_stay_quick(name: &str, sources: impl IntoIterator<Item = String>) {
     let sandbox = Sandbox::with_echo_problem();
-    sandbox.file("own.py", "kept = []");
+    with_own_modules(&sandbox);
     for source in sources {
         let log = log_of(&sandbox, name, &source);
         assert!(!log.contains(LEFT_THE_QUICK_PATH), "{source}\n{log}");
@@ -103,11 +113,9 @@ fn pypy_and_the_newest_python_share_a_process_too() {
     if has("pypy3 python3.14") {
         assert_stay_quick("a.pypy", scripts());
         let sandbox = Sandbox::with_echo_problem();
+        with_own_modules(&sandbox);
         for script in scripts() {
-            let mut search = sandbox
-                .file("own.py", "kept = []")
-                .file("a.py", &script)
-                .stress(&format!("{ECHO} a.py -v"));
+            let mut search = sandbox.file("a.py", &script).stress(&format!("{ECHO} a.py -v"));
             let log = Ran::of(search.env("PYTHON", "python3.14")).exits(0).stderr;
             assert!(!log.contains(LEFT_THE_QUICK_PATH), "{script}\n{log}");
         }
@@ -199,6 +207,7 @@ fn a_hang_a_crash_or_a_runaway_within_a_batch_is_found_on_its_own_case() {
         ("a.py", "n += n == 777", "wrong-answer"),
         ("a.c", "while (n == 777) sleep(1);", "time-limit"),
         ("a.c", "if (n == 777) *(volatile int *)8 = 0;", "runtime-error"),
+        ("a.c", "if (n == 777) abort();", "runtime-error"),
         ("a.c", "n += n == 777;", "wrong-answer"),
     ];
     let sandbox = Sandbox::with_echo_problem();
@@ -246,4 +255,53 @@ fn a_file_that_one_case_leaves_is_gone_for_the_next() {
             .run(&format!("{} a.py -v", ECHO.replace("--iters 60", "--time 60s")));
         assert!(!ran.exits(0).notes("it leaves files behind").stderr.contains(LEFT_THE_QUICK_PATH));
     }
+}
+
+#[test]
+fn a_quick_case_that_breaks_the_memory_limit_is_not_lost_among_its_batch() {
+    let middle = "#include <sys/mman.h>\nif (n == 777) mmap(0, 17 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);";
+    let sandbox = Sandbox::with_echo_problem();
+    let search = format!("{} a.c --memory-limit 16M", ECHO.replace("--iters 60", "--time 60s"));
+    assert_eq!(
+        sandbox.file("a.c", c_echo(middle)).run(&search).failure("memory-limit")["input"],
+        "777\n"
+    );
+}
+
+#[test]
+fn a_failure_that_happens_once_in_a_shared_process_is_a_suspect() {
+    if has("python3") {
+        let sandbox = Sandbox::with_echo_problem();
+        let script = format!(
+            "import os\nn, mark = int(input()), {:?}\nif n == 777 and not os.path.exists(mark):\n    n += open(mark, 'w').write('x')\nprint(n)",
+            sandbox.path("mark")
+        );
+        let ran = sandbox
+            .file("a.py", script)
+            .run(&format!("{} a.py", ECHO.replace("--iters 60", "--time 60s")));
+        assert_eq!(ran.suspect("unrepeated")["input"], "777\n");
+    }
+}
+
+#[test]
+fn a_list_is_tried_again_once_its_shared_process_is_seen_to_have_hidden_something() {
+    if has("python3") {
+        // No name in the script leads to the class that it changes. Alone it is wrong on 100, and after other cases from 500 on.
+        let script = "import collections\nkind = type(collections.UserList()).__mro__[1]\nkind.runs = getattr(kind, 'runs', 0) + 1\n\
+                      n = int(input())\nprint(n + (n == 100 and kind.runs == 1), *[0] * (500 <= n <= 900 and kind.runs > 1))";
+        let sandbox = Sandbox::with_echo_problem();
+        let search = format!("{} a.py --jobs 1", ECHO.replace("--iters 60", "--time 60s"));
+        assert_eq!(
+            sandbox.file("a.py", script).run(&search).failure("wrong-answer")["input"],
+            "100\n"
+        );
+    }
+}
+
+#[test]
+fn a_hang_that_outlasts_its_stage_is_still_judged() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("a.c", c_echo("while (*(volatile int *)&n == 77) {}"));
+    let search = format!("{} a.c --time-limit 3s", ECHO.replace("--iters 60", "--time 3s"));
+    assert_eq!(sandbox.run(&search).failure("time-limit")["input"], "77\n");
 }

@@ -11,6 +11,7 @@ use crate::text::excerpt;
 
 /// A case that fails four times in five passes unseen through this many runs once in 200 tries.
 const MOST_REPEATS: u64 = 24;
+const MOST_FORKED_REPEATS: u64 = 1_000;
 /// In the units of a solver's cost: 0.15 s. The time is for solvers that are slower than that says.
 const REPEAT_BUDGET: u64 = 15_000_000;
 const REPEAT_TIME: Duration = Duration::from_secs(1);
@@ -65,8 +66,7 @@ impl<C: Case> Judge<'_, C> {
             (_, Phase::Shrink) => self.grade(input, first.expected, Call::EXACT),
             _ => match self.grade(input, first.expected.clone(), Call::EXACT)? {
                 Trial::Passed { .. } if !self.is_retracted(input, &first)? => {
-                    let (failed, runs) = self.failure_rate(input, &first)?;
-                    Ok(Trial::Failed(Box::new(first.as_flaky(failed + 1, runs + 2))))
+                    Ok(Trial::Failed(Box::new(self.as_flaky(input, &first)?)))
                 }
                 second => Ok(second),
             },
@@ -93,6 +93,23 @@ impl<C: Case> Judge<'_, C> {
             }
             (None, _) => Ok(Reply::Unjudged),
         }
+    }
+
+    /// For a failure that has been followed by a pass. It keeps [`Start::Reused`] if it never happens
+    /// in another way, since what an earlier case left in that memory may then be to blame.
+    fn as_flaky(&self, input: &Input<'_, C>, first: &Failure) -> Result<Failure> {
+        let (mut failed, mut runs) = self.failure_rate(input, first)?;
+        let (start, is_reused) = (Instant::now(), first.start == Start::Reused);
+        while is_reused
+            && failed == 0
+            && runs < MOST_FORKED_REPEATS
+            && start.elapsed() < REPEAT_TIME
+        {
+            let trial = self.grade(input, first.expected.clone(), Call::QUICK)?;
+            (failed, runs) = (u64::from(trial.failure().is_some()), runs + 1);
+        }
+        let flaky = first.as_flaky(failed + 1, runs + 2);
+        Ok(if failed > 0 { Failure { start: Start::Cold, ..flaky } } else { flaky })
     }
 
     /// Runs a confirmed failure some more times, as far as that is quick. Returns how often it

@@ -47,6 +47,11 @@ impl<'a, C: Case> Judge<'a, C> {
         asking + self.candidate.cost(elements) + self.checker.cost(elements)
     }
 
+    /// See [`Solver::discredited`].
+    pub fn discredited(&self) -> u64 {
+        self.candidate.discredited() + self.oracle.map_or(0, |oracle| oracle.solver().discredited())
+    }
+
     pub fn ask(&self, input: &Input<'_, C>, call: Call<'_>, phase: Phase) -> Result<Reply> {
         self.ask_after(None, input, call, phase)
     }

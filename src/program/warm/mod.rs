@@ -14,10 +14,9 @@ use crate::events::Events;
 const PROBATION_RUNS: u64 = 3;
 /// Where memory is reused, state may pile up. So the sample goes on, and thins out to one run in this many.
 const RUNS_PER_SAMPLE: u64 = 8_192;
+const EARLY_SAMPLES: [u64; 5] = [8, 32, 128, 512, 2_048];
 /// A program that fails half the time passes this many more runs only once in 64 tries.
 const RUNS_TO_CLEAR: usize = 6;
-
-pub const DIFFERS: &str = "behaves differently when started warm";
 
 /// How many cases a server gets, after so many in all. Its cases share a hash seed and addresses, so
 /// servers are replaced: often at first, and then too seldom to cost much.
@@ -32,15 +31,18 @@ pub struct Trust {
     starts: Mutex<Vec<Start>>,
     /// How many runs have had the start that is in use.
     runs: AtomicU64,
-    leaves_files: AtomicBool,
+    has_ended_batches: AtomicBool,
+    discredited: AtomicU64,
 }
 
 /// The number of the first run after this one that is to be repeated cold.
 fn next_sample(start: Start, run: u64) -> u64 {
     match start {
         _ if run < PROBATION_RUNS => run + 1,
-        Start::Reused if run < RUNS_PER_SAMPLE => 8 << (2 * (run / 2).ilog(4)),
-        Start::Reused => (run + 1).next_multiple_of(RUNS_PER_SAMPLE),
+        Start::Reused => {
+            let early = EARLY_SAMPLES.into_iter().find(|&sample| sample > run);
+            early.unwrap_or((run + 1).next_multiple_of(RUNS_PER_SAMPLE))
+        }
         Start::Warm | Start::Cold => u64::MAX,
     }
 }
@@ -53,7 +55,8 @@ impl Trust {
             events: events.clone(),
             starts: starts.to_vec().into(),
             runs: 0.into(),
-            leaves_files: false.into(),
+            has_ended_batches: false.into(),
+            discredited: 0.into(),
         }
     }
 
@@ -89,15 +92,24 @@ impl Trust {
         next_sample(start, before) <= before + runs
     }
 
-    /// Nothing clears the working folder within a batch.
-    pub fn note_files_left(&self) {
-        self.leaves_files.store(true, Relaxed);
+    /// Gives up a start that has been seen to change what the program does.
+    pub fn discredit(&self, start: Start) {
+        self.discredited.fetch_add(1, Relaxed);
+        self.give_up(start, "behaves differently when started warm");
+    }
+
+    pub fn discredited(&self) -> u64 {
+        self.discredited.load(Relaxed)
+    }
+
+    pub fn end_batches(&self) {
+        self.has_ended_batches.store(true, Relaxed);
     }
 
     pub fn takes_batches(&self) -> bool {
         self.start() == Start::Reused
             && self.runs.load(Relaxed) >= PROBATION_RUNS
-            && !self.leaves_files.load(Relaxed)
+            && !self.has_ended_batches.load(Relaxed)
     }
 
     /// A run with this start was not fine, and a cold one was. The start is to blame, and is given up,
@@ -109,13 +121,16 @@ impl Trust {
         cold: impl Fn() -> Result<Run>,
         is_fine: IsFine<'_>,
     ) -> Result<bool> {
-        // What an earlier case left in reused memory need not do its harm twice. And if another worker
-        // has just given this start up, it cannot be tried again.
-        let mut is_suspected = start == Start::Reused;
+        let mut has_repeated = false;
         for run in on_each_server {
-            is_suspected = is_suspected || !is_fine(&run?)?;
+            has_repeated = has_repeated || !is_fine(&run?)?;
         }
-        if !is_suspected && self.start() == start {
+        // If another worker has just given this start up, those runs had another and say nothing.
+        if !has_repeated && self.start() == start {
+            // What an earlier case has left need not do its harm twice, so only forks can show that it was chance.
+            if start == Start::Reused {
+                self.give_up(start, "has failed once and then passed");
+            }
             return Ok(false);
         }
         for _ in 0..RUNS_TO_CLEAR {
@@ -123,7 +138,7 @@ impl Trust {
                 return Ok(false);
             }
         }
-        self.give_up(start, DIFFERS);
+        self.discredit(start);
         Ok(true)
     }
 }

@@ -225,9 +225,9 @@ impl<'a, P: Problem> Execution<'a, '_, P> {
         };
         // A problem may have fewer inputs within its brute force's reach than the floor asks for.
         let skips = self.searched.compared() >= FEWEST_COMPARED;
-        let cases = WithoutRepeats { cases, passed, skips, repeats: 0.into() };
+        let cases = WithoutRepeats::new(cases, passed, skips);
         let hits = search.next_hits(&cases, positions, tally);
-        tally.repeats += cases.repeats.into_inner();
+        tally.repeats += cases.repeats();
         Ok(hits?.pop())
     }
 }

@@ -97,15 +97,15 @@ fn a_warm_failure_is_not_flaky_when_another_worker_has_just_gone_cold() {
 }
 
 #[test]
-fn one_failure_in_reused_memory_accuses_nobody_unless_a_fork_fails_too() {
+fn one_failure_in_reused_memory_is_a_suspect_unless_a_fork_fails_too() {
     let search = |fails_on: fn(u32, bool) -> bool| {
         let trust = Trust::new("", &[Start::Warm, Start::Reused], &Events::ignored()).into();
         let candidate = Scripted { trust, ..on_calls(fails_on, says(-1)) };
         let rig = Rig { jobs: 1, ..Rig::new(candidate) };
         (rig.search().status, rig.candidate.trust.start())
     };
-    assert_eq!(search(|call, _| call == 20), (Status::Agreed, Start::Warm));
-    assert_eq!(search(|call, _| call % 20 == 19), (Status::Failed, Start::Warm));
+    assert_eq!(search(|call, _| call == 20), (Status::Undecided, Start::Warm));
+    assert_eq!(search(|call, _| call % 200 == 19), (Status::Failed, Start::Warm));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use super::*;
 use crate::engine::Class;
+use crate::engine::{Cases, Made, Passed, WithoutRepeats};
 use crate::session::{Next, ReplayResult, Status};
 
 fn rare(digits: &[u8]) -> bool {
@@ -270,4 +271,30 @@ fn a_case_that_another_run_withdraws_during_a_replay_is_no_flaw() {
     rig.candidate = wrong_if(move |_| std::fs::remove_file(&later).is_err());
     let outcome = rig.session(|session| session.replay(&rig.judge(), &[]));
     assert_eq!((outcome.status, outcome.evidence.stored().len()), (Status::Agreed, 1));
+}
+
+/// The digits 0 to 4, again and again.
+struct Cycle;
+
+impl Cases<Digits> for Cycle {
+    fn make(&self, position: u64, _: Option<Digits>) -> Result<Option<Made<Digits>>> {
+        Ok(Some(Made::quick(Digits(vec![(position % 5) as u8]), position)))
+    }
+
+    fn name(&self, _: u64) -> String {
+        String::new()
+    }
+}
+
+#[test]
+fn an_input_that_has_passed_is_skipped_until_its_pass_is_forgotten() {
+    let passed = Passed::default();
+    let cases = WithoutRepeats::new(&Cycle, &passed, true);
+    let is_run = |&position: &u64| {
+        let made = cases.make(position, None).unwrap();
+        made.inspect(|made| cases.passed(position, &Input::new(&made.case)).unwrap()).is_some()
+    };
+    assert_eq!((Vec::from_iter((0..12).filter(is_run)), cases.repeats()), (vec![0, 1, 2, 3, 4], 7));
+    cases.forget_from(3);
+    assert_eq!((Vec::from_iter((3..7).filter(is_run)), cases.repeats()), (vec![3, 4], 2));
 }

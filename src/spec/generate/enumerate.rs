@@ -2,7 +2,9 @@
 
 use super::strategy::Strategy;
 use super::{Generator, Sampler, Scale};
-use crate::document::{ABSENT, Axis, AxisId, Document, Int, Kind, Layout, TOP, Var, VarId};
+use crate::document::{
+    ABSENT, Axis, AxisId, Document, Ending, Int, Item, Kind, Layout, TOP, Var, VarId,
+};
 use crate::engine::{Case, Dice, Enumeration, Pass};
 use crate::spec::Spec;
 use crate::spec::bounds::Bounds;
@@ -40,10 +42,22 @@ pub(super) struct Listing {
     is_cut: bool,
 }
 
+/// Whether a list goes on until a closing line or the end of the file, and so has no greatest length.
+fn has_open_list(items: &[Item]) -> bool {
+    items.iter().any(|item| match item {
+        Item::Repeat { body, ending, .. } => {
+            !matches!(ending, Ending::Counted) || has_open_list(body)
+        }
+        _ => false,
+    })
+}
+
 /// Whether each variable alone has so few values. With a cap, values beyond it would be listed too.
 pub(super) fn has_narrow_ranges(spec: &Spec, most: u64) -> bool {
     let is_narrow = |domain: &Interval| domain.high - domain.low < Int::from(most);
-    spec.capped == spec.domains && spec.domains.iter().all(is_narrow)
+    !has_open_list(&spec.layout.body)
+        && spec.capped == spec.domains
+        && spec.domains.iter().all(is_narrow)
 }
 
 fn is_always_printed(var: &Var) -> bool {

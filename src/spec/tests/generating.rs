@@ -309,6 +309,7 @@ fn a_sweep_has_every_input_once_or_is_refused() {
     assert_eq!(count("a b\nwhere 1 <= a <= b <= 150", 30_000), Some(11_325));
     assert_eq!(count("s[1..8]\nwhere s in [abc]", 30_000), Some(9_840));
     assert_eq!(count("s[1..8]\nwhere s in [abc]", 9_000), None);
+    assert_eq!(count("cases until eof: x\nwhere 1 <= x <= 1", 9_000), None);
     assert_eq!(count("n\na[n]\nwhere 1 <= n <= 1e5; 1 <= a <= 1", 1_000_000), None);
 }
 

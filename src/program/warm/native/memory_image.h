@@ -72,7 +72,8 @@ static int add_span(struct memory_image *image, unsigned long start, unsigned lo
     return 1;
 }
 
-static enum remedy remedy_for(const unsigned char *is_resident, unsigned long at, unsigned long pages) {
+static enum remedy remedy_for(const unsigned char *is_resident, unsigned long at,
+                              unsigned long pages) {
     unsigned long near = at < MARGIN_PAGES ? 0 : at - MARGIN_PAGES;
     for (; near <= at + MARGIN_PAGES && near < pages; near++) {
         if (is_resident[near] & 1) {

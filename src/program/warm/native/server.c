@@ -59,7 +59,7 @@ struct server {
 
 static struct server *the_server;
 
-/* The process has one thread. Its exit_group would count as a case's end, once the tripwire is laid. */
+/* The process has one thread, and the tripwire would take exit_group for the end of a case. */
 static void leave(int status) { syscall(SYS_exit, status); }
 
 static void receive(long pipe, char *into, long length) {
@@ -163,6 +163,10 @@ static struct reply run_case(struct server *server) {
     long microseconds = microseconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
     put_back(&server->image);
     int has_exited = server->last_call == SYS_exit_group;
+    if (!has_exited) {
+        static const char reason[] = "\nmakes a system call that could outlast its case\n";
+        syscall(SYS_write, STDERR_FILENO, reason, sizeof reason - 1);
+    }
     return (struct reply){W_EXITCODE(server->last_argument, 0), microseconds, 0, !has_exited};
 }
 
@@ -175,7 +179,8 @@ static struct reply run_batch(struct server *server) {
     long end = microseconds_on(CLOCK_MONOTONIC) + BATCH_MICROSECONDS;
     for (;;) {
         struct reply reply = run_case(server);
-        if (reply.status || reply.has_trouble || left <= 0 || microseconds_on(CLOCK_MONOTONIC) > end) {
+        int has_failed = reply.status || reply.has_trouble;
+        if (has_failed || left <= 0 || microseconds_on(CLOCK_MONOTONIC) > end) {
             return reply;
         }
         uint32_t length = 0;
@@ -248,7 +253,8 @@ static void serve(int count, char **arguments, char **environment) {
         return;
     }
     long access = PROT_READ | PROT_WRITE;
-    long address = syscall(SYS_mmap, 0L, sizeof *the_server, access, MAP_SHARED | MAP_ANONYMOUS, -1L, 0L);
+    long kind = MAP_SHARED | MAP_ANONYMOUS;
+    long address = syscall(SYS_mmap, 0L, sizeof *the_server, access, kind, -1L, 0L);
     if (address == -1) {
         leave(1);
     }

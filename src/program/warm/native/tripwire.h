@@ -19,6 +19,8 @@ static const unsigned HARMLESS_CALLS[] = {
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_madvise,
     SYS_futex, SYS_getrandom, SYS_sysinfo, SYS_rt_sigprocmask, SYS_exit,
     SYS_nanosleep, SYS_clock_nanosleep, SYS_gettimeofday,
+    /* With these, abort ends the process as any crash does. */
+    SYS_getpid, SYS_gettid, SYS_tgkill,
 };
 
 enum {
@@ -57,7 +59,7 @@ static int lay_tripwire(void) {
     }
     __builtin_memcpy(steps + 1 + HARMLESS_COUNT, OTHER_CALLS, sizeof OTHER_CALLS);
     struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
-    /* Without this flag, an older kernel would slow the program down to guard it against speculation. */
+    /* Without this flag, an older kernel would slow the program to guard against speculation. */
     long flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     return syscall(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
            syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &filter) == 0;

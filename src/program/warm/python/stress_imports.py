@@ -18,14 +18,18 @@ if TYPE_CHECKING:
     from stress_state import State
     from stress_tripwires import Tripwires
 
-KEPT_MODULES = frozenset(
-    """__future__ __pypy__ _bisect _bootlocale _collections _decimal _functools _heapq _io _operator
-    _pylong _strptime abc array ast atexit base64 binascii bisect builtins cmath collections
-    contextlib copy copyreg dataclasses datetime decimal difflib encodings enum errno fractions
-    functools gc graphlib hashlib heapq inspect io itertools json keyword math mmap numbers numpy
-    operator os pathlib pprint pypyjit queue random re reprlib secrets statistics string struct sys
-    textwrap threading time traceback types typing unicodedata warnings weakref zlib""".split()
-)
+KEPT_NAMES = """
+    __future__ __pypy__ _bisect _bootlocale _collections _collections_abc _decimal _functools _heapq
+    _io _operator _pylong _strptime abc array ast atexit base64 binascii bisect builtins cmath
+    collections contextlib copy copyreg dataclasses datetime decimal difflib encodings enum errno
+    fractions functools gc genericpath graphlib hashlib heapq inspect io itertools json keyword math
+    mmap ntpath numbers numpy operator os pathlib posixpath pprint pypyjit queue random re reprlib
+    secrets stat statistics string struct sys textwrap threading time traceback types typing
+    unicodedata warnings weakref zlib
+"""
+# Libraries take these from _thread, whose other functions start threads that nobody could join.
+OF_THREADS = frozenset(["allocate_lock", "get_ident", "RLock"])
+KEPT_MODULES = frozenset(KEPT_NAMES.split())
 
 
 def package_of(module: str) -> str:
@@ -75,7 +79,8 @@ class Imports:
         if level > 0 or package in self.own_packages:
             return self.load(*arguments)
         is_shadowed = package not in sys.modules and self.script.has_beside_it(package)
-        if package not in KEPT_MODULES or is_shadowed:
+        is_harmless = package == "_thread" and fromlist and OF_THREADS.issuperset(fromlist)
+        if is_shadowed or not (package in KEPT_MODULES or is_harmless):
             self.take_as_own(package)
             return self.load(*arguments)
         module = self.load_to_keep(arguments)

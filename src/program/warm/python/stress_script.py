@@ -13,7 +13,8 @@ from stress_streams import Streams, close_quietly, flush, open_file, use_streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, NoReturn
+    from collections.abc import Callable
+    from typing import Any, NoReturn
 
 IS_CPYTHON = sys.implementation.name == "cpython"
 # The interpreter's exit code when it cannot flush.
@@ -112,16 +113,20 @@ class Script:
         use_streams(streams.own)
         names.clear()
         sys.modules["__main__"] = self.server
-        if IS_CPYTHON:
-            self.collect_garbage()
-        while self.opened:
-            close_quietly(self.opened.pop())
         flush(streams.own[1:])
         use_streams(streams.originals)
         return status if is_flushed else UNFLUSHED
 
+    def drop_leftovers(self, streams: Streams) -> None:
+        """A file that lived on would write to a later case's output, or close its input."""
+        if IS_CPYTHON:
+            self.collect_garbage()
+        while self.opened:
+            close_quietly(self.opened.pop())
+        flush(streams.own[1:] + streams.originals[1:])
+
     def collect_garbage(self) -> None:
-        """A full collection is slow, and needless unless the case has aged some objects that far."""
+        """A full collection is slow, and needless unless the case has aged objects that far."""
         if gc.get_count()[2] != self.young_collections:
             gc.collect()
         gc.collect(1)

@@ -8,7 +8,7 @@ import sys
 from time import perf_counter, process_time
 
 from stress_imports import KEPT_MODULES, Imports
-from stress_script import Script
+from stress_script import UNFLUSHED, Script
 from stress_state import State
 from stress_streams import Streams
 from stress_tripwires import Tripwires
@@ -18,8 +18,19 @@ from stress_wire import Wire
 BATCH_TIME = 0.01
 # These are left to each fork, since a fork would share their threads or their random state.
 NOT_FOR_FORKS = frozenset(["numpy"])
-# Windows counts CPU time in steps of 16 ms.
-case_clock = perf_counter if sys.platform == "win32" else process_time
+# Windows counts CPU time in steps of this many seconds.
+CLOCK_STEP = 0.016
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.cpu, self.wall = process_time(), perf_counter()
+
+    def lap(self) -> float:
+        """The CPU time since the last lap. It can be no more than has passed on the wall."""
+        cpu, wall = self.cpu, self.wall
+        self.cpu, self.wall = process_time(), perf_counter()
+        return min(self.cpu - cpu or CLOCK_STEP, self.wall - wall)
 
 
 def serve(start: str, descriptors: str, path: str) -> None:
@@ -42,15 +53,17 @@ def serve_in_place(wire: Wire, script: Script) -> None:
     state.watch_interpreter()
     while True:
         arguments = wire.next_request()
-        inputs, end, start = iter(wire.further_inputs()), perf_counter() + BATCH_TIME, case_clock()
+        inputs, end = iter(wire.further_inputs()), perf_counter() + BATCH_TIME
+        stopwatch = Stopwatch()
         while True:
             status = script.run_in_place(arguments, streams, wire.refuse)
-            wire.reopen_streams()
-            streams.renew(state.names)
             imports.forget_own_modules()
             state.put_back()
-            now = case_clock()
-            spent, start = now - start, now
+            script.drop_leftovers(streams)
+            state.freeze_new_modules()
+            wire.reopen_streams()
+            streams.renew(state.names)
+            spent = stopwatch.lap()
             next_input = next(inputs, None) if status == 0 and perf_counter() < end else None
             if next_input is None or not wire.move_on(spent, next_input):
                 break
@@ -70,7 +83,7 @@ def serve_by_forks(wire: Wire, script: Script) -> None:
         arguments = wire.next_request()
         child = os.fork()
         if child == 0:
-            status = 120
+            status = UNFLUSHED
             try:
                 wire.close()
                 status = script.run_in_fork(arguments)

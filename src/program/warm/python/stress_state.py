@@ -9,10 +9,12 @@ from __future__ import annotations
 import builtins
 import gc
 import sys
+from abc import get_cache_token
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, NoReturn
+    from collections.abc import Callable
+    from typing import Any, NoReturn
 
 IMMUTABLE = (int, float, complex, str, bytes, tuple, frozenset, type(None), type(len))
 CONTAINERS = (dict, list, set, bytearray)
@@ -20,9 +22,11 @@ HEAP_TYPE, IMMUTABLE_TYPE = 1 << 9, 1 << 8
 # A module's own functions change these for the script, which so need not name them.
 ALWAYS_WATCHED = frozenset(["filters", "modules", "path"])
 # The server replaces these for each case.
-NEVER_WATCHED = frozenset("argv stdin stdout stderr __stdin__ __stdout__ __stderr__".split())
+NEVER_WATCHED = {"argv", "stdin", "stdout", "stderr", "__stdin__", "__stdout__", "__stderr__"}
 # PyPy would finalise such an object during a later case.
 FINALISED = frozenset(["__del__", "FileIO"])
+# These parts of a function are not among its attributes, and so are not put back.
+OF_FUNCTIONS = frozenset(["__code__", "__defaults__", "__kwdefaults__"])
 SEEDING = frozenset(["seed", "setstate", "set_state"])
 CodeType = type(compile("", "", "exec"))
 # This name keeps the real function, when the one in gc has become a tripwire.
@@ -58,14 +62,15 @@ class State:
         self.opaque: dict[int, tuple[Any, str]] = {}
         self.settings: dict[str, Callable[[], None]] = {}
         self.has_new_modules = True
+        self.registrations = get_cache_token()
         self.learn_names(code)
 
     def learn_names(self, code: Any) -> None:
         self.names |= names_in(code) - NEVER_WATCHED
         self.may_seed = not self.names.isdisjoint(SEEDING)
-        self.has_late_finalisers = sys.implementation.name != "cpython" and bool(
-            self.names & FINALISED
-        )
+        unsafe = OF_FUNCTIONS if sys.implementation.name == "cpython" else OF_FUNCTIONS | FINALISED
+        for name in self.names & unsafe:
+            self.refuse(f"uses {name}")
         for module in self.modules:
             self.watch(module, set())
 
@@ -110,6 +115,7 @@ class State:
     def keep_loaded(self, name: str) -> None:
         """Takes a module that has just been loaded as part of the state to return to."""
         self.has_new_modules = True
+        self.registrations = get_cache_token()
         self.copies[self.index_by_id[id(sys.modules)]][name] = sys.modules[name]
         package, _, attribute = name.rpartition(".")
         index = self.index_by_id.get(id(sys.modules.get(package)))
@@ -119,8 +125,8 @@ class State:
                 self.watch(self.views[index][attribute], set())
 
     def put_back(self) -> None:
-        if self.has_late_finalisers:
-            self.refuse("has an object that PyPy would finalise during a later case")
+        if get_cache_token() != self.registrations:
+            self.refuse("registers a class with an abstract one")
         sys.argv = self.argv
         try:
             is_unchanged = self.views == self.copies
@@ -134,8 +140,10 @@ class State:
                 self.refuse(f"changes a module's {type(value).__name__}")
         for restore_settings in self.settings.values():
             restore_settings()
+
+    def freeze_new_modules(self) -> None:
+        """A collection then looks only at what the next case has made."""
         if self.has_new_modules:
-            # A collection then looks only at what the next case has made.
             self.has_new_modules = False
             freeze()
 

@@ -9,7 +9,8 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, NoReturn
+    from collections.abc import Callable
+    from typing import Any, NoReturn
 
 # Every other built-in function of these modules changes the process, or tells how old it is.
 HARMLESS = {
