@@ -18,6 +18,8 @@ use crate::events::{Event, Events};
 
 /// After this many narrow time-outs, the search stops looking for a failure that will surely repeat.
 const MOST_NARROW_HITS: usize = 3;
+/// Confirming one may have used up the time, so the search for a clearer one gets this many time limits.
+const LIMITS_AFTER_A_NARROW_HIT: u32 = 3;
 
 /// Where a search gets its cases, each by its position.
 pub trait Cases<C>: Sync {
@@ -129,13 +131,13 @@ impl<P: Problem> Search<'_, P> {
         let progress = &|count| self.events.emit(Event::Searched(count));
         let has_programs = self.solvers().any(|solver| solver.time_limit().is_some());
         let claims = if has_programs { Claims::ForBatches } else { Claims::Brief };
-        let scanner = ParallelScan { deadline: self.deadline, claims, progress };
+        let mut scanner = ParallelScan { deadline: self.deadline, claims, progress };
         let mut hits: Vec<Hit<P::Case>> = Vec::new();
         let mut narrow_hits = 0;
         while narrow_hits < MOST_NARROW_HITS && hits.iter().all(|hit| hit.failure.is_narrow) {
             let scan = scanner.scan(positions.clone(), |mut probe| {
                 let prepared = match claims {
-                    Claims::ForBatches => self.prepare(cases, &mut probe)?,
+                    Claims::ForBatches => self.prepare(cases, &mut probe, scanner.deadline)?,
                     _ => Lookahead::alone(probe.scratch, cases, probe.item)?,
                 };
                 prepared.map_or(Ok(None), |prepared| self.try_case(cases, prepared, probe))
@@ -150,6 +152,10 @@ impl<P: Problem> Search<'_, P> {
             let confirmed = unconfirmed
                 .and_then(|unconfirmed| self.confirm(cases, position, unconfirmed, tally));
             for hit in confirmed.with_context(|| cases.name(position))? {
+                if hit.failure.is_narrow && narrow_hits == 0 {
+                    let limit = self.entrants[hit.entrant].solver.time_limit().unwrap_or_default();
+                    scanner.deadline = self.deadline.at_least(limit * LIMITS_AFTER_A_NARROW_HIT);
+                }
                 narrow_hits += usize::from(hit.failure.is_narrow);
                 match hits.iter_mut().find(|earlier| earlier.entrant == hit.entrant) {
                     Some(earlier) if !hit.failure.is_narrow => *earlier = hit,
@@ -175,8 +181,9 @@ impl<P: Problem> Search<'_, P> {
         &self,
         cases: &dyn Cases<P::Case>,
         probe: &mut Probe<'_, Tally, Lookahead<P::Case>>,
+        deadline: Deadline<'_>,
     ) -> Result<Option<Prepared<P::Case>>> {
-        if probe.item > probe.claim.start && self.deadline.has_passed() {
+        if probe.item > probe.claim.start && deadline.has_passed() {
             let prepared = probe.scratch.next_if_run(probe.item);
             probe.counters.left_out += u64::from(prepared.is_none());
             return Ok(prepared);

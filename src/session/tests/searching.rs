@@ -109,7 +109,7 @@ fn a_search_for_a_time_goes_on_to_its_floor_but_for_no_more_than_three_times_as_
 
 #[test]
 fn each_size_gets_its_share_and_a_case_at_the_limits_is_run_though_the_time_is_up() {
-    for (seconds, by_class) in [(1_080, [502, 100, 70, 408]), (70, [200, 0, 0, 1])] {
+    for (seconds, by_class) in [(1_080, [502, 100, 70, 408]), (70, [201, 0, 0, 1])] {
         let selection = Selection { size: Size::Mixed, ..for_seconds(seconds) };
         assert_eq!(
             slow_rig().search_with(&selection, true).evidence.tally().unwrap().by_class,
@@ -297,4 +297,20 @@ fn an_input_that_has_passed_is_skipped_until_its_pass_is_forgotten() {
     assert_eq!((Vec::from_iter((0..12).filter(is_run)), cases.repeats()), (vec![0, 1, 2, 3, 4], 7));
     cases.forget_from(3);
     assert_eq!((Vec::from_iter((3..7).filter(is_run)), cases.repeats()), (vec![3, 4], 2));
+}
+
+#[test]
+fn a_narrow_time_out_that_has_used_up_the_time_is_still_followed_by_a_look_for_a_clear_one() {
+    let (clock, limit) = (SetClock::new(), Duration::from_secs(10));
+    let passing = clock.clone();
+    let candidate = scripted(move |digits, call| {
+        let is_narrow = digits == generated(0).0;
+        passing.advance(if is_narrow { limit } else { Duration::ZERO });
+        match (is_narrow, call.margin) {
+            (true, true) => Run { time: limit * 3 / 2, ..says(sum(digits)) },
+            _ => fails(Verdict::TimeLimit, Signature::Other),
+        }
+    });
+    let rig = Rig { clock, jobs: 1, ..Rig::new(Scripted { time_limit: Some(limit), ..candidate }) };
+    assert_eq!(rig.search_with(&for_seconds(5), true).status, Status::Failed);
 }

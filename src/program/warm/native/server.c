@@ -62,6 +62,9 @@ static struct server *the_server;
 /* The process has one thread, and the tripwire would take exit_group for the end of a case. */
 static void leave(int status) { syscall(SYS_exit, status); }
 
+/* The worker logs the last line of a server that gives up. */
+#define SAY(reason) syscall(SYS_write, STDERR_FILENO, "\n" reason, sizeof(reason))
+
 static void receive(long pipe, char *into, long length) {
     while (length > 0) {
         long got = syscall(SYS_read, pipe, into, length);
@@ -164,8 +167,7 @@ static struct reply run_case(struct server *server) {
     put_back(&server->image);
     int has_exited = server->last_call == SYS_exit_group;
     if (!has_exited) {
-        static const char reason[] = "\nmakes a system call that could outlast its case\n";
-        syscall(SYS_write, STDERR_FILENO, reason, sizeof reason - 1);
+        SAY("makes a system call that could outlast its case");
     }
     return (struct reply){W_EXITCODE(server->last_argument, 0), microseconds, 0, !has_exited};
 }
@@ -198,6 +200,7 @@ static void serve_in_place(void) {
     struct server *server = the_server;
     struct sigaction action = {.sa_sigaction = end_case, .sa_flags = SA_SIGINFO};
     if (sigaction(SIGSYS, &action, 0) || !save(&server->image) || !lay_tripwire()) {
+        SAY("starts with too much memory in use, or this system cannot watch its calls");
         leave(1);
     }
     for (;;) {
