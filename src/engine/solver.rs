@@ -43,6 +43,11 @@ pub trait Solver<C>: Sync {
         Ok(None)
     }
 
+    /// How its quick runs are started at present.
+    fn start(&self) -> Start {
+        Start::Cold
+    }
+
     /// How often one of its shortcuts has been seen to change a result, which casts doubt on earlier passes.
     fn discredited(&self) -> u64 {
         0

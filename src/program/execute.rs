@@ -60,14 +60,15 @@ impl Program {
         if !has_ended(&cold) || are_alike(&run, &cold) {
             return Ok(cold);
         }
+        let again = run_here(call)?;
         // In reused memory, what earlier cases have left may make each run differ, as chance would.
-        if run.start == Start::Reused && are_alike(&cold, &run_here(Call { exact: true, ..call })?)
-        {
-            self.trust.discredit(run.start);
-            return Ok(cold);
-        }
+        let is_steady_only_cold = || -> Result<bool> {
+            Ok(run.start == Start::Reused
+                && !are_alike(&again, &cold)
+                && are_alike(&cold, &run_here(Call { exact: true, ..call })?))
+        };
         // Where chance made them differ, the first is passed on, so that failing once is seen.
-        if !are_alike(&run, &run_here(call)?) {
+        if !are_alike(&run, &again) && !is_steady_only_cold()? {
             return Ok(run);
         }
         // Either the warm run is wrong, or it hides what varies from start to start, such as addresses.

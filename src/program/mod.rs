@@ -314,6 +314,10 @@ impl<C: Case> Solver<C> for Program {
         self.reprieve(|program, call| program.run_text(input.text(), call))
     }
 
+    fn start(&self) -> Start {
+        self.trust.start()
+    }
+
     fn discredited(&self) -> u64 {
         self.trust.discredited()
     }

@@ -280,6 +280,12 @@ fn a_failure_that_happens_once_in_a_shared_process_is_a_suspect() {
             .file("a.py", script)
             .run(&format!("{} a.py", ECHO.replace("--iters 60", "--time 60s")));
         assert_eq!(ran.suspect("unrepeated")["input"], "777\n");
+        // The first cases are also held against cold runs, which must not excuse it.
+        std::fs::remove_file(sandbox.path("mark")).unwrap();
+        sandbox
+            .file("a.py", sandbox.read("a.py").replace("n == 777 and ", ""))
+            .echo("a.py --jobs 1")
+            .suspect("unrepeated");
     }
 }
 

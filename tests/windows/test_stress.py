@@ -106,7 +106,9 @@ class Verdicts(Sandbox):
             "import os\nn = input()\n"
             f"print(n if os.path.exists({mark!r}) else 0)\nopen({mark!r}, 'w')",
         )
-        self.failure(f"{ECHO} d.py --jobs 1", "flaky")
+        self.failure(f"{ECHO} d.py --jobs 1 --cold", "flaky")
+        Path(mark).unlink()
+        self.assertIn('"kind":"unrepeated"', self.stress(f"{ECHO} d.py --jobs 1", 2))
 
     def test_deep_recursion_has_room(self) -> None:
         deep = (

@@ -171,6 +171,7 @@ impl<C: Case> Oracle<C> {
                     run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly())
                 };
                 let mut run = batched.map_or_else(|| solver.run(input, call), Ok)?;
+                slow_cases.expect(solver.start());
                 if run.fault.is_some() == gave_up(&run)
                     && slow_cases.doubts(&magnitudes, elements, run.time, gave_up(&run))
                 {

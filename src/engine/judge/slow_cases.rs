@@ -6,6 +6,8 @@
 use std::sync::RwLock;
 use std::time::{Duration, Instant};
 
+use crate::engine::Start;
+
 /// How long a reference may take to give its first answer.
 const FIRST_WAIT: Duration = Duration::from_secs(10);
 /// The longest wait after that. Each time-out halves the next.
@@ -38,6 +40,8 @@ pub struct SlowCases {
 struct Experience {
     largest_quick: Vec<u8>,
     quickest: Option<Duration>,
+    /// How the reference was started when it was so quick.
+    start: Start,
     too_slow: Vec<Vec<u8>>,
     /// Slow, but finished. These are skipped only while the allowance is used up.
     slow: Vec<Vec<u8>>,
@@ -95,6 +99,14 @@ impl SlowCases {
 
     pub fn fit_into(&self, search_time: Duration) {
         self.experience.write().expect("no holder panics").search_time = Some(search_time);
+    }
+
+    /// A reference that now takes longer to start is not slow on any case for that.
+    pub fn expect(&self, start: Start) {
+        let mut known = self.experience.write().expect("no holder panics");
+        if std::mem::replace(&mut known.start, start) != start {
+            known.quickest = None;
+        }
     }
 
     pub fn is_in_a_search(&self) -> bool {
@@ -220,6 +232,16 @@ mod tests {
         cases.learn(vec![3], 1, QUICK, false);
         (90..100).for_each(|magnitude| cases.learn(vec![magnitude], 1, LIMIT, true));
         assert!(cases.for_case(&[10]).is_some());
+    }
+
+    #[test]
+    fn a_reference_that_has_gone_cold_is_not_held_to_its_warm_times() {
+        let (cases, cold) = (SlowCases::new(LIMIT), Duration::from_millis(90));
+        cases.expect(Start::Reused);
+        cases.learn(vec![1], 1, QUICK, false);
+        cases.expect(Start::Cold);
+        (0..1_000).for_each(|_| cases.learn(vec![2], 1, cold, false));
+        assert!(cases.for_case(&[2]).is_some());
     }
 
     #[test]

@@ -77,6 +77,8 @@ class Wire:
 
     def next_request(self) -> list[str]:
         length = int.from_bytes(receive(self.requests, 4), "little")
+        # The C library of Windows remembers the end of the last input until its own next seek.
+        lseek(0, 0, 0)
         encoding = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
         return [word.decode(*encoding) for word in receive(self.requests, length).split(b"\0")[:-1]]
 
