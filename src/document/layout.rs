@@ -150,7 +150,19 @@ pub fn decimal(units: Int, places: u32) -> String {
     format!("{sign}{}.{:0places$}", size / unit, size % unit)
 }
 
+fn has_ending(items: &[Item], is_wanted: fn(&Ending) -> bool) -> bool {
+    items.iter().any(|item| match item {
+        Item::Repeat { body, ending, .. } => is_wanted(ending) || has_ending(body, is_wanted),
+        _ => false,
+    })
+}
+
 impl Layout {
+    /// Whether any of its lists ends in this way.
+    pub fn has_ending(&self, is_wanted: fn(&Ending) -> bool) -> bool {
+        has_ending(&self.body, is_wanted)
+    }
+
     /// `axis`, its parent, and so on up to the root.
     pub fn lineage(&self, axis: AxisId) -> impl Iterator<Item = AxisId> {
         std::iter::successors(Some(axis), |&axis| (axis != ROOT).then(|| self.axes[axis].parent))

@@ -12,7 +12,7 @@ use super::scan::{Claims, ParallelScan, Probe};
 use super::schedule::Refused;
 use super::{
     Answer, Call, Case, Checker, Class, Counters, CrossExam, Deadline, Failure, Input, Judge,
-    Oracle, Phase, Problem, Reply, Solver, Tally, Trial,
+    Oracle, Phase, Problem, Reply, Run, Solver, Tally, Trial,
 };
 use crate::events::{Event, Events};
 
@@ -224,23 +224,10 @@ impl<P: Problem> Search<'_, P> {
         let (mut failures, mut slowest) = (Vec::new(), Duration::ZERO);
         let (mut is_compared, mut agreed) = (answer.is_some(), None);
         for (at, entrant) in self.entrants.iter().enumerate() {
-            let own = match (&answer, entrant.reach) {
-                (Some(answer), _) if entrant.is_reference => Some(Reply::Answer(answer.clone())),
-                (_, Some(reach)) => Some(reach.answer(&input, call, Phase::Search)?),
-                _ => None,
-            };
-            let trial = match own {
-                Some(Reply::Answer(own)) => {
-                    self.judge(at).grade_given(&input, answer.clone(), own)?
-                }
-                Some(Reply::Unjudged) => {
-                    tally.spared += u64::from(answer.is_some());
-                    continue;
-                }
-                Some(Reply::Invalid) | None => match runs.get_mut(at).and_then(Option::take) {
-                    Some(run) => self.judge(at).grade_run(&input, answer.clone(), run)?,
-                    None => self.judge(at).grade(&input, answer.clone(), call)?,
-                },
+            let run = runs.get_mut(at).and_then(Option::take);
+            let Some(trial) = self.try_entrant(at, &input, answer.as_ref(), run, call)? else {
+                tally.spared += u64::from(answer.is_some());
+                continue;
             };
             match trial {
                 Trial::Passed { is_judged, time, expected } => {
@@ -270,6 +257,30 @@ impl<P: Problem> Search<'_, P> {
         cases.passed(probe.item, &input)?;
         probe.scratch.spare = Some(made.case);
         Ok(None)
+    }
+
+    /// `None` if the entrant is a brute force that cannot afford the case. A batch may have given it a `run`.
+    fn try_entrant(
+        &self,
+        at: usize,
+        input: &Input<'_, P::Case>,
+        answer: Option<&Answer>,
+        run: Option<Run>,
+        call: Call<'_>,
+    ) -> Result<Option<Trial>> {
+        let (entrant, judge) = (&self.entrants[at], self.judge(at));
+        let own = match (answer, entrant.reach) {
+            (Some(answer), _) if entrant.is_reference => Some(Reply::Answer(answer.clone())),
+            (_, Some(reach)) => Some(reach.answer(input, call, Phase::Search)?),
+            _ => None,
+        };
+        let trial = match (own, run) {
+            (Some(Reply::Unjudged), _) => return Ok(None),
+            (Some(Reply::Answer(own)), _) => judge.grade_given(input, answer.cloned(), own),
+            (_, Some(run)) => judge.grade_run(input, answer.cloned(), run),
+            (_, None) => judge.grade(input, answer.cloned(), call),
+        };
+        trial.map(Some)
     }
 
     fn confirm(

@@ -28,7 +28,7 @@ impl Program {
         })?;
         let Some(mut last) = served else { return Ok(Vec::new()) };
         // Nothing within a batch clears the working folder, or tells which case has taken the memory.
-        let is_large = last.peak_bytes > self.limits.memory / 2 && last.stop != Some(Stop::Memory);
+        let is_large = self.is_near_memory_limit(&last) && last.stop != Some(Stop::Memory);
         if last.has_left_files || is_large {
             let why =
                 if is_large { "takes over half of its memory" } else { "leaves files behind" };

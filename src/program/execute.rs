@@ -45,10 +45,10 @@ impl Program {
 
     /// Returns how many more cases this worker's server may get.
     pub(super) fn renew_server(&self) -> Result<u64> {
-        if !self.built.is_seeded_at_start {
+        let start = self.trust.start();
+        if !self.built.is_seeded_at_start || start == Start::Cold {
             return Ok(u64::MAX);
         }
-        let start = self.trust.start();
         let lifetime = |served| warm::lifetime(start, served);
         self.with_runner(self.own_runner(), |runner| runner.retire_old_server(lifetime))
     }
@@ -248,16 +248,20 @@ impl Program {
             }
         };
         // The peak of reused memory never falls, and would cast doubt on every later case.
-        if start == Start::Reused && finished.peak_bytes > self.limits.memory / 2 {
+        if start == Start::Reused && self.is_near_memory_limit(&finished) {
             runner.retire_server()?;
         }
         Ok(Some(finished))
     }
 
+    pub(super) fn is_near_memory_limit(&self, finished: &Finished) -> bool {
+        finished.peak_bytes > self.limits.memory / 2
+    }
+
     /// A warm run is spared the time and memory of starting, which may decide a case that is near a limit.
     pub(super) fn is_doubtful(&self, finished: &Finished, call: Call<'_>, start: Start) -> bool {
-        let Limits { time, memory, .. } = self.limits_for(call);
-        let is_near_a_limit = finished.cpu > time / 2 || finished.peak_bytes > memory / 2;
+        let is_near_a_limit =
+            finished.cpu > self.limits_for(call).time / 2 || self.is_near_memory_limit(finished);
         let shares_memory =
             start == Start::Reused || self.built.warm.is_some_and(|warm| warm.shares_memory);
         let is_doubtful = match finished.stop {

@@ -85,7 +85,7 @@ pub struct Warm {
     pub serve: Words,
     /// The kinds of start that it offers on Linux, the quickest last.
     pub starts: &'static [Start],
-    /// Those that it offers on other systems.
+    /// The kinds of start that it offers on macOS and Windows.
     pub portable_starts: &'static [Start],
     /// Even under [`Start::Warm`], cases share its memory, so that its size says nothing about one case.
     pub shares_memory: bool,

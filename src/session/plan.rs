@@ -23,7 +23,7 @@ const FEWEST_SELF_CHECKED_SAMPLES: u64 = 10;
 const FEWEST_STEERED: u64 = 200;
 /// A problem with at most this many inputs has each tried once.
 pub const MOST_LISTED: usize = 5_000;
-/// A problem with more may still have each tried, if the time allows. A list of this many takes 50 MB.
+/// A problem with more may still have each tried, if the time allows. The list is held in memory, which sets this limit.
 pub const MOST_SWEPT: u64 = 1_000_000;
 /// Under `--iters`, so many cases are self-checked. They include six at the limits.
 const SELF_CHECKED_ITERS: u64 = 300;
@@ -69,7 +69,7 @@ pub struct Means {
     pub can_pack: bool,
     pub can_guide: bool,
     pub has_self_checks: bool,
-    /// Some of those need large inputs too.
+    /// Some self-checks need large inputs too.
     pub has_checks_for_any_size: bool,
     /// A checker or an interactor decides what is right.
     pub has_judging_program: bool,

@@ -93,10 +93,10 @@ impl<P: Problem> Session<'_, P> {
             token.iter().filter(|byte| byte.is_ascii_digit()).count() <= MOST_PLAIN_DIGITS
                 && !token.contains(&b'.')
         };
-        let texts = [first.case.text().into(), expected.output.bytes(), actual.bytes()];
+        let texts = || [first.case.text().into(), expected.output.bytes(), actual.bytes()];
         matches!(origin, Origin::File(path) if self.samples.iter().any(|sample| sample.path == *path))
             && self.self_checks.is_some_and(SelfChecks::has_copies)
-            && texts.iter().all(|text| tokens(text).all(is_plain))
+            && texts().iter().all(|text| tokens(text).all(is_plain))
     }
 
     /// The one cause that the solution's own build can show.

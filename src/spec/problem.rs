@@ -10,7 +10,7 @@ use super::generate::{Generator, Scale};
 use super::interval::Interval;
 use super::reach::Reach;
 use crate::document::{
-    ABSENT, Document, Ending, Int, Item, TOP, VarId, edits, grown, habits, mutated, read,
+    ABSENT, Document, Ending, Int, TOP, VarId, edits, grown, habits, mutated, read,
 };
 use crate::engine::{
     Case, Class, Climb, Dice, Dictionary, Draw, Enumeration, Extent, Habit, Pass, Problem,
@@ -29,15 +29,6 @@ pub struct SpecProblem {
     reach: Reach,
     /// For promises that the spec cannot state.
     validator: Option<Validator>,
-}
-
-fn has_sentinel(items: &[Item]) -> bool {
-    items.iter().any(|item| match item {
-        Item::Repeat { body, ending, .. } => {
-            matches!(ending, Ending::Sentinel(_)) || has_sentinel(body)
-        }
-        _ => false,
-    })
 }
 
 impl SpecProblem {
@@ -89,7 +80,7 @@ impl SpecProblem {
     /// Why a document that keeps the rules is still no valid input.
     pub(super) fn objection(&self, document: &Document) -> Result<Option<String>> {
         // A row that looks like the closing line would end the input early.
-        if has_sentinel(&self.spec.layout.body)
+        if self.spec.layout.has_ending(|ending| matches!(ending, Ending::Sentinel(_)))
             && !self
                 .parse(&document.text(), &Events::ignored(), None)
                 .is_ok_and(|again| again.columns == document.columns)

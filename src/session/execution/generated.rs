@@ -204,16 +204,10 @@ impl<'a, P: Problem> Execution<'a, '_, P> {
     ) -> Result<Option<Hit<P::Case>>> {
         let (problem, nothing) = (self.session.problem, Pass::of(Vec::new()));
         let cases: &dyn Cases<P::Case> = match stage.source {
-            Source::Listed => &Listed {
-                problem,
-                inputs: self.listed.as_ref().unwrap_or(&nothing),
-                needs_answers: false,
-            },
-            Source::Swept => &Listed {
-                problem,
-                inputs: self.sweep.as_ref().unwrap_or(&nothing),
-                needs_answers: false,
-            },
+            Source::Listed | Source::Swept => {
+                let all = if stage.source == Source::Listed { &self.listed } else { &self.sweep };
+                &Listed { problem, inputs: all.as_ref().unwrap_or(&nothing), needs_answers: false }
+            }
             Source::Climbing => &Listed { problem, inputs: &self.climb.rungs, needs_answers: true },
             Source::Packed => &Packs { problem, seed: stage.seed },
             _ => &Numbered { problem, selection: &self.order.selection, only: stage.class },

@@ -2,9 +2,7 @@
 
 use super::strategy::Strategy;
 use super::{Generator, Sampler, Scale};
-use crate::document::{
-    ABSENT, Axis, AxisId, Document, Ending, Int, Item, Kind, Layout, TOP, Var, VarId,
-};
+use crate::document::{ABSENT, Axis, AxisId, Document, Ending, Int, Kind, Layout, TOP, Var, VarId};
 use crate::engine::{Case, Dice, Enumeration, Pass};
 use crate::spec::Spec;
 use crate::spec::bounds::Bounds;
@@ -42,20 +40,11 @@ pub(super) struct Listing {
     is_cut: bool,
 }
 
-/// Whether a list goes on until a closing line or the end of the file, and so has no greatest length.
-fn has_open_list(items: &[Item]) -> bool {
-    items.iter().any(|item| match item {
-        Item::Repeat { body, ending, .. } => {
-            !matches!(ending, Ending::Counted) || has_open_list(body)
-        }
-        _ => false,
-    })
-}
-
 /// Whether each variable alone has so few values. With a cap, values beyond it would be listed too.
 pub(super) fn has_narrow_ranges(spec: &Spec, most: u64) -> bool {
     let is_narrow = |domain: &Interval| domain.high - domain.low < Int::from(most);
-    !has_open_list(&spec.layout.body)
+    // A list that goes on until a closing line or the end of the file has no greatest length.
+    !spec.layout.has_ending(|ending| !matches!(ending, Ending::Counted))
         && spec.capped == spec.domains
         && spec.domains.iter().all(is_narrow)
 }
