@@ -22,7 +22,7 @@ impl Program {
             inputs = &inputs[..inputs.len() / 2];
         }
         let [stdin, batch @ ..] = inputs else { return Ok(Vec::new()) };
-        let (worker, job) = (self.own_runner(), &Job { stdin, batch, ..Job::default() });
+        let (worker, job) = (self.own_runner(), &Job { batch, ..self.job(stdin) });
         let served = self.unedited(|copy| {
             self.with_runner(worker, |runner| self.serve(runner, copy, job, call, Start::Reused))
         })?;
@@ -39,7 +39,7 @@ impl Program {
         let earlier = std::mem::take(&mut last.earlier).into_iter();
         let earlier = earlier.map(|finished| self.run_of(finished, call, Start::Reused));
         let mut runs = earlier.collect::<Result<Vec<_>>>()?;
-        let job = &Job { stdin: inputs[runs.len()], ..Job::default() };
+        let job = &self.job(inputs[runs.len()]);
         let last = match self.is_doubtful(&last, call, Start::Reused) {
             true => self.run_on(worker, job, Call { exact: true, ..call })?,
             false => {

@@ -24,7 +24,7 @@ impl Constant {
     }
 }
 
-fn literal(word: &str) -> Option<i128> {
+pub fn literal(word: &str) -> Option<i128> {
     if !word.starts_with(|first: char| first.is_ascii_digit()) {
         return None;
     }

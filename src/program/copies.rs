@@ -19,6 +19,11 @@ impl Program {
         self.built.language.sources(&self.built.texts)
     }
 
+    /// Whether it is one source, in a language whose syntax is known.
+    pub fn is_editable(&self) -> bool {
+        self.language().grammar.is_some() && self.snapshot().is_some()
+    }
+
     /// See [`used_code`].
     pub fn used_code(&self) -> &[String] {
         self.used_code.get_or_init(|| used_code(self.sources()))

@@ -46,7 +46,7 @@ impl Program {
     /// Returns how many more cases this worker's server may get.
     pub(super) fn renew_server(&self) -> Result<u64> {
         let start = self.trust.start();
-        if !self.built.is_seeded_at_start || start == Start::Cold {
+        if !self.built.is_seeded_at_start || start == Start::Cold || self.trust.is_settled {
             return Ok(u64::MAX);
         }
         let lifetime = |served| warm::lifetime(start, served);
@@ -217,6 +217,7 @@ impl Program {
             match self.serve(runner, copy, job, call, start)? {
                 Some(finished) if self.is_doubtful(&finished, call, start) => return Ok(None),
                 Some(finished) => return Ok(Some((finished, start))),
+                None if self.trust.is_settled => return Ok(None),
                 None => {}
             }
         }

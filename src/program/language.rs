@@ -241,7 +241,7 @@ const JAVA: Language = Language {
     flags_variable: "JAVACFLAGS",
     variables: &["JAVA", "JAVAFLAGS", "JAVA_TOOL_OPTIONS"],
     copy_as: Some(jvm::java_file_name),
-    compile: &["{tool}", "-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en", "-encoding", "UTF-8", "-cp", "{out}", "{flags}", "-d", "{out}/classes", "{source}"],
+    compile: &["{tool}", "-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en", "-Xmaxerrs", "5000", "-encoding", "UTF-8", "-cp", "{out}", "{flags}", "-d", "{out}/classes", "{source}"],
     run: &["{java}", "{judge}", "{jvm}", "-Xmx{megabytes}m", "-cp", "{out}/classes", "{main}"],
     warm: jvm_server(&["{java}", "{judge}", "{jvm}", "-Xmx{half}m", OPEN_IO, "-cp", "{support}", "StressHost", "{pipes}", "{out}/classes", "{main}"]),
     time_allowance: (2, 1),

@@ -35,7 +35,7 @@ pub use self::build::cache::Cache;
 pub use self::build::folder::Overlay;
 pub use self::build::recipe::{Fill, Profile, Recipe};
 use self::build::toolchain::AS_ON_A_JUDGE;
-pub use self::build::{Builder, Compiler, Source};
+pub use self::build::{Builder, CompileError, Compiler, Source};
 pub use self::edits::Widening;
 use self::effort::Effort;
 pub use self::effort::EffortClock;
@@ -74,6 +74,8 @@ pub struct Program {
     files: Option<Files>,
     /// A helper's own arguments. It may have several lists, as for each group of a package's tests.
     argument_lists: Vec<Vec<String>>,
+    /// What a solution is given on every run.
+    arguments: Arc<[Argument<'static>]>,
     events: Events,
     trust: Arc<Trust>,
     effort: Arc<Effort>,
@@ -106,6 +108,7 @@ impl Program {
             name: source.name(),
             files: None,
             argument_lists: vec![Vec::new()],
+            arguments: Arc::default(),
             events: events.clone(),
             environment: Environment {
                 variables: sanitizers.chain(buffering).chain(AS_ON_A_JUDGE).collect(),
@@ -153,6 +156,10 @@ impl Program {
         allowance::for_sanitizers(&self.built, allowance::for_language(&self.built, time))
     }
 
+    pub fn time_limit(&self) -> Duration {
+        self.limits.time
+    }
+
     pub fn with_time_limit(&self, time: Duration) -> Self {
         let Limits { memory, output, stack, .. } = self.limits;
         Self { limits: Limits { stack, ..Limits::new(time, memory, output) }, ..self.clone() }
@@ -161,6 +168,16 @@ impl Program {
     /// Without warm start.
     pub fn cold(self) -> Self {
         Self { trust: Trust::new(&self.name, &[], &self.events).into(), ..self }
+    }
+
+    /// It keeps its present start and its servers, whatever its runs do. That suits only runs that accuse nobody.
+    pub fn unsupervised(self) -> Self {
+        Self { trust: self.trust.settled().into(), ..self }
+    }
+
+    /// A copy that gets these words on every run.
+    pub fn given(&self, words: impl IntoIterator<Item = String>) -> Self {
+        Self { arguments: words.into_iter().map(Argument::Text).collect(), ..self.clone() }
     }
 
     /// Another copy, with processes of its own.
@@ -267,7 +284,7 @@ impl Program {
     }
 
     fn job<'a>(&'a self, stdin: &'a [u8]) -> Job<'a> {
-        Job { stdin, files: self.files.as_ref(), ..Job::default() }
+        Job { stdin, arguments: &self.arguments, files: self.files.as_ref(), batch: &[] }
     }
 
     /// See [`Solver::cost`].

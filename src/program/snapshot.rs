@@ -22,6 +22,7 @@ pub struct Snapshot {
     copy: OnceLock<Result<TempDir, String>>,
 }
 
+#[derive(Clone)]
 struct File {
     path: PathBuf,
     /// Its folder with no link and no `..` in the path, so that a copy stays within the copy's folder.
@@ -95,6 +96,13 @@ impl Snapshot {
             next += 1;
         }
         Ok(Self { files, has_changed: AtomicBool::new(false), copy: OnceLock::new() })
+    }
+
+    /// The program as it would be with this source. It runs from a copy, and its own files stay as they are.
+    pub fn with_source(&self, bytes: Vec<u8>) -> Self {
+        let mut files = self.files.clone();
+        files[0].bytes = bytes;
+        Self { files, has_changed: AtomicBool::new(true), copy: OnceLock::new() }
     }
 
     pub fn source(&self) -> &[u8] {

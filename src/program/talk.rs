@@ -43,7 +43,8 @@ impl Program {
     ) -> Result<Talk> {
         let programs = [self, interactor];
         let mut slots = programs.map(|program| program.runner(program.own_runner()));
-        let (jobs, calls) = ([&Job::default(), job], [call, Call::EXACT]);
+        let own_job = Job { arguments: &self.arguments, ..Job::default() };
+        let (jobs, calls) = ([&own_job, job], [call, Call::EXACT]);
         let mut parties = Vec::new();
         for (at, slot) in slots.iter_mut().enumerate() {
             let (program, limits) = (programs[at], programs[at].limits_for(calls[at]));

@@ -10,8 +10,8 @@ use crate::events::Events;
 use crate::package::{Definition, Need, Settings};
 use crate::program::process::os::{Native, System};
 use crate::program::{
-    Builder, Cache, Fill, Language, OnlineJudge, Profile, Program, Recipe, Role, Source, allowance,
-    online_judge, require_room,
+    Builder, Cache, Fill, Language, OnlineJudge, Profile, Program, Recipe, Role, Snapshot, Source,
+    allowance, online_judge, require_room,
 };
 
 /// What a command wants of a package.
@@ -20,6 +20,8 @@ pub struct Request {
     pub needs: Needs,
     /// In place of the package's own solution, or of the built-in `fast`.
     pub program: Option<Source>,
+    /// In place of what the program's files hold now.
+    pub snapshot: Option<Arc<Snapshot>>,
     pub solver: Option<String>,
     pub language: Option<&'static Language>,
     pub sanitize: bool,
@@ -154,8 +156,9 @@ impl Workshop<'_> {
         let chosen = if is_candidate { request.language } else { None };
         let judge = if is_candidate { definition.settings.judge } else { None };
         let dialect = first_build.and_then(Program::dialect);
+        let given = if is_candidate { request.snapshot.as_ref() } else { None };
         let builder = Builder {
-            snapshot: first_build.and_then(Program::snapshot),
+            snapshot: first_build.and_then(Program::snapshot).or(given),
             cache,
             includes: &definition.settings.include,
             overlay: &definition.overlay,

@@ -65,5 +65,6 @@ pub fn try_dialects(
     // An old compiler's ignorance of a dialect says nothing of the source.
     let rank = |message: &String| (errors::is_unknown_option(message), message.len());
     let shortest = messages.into_iter().min_by_key(rank).unwrap_or_default();
-    bail!(errors::first_error_first(&shortest) + &advice::for_failure(&shortest))
+    let shown = errors::first_error_first(&shortest) + &advice::for_failure(&shortest);
+    bail!(errors::CompileError { shown, messages: shortest })
 }

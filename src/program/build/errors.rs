@@ -35,6 +35,14 @@ const NEWER_SYNTAX: [&str; 14] = [
 /// The standard library has no shorter name.
 const SHORTEST_NEW_NAME: usize = 4;
 
+#[derive(Debug, thiserror::Error)]
+#[error("{shown}")]
+pub struct CompileError {
+    pub(super) shown: String,
+    /// All that the compiler has said.
+    pub messages: String,
+}
+
 fn is_error(line: &str) -> bool {
     line.contains("error: ") || line.starts_with("error")
 }

@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use compiler::Compiler;
+pub use errors::CompileError;
 
 use self::cache::{Cache, Key};
 use self::compiler::{Flags, Prober};
@@ -225,6 +226,10 @@ impl Builder<'_> {
             _ if self.is_extra => bail!("its language has no such build"),
             _ => (Flags::of(language.judge_mode), Compiler::default()),
         };
+        if compiler.is_clang {
+            // As GCC does, it then names every line that it refuses.
+            flags.extra.push("-ferror-limit=0".into());
+        }
         if self.is_helper {
             flags.mode.extend(language.helper_mode.iter().map(OsString::from));
         }
@@ -394,7 +399,9 @@ impl Builder<'_> {
                 let absolute = std::path::absolute(path).unwrap_or_default();
                 let messages = messages
                     .replace(&format!("{}:", absolute.display()), &format!("{}:", path.display()));
-                anyhow::anyhow!("{} does not compile:\n{messages}", path.display())
+                let shown = format!("{} does not compile:\n{messages}", path.display());
+                let messages = error.downcast().map_or(messages, |all: CompileError| all.messages);
+                CompileError { shown, messages }.into()
             })
         })
     }

@@ -33,6 +33,8 @@ pub struct Trust {
     runs: AtomicU64,
     has_ended_batches: AtomicBool,
     discredited: AtomicU64,
+    /// Its start is neither sampled nor given up.
+    pub is_settled: bool,
 }
 
 /// The number of the first run after this one that is to be repeated cold.
@@ -57,7 +59,12 @@ impl Trust {
             runs: 0.into(),
             has_ended_batches: false.into(),
             discredited: 0.into(),
+            is_settled: false,
         }
+    }
+
+    pub fn settled(&self) -> Self {
+        Self { is_settled: true, ..Self::new(&self.name, &self.starts(), &self.events) }
     }
 
     fn starts(&self) -> MutexGuard<'_, Vec<Start>> {
@@ -71,7 +78,7 @@ impl Trust {
     /// Goes on with the next slower start, unless another worker has given this one up already.
     pub fn give_up(&self, start: Start, why: &str) {
         let (name, mut starts) = (&self.name, self.starts());
-        if starts.pop_if(|current| *current == start).is_none() {
+        if self.is_settled || starts.pop_if(|current| *current == start).is_none() {
             return;
         }
         self.runs.store(0, Relaxed);
@@ -85,7 +92,7 @@ impl Trust {
 
     /// Counts these runs, and says whether the last of them is to be repeated cold.
     pub fn wants_sample(&self, start: Start, runs: u64) -> bool {
-        if start != self.start() {
+        if self.is_settled || start != self.start() {
             return false;
         }
         let before = self.runs.fetch_add(runs, Relaxed);
