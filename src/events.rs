@@ -10,7 +10,11 @@ pub enum Event<'a> {
     Searching {
         total: Option<u64>,
     },
-    /// This many generated cases are done.
+    /// So many edits of a source are about to be tried.
+    Editing {
+        total: u64,
+    },
+    /// This many generated cases, or edits, are done.
     Searched(u64),
     /// The best counterexample so far has this size.
     Shrinking(&'a str),
@@ -39,6 +43,16 @@ impl Events {
 
     pub fn ignored() -> Self {
         Self::new(|_| {})
+    }
+
+    /// For a run within this one, whose progress shows and whose findings are its caller's to tell.
+    pub fn only_progress(&self) -> Self {
+        let outer = self.clone();
+        Self::new(move |event| {
+            if !matches!(event, Event::Note(_) | Event::Found { .. }) {
+                outer.emit(event);
+            }
+        })
     }
 
     pub fn emit(&self, event: Event<'_>) {

@@ -14,6 +14,7 @@ use crate::text::{grouped, visible};
 
 const COUNTED: &str = "{bar:20} {human_pos}/{human_len} cases, {rate} a second {wide_msg}";
 const ENDLESS: &str = "{spinner} {human_pos} cases, {rate} a second, {elapsed} so far {wide_msg}";
+const EDITING: &str = "{bar:20} {human_pos}/{human_len} edits {wide_msg}";
 const SHRINKING: &str = "{spinner} shrinking: {prefix} {wide_msg}";
 const PREPARING: &str = "{spinner} {wide_msg}";
 const TICK: Duration = Duration::from_millis(120);
@@ -71,6 +72,10 @@ pub fn update(event: &Event<'_>) {
         Event::Searching { total } => {
             start(if total.is_some() { COUNTED } else { ENDLESS });
             BAR.set_length(total.unwrap_or(0));
+        }
+        Event::Editing { total } => {
+            start(EDITING);
+            BAR.set_length(total);
         }
         Event::Searched(cases) => BAR.inc(cases),
         Event::Shrinking(size) => {

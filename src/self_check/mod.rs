@@ -17,7 +17,7 @@ mod solver;
 mod widths;
 
 use anyhow::Result;
-pub use cause::Cause;
+pub use cause::{Cause, Kind as CauseKind};
 pub use coverage::Coverage;
 pub use modulus::Modulus;
 pub use reference::CheckedReference;

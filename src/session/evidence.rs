@@ -8,7 +8,7 @@ use super::conclusion::Doubt;
 use super::plan::{CaseName, Floor, Order, Source, Stage};
 use super::table::Row;
 use crate::engine::{
-    Case, Counters, Fault, Judge, Minimal, Objection, Oracle, STORED_ANSWER, Tally,
+    Case, Counters, Fault, Judge, Minimal, Objection, Oracle, STORED_ANSWER, Tally, Verdict,
 };
 use crate::grid::picture::Picture;
 use crate::helpers::JunkTrial;
@@ -56,6 +56,8 @@ pub struct Grounds {
     pub has_own_time_limit: bool,
     /// The candidate is a user's program, and no function.
     pub is_program: bool,
+    /// The candidate is one source, in a language whose syntax is known.
+    pub is_editable: bool,
     /// How a source uses a format that means something else on this system.
     pub foreign_format: Option<String>,
     pub judge: Option<OnlineJudge>,
@@ -403,6 +405,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The output is known to be wrong, though nothing says what is right.
+    pub fn is_a_wrong_answer_by_self_check(&self) -> bool {
+        let Fault { verdict, signature, .. } = self.fault;
+        self.expected.is_none() && signature.is_of_a_self_check() && verdict == Verdict::WrongAnswer
+    }
+
     fn rests_on(&self, part: Part) -> bool {
         let is_as_given = matches!(self.origin, Origin::File(_)) && !self.is_shrunk;
         match part {

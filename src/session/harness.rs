@@ -13,6 +13,8 @@ use super::evidence::{Evidence, Grounds};
 use super::parts::Parts;
 use super::plan::Order;
 use super::programs::{Request, rebuild};
+use super::workbench::{Bench, Loan};
+use super::{Session, debug};
 use crate::builtin::BuiltinId;
 use crate::corpus::Folder;
 use crate::engine::{
@@ -50,6 +52,8 @@ pub trait Harness {
     ) -> Result<Evidence>;
     /// An error that is a [`super::Flaw`] is the fault of the parts that are on trial.
     fn audit(&self, witnesses: &Witnesses<'_>, place: &Workplace) -> Result<Audited>;
+    /// Lends the problem to `work`, which runs on the workers. The evidence has only its error, if any.
+    fn lend(&self, place: &Workplace, work: Loan<'_>) -> Result<Evidence>;
     /// The answer, and how long the solver took.
     fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)>;
     fn generate(&self, seed: u64, size: Size, index: u64) -> Result<Vec<u8>>;
@@ -209,6 +213,7 @@ impl<'a, P: Problem> Setup<'a, P> {
             has_judging_program: parts.checker.is_some() || parts.interactor.is_some(),
             has_own_time_limit: settings.time_limit.is_some(),
             is_program: parts.candidate.is_some(),
+            is_editable: parts.candidate.as_ref().is_some_and(Program::is_editable),
             foreign_format: self.events.warned_of(WarningKind::WindowsOnly),
             judge: settings.judge,
             narrow_long_double: (parts.candidate.iter().chain(&parts.reference))
@@ -365,6 +370,14 @@ impl<P: Problem> Harness for Setup<'_, P> {
         let (session, parts, checker) =
             (&self.session(place)?, &self.parts, &Watched::new(&*self.checker));
         Audit { session, parts, oracle: self.oracle.as_ref(), checker, witnesses }.run()
+    }
+
+    fn lend(&self, place: &Workplace, work: Loan<'_>) -> Result<Evidence> {
+        let parts = &self.parts;
+        self.testing(place, |session, judge| {
+            let bench = Bench { session, judge, parts };
+            session.run(&mut || work(&bench).map(|()| Vec::new()))
+        })
     }
 
     fn solve(&self, input: &[u8]) -> Result<(Vec<u8>, Duration)> {

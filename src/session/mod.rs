@@ -23,6 +23,7 @@ mod stored;
 mod suspects;
 mod table;
 mod warnings;
+mod workbench;
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -30,13 +31,15 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 pub use audit::{Audited, Flaw, Witnesses, blame};
 pub use conclusion::{Doubt, Next, Outcome, Status, conclude};
-pub use evidence::{Checked, Cost, Evidence, Finding, Origin, ReplayResult, Searched, Work};
+pub use evidence::{
+    Checked, Cost, Evidence, Finding, Grounds, Origin, ReplayResult, Searched, Work,
+};
 pub use harness::{Harness, Setup, Workplace};
 pub use open::open;
-pub use programs::{Needs, Request, Solvers, build};
+pub use programs::{Needs, Request, Solvers, build, rebuild};
 pub use table::{Row, Standing};
+pub use workbench::{Example, Grade, Workbench};
 
-use self::evidence::Grounds;
 use crate::corpus::{Folder, StoredCase};
 use crate::engine::{BoxedSolver, Clock, Habit, Problem, ReferenceCrash, Stopwatch};
 use crate::events::{Event, Events};
