@@ -32,6 +32,7 @@ mod corpus;
 mod document;
 mod engine;
 mod events;
+mod fix;
 mod grid;
 mod helpers;
 mod infer;

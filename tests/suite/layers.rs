@@ -36,7 +36,7 @@ fn modules_use_only_the_layers_below_them() {
     assert_layered(
         "",
         "system text latex units warning events interrupt input corpus engine grid shapes builtin document program \
-         helpers self_check spec infer user_problem statement package session assist report api cli",
+         helpers self_check spec infer user_problem statement package session fix assist report api cli",
     );
     assert_layered(
         "spec/",

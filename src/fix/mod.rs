@@ -1,0 +1,3 @@
+//! From a counterexample to one edit that mends the solution.
+
+mod code;
