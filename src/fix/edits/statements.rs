@@ -1,0 +1,216 @@
+//! Edits of a whole statement: a stray one, a missing one, its keyword and its indentation.
+
+use super::{Kind, Proposer};
+use crate::fix::code::{assignment, callee, is_block, is_loop};
+use crate::program::edits::Edit;
+use crate::program::syntax::Node;
+
+const MOST_RESET: usize = 4;
+
+fn is_a_print(statement: Node<'_>) -> bool {
+    let is_noise = |name: &str| {
+        name.starts_with("print")
+            || ["puts", "putchar", "system", "freopen", "getch"].contains(&name)
+    };
+    statement.parts().into_iter().filter_map(callee).any(is_noise)
+        || statement.text().trim_start_matches("std::").starts_with("cout")
+}
+
+/// The statement before or after this one in its block.
+fn sibling(statement: Node<'_>, step: isize) -> Option<Node<'_>> {
+    let all = statement.parent().filter(|parent| is_block(*parent))?.parts();
+    let own = all.iter().position(|other| other.id() == statement.id())?;
+    all.get(own.checked_add_signed(step)?).copied()
+}
+
+impl Proposer<'_> {
+    pub(super) fn of_statement(&mut self, node: Node<'_>) {
+        match node.kind() {
+            "expression_statement" if node.text() != ";" => {
+                self.without(node);
+                self.with_jump_after(node);
+            }
+            "break_statement" | "continue_statement" if node.parts().is_empty() => {
+                let is_in_a_loop =
+                    node.ancestors().any(|it| is_loop(it) || self.code.is_loop_macro(it));
+                if is_in_a_loop {
+                    let other = if node.kind() == "break_statement" { "continue" } else { "break" };
+                    let ending = self.code.spelling([";", ";", ""]);
+                    self.replace(Kind::Keyword, 2.0, node, format!("{other}{ending}"));
+                }
+                self.without(node);
+            }
+            "return_statement" if !self.code.is_java() => self.without(node),
+            "if_statement" | "while_statement" if !self.code.is_loop_macro(node) => {
+                self.of_branch(node)
+            }
+            "elif" => self.replace(Kind::Keyword, 1.0, node, "if"),
+            _ => {}
+        }
+        if is_loop(node) || self.code.is_loop_macro(node) {
+            self.with_reset(node);
+        }
+        if self.code.is_python() && node.kind().ends_with("statement") {
+            self.of_indentation(node);
+        }
+    }
+
+    fn without(&mut self, statement: Node<'_>) {
+        let code = self.code;
+        let gives_first_value = |part: Node<'_>| matches!(assignment(part), Some((target, "=", _)) if code.variable(target).is_some_and(|it| it.lacks_value));
+        if statement.descendants().any(gives_first_value) {
+            return;
+        }
+        let rest_of_line = &code.text[statement.span().end..];
+        let is_alone = code.indentation(statement).is_some()
+            && rest_of_line.lines().next().is_none_or(|rest| rest.trim().is_empty());
+        let has_siblings = sibling(statement, 1).or(sibling(statement, -1)).is_some();
+        let text = match (is_alone && has_siblings, code.is_python()) {
+            (true, _) => format!("{} {}", code.spelling(["//", "//", "#"]), code.source(statement)),
+            (false, true) => "pass".to_owned(),
+            (false, false) if statement.parent().is_some_and(is_block) => String::new(),
+            (false, false) => "{}".to_owned(),
+        };
+        let kind = if is_a_print(statement) { Kind::StrayPrint } else { Kind::Deletion };
+        self.replace(kind, 1.0, statement, text);
+    }
+
+    /// A branch that should have ended the loop or the program, and goes on.
+    fn with_jump_after(&mut self, statement: Node<'_>) {
+        let code = self.code;
+        let Some(parent) = statement.parent() else { return };
+        let owner = if is_block(parent) { parent.parent() } else { Some(parent) };
+        let is_in_a_branch = owner.is_some_and(|owner| {
+            matches!(owner.kind(), "if_statement" | "else_clause" | "elif_clause")
+                && !code.is_loop_macro(owner)
+        });
+        if !is_in_a_branch || sibling(statement, 1).is_some() {
+            return;
+        }
+        let mut jumps = Vec::new();
+        if statement.ancestors().any(|outer| is_loop(outer) || code.is_loop_macro(outer)) {
+            jumps.extend(code.spelling([
+                ["break;", "continue;"],
+                ["break;", "continue;"],
+                ["break", "continue"],
+            ]));
+        }
+        if is_a_print(statement) {
+            jumps.push(code.spelling(["return 0;", "return;", "exit()"]));
+        }
+        for jump in jumps {
+            let both = format!("{}{} {jump}", code.source(statement), code.spelling(["", "", ";"]));
+            let text = if is_block(parent) { both } else { format!("{{ {both} }}") };
+            self.replace(
+                Kind::Insertion,
+                if is_a_print(statement) { 4.0 } else { 1.0 },
+                statement,
+                text,
+            );
+        }
+    }
+
+    /// A counter that should start afresh in each round of a loop.
+    fn with_reset(&mut self, whole: Node<'_>) {
+        let code = self.code;
+        let Some(body) =
+            whole.field("body").or(whole.field("consequence")).filter(|it| is_block(*it))
+        else {
+            return;
+        };
+        let Some(first) = body.parts().first().copied() else { return };
+        if code.is_python() && first.kind() != "expression_statement" {
+            return;
+        }
+        let changed = |part: Node<'_>| {
+            let target = match assignment(part) {
+                Some((target, ..)) => target,
+                None if part.kind() == "update_expression" => part.parts().pop()?,
+                None => return None,
+            };
+            Some(target.text().to_owned())
+        };
+        let changed = Vec::from_iter(body.descendants().filter_map(changed));
+        let counters = code.whole_numbers_near(whole);
+        for name in counters
+            .into_iter()
+            .filter(|&name| changed.iter().any(|it| it == name))
+            .take(MOST_RESET)
+        {
+            for (value, fit) in [("0", 1.5), ("1", 0.5)] {
+                let reset = format!("{name}{}{value};", code.spaced(first, "="));
+                let edit = match code.is_python() {
+                    true => Edit::new(0, first.span().start..first.span().start, reset + " "),
+                    false => Edit::new(
+                        0,
+                        body.span().start..body.span().start + 1,
+                        format!("{{ {reset}"),
+                    ),
+                };
+                self.add_reaching(body.span(), Kind::Insertion, fit, edit);
+            }
+        }
+    }
+
+    fn of_branch(&mut self, branch: Node<'_>) {
+        let (code, start) = (self.code, branch.span().start);
+        let Some(block) = branch.ancestors().find(|outer| is_block(*outer)) else { return };
+        if branch.kind() == "while_statement" {
+            return self.add_reaching(
+                block.span(),
+                Kind::Keyword,
+                0.5,
+                Edit::new(0, start..start + 5, "if"),
+            );
+        }
+        if branch.field("alternative").is_none() {
+            self.add(Kind::Keyword, 1.0, start..start + 2, "while");
+            self.without(branch);
+        }
+        let before = code.text[..start].trim_end_matches([' ', '\t']);
+        let follows_an_if = sibling(branch, -1).is_some_and(|other| other.kind() == "if_statement");
+        if let Some(rest) = before.strip_suffix("else") {
+            self.add_reaching(
+                block.span(),
+                Kind::Keyword,
+                1.0,
+                Edit::new(0, rest.len()..start, ""),
+            );
+        } else if follows_an_if {
+            let chained =
+                Edit::new(0, start..start + 2, code.spelling(["else if", "else if", "elif"]));
+            self.add_reaching(block.span(), Kind::Keyword, 1.0, chained);
+        }
+    }
+
+    /// The last statement of a block moves out of it, or the first after a block moves in.
+    fn of_indentation(&mut self, statement: Node<'_>) {
+        let code = self.code;
+        let Some(own) = code.indentation(statement).filter(|_| !statement.text().contains('\n'))
+        else {
+            return;
+        };
+        let mut depths = Vec::new();
+        let mut last = statement;
+        while sibling(last, 1).is_none()
+            && let Some(outer) = last.ancestors().find(|it| it.kind().ends_with("statement"))
+        {
+            depths.extend(code.indentation(outer));
+            last = outer;
+        }
+        if let Some(before) = sibling(statement, -1) {
+            let ends_with_it =
+                |inner: &Node<'_>| is_block(*inner) && inner.span().end == before.span().end;
+            depths.extend(
+                before
+                    .descendants()
+                    .filter(ends_with_it)
+                    .filter_map(|inner| code.indentation(inner)),
+            );
+        }
+        let start = statement.span().start;
+        for depth in depths {
+            self.add(Kind::Indentation, 1.0, start - own.len()..start, depth);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+use super::*;
+use crate::fix::Change;
+use crate::fix::code::with_loops_as_ifs;
+use crate::program::language::by_name;
+use crate::program::syntax::{Syntax, used_code};
+
+/// Each line as an edit leaves it, the likeliest first.
+fn edited_lines(language: &str, source: &str, clues: &Clues) -> Vec<String> {
+    let (language, texts) = (by_name(language).unwrap(), [source.to_owned()]);
+    let (grammar, used) = (language.grammar.unwrap(), used_code(language.sources(&texts)));
+    let masked = with_loops_as_ifs(source, grammar);
+    let syntax = Syntax::new(&masked, grammar);
+    let all = candidates(&Code::new(source, &syntax, &used[0]), clues);
+    all.iter().map(|candidate| Change::of(source, &candidate.edit).after).collect()
+}
+
+/// `frame` has `LINE` where each faulty line stands.
+fn assert_mends(language: &str, frame: &str, slips: &[(&str, &str)]) {
+    let words = vec!["Yes".to_owned(), "Freda's".to_owned()];
+    let clues =
+        Clues { words, numbers: vec![86_400], modulus: Some(998_244_353), ..Clues::default() };
+    for (faulty, right) in slips {
+        let lines = edited_lines(language, &frame.replace("LINE", faulty), &clues);
+        assert!(lines.iter().any(|line| line.trim() == *right), "{faulty} never becomes {right}");
+    }
+}
+
+const CPP: &str = "#define rep(i, n) for (int i = 0; i < (n); i++)\ntypedef long long ll;\n\
+    int main() {\nint n, m, a[9]; ll sum = 0; double x; read(n, m, a, x, sum);\n\
+    for (int i = 0; i < n; i++) {\nLINE\nuse(i, k);\n}\n}\n";
+
+#[test]
+fn the_usual_slips_of_c_and_cpp_are_among_the_edits() {
+    let slips = [
+        ("if (a[i] < m) n++;", "if (a[i] <= m) n++;"),
+        ("if (n = m) f();", "if (n == m) f();"),
+        ("if (n > 0 && m > 0) f();", "if (n > 0 || m > 0) f();"),
+        ("if (n % 2 == 0) f();", "if (n % 2 == 0 && n != 2) f();"),
+        ("if (n > m) n /= 2;", "while (n > m) n /= 2;"),
+        ("if (a[i]) puts(\"no\");", "if (a[i]) { puts(\"no\"); return 0; }"),
+        ("rep(j, n - 1) sum += a[j];", "rep(j, n) sum += a[j];"),
+        ("rep(j, n) sum += a[i];", "rep(j, n) sum += a[j];"),
+        ("rep(j, m) { sum++; }", "rep(j, m + 1) { sum++; }"),
+        ("sum = min(sum, a[i]);", "sum = max(sum, a[i]);"),
+        ("sum += n * m;", "sum += (long long)n * m;"),
+        ("sum+=a[i];", "sum=(sum+a[i])%998244353;"),
+        ("sum = n / m;", "sum = (n + m - 1) / m;"),
+        ("sum = n + m % 2;", "sum = (n + m) % 2;"),
+        ("sum = 84600 - n;", "sum = 86400 - n;"),
+        ("int k = 1e9;", "long long k = 1e9;"),
+        ("ll k = 1e9;", "ll k = 1e18;"),
+        ("int k;", "int k = 0;"),
+        ("int k[100];", "int k[1005];"),
+        ("cin >> m >> n;", "cin >> n >> m;"),
+        ("cout << \"YES\\n\";", "cout << \"Yes\\n\";"),
+        ("puts(\"Fred's\");", "puts(\"Freda's\");"),
+        ("printf(\"sum = %d\\n\", n);", "printf(\"%d\\n\", n);"),
+        ("printf(\"%g\", x);", "printf(\"%.10f\", x);"),
+        ("cout << n << endl;", "// cout << n << endl;"),
+        ("for (int j = 0; j < n; j++) f(j);", "for (int j = 1; j <= n; j++) f(j);"),
+    ];
+    assert_mends("c++", CPP, &slips);
+}
+
+#[test]
+fn the_usual_slips_of_java_are_among_the_edits() {
+    let frame = "class Main { public static void main(String[] args) {\n\
+        int n = in.nextInt(), m = 2; String s = in.next();\nLINE\nuse(n, m, s, k);\n} }\n";
+    let slips = [
+        ("if (s == \"er\") f();", "if (s.equals(\"er\")) f();"),
+        ("int k = in.nextInt();", "long k = in.nextLong();"),
+        ("int[] k = new int[n];", "long[] k = new long[n];"),
+        ("long k = 1 << n;", "long k = 1L << n;"),
+        ("var k = 0;", "var k = 0L;"),
+        ("out.println(Math.pow(2, n));", "out.println((long) Math.pow(2, n));"),
+        ("n = Math.min(n, m);", "n = Math.max(n, m);"),
+    ];
+    assert_mends("java", frame, &slips);
+}
+
+#[test]
+fn the_usual_slips_of_python_are_among_the_edits() {
+    let frame = "n, m = read()\na = list(read())\nbest = 0\nfor i in range(n):\n    LINE\n    use(a[i], best, m)\n";
+    let slips = [
+        ("for j in range(1, m): f(j)", "for j in range(m): f(j)"),
+        ("for j in range(m): f(j)", "for j in range(m + 1): f(j)"),
+        ("best == 1", "best = 1"),
+        ("best = a[i]", "best = max(best, a[i])"),
+        ("best += n / 2", "best += n // 2"),
+        ("best = 10**9", "best = 10**18"),
+        ("if i == m: break", "if a[i] == m: break"),
+        ("if 0 < i < n: break", "if 0 <= i < n: break"),
+        ("if m & 1: break", "if not m & 1: break"),
+        ("if m: break", "if m: continue"),
+        ("print(a)", "print(*a)"),
+        ("print(n - m)", "print(abs(n - m))"),
+        ("print('YES')", "print('Yes')"),
+    ];
+    assert_mends("python", frame, &slips);
+    let lines = edited_lines("python", "for i in f():\n\tg(i)\n\th(i)\nk()\n", &Clues::default());
+    assert!(lines.contains(&"h(i)".to_owned()) && lines.contains(&"\tk()".to_owned()));
+}
+
+#[test]
+fn of_equal_edits_the_one_that_a_person_would_write_comes_first() {
+    let lines = edited_lines("c++", &CPP.replace("LINE", "if (n > m) f();"), &Clues::default());
+    let rank = |line: &str| lines.iter().position(|other| other == line).expect(line);
+    assert!(rank("if (n >= m) f();") < rank("if (n + 1 > m) f();"));
+}
+
+#[test]
+fn comments_and_unused_helpers_are_left_alone() {
+    let source =
+        "int unused(int é) { return é < 1; }\nint main() {\n// a < b\nreturn 2; /* é < 3 */\n}\n";
+    let lines = edited_lines("c", source, &Clues::default());
+    assert!(
+        !lines.is_empty() && lines.iter().all(|line| line.ends_with("/* é < 3 */")),
+        "{lines:?}"
+    );
+}
