@@ -2,6 +2,7 @@
 
 mod code;
 mod edits;
+mod mutants;
 
 use self::code::Lines;
 use crate::program::edits::Edit;
