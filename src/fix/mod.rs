@@ -1,11 +1,57 @@
 //! From a counterexample to one edit that mends the solution.
+//!
+//! [`edits`] proposes them, [`mutants`] makes each a program, [`examples`] drops most within a few
+//! runs, and [`hunt`] searches against the rest until one has earned a pass.
 
+mod apply;
 mod code;
 mod edits;
+mod examples;
+mod hunt;
+mod leads;
 mod mutants;
+mod queue;
+mod reading;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
 
 use self::code::Lines;
+use self::edits::Kind;
+use self::hunt::Hunt;
+use crate::corpus::{About, Folder};
+use crate::engine::{SEED_LIMIT, Verdict};
+use crate::events::Events;
+use crate::input::read_file;
+use crate::package::Definition;
+use crate::program::Snapshot;
 use crate::program::edits::Edit;
+use crate::session::plan::Order;
+use crate::session::{
+    self, Evidence, Finding, Grounds, Harness, Outcome, Request, Workplace, conclude,
+};
+
+/// What has come of looking for a fix.
+#[derive(Default)]
+pub struct Repair {
+    /// The solution's name.
+    pub solution: String,
+    /// Why no edit was tried, as a sentence.
+    pub refusal: Option<String>,
+    pub tried: u64,
+    /// How many edits there was no time for.
+    pub untried: u64,
+    pub fix: Option<Fix>,
+    /// An edit that no input has refuted, and why it has still no pass.
+    pub unproved: Option<(Change, String)>,
+    /// Where there is no fix: the likeliest lines first.
+    pub leads: Vec<Lead>,
+    /// An input one edit from the counterexample, on which the solution is right.
+    pub near: Option<Vec<u8>>,
+}
 
 /// A whole line, before and after an edit.
 #[derive(Clone, serde::Serialize)]
@@ -13,6 +59,33 @@ pub struct Change {
     pub line: usize,
     pub before: String,
     pub after: String,
+}
+
+pub struct Fix {
+    pub change: Change,
+    /// The edits that have passed the same trials, apart from the last search.
+    pub others: Vec<Change>,
+    /// The search of the mended source.
+    pub pass: Outcome,
+    /// Where the old source is kept, once the fix has been written.
+    pub backup: Option<PathBuf>,
+    path: PathBuf,
+    original: Vec<u8>,
+    mended: Vec<u8>,
+}
+
+pub struct Lead {
+    pub line: usize,
+    pub text: String,
+    /// The line's closest edit, how many failing inputs it mends and of how many, and how many passing ones it spoils.
+    pub closest: Option<(String, [usize; 3])>,
+}
+
+impl Repair {
+    /// Why no edit was tried, or why the best has no pass.
+    pub fn hindrance(&self) -> Option<String> {
+        self.refusal.clone().or(self.unproved.as_ref().map(|(_, why)| why.clone()))
+    }
 }
 
 impl Change {
@@ -25,4 +98,89 @@ impl Change {
             [&source[whole], &after.concat()].map(|line| line.trim_end_matches('\r').to_owned());
         Self { line: lines.number_at(edit.span.start), before, after }
     }
+}
+
+/// The search that has found the counterexample, as far as it takes to make another like it.
+pub struct Task<'a> {
+    pub definition: &'a Definition,
+    pub request: &'a Request,
+    pub order: Order,
+    pub place: &'a Workplace,
+    pub is_strict: bool,
+    /// When the command began.
+    pub start: Instant,
+    pub events: &'a Events,
+}
+
+impl Task<'_> {
+    /// `None` if the search has found nothing to mend.
+    pub fn repair(&self, harness: &dyn Harness, evidence: &mut Evidence) -> Result<Option<Repair>> {
+        let Some(finding) = evidence.findings().first().filter(|_| !evidence.interrupted) else {
+            return Ok(None);
+        };
+        let mut repair = Repair { solution: finding.solver.clone(), ..Repair::default() };
+        repair.refusal = refusal(finding, &evidence.grounds);
+        if repair.refusal.is_some() {
+            return Ok(Some(repair));
+        }
+        let has_judge = has_judge(&evidence.grounds);
+        let lent = harness.lend(self.place, &mut |bench| {
+            let solution = bench.solution().context("there is no program to edit")?;
+            Hunt::new(self, bench, solution, finding, has_judge).run(&mut repair)
+        })?;
+        evidence.interrupted |= lent.interrupted;
+        evidence.errors.extend(lent.errors);
+        Ok(Some(repair))
+    }
+
+    /// Searches the solution as it would be with this source, on new cases and the saved ones.
+    /// What fails is a fault of the edit, and so is saved only in a copy of the corpus.
+    fn search_mended(&self, snapshot: Snapshot, finding: &Finding) -> Result<Outcome> {
+        let scratch = tempfile::tempdir()?;
+        let folder = |root| Folder::new(root, &self.definition.name, None);
+        let (real, copy) = (folder(&self.place.corpus)?, folder(scratch.path())?);
+        let answer = finding.expected.as_ref().map(|(answer, _)| &answer[..]);
+        copy.save(&finding.input, answer, About::current())?;
+        for case in real.cases()? {
+            copy.save(&read_file(&case.path)?, case.answer()?.as_deref(), About::current())?;
+        }
+        let request = Request { snapshot: Some(Arc::new(snapshot)), ..self.request.clone() };
+        let mut order = Order { is_fresh: false, case: None, ..self.order };
+        order.selection.seed = (order.selection.seed + 1) % SEED_LIMIT;
+        let place = Workplace { corpus: scratch.path().to_owned(), jobs: self.place.jobs };
+        let events = &self.events.only_progress();
+        let evidence = session::open(self.definition, &request, events)?.search(&order, &place)?;
+        Ok(conclude(evidence, self.is_strict))
+    }
+}
+
+/// Whether a reference or a checker can tell a right output from a wrong one.
+fn has_judge(grounds: &Grounds) -> bool {
+    !grounds.lacks_checker && (!grounds.lacks_reference || grounds.has_judging_program)
+}
+
+/// Why no edit can be tried against this failure, if none can.
+pub fn refusal(finding: &Finding, grounds: &Grounds) -> Option<String> {
+    let has_known_cure =
+        finding.cause.as_ref().is_some_and(|cause| !Kind::cures_of(cause.kind).is_empty());
+    let why = if !grounds.is_editable {
+        &format!("{} is not a source file in C, C++, Java or Python", finding.solver)
+    } else if finding.doubt.is_some() {
+        "this is only a suspect, so first settle it as Next says"
+    } else if finding.fault.verdict == Verdict::Flaky {
+        "it fails only at times, so no run could show that an edit has mended it"
+    } else if has_judge(grounds) || has_known_cure {
+        return None;
+    } else if grounds.lacks_checker {
+        &format!(
+            "nothing could tell a right edit from a wrong one, so write a checker{}",
+            grounds.named("check")
+        )
+    } else {
+        &format!(
+            "nothing could tell a right edit from a wrong one, so write a brute force{}",
+            grounds.named("brute")
+        )
+    };
+    Some(why.to_owned())
 }

@@ -1,0 +1,306 @@
+//! Tries the edits in order, and searches against those that survive.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use log::debug;
+use rayon::prelude::*;
+
+use super::code::Lines;
+use super::edits::Candidate;
+use super::examples::{Examples, Screened};
+use super::mutants::{Build, Mutant, Workshop};
+use super::queue::Queue;
+use super::{Change, Fix, Lead, Repair, Task, apply, leads, reading};
+use crate::engine::{Deadline, WallClock};
+use crate::events::Event;
+use crate::interrupt::{self, Interrupted};
+use crate::program::{Fill, Profile, Program, Recipe};
+use crate::session::{self, Finding, Outcome, Status, Workbench};
+use crate::warning::WarningKind;
+
+/// From the start of the command, edits are tried for this long, or for so many times a longer `--time`.
+/// That leaves the last search the rest of a minute.
+const TIME_FOR_EDITS: Duration = Duration::from_secs(36);
+const SEARCHES_OF_TIME: u32 = 4;
+/// A survivor may still begin its search so much later.
+const TIME_FOR_SURVIVORS: Duration = Duration::from_secs(5);
+const TIME_FOR_SURVEY: Duration = Duration::from_millis(600);
+const TIME_FOR_A_RACE: Duration = Duration::from_millis(700);
+const TIME_FOR_LEADS: Duration = Duration::from_secs(4);
+/// Hundreds of such runs take longer than optimising their build does.
+const SLOW_RUN: Duration = Duration::from_millis(5);
+const MOST_RACED: usize = 4;
+
+pub(super) struct Hunt<'a> {
+    task: &'a Task<'a>,
+    bench: &'a dyn Workbench,
+    solution: &'a Program,
+    finding: &'a Finding,
+    /// A reference or a checker can tell a right output from a wrong one.
+    has_judge: bool,
+    began: Instant,
+    deadline: Deadline<'static>,
+    last_deadline: Deadline<'static>,
+    examples: Examples<'a>,
+    survivors: Vec<(Candidate, Mutant)>,
+    /// The edits that have mended some input, and failed on another.
+    partial: Vec<(Candidate, Mutant)>,
+    /// See [`leads::likeliest`].
+    sway: BTreeMap<usize, f64>,
+    races: u64,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(
+        task: &'a Task<'a>,
+        bench: &'a dyn Workbench,
+        solution: &'a Program,
+        finding: &'a Finding,
+        has_judge: bool,
+    ) -> Self {
+        let of_searches =
+            task.order.selection.time.unwrap_or_default().saturating_mul(SEARCHES_OF_TIME);
+        let time = TIME_FOR_EDITS.max(of_searches);
+        // A slow search must not leave the edits with nothing.
+        let left = time.saturating_sub(task.start.elapsed()).max(time / 3);
+        Self {
+            began: Instant::now(),
+            deadline: after(left),
+            last_deadline: after(left.saturating_add(TIME_FOR_SURVIVORS)),
+            examples: Examples::new(bench, solution),
+            survivors: Vec::new(),
+            partial: Vec::new(),
+            sway: BTreeMap::new(),
+            races: 0,
+            task,
+            bench,
+            solution,
+            finding,
+            has_judge,
+        }
+    }
+
+    /// `repair` is filled in as far as it has got, even if it is interrupted.
+    pub fn run(mut self, repair: &mut Repair) -> Result<()> {
+        let result = self.try_edits(repair);
+        if repair.fix.is_none() {
+            if let (None, Some((candidate, _))) = (&repair.unproved, self.survivors.first()) {
+                let why = "it has had no search of its own".to_owned();
+                repair.unproved = Some((self.change(candidate), why));
+            }
+            repair.leads = self.leads();
+            repair.near = self.examples.nearest_pass().filter(|_| self.has_judge);
+        }
+        result
+    }
+
+    fn try_edits(&mut self, repair: &mut Repair) -> Result<()> {
+        let (Task { definition, request, events, .. }, solution) = (self.task, self.solution);
+        let counterexample = self.bench.example_of(self.finding)?;
+        self.examples.add(counterexample, self.finding.fault.verdict.is_too_costly())?;
+        let seed = self.task.order.selection.seed;
+        events.during("trying inputs near this one", || {
+            self.examples.survey(seed, after(TIME_FOR_SURVEY))
+        })?;
+        let grammar = solution.language().grammar.context("it has no grammar")?;
+        let clues = reading::clues(definition, self.finding, &self.examples);
+        let (mut candidates, slots) = reading::read(solution, grammar, &clues);
+        reading::weigh(&mut candidates, self.finding, self.has_judge);
+        debug!(
+            "{} edits, on {} inputs, after {:.2?}",
+            candidates.len(),
+            self.examples.tests.len(),
+            self.began.elapsed()
+        );
+        let build: Build<'_> =
+            &|recipe: &Recipe| session::rebuild(solution, recipe, definition, request);
+        let mut workshop = Workshop::new(solution, grammar, slots, build);
+        if grammar.is_like_c()
+            && self.finding.cause.as_ref().is_some_and(|cause| cause.is_in_memory())
+        {
+            workshop.profile = Profile::Checked(Fill::Pattern);
+        }
+        workshop.is_slow = self.examples.tests[0].grade.time > SLOW_RUN;
+        let mut queue = Queue::new(candidates, workshop);
+        repair.untried = queue.len() as u64;
+        while queue.len() > 0
+            && repair.fix.is_none()
+            && repair.unproved.is_none()
+            && !self.deadline.has_passed()
+        {
+            let round = queue.next_round(&self.examples, events)?;
+            repair.untried = (queue.len() + round.len()) as u64;
+            events.emit(Event::Editing { total: repair.tried + repair.untried });
+            events.emit(Event::Searched(repair.tried));
+            self.screen(round, repair)?;
+            self.pursue(repair)?;
+        }
+        Ok(())
+    }
+
+    fn screen(&mut self, round: Vec<(Candidate, Mutant)>, repair: &mut Repair) -> Result<()> {
+        let screen = |(at, (_, mutant)): (usize, &(Candidate, Mutant))| {
+            let screened = self.examples.screen(mutant, self.deadline)?;
+            self.task.events.emit(Event::Searched(1));
+            Ok((at, screened))
+        };
+        let mut results: Vec<_> =
+            round.iter().enumerate().par_bridge().map(screen).collect::<Result<_>>()?;
+        results.sort_by_key(|(at, _)| *at);
+        for ((candidate, mutant), (_, screened)) in round.into_iter().zip(results) {
+            let Some(screened) = screened else { continue };
+            (repair.tried, repair.untried) = (repair.tried + 1, repair.untried - 1);
+            if screened != Screened::Useless {
+                *self.sway.entry(candidate.line()).or_default() += candidate.odds;
+            }
+            match screened {
+                Screened::Surviving => self.survivors.push((candidate, mutant)),
+                Screened::Partial => self.partial.push((candidate, mutant)),
+                Screened::Swaying | Screened::Useless => {}
+            }
+        }
+        debug!(
+            "{} edits are tried and {} survive, after {:.2?}",
+            repair.tried,
+            self.survivors.len(),
+            self.began.elapsed()
+        );
+        Ok(())
+    }
+
+    /// Ends with a fix, with an edit that can get no pass, or with no survivors, unless the time ends first.
+    fn pursue(&mut self, repair: &mut Repair) -> Result<()> {
+        while !self.survivors.is_empty() && !self.last_deadline.has_passed() {
+            if self.has_judge && self.race()? {
+                continue;
+            }
+            let candidate = self.survivors[0].0.clone();
+            let change = self.change(&candidate);
+            debug!(
+                "an edit has survived, after {:.2} s: {}",
+                self.began.elapsed().as_secs_f64(),
+                change.after
+            );
+            let snapshot = self.solution.snapshot().context("it has no source")?;
+            let mended = apply::edited(snapshot.source(), &candidate.edit);
+            self.survivors.iter().chain(&self.partial).for_each(|(_, mutant)| mutant.rest());
+            let searched =
+                self.task.search_mended(snapshot.with_source(mended.clone()), self.finding);
+            interrupt::check()?;
+            match searched {
+                Ok(pass) if self.is_a_pass(&pass) => {
+                    let others = self.survivors.iter().take(MOST_RACED).skip(1);
+                    let others = others.map(|(other, _)| self.change(other)).collect();
+                    let original = snapshot.source().to_vec();
+                    repair.fix = Some(Fix {
+                        change,
+                        others,
+                        pass,
+                        backup: None,
+                        path: self.solution.name().into(),
+                        original,
+                        mended,
+                    });
+                    return Ok(());
+                }
+                Ok(outcome) if outcome.status != Status::Failed => {
+                    let mut reasons = outcome.doubts.iter().map(|doubt| doubt.message.clone());
+                    let why = reasons.next().or(outcome.evidence.complaints().next());
+                    repair.unproved = Some((change, why.unwrap_or_default()));
+                    return Ok(());
+                }
+                Ok(failed) => {
+                    self.partial.push(self.survivors.remove(0));
+                    let finding =
+                        failed.evidence.findings().first().context("it has not failed")?;
+                    debug!("its search has refuted it: {}", finding.fault.verdict.name());
+                    self.examples.add(
+                        self.bench.example_of(finding)?,
+                        finding.fault.verdict.is_too_costly(),
+                    )?;
+                    self.prune()?;
+                }
+                Err(error) => {
+                    debug!("it cannot be searched: {error:#}");
+                    self.survivors.remove(0);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// With no reference, a search that nothing else keeps from passing is the most that can be had.
+    fn is_a_pass(&self, outcome: &Outcome) -> bool {
+        match outcome.status {
+            Status::Agreed | Status::Survived => true,
+            Status::Undecided => {
+                outcome.doubts.iter().all(|doubt| doubt.kind == WarningKind::NoReference)
+            }
+            _ => false,
+        }
+    }
+
+    /// Searches briefly against the likeliest survivors. Returns whether that has dropped any.
+    fn race(&mut self) -> Result<bool> {
+        let allowance = self.examples.ample_allowance();
+        let field = Vec::from_iter(
+            self.survivors.iter().take(MOST_RACED).map(|(_, mutant)| mutant.within(allowance)),
+        );
+        self.races += 1;
+        self.task.events.emit(Event::Searching { total: None });
+        let seed = self.task.order.selection.seed ^ (self.races << 32);
+        match self.bench.race(&field, seed, after(TIME_FOR_A_RACE)) {
+            Ok(Some(example)) => self.examples.add(example, false).and_then(|()| self.prune()),
+            Err(error) if error.is::<Interrupted>() => Err(error),
+            // The full search will meet the same trouble, and say what it is.
+            Ok(None) | Err(_) => Ok(false),
+        }
+    }
+
+    /// Drops the survivors that fail on the newest counterexample. Returns whether there was one.
+    fn prune(&mut self) -> Result<bool> {
+        let (examples, deadline) = (&self.examples, self.last_deadline);
+        let newest = examples.tests.last().context("there is no counterexample")?;
+        let stays = |(_, mutant): &(Candidate, Mutant)| {
+            Ok(!deadline.has_passed() && examples.grade(mutant, newest)?.is_right)
+        };
+        let mut verdicts =
+            self.survivors.par_iter().map(stays).collect::<Result<Vec<bool>>>()?.into_iter();
+        let before = self.partial.len();
+        self.partial.extend(self.survivors.extract_if(.., |_| verdicts.next() == Some(false)));
+        debug!(
+            "a new counterexample leaves {} edits, after {:.2?}",
+            self.survivors.len(),
+            self.began.elapsed()
+        );
+        Ok(self.partial.len() > before)
+    }
+
+    fn change(&self, candidate: &Candidate) -> Change {
+        Change::of(self.solution.text(), &candidate.edit)
+    }
+
+    fn leads(&mut self) -> Vec<Lead> {
+        let close = [&self.partial[..], &self.survivors].concat();
+        let measure = || leads::measure(&close, &self.examples, after(TIME_FOR_LEADS));
+        let close = self.task.events.during("ranking the lines", measure).unwrap_or_default();
+        let (text, unrefuted) =
+            (self.solution.text(), self.survivors.first().map(|(candidate, _)| candidate.line()));
+        let lead = |(line, closest): (usize, Option<leads::Closeness>)| Lead {
+            line,
+            text: text[Lines::of(text).span(line)].trim_end().to_owned(),
+            closest: closest
+                .map(|it| (self.change(&it.candidate).after, [it.mended, it.failing, it.spoilt])),
+        };
+        leads::likeliest(close, [unrefuted, reading::line_of_cause(self.finding)], &self.sway)
+            .into_iter()
+            .map(lead)
+            .collect()
+    }
+}
+
+fn after(time: Duration) -> Deadline<'static> {
+    Deadline::never(&WallClock).within(time)
+}
