@@ -8,8 +8,8 @@ int main() {
     int k = 0;
     std::cin >> n >> k;
     std::vector<int> a(n);
-    int sum = 0;
-    int best = 0;
+    int sum = 0, best = 0;
+
     for (int i = 0; i < n; i++) {
         std::cin >> a[i];
         sum += a[i];

@@ -11,6 +11,7 @@ use super::args::{ProblemArgs, SearchArgs, TestArgs};
 use super::commands::testing::SLOWEST_ITERS;
 use crate::builtin::BuiltinId;
 use crate::engine::DEFAULT_ITERS;
+use crate::fix;
 use crate::report::Commands;
 use crate::session::plan::{CaseName, Source};
 use crate::session::{Evidence, Next, Origin, Outcome, Searched, Work};
@@ -196,7 +197,14 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
         .searched()
         .filter(|searched| searched.findings.is_empty())
         .and_then(|searched| searched.cost.as_ref());
+    let is_fix = matches!(matches.try_contains_id("apply"), Ok(true));
+    let is_mendable = |finding| fix::refusal(finding, &evidence.grounds).is_none();
+    let can_fix = !is_fix && evidence.findings().iter().any(is_mendable);
+    let of_search = || repeater.search_flags(&["iters", "time", "seed", "size"]);
     Commands {
+        fix: can_fix.then(|| repeater.command(&["fix".to_owned()])),
+        apply: is_fix
+            .then(|| repeater.command(&[vec!["fix --apply".to_owned()], of_search()].concat())),
         replay: Some(repeater.command(&["replay".to_owned()])),
         redo: origins.filter_map(|origin| Some((origin.clone(), repeater.redo(origin)?))).collect(),
         from_scratch: evidence

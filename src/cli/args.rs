@@ -39,6 +39,14 @@ pub struct Cli {
 pub enum Command {
     /// Run the saved cases: one problem's, or the whole corpus
     Replay(TestArgs),
+    /// Search, and then look for one edit that makes the solution pass
+    Fix {
+        /// Write the edit into the source; the old one is kept as .bak
+        #[arg(long)]
+        apply: bool,
+        #[command(flatten)]
+        search: SearchArgs,
+    },
     /// Shrink a failing input that you already have
     #[command(mut_arg("brute", |arg| {
         let help = "The failing input or, beside --input, the reference";

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::args::TestArgs;
 use super::console;
+use crate::fix::{Fix, Repair};
 use crate::interrupt::Interrupted;
 use crate::program::Cache;
 use crate::report::Commands;
@@ -42,23 +43,43 @@ pub fn stop_gracefully_on_signals(args: &TestArgs) {
     let args = args.clone();
     stop_on_signals(move || {
         let outcome = conclude(as_evidence(Err(Interrupted.into()), &args), false);
-        _ = deliver(&outcome, &args, &Commands::default());
+        _ = deliver(&outcome, &args, &Commands::default(), None);
     });
 }
 
-pub fn deliver(outcome: &Outcome, args: &TestArgs, commands: &Commands) -> Result<Status> {
+fn for_a_person(
+    outcome: &Outcome,
+    args: &TestArgs,
+    commands: &Commands,
+    repair: Option<&Repair>,
+) -> String {
+    if let Some(Repair { solution, fix: Some(fix @ Fix { backup: Some(backup), .. }), .. }) = repair
+    {
+        return report::fix::applied(solution, fix, backup);
+    }
+    let keep = |output: &[u8]| Cache::open().and_then(|cache| cache.keep_output(output)).ok();
+    let extras =
+        report::terminal::Extras { commands, is_verbose: args.problem.verbose, keep_output: &keep };
+    let mut parts = vec![report::terminal::render(outcome, &extras)];
+    parts.extend(repair.map(|repair| report::fix::proposed(repair, commands.apply.as_deref())));
+    parts.join("\n")
+}
+
+/// Once a fix has been written, the outcome is that of the mended source.
+pub fn deliver(
+    outcome: &Outcome,
+    args: &TestArgs,
+    commands: &Commands,
+    repair: Option<&Repair>,
+) -> Result<Status> {
+    let applied = repair.and_then(|repair| repair.fix.as_ref()).filter(|fix| fix.backup.is_some());
+    let outcome = applied.map_or(outcome, |fix| &fix.pass);
     let (mut status, mut has_shown_warnings) = (outcome.status, false);
     if args.json {
-        console::print(report::json::render(outcome, commands).as_bytes())?;
+        console::print(report::json::render(outcome, commands, repair).as_bytes())?;
     } else {
-        let keep = |output: &[u8]| Cache::open().and_then(|cache| cache.keep_output(output)).ok();
-        let extras = report::terminal::Extras {
-            commands,
-            is_verbose: args.problem.verbose,
-            keep_output: &keep,
-        };
-        let text = report::terminal::render(outcome, &extras);
-        has_shown_warnings = !text.is_empty();
+        let text = for_a_person(outcome, args, commands, repair);
+        has_shown_warnings = !text.is_empty() && applied.is_none();
         console::print_styled(&text)?;
     }
     if !has_shown_warnings {

@@ -7,9 +7,9 @@ use clap::{Arg, Command};
 /// It fits a screen of 80 by 24.
 const BRIEF: &str = "\
 Finds the smallest input on which your solution fails.
-
   stress paste d      Save the problem's page that you have copied, for d.cpp
   stress d            Test d.cpp for ten seconds, against d_brute.py if any
+  stress fix d        Look for one edit that makes it pass
   stress replay d     Run only the inputs on which it has failed before
   stress assist d     Have your own language model write the brute force
   stress a.cpp b.py   Test a.cpp against the brute force b.py
@@ -33,6 +33,7 @@ Exit codes: 0 a pass, 1 a proved failure, 2 undecided or an error, 130 Ctrl-C.
 pub const EXAMPLES: &str = "\
 Examples:
   stress d                                     test d.cpp for ten seconds, with its own files
+  stress fix d                                 look for one edit that makes d.cpp pass
   stress sol.cpp brute.py                      use the statement or the samples beside sol.cpp
   stress --problem frog --iters 100000         check the built-in fast solver
   stress --problem vikings mine.cpp            find the smallest input that mine.cpp fails

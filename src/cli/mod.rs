@@ -12,6 +12,7 @@ mod quoting;
 mod values;
 mod watch;
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
@@ -20,7 +21,7 @@ use anyhow::{Result, anyhow};
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command, TestArgs};
-use self::commands::{assist, drafting, explain, inputs, list, paste, testing};
+use self::commands::{assist, drafting, explain, fix, inputs, list, paste, testing};
 use self::deliver::{as_evidence, stop_gracefully_on_signals};
 use crate::interrupt::Interrupted;
 use crate::program::process::os::{Native, System};
@@ -59,7 +60,9 @@ fn usage(error: &clap::Error, json: bool) -> Status {
     if json {
         let outcome =
             conclude(Evidence { errors: vec![error.to_string()], ..Evidence::default() }, false);
-        _ = console::print(report::json::render(&outcome, &report::Commands::default()).as_bytes());
+        _ = console::print(
+            report::json::render(&outcome, &report::Commands::default(), None).as_bytes(),
+        );
     }
     Status::Error
 }
@@ -81,7 +84,7 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
     };
     let report = |args: &TestArgs, evidence: Evidence| {
         let outcome = conclude(evidence, args.problem.strict);
-        deliver::deliver(&outcome, args, &again::commands(matches, &outcome))
+        deliver::deliver(&outcome, args, &again::commands(matches, &outcome), None)
     };
     let test =
         |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| report(args, gather(args, run));
@@ -93,6 +96,14 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
         }
         None => return test(&cli.search.test, &|| testing::search(&cli.search, events)),
         Some(Command::Replay(args)) => return test(&args, &|| testing::replay(&args, events)),
+        Some(Command::Fix { apply, search }) => {
+            let (args, repair) = (&search.test, RefCell::new(None));
+            let evidence =
+                gather(args, &|| fix::run(&search, apply, &mut repair.borrow_mut(), events));
+            let outcome = conclude(evidence, args.problem.strict);
+            let commands = again::commands(matches, &outcome);
+            return deliver::deliver(&outcome, args, &commands, repair.borrow().as_ref());
+        }
         Some(Command::Slowest(search)) => {
             return test(&search.test, &|| testing::slowest(&search, events));
         }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Commands, check};
 use crate::engine::{Minimal, Objection, Tally};
+use crate::fix::{Change, Fix, Repair};
 use crate::program::OnlineJudge;
 use crate::self_check::Cause;
 use crate::session::{Checked, Doubt, Finding, Outcome, Row, Standing, Status, Work};
@@ -41,6 +42,19 @@ struct Report<'a> {
     solutions: Option<Vec<JsonSolution<'a>>>,
     model_written: Vec<Cow<'a, str>>,
     assist: Option<&'a str>,
+    fix: Option<JsonFix<'a>>,
+    suspect_lines: Option<Vec<usize>>,
+    near: Option<Cow<'a, str>>,
+    no_fix: Option<String>,
+}
+
+#[derive(Serialize)]
+struct JsonFix<'a> {
+    #[serde(flatten)]
+    change: &'a Change,
+    cases: u64,
+    others: &'a [Change],
+    backup: Option<Cow<'a, str>>,
 }
 
 #[derive(Serialize)]
@@ -136,7 +150,16 @@ fn solutions<'a>(checked: &'a Checked, commands: &'a Commands) -> Vec<JsonSoluti
     checked.rows.iter().map(solution).collect()
 }
 
-pub fn render<'a>(outcome: &'a Outcome, commands: &'a Commands) -> String {
+fn fix(fix: &Fix) -> JsonFix<'_> {
+    JsonFix {
+        change: &fix.change,
+        cases: fix.pass.evidence.tally().map_or(0, |tally| tally.compared),
+        others: &fix.others,
+        backup: fix.backup.as_ref().map(|path| path.to_string_lossy()),
+    }
+}
+
+pub fn render(outcome: &Outcome, commands: &Commands, repair: Option<&Repair>) -> String {
     let evidence = &outcome.evidence;
     let doubts = outcome.doubts.iter().map(|doubt| doubt.message.clone());
     let complaints = Vec::from_iter(evidence.complaints().chain(doubts));
@@ -155,6 +178,10 @@ pub fn render<'a>(outcome: &'a Outcome, commands: &'a Commands) -> String {
         .map(|finding| failure(finding, commands))
         .partition(|failure| failure.doubt.is_none());
     let report = Report {
+        fix: repair.and_then(|repair| repair.fix.as_ref()).map(fix),
+        suspect_lines: repair.map(|repair| repair.leads.iter().map(|lead| lead.line).collect()),
+        near: repair.and_then(|repair| repair.near.as_deref()).map(String::from_utf8_lossy),
+        no_fix: repair.and_then(Repair::hindrance),
         solutions,
         model_written: paths(&evidence.model_written),
         assist: commands.assist.as_deref(),

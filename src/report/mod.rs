@@ -2,6 +2,7 @@
 
 mod check;
 pub mod drawing;
+pub mod fix;
 #[cfg(feature = "cli")]
 pub mod json;
 #[cfg(feature = "cli")]
@@ -25,6 +26,10 @@ pub struct Commands {
     pub from_scratch: Option<String>,
     /// Tests more than a pass did, or enough to settle a run that was short of time.
     pub further: Option<String>,
+    /// Would look for an edit that mends the solution.
+    pub fix: Option<String>,
+    /// Would write the edit that has been found.
+    pub apply: Option<String>,
     /// Would ask a language model for what the run lacked.
     pub assist: Option<String>,
 }

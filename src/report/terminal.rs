@@ -15,9 +15,9 @@ use crate::text::{self, counted, grouped, visible};
 use crate::warning::Warning;
 
 const BAD: Style = AnsiColor::Red.on_default().bold();
-const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
 
-const DOUBT: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const DOUBT: Style = AnsiColor::Yellow.on_default().bold();
 const TABLE_WIDTH: usize = 14;
 
 /// What a report shows beyond the outcome itself.
@@ -45,12 +45,12 @@ pub fn plain(outcome: &Outcome, commands: &Commands) -> String {
     plainly(commands, |extras| render(outcome, extras))
 }
 
-fn safe(text: impl std::fmt::Display) -> String {
+pub(super) fn safe(text: impl std::fmt::Display) -> String {
     visible(text.to_string().as_bytes())
 }
 
 /// A label, with the lines of its value aligned beside it.
-fn row(label: &str, width: usize, value: &str) -> String {
+pub(super) fn row(label: &str, width: usize, value: &str) -> String {
     format!("{label:<width$}{}\n", value.replace('\n', &format!("\n{:width$}", "")))
 }
 
@@ -91,6 +91,7 @@ pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
     let mut parts = Vec::from_iter(proofs.iter().map(|found| finding(found, warnings, extras)));
     if let (Some(text), Some(last)) = (parts.last_mut(), proofs.last()) {
         *text += &again(last, commands);
+        text.extend(commands.fix.iter().map(|command| row("Fix", 8, command)));
     }
     parts.extend(
         suspects.iter().map(|found| finding(found, warnings, extras) + &again(found, commands)),

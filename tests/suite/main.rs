@@ -11,6 +11,7 @@ mod containment;
 mod contest;
 mod corpus;
 mod edits;
+mod fix;
 mod folders;
 mod formats;
 mod generators;

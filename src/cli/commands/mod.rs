@@ -3,6 +3,7 @@
 pub mod assist;
 pub mod drafting;
 pub mod explain;
+pub mod fix;
 pub mod inputs;
 pub mod list;
 pub mod paste;

@@ -28,10 +28,20 @@ fn test(
     events: &Events,
     command: impl FnOnce(&dyn Harness, &Workplace) -> Result<Evidence>,
 ) -> Result<Evidence> {
-    let mut definition = args.definition(&request, events)?;
+    test_defined(&request, args, events, |_, harness, place| command(harness, place))
+}
+
+/// The same for a command that needs the problem's definition too.
+pub fn test_defined(
+    request: &Request,
+    args: &TestArgs,
+    events: &Events,
+    command: impl FnOnce(&Definition, &dyn Harness, &Workplace) -> Result<Evidence>,
+) -> Result<Evidence> {
+    let mut definition = args.definition(request, events)?;
     let place = Workplace { corpus: corpus(&definition, args, events)?, jobs: request.jobs };
     definition.settle(&place.corpus, events)?;
-    let evidence = command(&*session::open(&definition, &request, events)?, &place)?;
+    let evidence = command(&definition, &*session::open(&definition, request, events)?, &place)?;
     // A helper that the samples have refuted may be for the problem that is pasted next.
     if evidence.complaints().next().is_none() {
         definition.remember(&place.corpus);
@@ -103,11 +113,16 @@ fn selection(args: &SearchArgs, events: &Events) -> Result<Selection> {
     Ok(as_typed(args, events))
 }
 
-pub fn search(args: &SearchArgs, events: &Events) -> Result<Evidence> {
+/// What a plain search is asked to do, and what it has to build.
+pub fn order_and_request(args: &SearchArgs, events: &Events) -> Result<(Order, Request)> {
     let order = Order { selection: as_typed(args, events), is_fresh: args.fresh, case: args.case };
     let needs = Needs { samples: true, ..Needs::of(Solvers::Candidate, Need::NewInputs) };
     let has_default_time = args.time.is_none() || args.case.is_some();
-    let request = Request { has_default_time, ..args.test.request(needs, events)? };
+    Ok((order, Request { has_default_time, ..args.test.request(needs, events)? }))
+}
+
+pub fn search(args: &SearchArgs, events: &Events) -> Result<Evidence> {
+    let (order, request) = order_and_request(args, events)?;
     test(request, &args.test, events, |harness, place| harness.search(&order, place))
 }
 
