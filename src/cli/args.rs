@@ -38,7 +38,13 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Run the saved cases: one problem's, or the whole corpus
-    Replay(TestArgs),
+    Replay {
+        /// Also show what the solution prints when it is built with LOCAL and DEBUG
+        #[arg(long)]
+        debug: bool,
+        #[command(flatten)]
+        test: TestArgs,
+    },
     /// Search, and then look for one edit that makes the solution pass
     Fix {
         /// Write the edit into the source; the old one is kept as .bak

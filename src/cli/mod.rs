@@ -95,7 +95,9 @@ fn dispatch(matches: &ArgMatches) -> Result<Status> {
             return watch::run(args, search, &|evidence| report(args, evidence), events);
         }
         None => return test(&cli.search.test, &|| testing::search(&cli.search, events)),
-        Some(Command::Replay(args)) => return test(&args, &|| testing::replay(&args, events)),
+        Some(Command::Replay { debug, test: args }) => {
+            return test(&args, &|| testing::replay(&args, debug, events));
+        }
         Some(Command::Fix { apply, search }) => {
             let (args, repair) = (&search.test, RefCell::new(None));
             let evidence =

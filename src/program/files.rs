@@ -66,6 +66,14 @@ fn named_in(text: &str, language: &Language) -> Files {
 }
 
 impl Program {
+    /// A cold run in which each input file that the source names holds the input too, as at its owner's.
+    pub fn run_with_own_files(&self, stdin: &[u8]) -> Result<Run> {
+        let named = named_in(self.text(), self.built.language);
+        let in_scratch = (!self.environment.stays_in_current_folder).then_some(&named);
+        let files = self.files.as_ref().or(in_scratch);
+        self.execute(&Job { stdin, files, ..Job::default() }, Call::EXACT)
+    }
+
     /// Most such names are in code that a judge never runs, so it is tried with the files and without.
     pub(super) fn require_no_files(&self, stdin: &[u8]) -> Result<()> {
         let mut files = named_in(self.text(), self.built.language);

@@ -65,6 +65,9 @@ pub const USUAL: Facts = Facts {
     has_pypy: false,
 };
 
+/// The solution's owner, whose machine is no judge.
+pub const OWNER: Facts = Facts { macros: &["LOCAL", "DEBUG"], ..USUAL };
+
 const STRICT: Facts =
     Facts { macros: &["ONLINE_JUDGE"], extra_time: ExtraTime::None, has_pypy: true, ..USUAL };
 

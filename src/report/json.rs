@@ -10,7 +10,7 @@ use crate::engine::{Minimal, Objection, Tally};
 use crate::fix::{Change, Fix, Repair};
 use crate::program::OnlineJudge;
 use crate::self_check::Cause;
-use crate::session::{Checked, Doubt, Finding, Outcome, Row, Standing, Status, Work};
+use crate::session::{Checked, Debugged, Doubt, Finding, Outcome, Row, Standing, Status, Work};
 use crate::text::is_unsafe;
 use crate::warning::Warning;
 
@@ -46,6 +46,7 @@ struct Report<'a> {
     suspect_lines: Option<Vec<usize>>,
     near: Option<Cow<'a, str>>,
     no_fix: Option<String>,
+    debug: Option<&'a Debugged>,
 }
 
 #[derive(Serialize)]
@@ -181,6 +182,7 @@ pub fn render(outcome: &Outcome, commands: &Commands, repair: Option<&Repair>) -
         fix: repair.and_then(|repair| repair.fix.as_ref()).map(fix),
         suspect_lines: repair.map(|repair| repair.leads.iter().map(|lead| lead.line).collect()),
         near: repair.and_then(|repair| repair.near.as_deref()).map(String::from_utf8_lossy),
+        debug: evidence.debugged.as_ref(),
         no_fix: repair.and_then(Repair::hindrance),
         solutions,
         model_written: paths(&evidence.model_written),

@@ -1,6 +1,7 @@
 //! Outcomes and pictures as text: for people, for scripts, and for CI servers.
 
 mod check;
+mod debug;
 pub mod drawing;
 pub mod fix;
 #[cfg(feature = "cli")]

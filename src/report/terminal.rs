@@ -124,6 +124,7 @@ pub fn render(outcome: &Outcome, extras: &Extras<'_>) -> String {
         summary += &reasons(&outcome.doubts, commands, TABLE_WIDTH);
     }
     parts.extend((!summary.is_empty()).then_some(summary));
+    parts.extend(evidence.debugged.as_ref().map(|debugged| super::debug::render(debugged, extras)));
     if let (true, Some(command)) = (extras.is_verbose, &commands.assist) {
         parts.push(format!(
             "Outside a rated contest, a language model can write what is lacking: {command}\n"

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::conclusion::Doubt;
+use super::debug::Debugged;
 use super::plan::{CaseName, Floor, Order, Source, Stage};
 use super::table::Row;
 use crate::engine::{
@@ -32,6 +33,7 @@ pub struct Evidence {
     pub variables: BTreeSet<String>,
     /// The files that the run went by, and that a language model wrote.
     pub model_written: Vec<PathBuf>,
+    pub debugged: Option<Debugged>,
     pub interrupted: bool,
 }
 

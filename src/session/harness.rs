@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Session;
 use super::audit::{Audit, Audited, Watched, Witnesses};
 use super::check::{Check, Referee};
 use super::evidence::{Evidence, Grounds};
@@ -327,10 +326,17 @@ impl<P: Problem> Harness for Setup<'_, P> {
     }
 
     fn replay(&self, place: &Workplace) -> Result<Evidence> {
-        self.testing(place, |session, judge| {
+        let mut evidence = self.testing(place, |session, judge| {
             session
                 .with_self_checks(true, judge, |judge| session.replay(judge, &self.second_opinions))
-        })
+        })?;
+        if self.request.debug && !evidence.interrupted {
+            match debug::run(&evidence, &self.parts, self.definition, &self.request) {
+                Ok(debugged) => evidence.debugged = debugged,
+                Err(error) => evidence.errors.push(format!("{error:#}")),
+            }
+        }
+        Ok(evidence)
     }
 
     fn shrink(&self, path: &Path, bytes: &[u8], place: &Workplace) -> Result<Evidence> {

@@ -6,6 +6,7 @@ mod audit;
 mod check;
 mod conclusion;
 mod cost;
+mod debug;
 mod doubts;
 mod evidence;
 mod execution;
@@ -31,6 +32,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 pub use audit::{Audited, Flaw, Witnesses, blame};
 pub use conclusion::{Doubt, Next, Outcome, Status, conclude};
+pub use debug::Debugged;
 pub use evidence::{
     Checked, Cost, Evidence, Finding, Grounds, Origin, ReplayResult, Searched, Work,
 };

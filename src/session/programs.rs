@@ -25,6 +25,8 @@ pub struct Request {
     pub solver: Option<String>,
     pub language: Option<&'static Language>,
     pub sanitize: bool,
+    /// A replay also runs the solution as its owner builds it.
+    pub debug: bool,
     pub self_check: bool,
     /// The user gave no `--time`, so shrinking may take longer than the search.
     pub has_default_time: bool,
@@ -155,6 +157,7 @@ impl Workshop<'_> {
         let is_candidate = role == Role::Candidate;
         let chosen = if is_candidate { request.language } else { None };
         let judge = if is_candidate { definition.settings.judge } else { None };
+        let is_owners = recipe.profile == Profile::Debug;
         let dialect = first_build.and_then(Program::dialect);
         let given = if is_candidate { request.snapshot.as_ref() } else { None };
         let builder = Builder {
@@ -165,8 +168,14 @@ impl Workshop<'_> {
             events,
             recipe,
             is_extra: first_build.is_some(),
-            judge: judge.map_or(&online_judge::USUAL, OnlineJudge::facts),
-            is_submission: is_candidate && (definition.setter.is_none() || judge.is_some()),
+            judge: if is_owners {
+                &online_judge::OWNER
+            } else {
+                judge.map_or(&online_judge::USUAL, OnlineJudge::facts)
+            },
+            is_submission: is_candidate
+                && !is_owners
+                && (definition.setter.is_none() || judge.is_some()),
             is_helper: role.is_helper(),
             language: chosen.or(stated.map(|stated| stated.1)),
             dialect: dialect.or(stated.filter(|_| chosen.is_none()).and_then(|stated| stated.2)),

@@ -10,6 +10,7 @@ mod commands;
 mod containment;
 mod contest;
 mod corpus;
+mod debug;
 mod edits;
 mod fix;
 mod folders;

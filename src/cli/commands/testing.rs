@@ -156,19 +156,21 @@ pub fn shrink(input: Option<&Path>, args: &TestArgs, events: &Events) -> Result<
     })
 }
 
-fn replay_one_problem(args: &TestArgs, events: &Events) -> Result<Evidence> {
+fn replay_one_problem(args: &TestArgs, debug: bool, events: &Events) -> Result<Evidence> {
     let needs = Needs::of(Solvers::Candidate, Need::Validity);
-    test(args.request(needs, events)?, args, events, |harness, place| harness.replay(place))
+    let request = Request { debug, ..args.request(needs, events)? };
+    test(request, args, events, |harness, place| harness.replay(place))
 }
 
-pub fn replay(args: &TestArgs, events: &Events) -> Result<Evidence> {
+pub fn replay(args: &TestArgs, debug: bool, events: &Events) -> Result<Evidence> {
     let ProblemArgs { problem, settings, .. } = &args.problem;
     let is_named = problem.is_some()
         || [&settings.generator, &settings.statement, &args.subject.program]
             .iter()
             .any(|path| path.is_some());
+    ensure!(is_named || !debug, "--debug shows what your own program prints; name one");
     let mut evidence = if is_named {
-        replay_one_problem(args, events)?
+        replay_one_problem(args, debug, events)?
     } else {
         replay_whole_corpus(args, events)?
     };
@@ -199,7 +201,7 @@ fn replay_whole_corpus(args: &TestArgs, events: &Events) -> Result<Evidence> {
         if BuiltinId::named(&name).is_some_and(|which| which.facts().name == name) {
             let mut own = args.clone();
             own.problem.problem = Some(name);
-            whole.absorb(as_evidence(replay_one_problem(&own, events), args));
+            whole.absorb(as_evidence(replay_one_problem(&own, false, events), args));
         } else if path.extension().is_some_and(|extension| extension == "in") {
             whole
                 .errors

@@ -171,7 +171,7 @@ impl Prober<'_> {
             Profile::Judge if compiler.is_not_for_x86 => {
                 flags.extra = Flags::of(TRAPPED_DIVISION).mode
             }
-            Profile::Judge => {}
+            Profile::Judge | Profile::Debug => {}
             Profile::Traced => flags = Flags::of(language.trace_mode),
             Profile::Watched => {
                 flags.extra = Flags::of(&["-fsanitize=signed-integer-overflow"]).mode;

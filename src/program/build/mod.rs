@@ -222,7 +222,9 @@ impl Builder<'_> {
             Profile::Checked(Fill::Pattern) if language.has_checked_build() => {
                 (Flags::of(language.check_mode), Compiler::default())
             }
-            Profile::Judge => (Flags::of(language.judge_mode), Compiler::default()),
+            Profile::Judge | Profile::Debug => {
+                (Flags::of(language.judge_mode), Compiler::default())
+            }
             _ if self.is_extra => bail!("its language has no such build"),
             _ => (Flags::of(language.judge_mode), Compiler::default()),
         };
@@ -382,8 +384,10 @@ impl Builder<'_> {
                 blanks.set("source", [&copy].into_iter().chain(others));
             }
             // Each precompiled header takes seconds and 100 MB, so the rarer builds have none.
-            if !matches!(self.recipe.profile, Profile::Traced | Profile::Checked(Fill::Zero))
-                && !Native::HAS_MINGW
+            if !matches!(
+                self.recipe.profile,
+                Profile::Traced | Profile::Debug | Profile::Checked(Fill::Zero)
+            ) && !Native::HAS_MINGW
                 && dialects.first() == language.dialects.first()
                 && let Some(folder) =
                     prelude::precompiled(self.cache, language, text, &blanks, tool_key)

@@ -19,7 +19,9 @@ pub enum Profile {
     /// As a judge builds it.
     #[default]
     Judge,
-    /// The same, but it reports a signed overflow and goes on.
+    /// As its owner builds it, with the macros that turn debug output on.
+    Debug,
+    /// As a judge builds it, but it reports a signed overflow and goes on.
     Watched,
     /// With the sanitizers. An overflow is only reported, and uninitialised memory holds what the fill says.
     Checked(Fill),
