@@ -55,7 +55,10 @@ pub fn read(solution: &Program, grammar: Grammar, clues: &Clues) -> (Vec<Candida
 pub fn weigh(candidates: &mut Vec<Candidate>, finding: &Finding, has_judge: bool) {
     let cures = finding.cause.as_ref().map_or(&[][..], |cause| Kind::cures_of(cause.kind));
     if !cures.is_empty() && (!has_judge || finding.is_a_wrong_answer_by_self_check()) {
-        candidates.retain(|candidate| cures.contains(&candidate.kind));
+        let is_an_infinity = cures.contains(&Kind::LargerNumber);
+        let line = if is_an_infinity { line_of_cause(finding) } else { None };
+        candidates
+            .retain(|it| cures.contains(&it.kind) && line.is_none_or(|line| line == it.line()));
     }
     for candidate in candidates.iter_mut() {
         if cures.contains(&candidate.kind) {

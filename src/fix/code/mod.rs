@@ -110,12 +110,18 @@ impl<'a> Code<'a> {
         node.kind() == "if_statement" && self.source(node).get(..2) != node.text().get(..2)
     }
 
+    pub fn is_any_loop(&self, node: Node<'_>) -> bool {
+        is_loop(node) || self.is_loop_macro(node)
+    }
+
     /// An operator with the blanks that the node's line puts around its own.
     pub fn spaced(&self, node: Node<'_>, operator: &str) -> String {
         let line = self.text[self.lines.around(node.span().start)].trim();
         let line = line.replace("++", "").replace("--", "").into_bytes();
         let is_tight = |three: &[u8]| {
-            b"+-*/%=<>".contains(&three[1]) && three[0].is_ascii_alphanumeric() && three[2] != b' '
+            b"+-*/%=<>".contains(&three[1])
+                && (three[0].is_ascii_alphanumeric() || b")]".contains(&three[0]))
+                && three[2] != b' '
         };
         let is_loose = |three: &[u8]| b"+-*/%=<>".contains(&three[1]) && three[0] == b' ';
         let has_words = operator.contains(char::is_alphabetic);

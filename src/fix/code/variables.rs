@@ -22,7 +22,7 @@ pub struct Variable<'a> {
     pub lacks_value: bool,
     pub is_constant: bool,
     pub is_field: bool,
-    /// Then its sort is that of its result.
+    /// A function's sort is that of its result.
     pub is_function: bool,
     /// Where its name stands in its declaration.
     declared_at: usize,
@@ -58,7 +58,11 @@ fn is_taken_apart(name: Node<'_>) -> bool {
 impl<'a> Code<'a> {
     pub(super) fn find_variables(&mut self) {
         for (name, body) in self.syntax.macros() {
-            if constants::of(body.text()).is_empty() || body.text().contains([',', ';', '?']) {
+            let has_parameters = self.text[..body.span().start].ends_with(')');
+            if has_parameters
+                || constants::of(body.text()).is_empty()
+                || body.text().contains([',', ';', '?'])
+            {
                 continue;
             }
             let scope = body.span().end..self.text.len();

@@ -24,8 +24,7 @@ impl Proposer<'_> {
             );
         }
         if operator_of(test).is_some_and(|sign| matches!(sign, "&" | "%" | "in")) {
-            let negated =
-                code.spelling([format!("!({own})"), format!("!({own})"), format!("not {own}")]);
+            let negated = if code.is_python() { format!("not {own}") } else { format!("!({own})") };
             self.replace(Kind::Operator, 1.0, test, negated);
         }
         if test.kind() == "comma_expression" {

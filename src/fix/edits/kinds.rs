@@ -21,6 +21,8 @@ pub enum Kind {
     /// An infinity or a bound that is too small.
     LargerNumber,
     LargerArray,
+    /// A named constant that gives an array its size, and may be a bound too.
+    LargerSize,
     Modulus,
     Comparison,
     /// A `+ 1` or a `- 1` too few.
@@ -59,7 +61,7 @@ impl Kind {
             Self::WiderType => 8.0,
             Self::Opposite => 7.0,
             Self::NearNumber => 6.0,
-            Self::LargerNumber | Self::LargerArray => 5.0,
+            Self::LargerNumber | Self::LargerArray | Self::LargerSize => 5.0,
             Self::Modulus => 4.0,
             Self::Comparison => 2.5,
             Self::MissingOne | Self::Initialisation | Self::Deletion | Self::Keyword => 2.0,
@@ -75,8 +77,8 @@ impl Kind {
     pub fn cures_of(cause: CauseKind) -> &'static [Self] {
         match cause {
             CauseKind::Overflow | CauseKind::Precision => &[Self::WiderType],
-            CauseKind::OutOfBounds => &[Self::LargerArray, Self::LargerNumber],
-            CauseKind::SmallInfinity => &[Self::LargerNumber],
+            CauseKind::OutOfBounds => &[Self::LargerArray, Self::LargerSize],
+            CauseKind::SmallInfinity => &[Self::LargerNumber, Self::LargerSize],
             CauseKind::Uninitialised => &[Self::Initialisation],
             _ => &[],
         }

@@ -12,7 +12,29 @@ const USUAL_MODULI: [i128; 2] = [998_244_353, 1_000_000_007];
 const SMALLEST_BOUND: i128 = 5;
 const MOST_STATED: usize = 10;
 const MOST_NEIGHBOURS: usize = 5;
+/// Python has longer literals, which no arithmetic here could hold.
+const LARGEST_EDITED: i128 = 10_i128.pow(30);
 const LARGEST_INT: i128 = i32::MAX as i128;
+
+/// Whether the number, alone or in a sum, is the length of an array.
+fn is_in_a_size(number: Node<'_>) -> bool {
+    let is_a_size = |outer: Node<'_>| {
+        ["array_declarator", "dimensions_expr", "new_declarator"].contains(&outer.kind())
+    };
+    number.ancestors().take(2).any(is_a_size)
+}
+
+/// Whether the number may be the length of a vector or of allocated memory.
+fn is_allocated(number: Node<'_>) -> bool {
+    let Some(list) = number.ancestors().take(3).find(|outer| outer.kind() == "argument_list")
+    else {
+        return false;
+    };
+    list.parent().is_some_and(|owner| {
+        owner.kind() == "init_declarator"
+            || matches!(callee(owner), Some("malloc" | "calloc" | "resize"))
+    })
+}
 
 impl Proposer<'_> {
     pub(super) fn of_number(&mut self, node: Node<'_>) {
@@ -25,7 +47,7 @@ impl Proposer<'_> {
             (Some((mantissa, exponent)), _) if !mantissa.starts_with("0x") => {
                 self.of_power_of_ten(node, mantissa, exponent.parse().unwrap_or(0));
             }
-            (_, Some(value)) => self.of_whole_number(node, sign * value),
+            (_, Some(value)) if value <= LARGEST_EDITED => self.of_whole_number(node, sign * value),
             _ if digits.starts_with("0.000") => self.replace(Kind::OtherNumber, 4.0, node, "1e-12"),
             _ if digits.starts_with("3.14") => {
                 self.replace(Kind::OtherNumber, 8.0, node, std::f64::consts::PI.to_string());
@@ -49,14 +71,18 @@ impl Proposer<'_> {
                 vec![format!("{doubled}e{exponent}"), next, "1e18".to_owned(), "4e18".to_owned()]
             }
         };
-        let kind = if exponent < 0 { Kind::OtherNumber } else { Kind::LargerNumber };
+        let kind = if exponent < 0 { Kind::OtherNumber } else { self.kind_of_larger(node) };
         others.iter().for_each(|other| self.replace(kind, 1.0, node, format!("{sign}{other}")));
     }
 
     fn put(&mut self, kind: Kind, fit: f64, node: Node<'_>, value: i128) {
         let follows_a_sign = self.code.text[..node.span().start].trim_end().ends_with(['+', '-']);
-        let is_an_addend = matches!(node.parent().and_then(operator_of), Some("+" | "-"));
-        if value < 0 && follows_a_sign || value == 0 && is_an_addend {
+        let is_idle = match node.parent().and_then(operator_of) {
+            Some("+" | "-") => value == 0,
+            Some("*" | "/" | "//" | "%") => value == 0 || value == 1,
+            _ => false,
+        };
+        if value < 0 && follows_a_sign || is_idle {
             return;
         }
         let own_suffix =
@@ -70,15 +96,15 @@ impl Proposer<'_> {
 
     fn of_whole_number(&mut self, node: Node<'_>, value: i128) {
         let Some(parent) = node.parent() else { return };
-        let is_a_size = ["array_declarator", "dimensions_expr"].contains(&parent.kind())
-            || parent.parent().is_some_and(|outer| outer.kind() == "array_declarator");
+        let is_a_size = is_in_a_size(node);
         let is_an_exponent = is_field(node, "right")
             && matches!(operator_of(parent), Some("**" | "<<"))
             || parent.parent().and_then(callee) == Some("pow")
                 && parent.text().ends_with(&format!("{})", node.text()));
         if is_an_exponent && value > 2 {
             for larger in [value + 1, value + 2, 2 * value, 18, 60] {
-                let kind = if larger > value { Kind::LargerNumber } else { Kind::OtherNumber };
+                let kind =
+                    if larger > value { self.kind_of_larger(node) } else { Kind::OtherNumber };
                 self.put(kind, 1.0, node, larger.min(200));
             }
         } else if (is_a_size || value.abs() >= SMALLEST_BOUND) && value.abs() <= i64::MAX.into() {
@@ -108,10 +134,30 @@ impl Proposer<'_> {
         }
     }
 
+    fn kind_of_larger(&self, number: Node<'_>) -> Kind {
+        if is_in_a_size(number) {
+            return Kind::LargerArray;
+        }
+        let is_its_macro =
+            |(_, body): &(&str, Node<'_>)| body.span().contains(&number.span().start);
+        let of_macro = self.code.syntax.macros().find(is_its_macro).map(|(name, _)| name);
+        let declarator = number.ancestors().find(|outer| outer.kind().ends_with("_declarator"));
+        let declared = declarator.and_then(|it| it.field("name").or(it.field("declarator")));
+        let name = of_macro.or(declared.map(Node::text));
+        let gives_a_size = |other: Node<'_>| {
+            Some(other.text()) == name && (is_in_a_size(other) || is_allocated(other))
+        };
+        if is_allocated(number) || name.is_some() && self.code.syntax.nodes().any(gives_a_size) {
+            Kind::LargerSize
+        } else {
+            Kind::LargerNumber
+        }
+    }
+
     fn of_bound(&mut self, node: Node<'_>, value: i128, is_a_size: bool) {
         let is_stored = node.parent().is_none_or(|parent| binary(parent).is_none());
         let fit = if is_a_size || is_stored || value.abs() >= 100 { 1.0 } else { 0.4 };
-        let kind = if is_a_size { Kind::LargerArray } else { Kind::LargerNumber };
+        let kind = self.kind_of_larger(node);
         let mut larger = vec![value * 10, value * 2, value + 5 * value.signum(), value * 100];
         if is_a_size {
             larger =

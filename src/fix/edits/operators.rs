@@ -135,11 +135,11 @@ impl Proposer<'_> {
         let is_arithmetic = precedence(operator) > 6 && code.sort_of(whole).is_number();
         let is_logic = precedence(operator) < 3;
         if matches!(operator, "+" | "-") && right.text() == "1" {
-            self.replace(Kind::NeedlessOne, 1.0, whole, left.text());
+            self.keep_only(Kind::NeedlessOne, 1.0, whole, left);
         }
         if is_arithmetic || is_logic || operator == "+" {
-            self.replace(Kind::Operand, 1.0, whole, left.text());
-            self.replace(Kind::Operand, 0.7, whole, right.text());
+            self.keep_only(Kind::Operand, 1.0, whole, left);
+            self.keep_only(Kind::Operand, 0.7, whole, right);
         }
         let between = &code.text[left.span().end..right.span().start];
         if is_arithmetic && !matches!(operator, "+" | "*") || operator == "+" && !is_arithmetic {
@@ -148,12 +148,40 @@ impl Proposer<'_> {
         }
         if is_arithmetic && (operator == "//" || operator == "/" && !code.is_python()) {
             let [plus, minus] = ["+", "-"].map(|sign| code.spaced(whole, sign));
-            let top = format!("({}{plus}{}{minus}1)", left.text(), right.text());
-            self.replace(Kind::Wrapping, 2.0, left, top);
+            let is_a_sum =
+                |inner: &Node<'_>| operator_of(*inner).is_some_and(|sign| precedence(sign) >= 8);
+            let inner = left
+                .parts()
+                .pop()
+                .filter(|inner| left.kind() == "parenthesized_expression" && is_a_sum(inner));
+            let rest = match right.text().parse::<u64>() {
+                Ok(divisor @ 1..) => (divisor - 1).to_string(),
+                _ => format!("{}{minus}1", right.text()),
+            };
+            self.replace(
+                Kind::MissingOne,
+                1.5,
+                left,
+                format!("({}{plus}{rest})", inner.unwrap_or(left).text()),
+            );
         }
         if code.sort_of(whole) != Sort::Unknown {
             self.of_brackets(whole, (left, operator, right), is_arithmetic);
         }
+    }
+
+    /// Brackets go too where they would hold a single operand.
+    fn keep_only(&mut self, kind: Kind, fit: f64, whole: Node<'_>, operand: Node<'_>) {
+        let is_needless = |outer: &Node<'_>| {
+            let is_an_operand = outer.parent().is_some_and(|all| binary(all).is_some());
+            outer.kind() == "parenthesized_expression" && is_an_operand && binary(operand).is_none()
+        };
+        self.replace(
+            kind,
+            fit,
+            whole.parent().filter(is_needless).unwrap_or(whole),
+            operand.text(),
+        );
     }
 
     fn of_brackets(

@@ -1,7 +1,7 @@
 //! Edits of a whole statement: a stray one, a missing one, its keyword and its indentation.
 
 use super::{Kind, Proposer};
-use crate::fix::code::{assignment, callee, is_block, is_loop};
+use crate::fix::code::{assignment, callee, is_block, is_field};
 use crate::program::edits::Edit;
 use crate::program::syntax::Node;
 
@@ -26,13 +26,14 @@ fn sibling(statement: Node<'_>, step: isize) -> Option<Node<'_>> {
 impl Proposer<'_> {
     pub(super) fn of_statement(&mut self, node: Node<'_>) {
         match node.kind() {
-            "expression_statement" if node.text() != ";" => {
+            "expression_statement" | ";" if node.text() == ";" => self.of_stray_semicolon(node),
+            "expression_statement" => {
                 self.without(node);
                 self.with_jump_after(node);
+                self.of_fall_through(node);
             }
             "break_statement" | "continue_statement" if node.parts().is_empty() => {
-                let is_in_a_loop =
-                    node.ancestors().any(|it| is_loop(it) || self.code.is_loop_macro(it));
+                let is_in_a_loop = node.ancestors().any(|it| self.code.is_any_loop(it));
                 if is_in_a_loop {
                     let other = if node.kind() == "break_statement" { "continue" } else { "break" };
                     let ending = self.code.spelling([";", ";", ""]);
@@ -47,7 +48,7 @@ impl Proposer<'_> {
             "elif" => self.replace(Kind::Keyword, 1.0, node, "if"),
             _ => {}
         }
-        if is_loop(node) || self.code.is_loop_macro(node) {
+        if self.code.is_any_loop(node) {
             self.with_reset(node);
         }
         if self.code.is_python() && node.kind().ends_with("statement") {
@@ -75,6 +76,30 @@ impl Proposer<'_> {
         self.replace(kind, 1.0, statement, text);
     }
 
+    /// `for (…);`, whose body was meant to be what follows.
+    fn of_stray_semicolon(&mut self, semicolon: Node<'_>) {
+        let is_a_body = is_field(semicolon, "body") || is_field(semicolon, "consequence");
+        if is_a_body && let Some(block) = semicolon.ancestors().find(|outer| is_block(*outer)) {
+            self.add_reaching(
+                block.span(),
+                Kind::Mistyped,
+                1.0,
+                Edit::new(0, semicolon.span(), ""),
+            );
+        }
+    }
+
+    /// The last statement of a `case`, with no `break` after it.
+    fn of_fall_through(&mut self, statement: Node<'_>) {
+        let ends_a_case = |case: Node<'_>| {
+            matches!(case.kind(), "case_statement" | "switch_block_statement_group")
+                && case.span().end == statement.span().end
+        };
+        if statement.parent().is_some_and(ends_a_case) {
+            self.replace(Kind::Mistyped, 0.5, statement, format!("{} break;", statement.text()));
+        }
+    }
+
     /// A branch that should have ended the loop or the program, and goes on.
     fn with_jump_after(&mut self, statement: Node<'_>) {
         let code = self.code;
@@ -88,12 +113,12 @@ impl Proposer<'_> {
             return;
         }
         let mut jumps = Vec::new();
-        if statement.ancestors().any(|outer| is_loop(outer) || code.is_loop_macro(outer)) {
-            jumps.extend(code.spelling([
-                ["break;", "continue;"],
-                ["break;", "continue;"],
-                ["break", "continue"],
-            ]));
+        if statement.ancestors().any(|outer| code.is_any_loop(outer)) {
+            jumps.extend(if code.is_python() {
+                ["break", "continue"]
+            } else {
+                ["break;", "continue;"]
+            });
         }
         if is_a_print(statement) {
             jumps.push(code.spelling(["return 0;", "return;", "exit()"]));

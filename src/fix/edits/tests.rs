@@ -41,6 +41,14 @@ fn the_usual_slips_of_c_and_cpp_are_among_the_edits() {
         ("rep(j, n - 1) sum += a[j];", "rep(j, n) sum += a[j];"),
         ("rep(j, n) sum += a[i];", "rep(j, n) sum += a[j];"),
         ("rep(j, m) { sum++; }", "rep(j, m + 1) { sum++; }"),
+        ("rep(j, i, n) f(j);", "rep(j, i + 1, n) f(j);"),
+        ("m=(n+m)/2;", "m=(n+m+1)/2;"),
+        ("m = a[(n - 1) / 2];", "m = a[n / 2];"),
+        ("while (n--); f();", "while (n--) f();"),
+        (
+            "switch (n) { case 1: m++; case 2: n++; }",
+            "switch (n) { case 1: m++; break; case 2: n++; }",
+        ),
         ("sum = min(sum, a[i]);", "sum = max(sum, a[i]);"),
         ("sum += n * m;", "sum += (long long)n * m;"),
         ("sum+=a[i];", "sum=(sum+a[i])%998244353;"),
@@ -71,6 +79,7 @@ fn the_usual_slips_of_java_are_among_the_edits() {
         ("int k = in.nextInt();", "long k = in.nextLong();"),
         ("int[] k = new int[n];", "long[] k = new long[n];"),
         ("long k = 1 << n;", "long k = 1L << n;"),
+        ("if (n > m); f();", "if (n > m) f();"),
         ("var k = 0;", "var k = 0L;"),
         ("out.println(Math.pow(2, n));", "out.println((long) Math.pow(2, n));"),
         ("n = Math.min(n, m);", "n = Math.max(n, m);"),
@@ -84,6 +93,8 @@ fn the_usual_slips_of_python_are_among_the_edits() {
     let slips = [
         ("for j in range(1, m): f(j)", "for j in range(m): f(j)"),
         ("for j in range(m): f(j)", "for j in range(m + 1): f(j)"),
+        ("a = input().split()", "a = list(map(int, input().split()))"),
+        ("a = [[0] * 9] * (n + 1)", "a = [[0] * 9 for _ in range(n + 1)]"),
         ("best == 1", "best = 1"),
         ("best = a[i]", "best = max(best, a[i])"),
         ("best += n / 2", "best += n // 2"),
@@ -117,4 +128,50 @@ fn comments_and_unused_helpers_are_left_alone() {
         !lines.is_empty() && lines.iter().all(|line| line.ends_with("/* é < 3 */")),
         "{lines:?}"
     );
+}
+
+#[test]
+fn a_path_a_mode_or_a_command_is_never_edited_though_its_call_may_be_removed() {
+    let clues = Clues { expected: "rm x".to_owned(), actual: "r".to_owned(), ..Clues::default() };
+    let calls = [
+        (
+            "c++",
+            "int main() {\nputs(\"w\");\nLINE\nuse(f);\n}",
+            "FILE *f = fopen(\"a\", \"r\");",
+            "(\"a\", \"r\")",
+        ),
+        (
+            "c++",
+            "int main() {\nputs(\"w\");\nLINE\nuse(f);\n}",
+            "std::ofstream f(\"a\");",
+            "(\"a\")",
+        ),
+        ("c", "int main() {\nputs(\"w\");\nLINE\n}", "system(\"pause\");", "(\"pause\")"),
+        ("python", "print('w')\nLINE\n", "print(open('a', 'r').read())", "('a', 'r')"),
+        ("python", "print('w')\nLINE\n", "os.remove('a')", "('a')"),
+    ];
+    for (language, frame, call, arguments) in calls {
+        let lines = edited_lines(language, &frame.replace("LINE", call), &clues);
+        let start = &call[..call.find(arguments).unwrap()];
+        assert!(
+            lines.iter().all(|line| !line.contains(start) || line.contains(arguments)),
+            "{lines:?}"
+        );
+    }
+    let lines = edited_lines("c", "int main() {\nf();\nsystem(\"pause\");\n}", &clues);
+    assert!(lines.contains(&"// system(\"pause\");".to_owned()));
+}
+
+#[test]
+fn a_macro_with_parameters_is_no_variable_and_no_literal_is_too_long() {
+    let lines = edited_lines(
+        "c",
+        "#define dbg(...) 42\nint main() {\nint n = 1;\ndbg(n);\nreturn n;\n}",
+        &Clues::default(),
+    );
+    assert!(
+        lines.contains(&"return n + 1;".to_owned()) && !lines.contains(&"return dbg;".to_owned())
+    );
+    let lines = edited_lines("python", &format!("print({})", "9".repeat(40)), &Clues::default());
+    assert!(lines.iter().all(|line| !line.contains("170141")), "{lines:?}");
 }

@@ -77,7 +77,10 @@ impl Proposer<'_> {
             || is_field(value, "value") && parent.kind().ends_with("declarator");
         let is_of_a_macro = |outer: Node<'_>| {
             self.code.is_loop_macro(outer)
-                && condition(outer).is_some_and(|all| all.span().contains(&value.span().start))
+                && condition(outer).is_some_and(|all| {
+                    all.span().contains(&value.span().start)
+                        && all.span().start != value.span().start
+                })
         };
         Some(match (parent.kind(), operator_of(parent).map(precedence)) {
             _ if is_written(value) || assignment(value).is_some() => return None,
@@ -85,11 +88,7 @@ impl Proposer<'_> {
                 Place::Result
             }
             _ if is_a_loops_bound(value) => Place::Bound,
-            ("comma_expression", _)
-                if parent.ancestors().any(is_of_a_macro) && is_field(value, "right") =>
-            {
-                Place::Bound
-            }
+            ("comma_expression", _) if parent.ancestors().any(is_of_a_macro) => Place::Bound,
             (_, Some(5)) | ("comparison_operator", _) => Place::Whole,
             (_, Some(7 | 9 | 10)) => Place::Factor,
             ("subscript_expression" | "array_access" | "subscript", _)
@@ -275,6 +274,27 @@ impl Proposer<'_> {
 
     /// What Python does to a whole list or string.
     fn of_list_value(&mut self, value: Node<'_>, sort: &Sort) {
+        if let Some((row, "*", count)) =
+            binary(value).map(|(left, sign, right)| (left, sign.text(), right))
+            && let ("list", &[only]) = (row.kind(), &row.parts()[..])
+            && matches!(self.code.sort_of(only), Sort::List(_))
+        {
+            // All of these rows would be one list.
+            let count = count
+                .parts()
+                .pop()
+                .filter(|_| count.kind() == "parenthesized_expression")
+                .unwrap_or(count);
+            self.replace(
+                Kind::Mistyped,
+                0.5,
+                value,
+                format!("[{} for _ in range({})]", only.text(), count.text()),
+            );
+        }
+        if self.code.is_python() && callee(value) == Some("split") {
+            self.replace(Kind::Wrapping, 4.0, value, format!("list(map(int, {}))", value.text()));
+        }
         let is_a_name_or_call = matches!(value.kind(), "identifier" | "call" | "subscript");
         if !self.code.is_python() || !matches!(sort, Sort::List(_)) || !is_a_name_or_call {
             return;
