@@ -199,12 +199,16 @@ pub fn commands(matches: &ArgMatches, outcome: &Outcome) -> Commands {
         .and_then(|searched| searched.cost.as_ref());
     let is_fix = matches!(matches.try_contains_id("apply"), Ok(true));
     let is_mendable = |finding| fix::refusal(finding, &evidence.grounds).is_none();
-    let can_fix = !is_fix && evidence.findings().iter().any(is_mendable);
-    let of_search = || repeater.search_flags(&["iters", "time", "seed", "size"]);
+    let can_fix = !is_fix && evidence.findings().first().is_some_and(is_mendable);
+    // With the same seed, the edits meet the same inputs.
+    let mut to_apply = vec!["fix --apply".to_owned()];
+    to_apply.extend(evidence.seed().map(|seed| format!("--seed {seed}")));
     Commands {
         fix: can_fix.then(|| repeater.command(&["fix".to_owned()])),
-        apply: is_fix
-            .then(|| repeater.command(&[vec!["fix --apply".to_owned()], of_search()].concat())),
+        apply: is_fix.then(|| {
+            repeater
+                .command(&[to_apply, repeater.search_flags(&["iters", "time", "size"])].concat())
+        }),
         replay: Some(repeater.command(&["replay".to_owned()])),
         redo: origins.filter_map(|origin| Some((origin.clone(), repeater.redo(origin)?))).collect(),
         from_scratch: evidence

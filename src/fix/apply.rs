@@ -93,7 +93,8 @@ mod tests {
         let utf16 = |text: &str, of_unit: fn(u16) -> [u8; 2]| {
             Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(of_unit))
         };
-        let forms: [&dyn Fn(&str) -> Vec<u8>; 5] = [
+        type Form<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+        let forms: [Form<'_>; 5] = [
             &|text| text.into(),
             &|text| format!("\u{feff}{text}").into(),
             &|text| [b"/* \xb0\xa1\xe7\xf1 */", text.as_bytes(), b"// \xff"].concat(),

@@ -18,6 +18,7 @@ const LEAST_ALLOWANCE: Duration = Duration::from_millis(12);
 const ALLOWANCE_FACTOR: u32 = 10;
 /// A time-out on a shorter input is a loop that never ends, so an edit that mends it is quick.
 const LONGEST_HANGING_INPUT: usize = 200;
+const LONGEST_START: Duration = Duration::from_millis(500);
 /// What any run costs, beyond the program's own time.
 const OVERHEAD: Duration = Duration::from_millis(1);
 /// How many edits an input is taken to have stopped before any has run.
@@ -56,7 +57,7 @@ impl<'a> Examples<'a> {
         Self { bench, solution, tests: Vec::new() }
     }
 
-    /// Adds a counterexample, of the solution or of an edit.
+    /// Adds a counterexample, of the solution or of an edit. The solution is spared one that `is_too_costly` for it.
     pub fn add(&mut self, example: Example, is_too_costly: bool) -> Result<()> {
         let grade = if is_too_costly {
             let is_a_hang = example.text.len() <= LONGEST_HANGING_INPUT;
@@ -65,7 +66,10 @@ impl<'a> Examples<'a> {
         } else {
             // The first run may have to start a server.
             let run = || self.bench.grade(self.solution, &example, Call::QUICK);
-            std::cmp::min_by_key(run()?, run()?, |grade| grade.time)
+            match run()? {
+                first if first.time > LONGEST_START => first,
+                first => std::cmp::min_by_key(first, run()?, |grade| grade.time),
+            }
         };
         self.tests.push(Test { example, grade, stops: STOPS_OF_A_COUNTEREXAMPLE.into() });
         Ok(())

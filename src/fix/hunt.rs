@@ -10,9 +10,10 @@ use rayon::prelude::*;
 use super::code::Lines;
 use super::edits::Candidate;
 use super::examples::{Examples, Screened};
+use super::leads::Closeness;
 use super::mutants::{Build, Mutant, Workshop};
 use super::queue::Queue;
-use super::{Change, Fix, Lead, Repair, Task, apply, leads, reading};
+use super::{Change, Closest, Fix, Lead, Repair, Task, apply, leads, reading};
 use crate::engine::{Deadline, WallClock};
 use crate::events::Event;
 use crate::interrupt::{self, Interrupted};
@@ -50,6 +51,8 @@ pub(super) struct Hunt<'a> {
     /// See [`leads::likeliest`].
     sway: BTreeMap<usize, f64>,
     races: u64,
+    /// A search has been undecided for a reason that no other edit would change.
+    is_hopeless: bool,
 }
 
 impl<'a> Hunt<'a> {
@@ -74,6 +77,7 @@ impl<'a> Hunt<'a> {
             partial: Vec::new(),
             sway: BTreeMap::new(),
             races: 0,
+            is_hopeless: false,
             task,
             bench,
             solution,
@@ -85,12 +89,14 @@ impl<'a> Hunt<'a> {
     /// `repair` is filled in as far as it has got, even if it is interrupted.
     pub fn run(mut self, repair: &mut Repair) -> Result<()> {
         let result = self.try_edits(repair);
-        if repair.fix.is_none() {
+        if repair.fix.is_some() {
+            repair.unproved = None;
+        } else {
             if let (None, Some((candidate, _))) = (&repair.unproved, self.survivors.first()) {
-                let why = "it has had no search of its own".to_owned();
+                let why = "the hunt ended before its own search had".to_owned();
                 repair.unproved = Some((self.change(candidate), why));
             }
-            repair.leads = self.leads();
+            repair.leads = self.leads(repair.unproved.as_ref().map(|(change, _)| change.line));
             repair.near = self.examples.nearest_pass().filter(|_| self.has_judge);
         }
         result
@@ -123,15 +129,16 @@ impl<'a> Hunt<'a> {
             workshop.profile = Profile::Checked(Fill::Pattern);
         }
         workshop.is_slow = self.examples.tests[0].grade.time > SLOW_RUN;
+        workshop.is_interactive = definition.settings.interactor.is_some();
         let mut queue = Queue::new(candidates, workshop);
-        repair.untried = queue.len() as u64;
-        while queue.len() > 0
+        repair.untried = queue.untried() as u64;
+        while !queue.is_empty()
             && repair.fix.is_none()
-            && repair.unproved.is_none()
+            && !self.is_hopeless
             && !self.deadline.has_passed()
         {
-            let round = queue.next_round(&self.examples, events)?;
-            repair.untried = (queue.len() + round.len()) as u64;
+            let round = queue.next_round(&self.examples, self.deadline, events)?;
+            repair.untried = (queue.untried() + round.len()) as u64;
             events.emit(Event::Editing { total: repair.tried + repair.untried });
             events.emit(Event::Searched(repair.tried));
             self.screen(round, repair)?;
@@ -142,7 +149,11 @@ impl<'a> Hunt<'a> {
 
     fn screen(&mut self, round: Vec<(Candidate, Mutant)>, repair: &mut Repair) -> Result<()> {
         let screen = |(at, (_, mutant)): (usize, &(Candidate, Mutant))| {
-            let screened = self.examples.screen(mutant, self.deadline)?;
+            let screened = match self.examples.screen(mutant, self.deadline) {
+                // The edits that have been screened are still the best so far.
+                Err(error) if error.is::<Interrupted>() => None,
+                screened => screened?,
+            };
             self.task.events.emit(Event::Searched(1));
             Ok((at, screened))
         };
@@ -167,12 +178,12 @@ impl<'a> Hunt<'a> {
             self.survivors.len(),
             self.began.elapsed()
         );
-        Ok(())
+        interrupt::check()
     }
 
     /// Ends with a fix, with an edit that can get no pass, or with no survivors, unless the time ends first.
     fn pursue(&mut self, repair: &mut Repair) -> Result<()> {
-        while !self.survivors.is_empty() && !self.last_deadline.has_passed() {
+        while !self.survivors.is_empty() && !self.is_hopeless && !self.last_deadline.has_passed() {
             if self.has_judge && self.race()? {
                 continue;
             }
@@ -205,23 +216,7 @@ impl<'a> Hunt<'a> {
                     });
                     return Ok(());
                 }
-                Ok(outcome) if outcome.status != Status::Failed => {
-                    let mut reasons = outcome.doubts.iter().map(|doubt| doubt.message.clone());
-                    let why = reasons.next().or(outcome.evidence.complaints().next());
-                    repair.unproved = Some((change, why.unwrap_or_default()));
-                    return Ok(());
-                }
-                Ok(failed) => {
-                    self.partial.push(self.survivors.remove(0));
-                    let finding =
-                        failed.evidence.findings().first().context("it has not failed")?;
-                    debug!("its search has refuted it: {}", finding.fault.verdict.name());
-                    self.examples.add(
-                        self.bench.example_of(finding)?,
-                        finding.fault.verdict.is_too_costly(),
-                    )?;
-                    self.prune()?;
-                }
+                Ok(outcome) => self.learn_from(&outcome, change, repair)?,
                 Err(error) => {
                     debug!("it cannot be searched: {error:#}");
                     self.survivors.remove(0);
@@ -229,6 +224,26 @@ impl<'a> Hunt<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Takes in a search that has given the first survivor no pass.
+    fn learn_from(&mut self, outcome: &Outcome, change: Change, repair: &mut Repair) -> Result<()> {
+        if outcome.status != Status::Failed && repair.unproved.is_none() {
+            let doubt = outcome.doubts.first().map(|doubt| doubt.message.clone());
+            let why = doubt.or(outcome.evidence.complaints().next()).unwrap_or_default();
+            repair.unproved = Some((change, why));
+        }
+        // A doubtful time-out is the language's, as a rule, and would cost each edit its whole limit.
+        let is_telling =
+            |found: &&Finding| found.doubt.is_none() || !found.fault.verdict.is_too_costly();
+        let Some(finding) = outcome.evidence.findings().iter().find(is_telling) else {
+            self.is_hopeless = true;
+            return Ok(());
+        };
+        debug!("its search has refuted it: {}", finding.fault.verdict.name());
+        self.partial.push(self.survivors.remove(0));
+        self.examples.add(self.bench.example_of(finding)?, false)?;
+        self.prune().map(drop)
     }
 
     /// With no reference, a search that nothing else keeps from passing is the most that can be had.
@@ -264,7 +279,7 @@ impl<'a> Hunt<'a> {
         let (examples, deadline) = (&self.examples, self.last_deadline);
         let newest = examples.tests.last().context("there is no counterexample")?;
         let stays = |(_, mutant): &(Candidate, Mutant)| {
-            Ok(!deadline.has_passed() && examples.grade(mutant, newest)?.is_right)
+            Ok(deadline.has_passed() || examples.grade(mutant, newest)?.is_right)
         };
         let mut verdicts =
             self.survivors.par_iter().map(stays).collect::<Result<Vec<bool>>>()?.into_iter();
@@ -282,17 +297,20 @@ impl<'a> Hunt<'a> {
         Change::of(self.solution.text(), &candidate.edit)
     }
 
-    fn leads(&mut self) -> Vec<Lead> {
+    fn leads(&mut self, unrefuted: Option<usize>) -> Vec<Lead> {
         let close = [&self.partial[..], &self.survivors].concat();
         let measure = || leads::measure(&close, &self.examples, after(TIME_FOR_LEADS));
         let close = self.task.events.during("ranking the lines", measure).unwrap_or_default();
-        let (text, unrefuted) =
-            (self.solution.text(), self.survivors.first().map(|(candidate, _)| candidate.line()));
-        let lead = |(line, closest): (usize, Option<leads::Closeness>)| Lead {
+        let text = self.solution.text();
+        let lead = |(line, closest): (usize, Option<Closeness>)| Lead {
             line,
             text: text[Lines::of(text).span(line)].trim_end().to_owned(),
-            closest: closest
-                .map(|it| (self.change(&it.candidate).after, [it.mended, it.failing, it.spoilt])),
+            closest: closest.map(|Closeness { candidate, mended, failing, spoilt }| Closest {
+                after: self.change(&candidate).after,
+                mended,
+                failing,
+                spoilt,
+            }),
         };
         leads::likeliest(close, [unrefuted, reading::line_of_cause(self.finding)], &self.sway)
             .into_iter()

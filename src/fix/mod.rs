@@ -45,7 +45,7 @@ pub struct Repair {
     /// How many edits there was no time for.
     pub untried: u64,
     pub fix: Option<Fix>,
-    /// An edit that no input has refuted, and why it has still no pass.
+    /// An edit that no proof has refuted, and why it has still no pass.
     pub unproved: Option<(Change, String)>,
     /// Where there is no fix: the likeliest lines first.
     pub leads: Vec<Lead>,
@@ -77,8 +77,17 @@ pub struct Fix {
 pub struct Lead {
     pub line: usize,
     pub text: String,
-    /// The line's closest edit, how many failing inputs it mends and of how many, and how many passing ones it spoils.
-    pub closest: Option<(String, [usize; 3])>,
+    pub closest: Option<Closest>,
+}
+
+/// A line's closest edit.
+pub struct Closest {
+    pub after: String,
+    /// Of so many failing inputs, it mends so many.
+    pub failing: usize,
+    pub mended: usize,
+    /// How many passing inputs it fails on.
+    pub spoilt: usize,
 }
 
 impl Repair {

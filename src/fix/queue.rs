@@ -6,6 +6,7 @@ use log::debug;
 use super::edits::Candidate;
 use super::examples::Examples;
 use super::mutants::{Mutant, Trace, Workshop};
+use crate::engine::Deadline;
 use crate::events::Events;
 use crate::program::syntax::Grammar;
 use crate::program::{Fill, Profile};
@@ -35,14 +36,19 @@ impl<'a> Queue<'a> {
         Self { workshop, lone, shared, built: Vec::new(), trace: None }
     }
 
-    pub fn len(&self) -> usize {
-        self.lone.len() + self.shared.len() + self.built.len()
+    pub fn is_empty(&self) -> bool {
+        self.lone.is_empty() && self.shared.is_empty() && self.built.is_empty()
+    }
+
+    pub fn untried(&self) -> usize {
+        self.lone.len() + self.shared.len() + self.built.len() + self.workshop.abandoned
     }
 
     /// It is empty if none of the edits whose turn it was has compiled.
     pub fn next_round(
         &mut self,
         examples: &Examples<'_>,
+        deadline: Deadline<'_>,
         events: &Events,
     ) -> Result<Vec<(Candidate, Mutant)>> {
         let (count, factor) =
@@ -56,15 +62,15 @@ impl<'a> Queue<'a> {
             return events.during("building edited copies", || self.workshop.build_each(some));
         }
         if self.built.is_empty() {
-            events.during("building the edits", || self.build_batch(examples))?;
+            events.during("building the edits", || self.build_batch(examples, deadline))?;
         }
         Ok(self.built.drain(..EDITS_PER_ROUND.min(self.built.len())).collect())
     }
 
     /// Builds the next edits, and keeps those that the counterexample reaches.
-    fn build_batch(&mut self, examples: &Examples<'_>) -> Result<()> {
+    fn build_batch(&mut self, examples: &Examples<'_>, deadline: Deadline<'_>) -> Result<()> {
         let Self { workshop, shared, trace, .. } = self;
-        let Some(mut batch) = workshop.build_batch(shared)? else { return Ok(()) };
+        let Some(mut batch) = workshop.build_batch(shared, deadline)? else { return Ok(()) };
         let counterexample = &examples.tests[0];
         // What is undefined may go well in a build without optimisation, and would then credit every edit.
         if examples.grade(&batch.unedited, counterexample)?.is_right {

@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::pass;
 use super::terminal::{DOUBT, GOOD, row, safe};
-use crate::fix::{Change, Fix, Lead, Repair};
+use crate::fix::{Change, Closest, Fix, Lead, Repair};
 use crate::session::Status;
 use crate::text::{clip, counted, excerpt};
 
@@ -61,10 +61,12 @@ pub fn applied(name: &str, fix: &Fix, backup: &Path) -> String {
 
 fn lead(Lead { line, text, closest }: &Lead) -> String {
     let mut lines = shown(text);
-    if let Some((after, [mended, failing, spoilt])) = closest {
+    if let Some(Closest { after, mended, failing, spoilt }) = closest {
         let harm = if *spoilt == 0 { "" } else { ", and spoils others" };
         let inputs = counted(*failing as u64, "failing input");
         lines += &format!("\n{}   (mends {mended} of {inputs}{harm})", shown(after));
+    } else {
+        lines += "\n(it affects the result, though none of its edits was seen to help)";
     }
     row(&format!("line {line}"), WIDTH, &lines)
 }
@@ -88,7 +90,7 @@ pub fn proposed(repair: &Repair, apply: Option<&str>) -> String {
     let mut text = match &repair.unproved {
         Some((change, why)) => {
             let rest = format!(
-                "has a pass, but nothing has refuted this one, to line {} of {name}:",
+                "has earned a pass. The best, to line {} of {name}, is undecided:",
                 change.line
             );
             headline(DOUBT, "NO EDIT", &rest)
@@ -103,6 +105,9 @@ pub fn proposed(repair: &Repair, apply: Option<&str>) -> String {
             headline(DOUBT, "NO EDIT", &rest).trim_end().to_owned() + "\n"
         }
     };
+    if repair.untried > 0 && repair.unproved.is_none() {
+        text += "With --time 30s or more, it tries edits for longer.\n";
+    }
     if !repair.leads.is_empty() {
         text += "\nThese lines came closest:\n\n";
         text.extend(repair.leads.iter().map(lead));

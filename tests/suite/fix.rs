@@ -80,7 +80,7 @@ fn in_cpp_an_argument_of_a_macro_is_edited_and_what_does_not_compile_is_dropped(
     }
     let source = "#include <cstdio>\n#define rep(i, n) for (int i = 0; i < (n); i++)\n\
         #define READ(x) int x; scanf(\"%d\", &x)\nvoid add(int &to, bool is) { to += is; }\n\
-        int main() {\n  READ(n); READ(k);\n  int count = 0;\n  rep(i, n - 1) {\n    READ(x);\n\
+        int main(int c, char **) {\n  if (c > 1) return 1;\n  READ(n); READ(k);\n  int count = 0;\n  rep(i, n - 1) {\n    READ(x);\n\
         add(count, x >= k);\n  }\n  printf(\"%d\\n\", count);\n}\n";
     assert_eq!(fix_of(&with_solution("d.cpp", source))["after"], "  rep(i, n) {");
 }
@@ -95,6 +95,18 @@ fn in_c_a_global_that_is_too_small_is_mended_with_no_reference() {
     let ran = sandbox.run("fix d --seed 1 --iters 300 --no-reference --apply").exits(0);
     assert!(ran.prints("No answer has been compared").stdout.starts_with("EDITED line 2"));
     assert!(sandbox.read("d.c").contains("int seen[55];"));
+}
+
+#[test]
+fn with_no_reference_a_number_that_is_no_size_is_not_changed_to_silence_a_check() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "n\nwhere 1 <= n <= 50");
+    sandbox.file("d.c", c_echo("int *a = calloc(n, sizeof n);\nif (n > 40) n += a[n];"));
+    let report = sandbox.run("fix d --seed 1 --iters 300 --no-reference --json").exits(1).json();
+    assert!(
+        report["failures"][0]["cause"]["kind"] == "out-of-bounds" && report["fix"].is_null(),
+        "{report}"
+    );
 }
 
 #[test]
@@ -155,6 +167,6 @@ fn an_interruption_shows_the_best_edit_so_far_and_writes_nothing() {
     sandbox.shell(&format!("kill -INT {}", fixing.id())).exits(0);
     assert_eq!(fixing.wait().unwrap().code(), Some(130));
     let report = sandbox.read(".tmp/out");
-    assert!(report.contains("NO EDIT has a pass") && report.contains("x >= k"), "{report}");
+    assert!(report.contains("NO EDIT has earned a pass") && report.contains("x >= k"), "{report}");
     assert_eq!(sandbox.read("d.py"), source);
 }

@@ -5,9 +5,9 @@
  * It includes no header, since a header's names could clash with the program's own. */
 #define STRESS_QUOTED(text) #text
 #define STRESS_PREFIX(prefix) STRESS_QUOTED(prefix)
-#define STRESS_SYMBOL(name) __asm__(STRESS_PREFIX(__USER_LABEL_PREFIX__) name)
+#define STRESS_SYMBOL(name) __asm__(STRESS_PREFIX(__USER_LABEL_PREFIX__) #name)
 
-extern int stress_flush(void *) STRESS_SYMBOL("fflush");
+extern int stress_flush(void *) STRESS_SYMBOL(fflush);
 
 static int stress_slot, stress_edit;
 static char stress_reached[1 << 16];
@@ -32,7 +32,7 @@ static int stress_number(const char *digits) {
 }
 
 #ifdef _WIN32
-extern int stress_arguments(int *, char ***, char ***, int, int *) STRESS_SYMBOL("__getmainargs");
+extern int stress_arguments(int *, char ***, char ***, int, int *) STRESS_SYMBOL(__getmainargs);
 
 /* Here a constructor gets no arguments, and a run that takes too long is stopped from outside. */
 __attribute__((constructor)) static void stress_choose(void) {
@@ -44,7 +44,7 @@ __attribute__((constructor)) static void stress_choose(void) {
     }
 }
 #else
-extern int stress_set_timer(int, const void *, void *) STRESS_SYMBOL("setitimer");
+extern int stress_set_timer(int, const void *, void *) STRESS_SYMBOL(setitimer);
 
 /* The timer's signal ends the process, which is a fork, so that its server need not start again. */
 __attribute__((constructor)) static void stress_choose(int count, char **arguments) {

@@ -14,7 +14,7 @@ pub use slots::Slots;
 
 use self::schema::Schema;
 use super::edits::Candidate;
-use crate::engine::Call;
+use crate::engine::{Call, Deadline};
 use crate::interrupt;
 use crate::program::edits::Edit;
 use crate::program::syntax::Grammar;
@@ -24,6 +24,8 @@ const FOR_PYTHON: &str = include_str!("choice.py");
 const REACHED: &str = "@reached ";
 /// Each try at a build drops the edits that the last one was refused for.
 const MOST_TRIES: usize = 6;
+/// A compiler names some faults only once, so from this try on a refused edit takes its whole kind with it.
+const TRIES_BY_EDIT: usize = 3;
 /// The bytes of source that the edits of a first build may take. Most fixes are among those edits.
 const FIRST_ROOM: usize = 35_000;
 /// Later builds double that, up to this. Java's do not, since it checks a class anew for each run.
@@ -41,7 +43,7 @@ pub struct Mutant {
 }
 
 impl Mutant {
-    /// It ends itself once it has used this much CPU time, where it can.
+    /// The program ends itself once it has used this much CPU time, where it can.
     pub fn within(&self, allowance: Duration) -> Program {
         match &self.choice {
             Some(choice) => {
@@ -70,6 +72,10 @@ pub struct Workshop<'a> {
     /// The slots that the compiler has refused.
     closed: BTreeSet<usize>,
     room: usize,
+    /// How many edits were given up with a build, though they might have compiled.
+    pub abandoned: usize,
+    /// The solution only runs with its interactor, so it cannot be traced alone.
+    pub is_interactive: bool,
     pub profile: Profile,
     /// The solution takes long even on the counterexample.
     pub is_slow: bool,
@@ -84,6 +90,8 @@ impl<'a> Workshop<'a> {
             slots,
             closed: BTreeSet::new(),
             room: FIRST_ROOM,
+            abandoned: 0,
+            is_interactive: false,
             profile: Profile::Judge,
             is_slow: false,
         }
@@ -94,7 +102,7 @@ impl<'a> Workshop<'a> {
         self.grammar != Grammar::Python && self.slots.around(&candidate.reach).is_none()
     }
 
-    /// Those that do not compile are dropped.
+    /// Gives each edit a build of its own, and drops the edits that do not compile.
     pub fn build_each(&self, candidates: Vec<Candidate>) -> Result<Vec<(Candidate, Mutant)>> {
         let build = |candidate: Candidate| {
             let recipe = Recipe { profile: self.profile, edits: vec![candidate.edit.clone()] };
@@ -105,8 +113,12 @@ impl<'a> Workshop<'a> {
         interrupt::check().map(|()| built)
     }
 
-    /// Takes as many of the first candidates as fit one build. `None` if nothing compiles.
-    pub fn build_batch(&mut self, queue: &mut Vec<Candidate>) -> Result<Option<Batch>> {
+    /// Takes as many of the first candidates as fit one build. `None` if none of them compiles in time.
+    pub fn build_batch(
+        &mut self,
+        queue: &mut Vec<Candidate>,
+        deadline: Deadline<'_>,
+    ) -> Result<Option<Batch>> {
         if self.grammar == Grammar::Python {
             return self.for_python(std::mem::take(queue)).map(Some);
         }
@@ -114,7 +126,7 @@ impl<'a> Workshop<'a> {
         if self.grammar != Grammar::Java && self.profile == Profile::Judge {
             self.room = MOST_ROOM.min(2 * self.room);
         }
-        for _ in 0..MOST_TRIES {
+        for tries in (1..=MOST_TRIES).take_while(|_| !deadline.has_passed()) {
             taken.retain(|(_, candidate)| !self.closed.contains(&self.slot_of(candidate)));
             let text = self.schema(&taken);
             let error = match self.built(text.clone()) {
@@ -123,7 +135,11 @@ impl<'a> Workshop<'a> {
             };
             let refused = schema::refused(&text, &error.messages, self.solution.file_name());
             debug!("of {} edits, {} do not compile: {error}", taken.len(), refused.edits.len());
-            if !refused.edits.is_empty() {
+            if !refused.edits.is_empty() && tries >= TRIES_BY_EDIT {
+                let is_refused = |(number, _): &&(usize, Candidate)| refused.edits.contains(number);
+                let kinds = Vec::from_iter(taken.iter().filter(is_refused).map(|(_, it)| it.kind));
+                self.abandoned += taken.extract_if(.., |(_, it)| kinds.contains(&it.kind)).count();
+            } else if !refused.edits.is_empty() {
                 taken.retain(|(number, _)| !refused.edits.contains(number));
             } else if !refused.slots.is_empty() && !error.messages.contains("too large") {
                 self.closed.extend(refused.slots);
@@ -132,6 +148,7 @@ impl<'a> Workshop<'a> {
                 queue.splice(..0, later.into_iter().map(|(_, candidate)| candidate));
             }
         }
+        self.abandoned += taken.len();
         Ok(None)
     }
 
@@ -197,6 +214,9 @@ impl<'a> Workshop<'a> {
 
     /// The lines of a script, or else the slots, that this input reaches. `None` if that cannot be told.
     pub fn trace(&self, batch: &Batch, input: &[u8], wait: Duration) -> Result<Option<Trace>> {
+        if self.is_interactive {
+            return Ok(None);
+        }
         let mut tracer = batch.unedited.clone();
         tracer.choice.iter_mut().for_each(|choice| choice[0] = "-1".to_owned());
         // A traced script would lose its warm start.

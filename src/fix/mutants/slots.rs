@@ -43,7 +43,7 @@ pub struct Slots {
     pub all: Vec<Slot>,
     /// These let Java's loops be stopped.
     pub ticks: Vec<Wrapper>,
-    /// These let Java's `main` make the choice.
+    /// These keep the choice's arguments from `main`, and in Java make the choice.
     pub entries: Vec<Wrapper>,
     /// What every copy of a piece of Java has in place of its own words.
     pub replacements: Vec<Edit>,
@@ -55,6 +55,8 @@ impl Slots {
         for node in code.syntax.root().descendants() {
             if code.is_java() {
                 slots.prepare_java(node);
+            } else {
+                slots.hide_arguments(node);
             }
             if let Some(form) = form_of(code, node)
                 && slots.all.len() < MOST_SLOTS
@@ -71,6 +73,17 @@ impl Slots {
     /// The smallest slot that holds the span.
     pub fn around(&self, span: &Range<usize>) -> Option<usize> {
         self.all.iter().rposition(|slot| contains(&slot.span, span))
+    }
+
+    /// A `main` of C or C++ may take any argument for the name of its input.
+    fn hide_arguments(&mut self, function: Node<'_>) -> Option<()> {
+        let (body, head) = (function.field("body")?, function.field("declarator")?);
+        let count = head.field("parameters")?.parts().first().copied()?;
+        if head.field("declarator")?.text() == "main" && !count.text().contains("const") {
+            let before = format!("{{ {} = 1; ", count.field("declarator")?.text());
+            self.entries.push(Wrapper { span: body.span(), before, after: " }".to_owned() });
+        }
+        Some(())
     }
 
     fn prepare_java(&mut self, node: Node<'_>) -> Option<()> {
@@ -96,9 +109,10 @@ impl Slots {
     }
 }
 
-/// Whether the compiler may have to work this out, so that nothing in it can wait for a choice.
+/// Whether this may be worked out before any choice is made, by the compiler or as a class is loaded.
 fn is_constant(node: Node<'_>) -> bool {
     let head = match node.kind() {
+        "static_initializer" => return true,
         "function_definition" => node.text().split('(').next(),
         "declaration" => node.text().split(['=', '(', '{']).next(),
         _ => None,
