@@ -7,10 +7,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::mutants::Mutant;
-use crate::engine::{Call, Deadline, tokens};
+use crate::engine::{Call, Deadline, WallClock, tokens};
 use crate::program::Program;
 use crate::session::{Example, Grade, Workbench};
 
+const TIME_FOR_SURVEY: Duration = Duration::from_millis(600);
+/// Each input on which the solution hangs costs a wait and a restart.
+const TIME_FOR_SURVEY_OF_A_HANG: Duration = Duration::from_secs(2);
 const MOST_FAILING: usize = 16;
 const MOST_PASSING: usize = 100;
 /// An edit may take this long, and so many times as long as the solution. Its build is not optimised.
@@ -52,6 +55,10 @@ pub enum Screened {
     Surviving,
 }
 
+fn is_short(example: &Example) -> bool {
+    example.text.len() <= LONGEST_HANGING_INPUT
+}
+
 impl<'a> Examples<'a> {
     pub fn new(bench: &'a dyn Workbench, solution: &'a Program) -> Self {
         Self { bench, solution, tests: Vec::new() }
@@ -59,39 +66,55 @@ impl<'a> Examples<'a> {
 
     /// Adds a counterexample, of the solution or of an edit. The solution is spared one that `is_too_costly` for it.
     pub fn add(&mut self, example: Example, is_too_costly: bool) -> Result<()> {
-        let grade = if is_too_costly {
-            let is_a_hang = example.text.len() <= LONGEST_HANGING_INPUT;
-            let limit = self.solution.time_limit() / ALLOWANCE_FACTOR;
-            Grade { is_right: false, output: None, time: if is_a_hang { OVERHEAD } else { limit } }
-        } else {
-            // The first run may have to start a server.
-            let run = || self.bench.grade(self.solution, &example, Call::QUICK);
-            match run()? {
-                first if first.time > LONGEST_START => first,
-                first => std::cmp::min_by_key(first, run()?, |grade| grade.time),
-            }
+        // On a short input, a run that takes far longer than on the first counterexample will never end.
+        let usual_wait = self.tests.first().map(|first| self.wait_for(first).max(LONGEST_START));
+        let wait = if is_short(&example) { usual_wait } else { None };
+        let run = || self.bench.grade(self.solution, &example, Call { wait, ..Call::QUICK });
+        let grade = match (!is_too_costly).then(run).transpose()? {
+            Some(grade) if grade.is_too_costly => self.grade_of_a_time_out(&example),
+            Some(grade) if grade.time > LONGEST_START => grade,
+            // The first run may have had to start a server.
+            Some(grade) => std::cmp::min_by_key(grade, run()?, |grade| grade.time),
+            None => self.grade_of_a_time_out(&example),
         };
         self.tests.push(Test { example, grade, stops: STOPS_OF_A_COUNTEREXAMPLE.into() });
         Ok(())
     }
 
+    /// Its time is what a right program may be expected to take.
+    fn grade_of_a_time_out(&self, example: &Example) -> Grade {
+        let time = match is_short(example) {
+            true => self.tests.first().map_or(OVERHEAD, |first| first.grade.time),
+            false => self.solution.time_limit() / ALLOWANCE_FACTOR,
+        };
+        Grade { is_right: false, is_too_costly: true, output: None, time }
+    }
+
     /// Adds inputs that the solution gets right, and more that it gets wrong.
-    pub fn survey(&mut self, seed: u64, deadline: Deadline<'_>) -> Result<()> {
+    pub fn survey(&mut self, seed: u64) -> Result<()> {
         let first = &self.tests[0];
+        let hangs = first.grade.is_too_costly && is_short(&first.example);
+        let time = if hangs { TIME_FOR_SURVEY_OF_A_HANG } else { TIME_FOR_SURVEY };
+        let deadline = Deadline::never(&WallClock).within(time);
         let surveyed = self.bench.survey(&first.example, seed, self.wait_for(first), deadline)?;
         let (mut failing, mut passing) = (0, 0);
-        for (example, grade) in surveyed {
+        for (example, mut grade) in surveyed {
             let is_kept = match &grade.output {
                 _ if grade.is_right => passing < MOST_PASSING,
                 _ if failing >= MOST_FAILING => false,
                 Some(output) => self.bench.upholds(&example, output),
-                None => grade.time < self.wait_for(&self.tests[0]),
+                None => !grade.is_too_costly || hangs && is_short(&example),
             };
-            if is_kept {
-                *if grade.is_right { &mut passing } else { &mut failing } += 1;
-                let stops = if grade.is_right { 1 } else { STOPS_OF_A_FAILURE };
-                self.tests.push(Test { example, grade, stops: stops.into() });
+            if !is_kept {
+                continue;
             }
+            if grade.is_too_costly {
+                grade = self.grade_of_a_time_out(&example);
+            }
+            passing += usize::from(grade.is_right);
+            failing += usize::from(!grade.is_right);
+            let stops = if grade.is_right { 1 } else { STOPS_OF_A_FAILURE };
+            self.tests.push(Test { example, grade, stops: stops.into() });
         }
         Ok(())
     }

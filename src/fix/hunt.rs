@@ -27,7 +27,6 @@ const TIME_FOR_EDITS: Duration = Duration::from_secs(36);
 const SEARCHES_OF_TIME: u32 = 4;
 /// A survivor may still begin its search so much later.
 const TIME_FOR_SURVIVORS: Duration = Duration::from_secs(5);
-const TIME_FOR_SURVEY: Duration = Duration::from_millis(600);
 const TIME_FOR_A_RACE: Duration = Duration::from_millis(700);
 const TIME_FOR_LEADS: Duration = Duration::from_secs(4);
 /// Hundreds of such runs take longer than optimising their build does.
@@ -93,7 +92,7 @@ impl<'a> Hunt<'a> {
             repair.unproved = None;
         } else {
             if let (None, Some((candidate, _))) = (&repair.unproved, self.survivors.first()) {
-                let why = "the hunt ended before its own search had".to_owned();
+                let why = "the run ended before this edit had been searched in full".to_owned();
                 repair.unproved = Some((self.change(candidate), why));
             }
             repair.leads = self.leads(repair.unproved.as_ref().map(|(change, _)| change.line));
@@ -107,9 +106,7 @@ impl<'a> Hunt<'a> {
         let counterexample = self.bench.example_of(self.finding)?;
         self.examples.add(counterexample, self.finding.fault.verdict.is_too_costly())?;
         let seed = self.task.order.selection.seed;
-        events.during("trying inputs near this one", || {
-            self.examples.survey(seed, after(TIME_FOR_SURVEY))
-        })?;
+        events.during("trying inputs near this one", || self.examples.survey(seed))?;
         let grammar = solution.language().grammar.context("it has no grammar")?;
         let clues = reading::clues(definition, self.finding, &self.examples);
         let (mut candidates, slots) = reading::read(solution, grammar, &clues);

@@ -66,7 +66,7 @@ fn lead(Lead { line, text, closest }: &Lead) -> String {
         let inputs = counted(*failing as u64, "failing input");
         lines += &format!("\n{}   (mends {mended} of {inputs}{harm})", shown(after));
     } else {
-        lines += "\n(it affects the result, though none of its edits was seen to help)";
+        lines += "\n(it has a part in the result)";
     }
     row(&format!("line {line}"), WIDTH, &lines)
 }

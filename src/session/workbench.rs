@@ -44,6 +44,8 @@ pub struct Example {
 #[derive(Clone)]
 pub struct Grade {
     pub is_right: bool,
+    /// It has run out of time or of memory.
+    pub is_too_costly: bool,
     /// `None` if it has crashed or met a limit.
     pub output: Option<Output>,
     pub time: Duration,
@@ -144,11 +146,12 @@ impl<P: Problem> Workbench for Bench<'_, P> {
         let answer = example.answer.as_ref().map(|answer| &answer.output);
         let run = self.parts.solver(program.clone()).run(input, Call { answer, ..call })?;
         let (output, time) = (run.fault.is_none().then(|| run.output.clone()), run.time);
+        let is_too_costly = run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly());
         // A checker that breaks on a strange output has not accepted it.
         let trial = self.judge.grade_run(input, example.answer.clone(), run);
         interrupt::check()?;
         let has_passed = trial.is_ok_and(|trial| trial.failure().is_none());
-        Ok(Grade { is_right: has_passed && output != example.refuted, output, time })
+        Ok(Grade { is_right: has_passed && output != example.refuted, is_too_costly, output, time })
     }
 
     fn survey(

@@ -170,3 +170,14 @@ fn an_interruption_shows_the_best_edit_so_far_and_writes_nothing() {
     assert!(report.contains("NO EDIT has earned a pass") && report.contains("x >= k"), "{report}");
     assert_eq!(sandbox.read("d.py"), source);
 }
+
+#[test]
+fn a_loop_that_never_ends_is_mended() {
+    let body = "a.sort()\nlow, high = -1, n - 1\nwhile low < high:\n    middle = (low + high) // 2\n\
+        \x20   if a[middle] < k:\n        low = middle\n    else:\n        high = middle - 1\nprint(n - 1 - low)\n";
+    let sandbox = with_solution("d.py", format!("{READ}{body}"));
+    sandbox.file("corpus/d/mine.in", "2 5\n1 1\n");
+    let report = sandbox.run(&format!("{FIX} --time-limit 300ms --json")).exits(1).json();
+    assert_eq!(report["failures"][0]["verdict"], "time-limit");
+    assert_eq!(report["fix"]["after"], "    middle = (low + high + 1) // 2");
+}

@@ -170,6 +170,15 @@ class OwnProblems(Sandbox):
         passed = self.stress("d --seed 1", 0)
         self.assertRegex(passed, r"self-checked .*bounds")
 
+    def test_an_edit_is_chosen_at_run_time(self) -> None:
+        self.write("p.spec", "n\nwhere 1 <= n <= 3\n")
+        self.write("same.cpp", cpp(""))
+        self.write("d.cpp", cpp("if (n >= 3) n = 9;"))
+        self.write("e.py", "n = int(input())\nif n >= 3:\n    n = 9\nprint(n)\n")
+        for name, after in [("d.cpp", "if (n > 3) n = 9;"), ("e.py", "if n > 3:")]:
+            report = json.loads(self.stress(f"fix {ECHO} {name}", 1))
+            self.assertEqual(report["fix"]["after"], after, report)
+
     def test_a_script_runs_many_cases_in_one_process(self) -> None:
         log = self.folder / "log"
         noting = f"import math\nprint(hash('a'), file=open({str(log)!r}, 'a'))\n"

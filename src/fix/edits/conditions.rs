@@ -13,6 +13,16 @@ impl Proposer<'_> {
         if callee(node) == Some("range") && self.code.is_python() {
             self.of_range(node);
         }
+        if let ("conditional_expression" | "ternary_expression", &[first, second, last]) =
+            (node.kind(), &node.parts()[..])
+        {
+            let chosen = if self.code.is_python() { first } else { second };
+            self.add_several(
+                Kind::Exchange,
+                2.0,
+                &[(chosen.span(), last.text()), (last.span(), chosen.text())],
+            );
+        }
         let Some(test) = condition(node).filter(|_| !self.code.is_loop_macro(node)) else { return };
         let (code, own) = (self.code, test.text());
         if binary(test).is_none() && !own.starts_with('!') && test.kind() != "not_operator" {
@@ -47,6 +57,7 @@ impl Proposer<'_> {
                 vec![(and, "!=", "0", 2.0), (and, ">", "0", 1.5), (and, ">=", "0", 1.0)];
             guards.extend([(and, "!=", "1", 1.0), (and, "!=", "2", 0.7), (and, "==", "0", 0.7)]);
             guards.extend([(or, "==", "0", 1.5), (or, "==", "1", 1.5), (or, "==", "2", 0.7)]);
+            guards.extend([(and, "% 2 ==", "0", 0.5), (and, "% 2 ==", "1", 0.5)]);
             for other in near.iter().take(MOST_PAIRED).skip(rank + 1) {
                 guards.extend(
                     ["!=", "<", ">", "<=", ">=", "=="].map(|sign| (and, sign, *other, 0.6)),

@@ -52,6 +52,9 @@ impl Proposer<'_> {
         let Some(opening) = whole.find(['"', '\'']).filter(|_| is_string(node)) else { return };
         let quote = &whole[opening..=opening];
         let Some(inside) = whole[opening + 1..].strip_suffix(quote) else { return };
+        if self.code.neighbours(node, |variable| variable.name == inside).len() == 1 {
+            self.replace(Kind::Word, 1.0, node, inside);
+        }
         let is_a_character = node.kind().starts_with("char");
         let mut edited = match is_a_character {
             true => Vec::new(),
