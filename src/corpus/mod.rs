@@ -14,7 +14,7 @@ pub use identity::{Identity, letters_of};
 use sha2::{Digest, Sha256};
 pub use stored::StoredCase;
 
-use crate::input::{entries, read_file, remove_unfinished, with_text, write_file};
+use crate::input::{entries, files_in, read_file, remove_unfinished, with_text, write_file};
 use crate::system::lock_folder as lock;
 
 const ID_DIGITS: usize = 12;
@@ -64,6 +64,19 @@ impl Folder {
         inputs.retain(|path| path.extension().is_some_and(|extension| extension == "in"));
         inputs.sort_by_cached_key(|path| fs::metadata(path).map_or(0, |file| file.len()));
         Ok(inputs.into_iter().map(StoredCase::in_corpus).collect())
+    }
+
+    /// The same cases under another root, each with its name and its history, which decide how it is read.
+    pub fn copy_to(&self, root: &Path) -> Result<Self> {
+        let copy = Self::new(root, &self.name, None)?;
+        for within in ["", about::FOLDER] {
+            let target = copy.path().join(within);
+            fs::create_dir_all(&target)?;
+            for file in files_in(&self.path().join(within))? {
+                fs::copy(&file, target.join(file.file_name().unwrap_or_default()))?;
+            }
+        }
+        Ok(copy)
     }
 
     /// Removes what a run left half written when it was killed.

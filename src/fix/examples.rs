@@ -172,7 +172,9 @@ impl<'a> Examples<'a> {
         let centre = &self.tests.first()?.example.text;
         let distance = |text: &&Vec<u8>| {
             let [own, other] = [centre, *text].map(|text| Vec::from_iter(tokens(text)));
-            (strsim::generic_levenshtein(&own, &other), centre.len().abs_diff(text.len()))
+            // On macOS a dependency's types keep the compiler from inferring these.
+            let edits = strsim::generic_levenshtein::<Vec<&[u8]>, Vec<&[u8]>, _, _>(&own, &other);
+            (edits, centre.len().abs_diff(text.len()))
         };
         let is_wanted = |test: &&Test| test.grade.is_right && test.example.is_neighbour;
         self.tests

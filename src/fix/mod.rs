@@ -25,7 +25,6 @@ use self::hunt::Hunt;
 use crate::corpus::{About, Folder};
 use crate::engine::{SEED_LIMIT, Verdict};
 use crate::events::Events;
-use crate::input::read_file;
 use crate::package::Definition;
 use crate::program::Snapshot;
 use crate::program::edits::Edit;
@@ -146,12 +145,11 @@ impl Task<'_> {
     /// What fails is a fault of the edit, and so is saved only in a copy of the corpus.
     fn search_mended(&self, snapshot: Snapshot, finding: &Finding) -> Result<Outcome> {
         let scratch = tempfile::tempdir()?;
-        let folder = |root| Folder::new(root, &self.definition.name, None);
-        let (real, copy) = (folder(&self.place.corpus)?, folder(scratch.path())?);
-        let answer = finding.expected.as_ref().map(|(answer, _)| &answer[..]);
-        copy.save(&finding.input, answer, About::current())?;
-        for case in real.cases()? {
-            copy.save(&read_file(&case.path)?, case.answer()?.as_deref(), About::current())?;
+        let copy = Folder::new(&self.place.corpus, &self.definition.name, None)?
+            .copy_to(scratch.path())?;
+        if finding.path.is_err() {
+            let answer = finding.expected.as_ref().map(|(answer, _)| &answer[..]);
+            copy.save(&finding.input, answer, About::current())?;
         }
         let request = Request { snapshot: Some(Arc::new(snapshot)), ..self.request.clone() };
         let mut order = Order { is_fresh: false, case: None, ..self.order };

@@ -44,6 +44,8 @@ fn a_script_gets_the_edit_that_a_person_would_write_and_is_left_as_it_is() {
 fn applying_changes_only_that_line_and_keeps_a_copy() {
     let source = format!("\u{feff}# 별\n{READ}print(sum(x > k for x in a))").replace('\n', "\r\n");
     let sandbox = with_solution("d.py", &source);
+    // An untidy saved case is tidied for the mended source too.
+    sandbox.file("corpus/d/mine.in", "Sample Input 1\r\n2, 5\r\n1, 9");
     let ran = sandbox.run(&format!("{FIX} --apply")).exits(0).prints("evidence and not proof");
     assert!(
         ran.stdout.starts_with("FIXED line 4 of d.py; the old source is in d.py.bak"),
