@@ -76,6 +76,12 @@ impl Folder {
                 fs::copy(&file, target.join(file.file_name().unwrap_or_default()))?;
             }
         }
+        // A history names its owner by a path from the root, which would lead elsewhere from the new one.
+        for path in copy.cases()?.iter().map(|case| about::path_for(&case.path)) {
+            if let Ok(Some(about)) = About::read(&path) {
+                fs::write(path, toml::to_string(&About { problem: None, ..about })?)?;
+            }
+        }
         Ok(copy)
     }
 
