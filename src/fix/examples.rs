@@ -48,7 +48,7 @@ pub struct Examples<'a> {
 pub enum Screened {
     /// It fails on the counterexample as the solution does, or crashes.
     Useless,
-    /// It gives the counterexample another wrong answer.
+    /// The edit gives the counterexample another wrong answer.
     Swaying,
     /// It mends the counterexample, and fails on another input.
     Partial,

@@ -40,7 +40,7 @@ impl Lines {
         self.0.partition_point(|&start| start <= place)
     }
 
-    /// Without its line feed.
+    /// The line's bytes, without its line feed.
     pub fn span(&self, number: usize) -> Range<usize> {
         self.0[number - 1]..self.0[number] - 1
     }

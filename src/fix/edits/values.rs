@@ -18,7 +18,7 @@ const MOST_TERMS: usize = 5;
 /// Where a value stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
-    /// It is stored, returned or printed.
+    /// The value is stored, returned or printed.
     Result,
     Bound,
     /// An index, an argument or one side of a comparison.

@@ -33,7 +33,7 @@ pub struct Trust {
     runs: AtomicU64,
     has_ended_batches: AtomicBool,
     discredited: AtomicU64,
-    /// Its start is neither sampled nor given up.
+    /// The program's start is neither sampled nor given up.
     pub is_settled: bool,
 }
 
