@@ -5,8 +5,8 @@ use log::debug;
 
 use super::Program;
 use super::execute::LARGEST_WARM_INPUT;
-use super::process::{Job, Stop, batch_length};
-use crate::engine::{Call, Run, Start};
+use super::process::{Job, batch_length};
+use crate::engine::{Call, Run, Start, Verdict};
 
 impl Program {
     /// A program's files in the working folder are laid out for each case, so they rule batches out.
@@ -27,8 +27,16 @@ impl Program {
             self.with_runner(worker, |runner| self.serve(runner, copy, job, call, Start::Reused))
         })?;
         let Some(mut last) = served else { return Ok(Vec::new()) };
+        let job = &self.job(inputs[last.earlier.len()]);
+        let cold = match self.is_doubtful(&last, call, Start::Reused) {
+            true => Some(self.run_on(worker, job, Call { exact: true, ..call })?),
+            false => None,
+        };
         // Nothing within a batch clears the working folder, or tells which case has taken the memory.
-        let is_large = self.is_near_memory_limit(&last) && last.stop != Some(Stop::Memory);
+        let has_taken_it = |run: &Run| {
+            run.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::MemoryLimit)
+        };
+        let is_large = self.is_near_memory_limit(&last) && !cold.as_ref().is_some_and(has_taken_it);
         if last.has_left_files || is_large {
             let why =
                 if is_large { "takes over half of its memory" } else { "leaves files behind" };
@@ -39,10 +47,9 @@ impl Program {
         let earlier = std::mem::take(&mut last.earlier).into_iter();
         let earlier = earlier.map(|finished| self.run_of(finished, call, Start::Reused));
         let mut runs = earlier.collect::<Result<Vec<_>>>()?;
-        let job = &self.job(inputs[runs.len()]);
-        let last = match self.is_doubtful(&last, call, Start::Reused) {
-            true => self.run_on(worker, job, Call { exact: true, ..call })?,
-            false => {
+        let last = match cold {
+            Some(run) => run,
+            None => {
                 self.sampled(self.run_of(last, call, Start::Reused)?, runs.len() + 1, job, call)?
             }
         };

@@ -259,13 +259,18 @@ fn a_file_that_one_case_leaves_is_gone_for_the_next() {
 
 #[test]
 fn a_quick_case_that_breaks_the_memory_limit_is_not_lost_among_its_batch() {
-    let middle = "#include <sys/mman.h>\nif (n == 777) mmap(0, 17 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);";
     let sandbox = Sandbox::with_echo_problem();
-    let search = format!("{} a.c --memory-limit 16M", ECHO.replace("--iters 60", "--time 60s"));
-    assert_eq!(
-        sandbox.file("a.c", c_echo(middle)).run(&search).failure("memory-limit")["input"],
-        "777\n"
-    );
+    // A batch ends after a slow case, and which size is slow to fill depends on the machine.
+    for limit in [9, 10, 12, 16] {
+        let middle = format!(
+            "#include <sys/mman.h>\nif (n == 777) mmap(0, {} << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);",
+            limit + 1
+        );
+        let search =
+            format!("{} a.c --memory-limit {limit}M", ECHO.replace("--iters 60", "--time 60s"));
+        let failure = sandbox.file("a.c", c_echo(&middle)).run(&search).failure("memory-limit");
+        assert_eq!(failure["input"], "777\n");
+    }
 }
 
 #[test]
