@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::TestArgs;
 use super::console;
-use crate::fix::{Fix, Repair};
+use crate::fix::Repair;
 use crate::interrupt::Interrupted;
 use crate::program::Cache;
 use crate::report::Commands;
@@ -53,10 +53,6 @@ fn for_a_person(
     commands: &Commands,
     repair: Option<&Repair>,
 ) -> String {
-    if let Some(Repair { solution, fix: Some(fix @ Fix { backup: Some(backup), .. }), .. }) = repair
-    {
-        return report::fix::applied(solution, fix, backup);
-    }
     let keep = |output: &[u8]| Cache::open().and_then(|cache| cache.keep_output(output)).ok();
     let extras =
         report::terminal::Extras { commands, is_verbose: args.problem.verbose, keep_output: &keep };
@@ -72,14 +68,16 @@ pub fn deliver(
     commands: &Commands,
     repair: Option<&Repair>,
 ) -> Result<Status> {
-    let applied = repair.and_then(|repair| repair.fix.as_ref()).filter(|fix| fix.backup.is_some());
-    let outcome = applied.map_or(outcome, |fix| &fix.pass);
+    let applied = repair.and_then(Repair::applied);
+    let outcome = applied.map_or(outcome, |(_, fix, _)| &fix.pass);
     let (mut status, mut has_shown_warnings) = (outcome.status, false);
     if args.json {
         console::print(report::json::render(outcome, commands, repair).as_bytes())?;
+    } else if let Some((solution, fix, backup)) = applied {
+        console::print_styled(&report::fix::applied(solution, fix, backup))?;
     } else {
         let text = for_a_person(outcome, args, commands, repair);
-        has_shown_warnings = !text.is_empty() && applied.is_none();
+        has_shown_warnings = !text.is_empty();
         console::print_styled(&text)?;
     }
     if !has_shown_warnings {

@@ -12,7 +12,6 @@ mod quoting;
 mod values;
 mod watch;
 
-use std::cell::RefCell;
 use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
@@ -23,6 +22,8 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use self::args::{Cli, Command, TestArgs};
 use self::commands::{assist, drafting, explain, fix, inputs, list, paste, testing};
 use self::deliver::{as_evidence, stop_gracefully_on_signals};
+use crate::events::Events;
+use crate::fix::Repair;
 use crate::interrupt::Interrupted;
 use crate::program::process::os::{Native, System};
 use crate::session::{Evidence, Status, conclude};
@@ -67,44 +68,43 @@ fn usage(error: &clap::Error, json: bool) -> Status {
     Status::Error
 }
 
+/// Runs a command that gives a verdict. An error or a panic is evidence too, so that every report shows it.
+fn gather(args: &TestArgs, events: &Events, run: impl FnOnce() -> Result<Evidence>) -> Evidence {
+    stop_gracefully_on_signals(args);
+    let unforeseen = |_| Err(anyhow!("stress itself failed, which says nothing of your program"));
+    let mut evidence =
+        as_evidence(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(unforeseen), args);
+    evidence.warnings.extend(events.take_warnings());
+    evidence
+}
+
 fn dispatch(matches: &ArgMatches) -> Result<Status> {
     let (cli, events) = (Cli::from_arg_matches(matches)?, &console::events());
     let matches = matches.subcommand().map_or(matches, |(_, inner)| inner);
     if let Ok(Some(true)) = matches.try_get_one("verbose") {
         console::start_log();
     }
-    let gather = |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| {
-        stop_gracefully_on_signals(args);
-        let unforeseen =
-            |_| Err(anyhow!("stress itself failed, which says nothing of your program"));
-        let mut evidence =
-            as_evidence(catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(unforeseen), args);
-        evidence.warnings.extend(events.take_warnings());
-        evidence
-    };
-    let report = |args: &TestArgs, evidence: Evidence| {
+    let report = |args: &TestArgs, evidence: Evidence, repair: Option<&Repair>| {
         let outcome = conclude(evidence, args.problem.strict);
-        deliver::deliver(&outcome, args, &again::commands(matches, &outcome), None)
+        deliver::deliver(&outcome, args, &again::commands(matches, &outcome), repair)
     };
-    let test =
-        |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| report(args, gather(args, run));
+    let test = |args: &TestArgs, run: &dyn Fn() -> Result<Evidence>| {
+        report(args, gather(args, events, run), None)
+    };
     match cli.command {
         None if cli.search.watch => {
             let args = &cli.search.test;
-            let search = &|| gather(args, &|| testing::search(&cli.search, events));
-            return watch::run(args, search, &|evidence| report(args, evidence), events);
+            let search = &|| gather(args, events, || testing::search(&cli.search, events));
+            return watch::run(args, search, &|evidence| report(args, evidence, None), events);
         }
         None => return test(&cli.search.test, &|| testing::search(&cli.search, events)),
         Some(Command::Replay { debug, test: args }) => {
             return test(&args, &|| testing::replay(&args, debug, events));
         }
         Some(Command::Fix { apply, search }) => {
-            let (args, repair) = (&search.test, RefCell::new(None));
-            let evidence =
-                gather(args, &|| fix::run(&search, apply, &mut repair.borrow_mut(), events));
-            let outcome = conclude(evidence, args.problem.strict);
-            let commands = again::commands(matches, &outcome);
-            return deliver::deliver(&outcome, args, &commands, repair.borrow().as_ref());
+            let (args, mut repair) = (&search.test, None);
+            let evidence = gather(args, events, || fix::run(&search, apply, &mut repair, events));
+            return report(args, evidence, repair.as_ref());
         }
         Some(Command::Slowest(search)) => {
             return test(&search.test, &|| testing::slowest(&search, events));

@@ -23,6 +23,11 @@ impl<'a, C: 'a> Pass<'a, C> {
         Self::new(cases.len(), move |number| Some(cases[number].clone()))
     }
 
+    /// The last so many candidates. The boldest come first, so these are the nearest to the case.
+    pub fn nearest(&self, count: usize) -> impl Iterator<Item = C> {
+        (0..self.count).rev().take(count).filter_map(|number| self.get(number))
+    }
+
     pub fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
     }

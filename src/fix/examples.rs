@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::after;
 use super::mutants::Mutant;
-use crate::engine::{Call, Deadline, WallClock, tokens};
+use crate::engine::{Call, Deadline, tokens};
 use crate::program::Program;
 use crate::session::{Example, Grade, Workbench};
 
@@ -95,8 +96,8 @@ impl<'a> Examples<'a> {
         let first = &self.tests[0];
         let hangs = first.grade.is_too_costly && is_short(&first.example);
         let time = if hangs { TIME_FOR_SURVEY_OF_A_HANG } else { TIME_FOR_SURVEY };
-        let deadline = Deadline::never(&WallClock).within(time);
-        let surveyed = self.bench.survey(&first.example, seed, self.wait_for(first), deadline)?;
+        let surveyed =
+            self.bench.survey(&first.example, seed, self.wait_for(first), after(time))?;
         let (mut failing, mut passing) = (0, 0);
         for (example, mut grade) in surveyed {
             let is_kept = match &grade.output {

@@ -11,13 +11,13 @@ use super::code::Lines;
 use super::edits::Candidate;
 use super::examples::{Examples, Screened};
 use super::leads::Closeness;
-use super::mutants::{Build, Mutant, Workshop};
+use super::mutants::{Build, Manner, Mutant, Workshop};
 use super::queue::Queue;
-use super::{Change, Closest, Fix, Lead, Repair, Task, apply, leads, reading};
-use crate::engine::{Deadline, WallClock};
+use super::{Change, Closest, Fix, Lead, Repair, Task, after, apply, leads, reading};
+use crate::engine::Deadline;
 use crate::events::Event;
 use crate::interrupt::{self, Interrupted};
-use crate::program::{Fill, Profile, Program, Recipe};
+use crate::program::{Program, Recipe};
 use crate::session::{self, Finding, Outcome, Status, Workbench};
 use crate::warning::WarningKind;
 
@@ -119,15 +119,12 @@ impl<'a> Hunt<'a> {
         );
         let build: Build<'_> =
             &|recipe: &Recipe| session::rebuild(solution, recipe, definition, request);
-        let mut workshop = Workshop::new(solution, grammar, slots, build);
-        if grammar.is_like_c()
-            && self.finding.cause.as_ref().is_some_and(|cause| cause.is_in_memory())
-        {
-            workshop.profile = Profile::Checked(Fill::Pattern);
-        }
-        workshop.is_slow = self.examples.tests[0].grade.time > SLOW_RUN;
-        workshop.is_interactive = definition.settings.interactor.is_some();
-        let mut queue = Queue::new(candidates, workshop);
+        let manner = Manner {
+            is_checked: self.finding.cause.as_ref().is_some_and(|cause| cause.is_in_memory()),
+            is_slow: self.examples.tests[0].grade.time > SLOW_RUN,
+        };
+        let workshop = Workshop::new(solution, grammar, slots, manner, build);
+        let mut queue = Queue::new(candidates, workshop, definition.settings.interactor.is_some());
         repair.untried = queue.untried() as u64;
         while !queue.is_empty()
             && repair.fix.is_none()
@@ -314,8 +311,4 @@ impl<'a> Hunt<'a> {
             .map(lead)
             .collect()
     }
-}
-
-fn after(time: Duration) -> Deadline<'static> {
-    Deadline::never(&WallClock).within(time)
 }

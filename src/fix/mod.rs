@@ -13,9 +13,9 @@ mod mutants;
 mod queue;
 mod reading;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -23,7 +23,7 @@ use self::code::Lines;
 use self::edits::Kind;
 use self::hunt::Hunt;
 use crate::corpus::{About, Folder};
-use crate::engine::{SEED_LIMIT, Verdict};
+use crate::engine::{Deadline, SEED_LIMIT, Verdict, WallClock};
 use crate::events::Events;
 use crate::package::Definition;
 use crate::program::Snapshot;
@@ -90,6 +90,12 @@ pub struct Closest {
 }
 
 impl Repair {
+    /// The solution's name, the fix and the old source's path, if the fix has been written.
+    pub fn applied(&self) -> Option<(&str, &Fix, &Path)> {
+        let fix = self.fix.as_ref()?;
+        Some((&self.solution, fix, fix.backup.as_deref()?))
+    }
+
     /// Why no edit was tried, or why the best has no pass.
     pub fn hindrance(&self) -> Option<String> {
         self.refusal.clone().or(self.unproved.as_ref().map(|(_, why)| why.clone()))
@@ -190,4 +196,8 @@ pub fn refusal(finding: &Finding, grounds: &Grounds) -> Option<String> {
         )
     };
     Some(why.to_owned())
+}
+
+fn after(time: Duration) -> Deadline<'static> {
+    Deadline::never(&WallClock).within(time)
 }

@@ -9,7 +9,6 @@ use super::mutants::{Mutant, Trace, Workshop};
 use crate::engine::Deadline;
 use crate::events::Events;
 use crate::program::syntax::Grammar;
-use crate::program::{Fill, Profile};
 
 /// Survivors are looked at after each round of so many edits, since the later ones are less likely.
 const EDITS_PER_ROUND: usize = 200;
@@ -28,12 +27,14 @@ pub struct Queue<'a> {
     built: Vec<(Candidate, Mutant)>,
     /// What the counterexample reaches, once a build has shown that.
     trace: Option<Trace>,
+    /// The solution only runs with its interactor, so it cannot be traced alone.
+    is_interactive: bool,
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(candidates: Vec<Candidate>, workshop: Workshop<'a>) -> Self {
+    pub fn new(candidates: Vec<Candidate>, workshop: Workshop<'a>, is_interactive: bool) -> Self {
         let (lone, shared) = candidates.into_iter().partition(|it| workshop.needs_own_build(it));
-        Self { workshop, lone, shared, built: Vec::new(), trace: None }
+        Self { workshop, lone, shared, built: Vec::new(), trace: None, is_interactive }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -41,7 +42,7 @@ impl<'a> Queue<'a> {
     }
 
     pub fn untried(&self) -> usize {
-        self.lone.len() + self.shared.len() + self.built.len() + self.workshop.abandoned
+        self.lone.len() + self.shared.len() + self.built.len() + self.workshop.abandoned()
     }
 
     /// It is empty if none of the edits whose turn it was has compiled.
@@ -69,21 +70,20 @@ impl<'a> Queue<'a> {
 
     /// Builds the next edits, and keeps those that the counterexample reaches.
     fn build_batch(&mut self, examples: &Examples<'_>, deadline: Deadline<'_>) -> Result<()> {
-        let Self { workshop, shared, trace, .. } = self;
+        let Self { workshop, shared, trace, is_interactive, .. } = self;
         let Some(mut batch) = workshop.build_batch(shared, deadline)? else { return Ok(()) };
         let counterexample = &examples.tests[0];
         // What is undefined may go well in a build without optimisation, and would then credit every edit.
         if examples.grade(&batch.unedited, counterexample)?.is_right {
             ensure!(
-                workshop.grammar.is_like_c() && workshop.profile == Profile::Judge,
+                workshop.start_checking(),
                 "the failure does not show in the build that holds the edits, so none can be tried"
             );
-            workshop.profile = Profile::Checked(Fill::Pattern);
             shared.splice(..0, batch.mutants.into_iter().map(|(candidate, _)| candidate));
             return Ok(());
         }
         batch.keep_start();
-        if trace.is_none() {
+        if trace.is_none() && !*is_interactive {
             let wait = TRACING_FACTOR * examples.wait_for(counterexample);
             *trace = workshop.trace(&batch, &counterexample.example.text, wait)?;
         }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::Session;
-use super::evidence::{Cost, Evidence, Finding, Origin, Searched, Work};
+use super::evidence::{Cost, Evidence, Searched, Work};
+use super::finding::{Finding, Origin};
 use super::plan::Order;
 use super::save::Found;
 use super::warnings;

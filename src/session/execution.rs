@@ -9,7 +9,8 @@ use anyhow::Result;
 use log::debug;
 
 use super::Session;
-use super::evidence::{Origin, Replayed, Searched, StageResult};
+use super::evidence::{Replayed, Searched, StageResult};
+use super::finding::Origin;
 use super::plan::{self, CaseName, Floor, Means, Order, Progress, Source, Stage};
 use super::save::Found;
 use super::stored::Stale;

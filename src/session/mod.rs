@@ -10,6 +10,7 @@ mod debug;
 mod doubts;
 mod evidence;
 mod execution;
+mod finding;
 mod harness;
 mod junk;
 mod open;
@@ -33,9 +34,8 @@ use anyhow::{Context, Result};
 pub use audit::{Audited, Flaw, Witnesses, blame};
 pub use conclusion::{Doubt, Next, Outcome, Status, conclude};
 pub use debug::Debugged;
-pub use evidence::{
-    Checked, Cost, Evidence, Finding, Grounds, Origin, ReplayResult, Searched, Work,
-};
+pub use evidence::{Checked, Cost, Evidence, Grounds, ReplayResult, Searched, Work};
+pub use finding::{Finding, Origin};
 pub use harness::{Harness, Setup, Workplace};
 pub use open::open;
 pub use programs::{Needs, Request, Solvers, build, rebuild};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Session;
 use super::conclusion::Doubt;
 use super::doubts::{self, Observation};
-use super::evidence::{Finding, Origin};
+use super::finding::{Finding, Origin};
 use crate::corpus::{self, About, Saved, StoredCase};
 use crate::engine::{
     Call, Case, Deadline, Failure, FailureShrinker, Input, Judge, Minimal, Output, Problem, Shrunk,

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::Session;
-use super::evidence::Origin;
+use super::finding::Origin;
 use crate::engine::{
     Call, Case, Deadline, Failure, Input, Judge, Phase, Problem, ShrunkFailure, Tally, Trial,
     Verdict, tokens,
@@ -136,10 +136,7 @@ impl<P: Problem> Session<'_, P> {
     /// Runs some simpler inputs, and returns on how many the answer is right.
     fn try_neighbours(&self, judge: &Judge<'_, P::Case>, case: &P::Case) -> usize {
         let passes = self.problem.passes(case);
-        // A pass makes its boldest edits first, so its last are the nearest.
-        let nearest = passes.iter().flat_map(|pass| {
-            (0..pass.count).rev().take(NEIGHBOURS_PER_PASS).filter_map(|number| pass.get(number))
-        });
+        let nearest = passes.iter().flat_map(|pass| pass.nearest(NEIGHBOURS_PER_PASS));
         let is_right = |near: &P::Case| {
             let trial = || judge.try_case(&Input::new(near), Call::QUICK, Phase::Shrink);
             self.problem.is_valid(near).unwrap_or(false)

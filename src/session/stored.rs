@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::evidence::{Evidence, Finding, Origin, ReplayResult, Replayed, StoredResult, Work};
+use super::evidence::{Evidence, ReplayResult, Replayed, StoredResult, Work};
+use super::finding::{Finding, Origin};
 use super::save::Found;
 use super::{Session, warnings};
 use crate::corpus::StoredCase;

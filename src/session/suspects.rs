@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Session;
-use super::evidence::Finding;
+use super::finding::Finding;
 use super::save::Found;
 use crate::engine::{
     Call, Case, Class, Deadline, Dictionary, Draw, Failure, Input, Judge, Phase, Problem,

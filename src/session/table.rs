@@ -1,6 +1,6 @@
 //! The table of a check, and what follows from it. Nothing here runs anything.
 
-use super::evidence::Finding;
+use super::finding::Finding;
 use crate::engine::Verdict;
 use crate::package::setter::Label;
 

@@ -1,7 +1,8 @@
 //! What a run's counts say that does not change its outcome.
 
 use super::Session;
-use super::evidence::{Finding, Searched};
+use super::evidence::Searched;
+use super::finding::Finding;
 use super::plan::FEWEST_COMPARED;
 use crate::engine::{Checker, Class, Judge, Problem, Selection, Size, SizeLimit, Tally};
 use crate::text::{grouped, quotations};

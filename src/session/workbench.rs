@@ -1,6 +1,7 @@
 //! A problem as something to try other builds of its solution on, without the type of its cases.
 
 use std::any::Any;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Session;
-use super::evidence::Finding;
+use super::finding::Finding;
 use super::parts::Parts;
 use crate::engine::{
     Answer, Call, Case, Class, Deadline, Dictionary, Draw, Entrant, Failure, Input, Judge,
@@ -18,7 +19,6 @@ use crate::events::Events;
 use crate::interrupt;
 use crate::program::Program;
 
-/// A pass makes its boldest edits first, so only its last few give inputs that are near.
 const NEIGHBOURS_PER_PASS: usize = 12;
 const MUTATIONS: u64 = 60;
 const SMALL_CASES: u64 = 200;
@@ -101,8 +101,7 @@ impl<P: Problem> Bench<'_, P> {
         }
         let mut near = Vec::new();
         for pass in problem.passes(case) {
-            let last = (0..pass.count).rev().take(NEIGHBOURS_PER_PASS);
-            near.extend(last.filter_map(|number| pass.get(number)));
+            near.extend(pass.nearest(NEIGHBOURS_PER_PASS));
         }
         let dice = &mut Draw::new(seed, Size::Small, 0).dice;
         for _ in 0..MUTATIONS {
@@ -165,23 +164,28 @@ impl<P: Problem> Workbench for Bench<'_, P> {
         let Some(solution) = self.solution() else { return Ok(Vec::new()) };
         let samples = session.usable_samples()?;
         let near = self.neighbours(centre.input::<P::Case>().case, seed);
+        let seen = Mutex::new(FxHashSet::from_iter([centre.text.clone()]));
+        let is_new = |case: &P::Case| seen.lock().expect("no holder panics").insert(case.text());
         // Samples come first, and then near and small inputs take turns, since the time may end at any of them.
-        let example_at = |position: usize| match position.checked_sub(samples.len()) {
-            None => {
+        let example_at = |position: usize| -> Result<Option<Example>> {
+            let Some(turn) = position.checked_sub(samples.len()) else {
                 let (case, answer) = session.with_answer(self.judge, samples[position])?;
-                Ok(Some(Example::new(case, answer.as_deref().map(Answer::stored))))
-            }
-            Some(turn) if turn % 2 == 0 => {
-                let Some(case) = near.get(turn / 2) else { return Ok(None) };
-                Ok(self.answered(case.clone())?.map(|it| Example { is_neighbour: true, ..it }))
-            }
-            Some(turn) => {
-                let draw = &mut Draw::new(seed, Size::Small, turn as u64 / 2);
-                self.answered(session.problem.generate(draw, None)?)
-            }
+                let answer = answer.as_deref().map(Answer::stored);
+                return Ok(is_new(&case).then(|| Example::new(case, answer)));
+            };
+            let case = match turn % 2 {
+                0 => near.get(turn / 2).cloned(),
+                _ => {
+                    let draw = &mut Draw::new(seed, Size::Small, turn as u64 / 2);
+                    Some(session.problem.generate(draw, None)?)
+                }
+            };
+            case.filter(is_new).map_or(Ok(None), |case| self.answered(case))
         };
+        let near_texts = FxHashSet::from_iter(near.iter().map(Case::text));
         let graded_at = |position: usize| {
-            let example = example_at(position).ok()??;
+            let mut example = example_at(position).ok()??;
+            example.is_neighbour = near_texts.contains(&example.text);
             let grade = self.grade(solution, &example, Call { wait, ..Call::QUICK }).ok()?;
             Some((position, example, grade))
         };
@@ -190,8 +194,6 @@ impl<P: Problem> Workbench for Bench<'_, P> {
         let mut graded: Vec<_> = in_time.par_bridge().filter_map(graded_at).collect();
         interrupt::check()?;
         graded.sort_by_key(|(position, ..)| *position);
-        let mut seen = FxHashSet::from_iter([centre.text.clone()]);
-        graded.retain(|(_, example, _)| seen.insert(example.text.clone()));
         Ok(graded.into_iter().map(|(_, example, grade)| (example, grade)).collect())
     }
 

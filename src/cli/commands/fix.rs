@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::testing::{order_and_request, test_defined};
+use super::testing::{order_and_request, refuse_watch, test};
 use crate::cli::args::SearchArgs;
 use crate::events::Events;
 use crate::fix::{Repair, Task};
@@ -17,9 +17,9 @@ pub fn run(
     repair: &mut Option<Repair>,
     events: &Events,
 ) -> Result<Evidence> {
-    ensure!(!args.watch, "--watch is only for a plain search; drop it");
+    refuse_watch(args)?;
     let (start, (order, request)) = (Instant::now(), order_and_request(args, events)?);
-    test_defined(&request, &args.test, events, |definition, harness, place| {
+    test(&request, &args.test, events, |definition, harness, place| {
         let mut evidence = harness.search(&order, place)?;
         let (request, is_strict) = (&request, args.test.problem.strict);
         let task = Task { definition, request, order, place, is_strict, start, events };

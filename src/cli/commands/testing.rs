@@ -21,18 +21,8 @@ use crate::text::counted;
 pub const SLOWEST_ITERS: u64 = 100;
 const CHECK_TIME: Duration = Duration::from_secs(30);
 
-/// Builds what a command needs, and then gives it the harness.
-fn test(
-    request: Request,
-    args: &TestArgs,
-    events: &Events,
-    command: impl FnOnce(&dyn Harness, &Workplace) -> Result<Evidence>,
-) -> Result<Evidence> {
-    test_defined(&request, args, events, |_, harness, place| command(harness, place))
-}
-
-/// The same for a command that needs the problem's definition too.
-pub fn test_defined(
+/// Builds what a command needs, and then gives it the problem and its harness.
+pub fn test(
     request: &Request,
     args: &TestArgs,
     events: &Events,
@@ -91,7 +81,7 @@ pub fn check(args: &SearchArgs, export: Option<&Path>, events: &Events) -> Resul
         selection.time.get_or_insert(CHECK_TIME);
     }
     let needs = Needs { samples: true, ..Needs::of(Solvers::Labelled, Need::NewInputs) };
-    test(test_args.request(needs, events)?, &test_args, events, |harness, place| {
+    test(&test_args.request(needs, events)?, &test_args, events, |_, harness, place| {
         harness.check(&selection, export, place)
     })
 }
@@ -106,9 +96,14 @@ fn as_typed(args: &SearchArgs, events: &Events) -> Selection {
     }
 }
 
+pub fn refuse_watch(args: &SearchArgs) -> Result<()> {
+    ensure!(!args.watch, "--watch is only for a plain search; drop it");
+    Ok(())
+}
+
 /// The cases of a command that is no plain search.
 fn selection(args: &SearchArgs, events: &Events) -> Result<Selection> {
-    ensure!(!args.watch, "--watch is only for a plain search; drop it");
+    refuse_watch(args)?;
     ensure!(args.case.is_none(), "--case is only for a plain search; drop it");
     Ok(as_typed(args, events))
 }
@@ -123,7 +118,7 @@ pub fn order_and_request(args: &SearchArgs, events: &Events) -> Result<(Order, R
 
 pub fn search(args: &SearchArgs, events: &Events) -> Result<Evidence> {
     let (order, request) = order_and_request(args, events)?;
-    test(request, &args.test, events, |harness, place| harness.search(&order, place))
+    test(&request, &args.test, events, |_, harness, place| harness.search(&order, place))
 }
 
 pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Evidence> {
@@ -132,7 +127,7 @@ pub fn slowest(args: &SearchArgs, events: &Events) -> Result<Evidence> {
         selection.iters.get_or_insert(SLOWEST_ITERS);
     }
     let needs = Needs::of(Solvers::Candidate, Need::NewInputs);
-    test(args.test.request(needs, events)?, &args.test, events, |harness, place| {
+    test(&args.test.request(needs, events)?, &args.test, events, |_, harness, place| {
         harness.slowest(&selection, place)
     })
 }
@@ -151,7 +146,7 @@ pub fn shrink(input: Option<&Path>, args: &TestArgs, events: &Events) -> Result<
     );
     let bytes = &with_input(Some(path), |bytes| Ok(bytes.to_vec()))?;
     let needs = Needs { shrinks: true, ..Needs::of(Solvers::Candidate, Need::Validity) };
-    test(args.request(needs, events)?, args, events, |harness, place| {
+    test(&args.request(needs, events)?, args, events, |_, harness, place| {
         harness.shrink(path, bytes, place)
     })
 }
@@ -159,7 +154,7 @@ pub fn shrink(input: Option<&Path>, args: &TestArgs, events: &Events) -> Result<
 fn replay_one_problem(args: &TestArgs, debug: bool, events: &Events) -> Result<Evidence> {
     let needs = Needs::of(Solvers::Candidate, Need::Validity);
     let request = Request { debug, ..args.request(needs, events)? };
-    test(request, args, events, |harness, place| harness.replay(place))
+    test(&request, args, events, |_, harness, place| harness.replay(place))
 }
 
 pub fn replay(args: &TestArgs, debug: bool, events: &Events) -> Result<Evidence> {

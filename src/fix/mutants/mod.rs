@@ -18,7 +18,7 @@ use crate::engine::{Call, Deadline};
 use crate::interrupt;
 use crate::program::edits::Edit;
 use crate::program::syntax::Grammar;
-use crate::program::{CompileError, Profile, Program, Recipe};
+use crate::program::{CompileError, Fill, Profile, Program, Recipe};
 
 const FOR_PYTHON: &str = include_str!("choice.py");
 const REACHED: &str = "@reached ";
@@ -64,36 +64,55 @@ pub struct Batch {
     pub mutants: Vec<(Candidate, Mutant)>,
 }
 
-pub struct Workshop<'a> {
-    solution: &'a Program,
-    pub grammar: Grammar,
-    build: Build<'a>,
-    slots: Slots,
-    /// The slots that the compiler has refused.
-    closed: BTreeSet<usize>,
-    room: usize,
-    /// How many edits were given up with a build, though they might have compiled.
-    pub abandoned: usize,
-    /// The solution only runs with its interactor, so it cannot be traced alone.
-    pub is_interactive: bool,
-    pub profile: Profile,
+/// How the solution's copies have to be built for its failure to show, and in good time.
+#[derive(Clone, Copy)]
+pub struct Manner {
+    /// Memory is checked, since the failure rests on what is undefined.
+    pub is_checked: bool,
     /// The solution takes long even on the counterexample.
     pub is_slow: bool,
 }
 
+pub struct Workshop<'a> {
+    solution: &'a Program,
+    pub grammar: Grammar,
+    build: Build<'a>,
+    manner: Manner,
+    slots: Slots,
+    /// The slots that the compiler has refused.
+    closed: BTreeSet<usize>,
+    room: usize,
+    abandoned: usize,
+}
+
 impl<'a> Workshop<'a> {
-    pub fn new(solution: &'a Program, grammar: Grammar, slots: Slots, build: Build<'a>) -> Self {
-        Self {
-            solution,
-            grammar,
-            build,
-            slots,
-            closed: BTreeSet::new(),
-            room: FIRST_ROOM,
-            abandoned: 0,
-            is_interactive: false,
-            profile: Profile::Judge,
-            is_slow: false,
+    pub fn new(
+        solution: &'a Program,
+        grammar: Grammar,
+        slots: Slots,
+        manner: Manner,
+        build: Build<'a>,
+    ) -> Self {
+        let (closed, room) = (BTreeSet::new(), FIRST_ROOM);
+        Self { solution, grammar, build, manner, slots, closed, room, abandoned: 0 }
+    }
+
+    /// How many edits were given up with a build, though they might have compiled.
+    pub fn abandoned(&self) -> usize {
+        self.abandoned
+    }
+
+    /// Has later builds check memory. Returns false if that would change nothing.
+    pub fn start_checking(&mut self) -> bool {
+        let before = self.profile();
+        self.manner.is_checked = true;
+        self.profile() != before
+    }
+
+    fn profile(&self) -> Profile {
+        match self.manner.is_checked && self.grammar.is_like_c() {
+            true => Profile::Checked(Fill::Pattern),
+            false => Profile::Judge,
         }
     }
 
@@ -105,7 +124,7 @@ impl<'a> Workshop<'a> {
     /// Gives each edit a build of its own, and drops the edits that do not compile.
     pub fn build_each(&self, candidates: Vec<Candidate>) -> Result<Vec<(Candidate, Mutant)>> {
         let build = |candidate: Candidate| {
-            let recipe = Recipe { profile: self.profile, edits: vec![candidate.edit.clone()] };
+            let recipe = Recipe { profile: self.profile(), edits: vec![candidate.edit.clone()] };
             let build = (self.build)(&recipe).ok()?.cold();
             Some((candidate, Mutant { build, choice: None }))
         };
@@ -123,7 +142,7 @@ impl<'a> Workshop<'a> {
             return self.for_python(std::mem::take(queue)).map(Some);
         }
         let mut taken = Vec::from_iter(queue.drain(..self.fitting(queue)).enumerate());
-        if self.grammar != Grammar::Java && self.profile == Profile::Judge {
+        if self.grammar != Grammar::Java && self.profile() == Profile::Judge {
             self.room = MOST_ROOM.min(2 * self.room);
         }
         for tries in (1..=MOST_TRIES).take_while(|_| !deadline.has_passed()) {
@@ -174,13 +193,13 @@ impl<'a> Workshop<'a> {
         }
         let Self { solution, slots, closed, .. } = self;
         let is_java = self.grammar == Grammar::Java;
-        Schema { source: solution.text(), is_java, is_slow: self.is_slow, slots, closed }
+        Schema { source: solution.text(), is_java, is_slow: self.manner.is_slow, slots, closed }
             .text(&by_slot)
     }
 
     fn built(&self, text: String) -> Result<Program> {
         let edits = vec![Edit::new(0, 0..self.solution.text().len(), text)];
-        (self.build)(&Recipe { profile: self.profile, edits })
+        (self.build)(&Recipe { profile: self.profile(), edits })
     }
 
     fn batch(&self, build: Program, taken: Vec<(usize, Candidate)>) -> Batch {
@@ -214,9 +233,6 @@ impl<'a> Workshop<'a> {
 
     /// The lines of a script, or else the slots, that this input reaches. `None` if that cannot be told.
     pub fn trace(&self, batch: &Batch, input: &[u8], wait: Duration) -> Result<Option<Trace>> {
-        if self.is_interactive {
-            return Ok(None);
-        }
         let mut tracer = batch.unedited.clone();
         tracer.choice.iter_mut().for_each(|choice| choice[0] = "-1".to_owned());
         // A traced script would lose its warm start.

@@ -9,7 +9,6 @@ use crate::program::edits::{self, Edit};
 
 const FOR_C: &str = include_str!("choice.h");
 const FOR_JAVA: &str = include_str!("StressChoice.java");
-const PRECOMPILED: &str = "bits/stdc++.h";
 /// A line that starts so, and those after it, belong to the edit or the slot whose number follows.
 const OF_AN_EDIT: &str = "/*edit ";
 const OF_A_SLOT: &str = "/*slot ";
@@ -50,25 +49,19 @@ impl Schema<'_> {
         let mut wrappers =
             Vec::from_iter(self.slots.entries.iter().chain(&self.slots.ticks).chain(&choices));
         wrappers.sort_by_key(|it| (it.span.start, usize::MAX - it.span.end));
-        let all = [edits_of(wrappers.into_iter()), self.slots.replacements.clone()].concat();
-        let text = edits::apply(&[self.source.to_owned()], &all).remove(0);
-        if self.is_java {
-            return format!("{text}\n{FOR_JAVA}");
-        }
-        // A precompiled header serves only if nothing comes before it.
-        let first_directive =
-            text.split_inclusive('\n').find(|line| line.trim_start().starts_with('#'));
-        let start = match first_directive {
-            Some(line)
-                if line.contains(PRECOMPILED)
-                    && !text[..text.find(line).unwrap_or(0)].contains("/*") =>
-            {
-                text.find(line).unwrap_or(0) + line.len()
-            }
-            _ => 0,
-        };
+        let all =
+            [vec![self.support()], edits_of(wrappers.into_iter()), self.slots.replacements.clone()];
+        edits::apply(&[self.source.to_owned()], &all.concat()).remove(0)
+    }
+
+    /// The code that makes the choice.
+    fn support(&self) -> Edit {
         let slow = if self.is_slow { "#define STRESS_IS_SLOW\n" } else { "" };
-        [&text[..start], slow, FOR_C, &text[start..]].concat()
+        let (at, text) = match self.is_java {
+            true => (self.source.len(), format!("\n{FOR_JAVA}")),
+            false => (self.slots.first_place, format!("\n{slow}{FOR_C}")),
+        };
+        Edit::new(0, at..at, text)
     }
 
     /// A copy of this part of the source, with the edit.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::fix::code::{Code, Sort, callee, condition, contains, is_block, is_field, is_loop};
 use crate::program::constants;
-use crate::program::edits::Edit;
+use crate::program::edits::{self, Edit};
 use crate::program::syntax::{Node, words};
 
 /// `choice.h` keeps a mark for so many.
@@ -39,19 +39,21 @@ pub struct Wrapper {
 /// What a source needs in order to hold many edits.
 #[derive(Default)]
 pub struct Slots {
-    /// An outer one comes before those within it.
+    /// They are in the order of their starts, and an outer one comes before those within it.
     pub all: Vec<Slot>,
-    /// These let Java's loops be stopped.
+    /// The ticks let Java's loops be stopped.
     pub ticks: Vec<Wrapper>,
-    /// These keep the choice's arguments from `main`, and in Java make the choice.
+    /// The entries keep the choice's arguments from `main`, and in Java make the choice.
     pub entries: Vec<Wrapper>,
     /// What every copy of a piece of Java has in place of its own words.
     pub replacements: Vec<Edit>,
+    /// Where the code that makes the choice can stand, in C and C++.
+    pub first_place: usize,
 }
 
 impl Slots {
     pub fn of(code: &Code<'_>) -> Self {
-        let mut slots = Self::default();
+        let mut slots = Self { first_place: edits::first_place(code.syntax), ..Self::default() };
         for node in code.syntax.root().descendants() {
             if code.is_java() {
                 slots.prepare_java(node);
@@ -72,7 +74,8 @@ impl Slots {
 
     /// The smallest slot that holds the span.
     pub fn around(&self, span: &Range<usize>) -> Option<usize> {
-        self.all.iter().rposition(|slot| contains(&slot.span, span))
+        let started = self.all.partition_point(|slot| slot.span.start <= span.start);
+        self.all[..started].iter().rposition(|slot| contains(&slot.span, span))
     }
 
     /// A `main` of C or C++ may take any argument for the name of its input.

@@ -66,11 +66,15 @@ pub fn apply(texts: &[String], edits: &[Edit]) -> Vec<String> {
     texts.iter().enumerate().map(edited).collect()
 }
 
+/// The first place at which text can be added. A precompiled header serves only if nothing comes before it.
+pub fn first_place(source: &Syntax<'_>) -> usize {
+    let first = source.directives.first().filter(|first| first.rest.contains("bits/stdc++.h"));
+    first.map_or(0, |first| (first.span.end + 1).min(source.text.len()))
+}
+
 /// Includes [`SUPPORT`] with these macros set, before any of the source's own macros can change it.
 fn include_support(source: &Syntax<'_>, macros: &[&str]) -> Edit {
-    // A precompiled header serves only if nothing comes before it.
-    let first = source.directives.first().filter(|first| first.rest.contains("bits/stdc++.h"));
-    let at = first.map_or(0, |first| (first.span.end + 1).min(source.text.len()));
+    let at = first_place(source);
     let definitions = String::from_iter(macros.iter().map(|name| format!("#define {name}\n")));
     let line = source.text[..at].matches('\n').count() + 1;
     Edit::new(0, at..at, format!("\n{definitions}#include \"{}\"\n#line {line}\n", SUPPORT.0))

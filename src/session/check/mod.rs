@@ -12,7 +12,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 pub use witness::Referee;
 
-use super::evidence::{Checked, Evidence, Finding, Origin, Work};
+use super::evidence::{Checked, Evidence, Work};
+use super::finding::{Finding, Origin};
 use super::parts::Parts;
 use super::save::Found;
 use super::table::{self, Row, Standing};
