@@ -259,17 +259,25 @@ fn a_file_that_one_case_leaves_is_gone_for_the_next() {
 
 #[test]
 fn a_quick_case_that_breaks_the_memory_limit_is_not_lost_among_its_batch() {
+    // Huge pages are filled so quickly that the batch goes on after this case.
+    let middle = "#include <sys/mman.h>\nif (n == 777) {\n\
+        volatile char *all = mmap(0, 20 << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);\n\
+        #ifdef MADV_HUGEPAGE\nmadvise((char *)all, 20 << 20, MADV_HUGEPAGE);\n#endif\n\
+        for (int at = 0; at < 20 << 20; at += 4096) all[at] = 1;\n}";
     let sandbox = Sandbox::with_echo_problem();
-    // A batch ends after a slow case, and which size is slow to fill depends on the machine.
-    for limit in [9, 10, 12, 16] {
-        let middle = format!(
-            "#include <sys/mman.h>\nif (n == 777) mmap(0, {} << 20, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);",
-            limit + 1
-        );
-        let search =
-            format!("{} a.c --memory-limit {limit}M", ECHO.replace("--iters 60", "--time 60s"));
-        let failure = sandbox.file("a.c", c_echo(&middle)).run(&search).failure("memory-limit");
-        assert_eq!(failure["input"], "777\n");
+    let search = format!("{} a.c --memory-limit 16M", ECHO.replace("--iters 60", "--time 60s"));
+    assert_eq!(
+        sandbox.file("a.c", c_echo(middle)).run(&search).failure("memory-limit")["input"],
+        "777\n"
+    );
+}
+
+#[test]
+fn a_small_program_fits_the_smallest_memory_limit_however_it_is_started() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("a.c", c_echo("n += 0;"));
+    for start in ["", "--cold"] {
+        sandbox.run(&format!("{ECHO} a.c --memory-limit 4M {start}")).exits(0);
     }
 }
 

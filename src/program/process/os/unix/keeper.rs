@@ -106,7 +106,11 @@ fn see_out(child: u32, running: &Mutex<Option<u32>>, replies: &File) {
     sys::await_exit(child);
     running.lock().expect("no holder panics").take();
     sys::kill_with_group(child);
-    let reply = sys::reap(child).unwrap_or(Exit { trouble: libc::ECHILD, ..Exit::default() });
+    let mut reply = sys::reap(child).unwrap_or(Exit { trouble: libc::ECHILD, ..Exit::default() });
+    // The keeper's own few megabytes would break the smallest limits.
+    if reply.peak_bytes <= KERNEL.inherited_peak() {
+        reply.peak_bytes = 0;
+    }
     // Each generation that dies hands its children to the keeper.
     while sys::has_children() {
         let orphans = KERNEL.orphans();

@@ -31,6 +31,9 @@ pub trait Kernel: Sync {
     /// Adds what must happen in the child itself, before a program or a warm server starts.
     fn prepare(&self, command: &mut Command, cpu: Duration, is_server: bool);
 
+    /// The most that a child's peak memory can have inherited from this process.
+    fn inherited_peak(&self) -> u64;
+
     fn tick(&self) -> Duration;
     /// Each process below `root` that can be seen.
     fn usage_below(&self, root: u32) -> Vec<Usage>;

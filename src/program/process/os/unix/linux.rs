@@ -18,6 +18,8 @@ const STATE: usize = 0;
 const PARENT: usize = 1;
 const CPU_TICKS: std::ops::Range<usize> = 11..15;
 const RESIDENT_PAGES: usize = 21;
+/// Each processor reports its pages late, so two readings of one peak can differ by this much.
+const COUNTING_ERROR: u64 = 1 << 20;
 
 pub struct Linux;
 
@@ -48,6 +50,13 @@ impl Kernel for Linux {
         if is_server {
             sys::before_exec(command, || Ok(set_child_subreaper(Some(getpid()))?));
         }
+    }
+
+    fn inherited_peak(&self) -> u64 {
+        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+        let kilobytes: Option<u64> = peak.and_then(|peak| peak.trim().parse().ok());
+        kilobytes.map_or(0, |kilobytes| (kilobytes << 10) + COUNTING_ERROR)
     }
 
     fn tick(&self) -> Duration {

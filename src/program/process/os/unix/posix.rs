@@ -44,6 +44,10 @@ impl Kernel for Posix {
         sys::before_exec(command, move || sys::set_limit(Resource::Cpu, seconds));
     }
 
+    fn inherited_peak(&self) -> u64 {
+        0
+    }
+
     fn tick(&self) -> Duration {
         Duration::from_millis(100)
     }
