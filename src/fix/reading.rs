@@ -8,6 +8,7 @@ use crate::engine::tokens;
 use crate::package::Definition;
 use crate::program::Program;
 use crate::program::syntax::{Grammar, Syntax};
+use crate::self_check::CauseKind;
 use crate::session::Finding;
 
 /// How much likelier an edit is if it suits the known cause, and if it is on that cause's line.
@@ -15,6 +16,8 @@ const FIT_OF_A_CURE: f64 = 10.0;
 const FIT_OF_THE_LINE: f64 = 4.0;
 /// The same for one that mends a fault which the self-checks have not seen.
 const FIT_OF_NO_CURE: f64 = 0.03;
+/// The same for a reset, where one test case is known to spoil the next.
+const FIT_OF_A_RESET: f64 = 1_000.0;
 const MOST_WORDS: usize = 40;
 
 pub fn line_of_cause(finding: &Finding) -> Option<usize> {
@@ -60,8 +63,12 @@ pub fn weigh(candidates: &mut Vec<Candidate>, finding: &Finding, has_judge: bool
         candidates
             .retain(|it| cures.contains(&it.kind) && line.is_none_or(|line| line == it.line()));
     }
+    let has_leftovers =
+        finding.cause.as_ref().is_some_and(|it| it.kind == CauseKind::LeftoverState);
     for candidate in candidates.iter_mut() {
-        if cures.contains(&candidate.kind) {
+        if has_leftovers && candidate.kind == Kind::Reset {
+            candidate.odds *= FIT_OF_A_RESET;
+        } else if cures.contains(&candidate.kind) {
             candidate.odds *= FIT_OF_A_CURE;
         } else if candidate.kind.mends_what_is_checked() {
             candidate.odds *= FIT_OF_NO_CURE;

@@ -90,6 +90,11 @@ impl<'a> Code<'a> {
 
     /// Python has no declarations, so the first binding of a name in a function stands for one.
     fn add_bound(&mut self, node: Node<'a>) -> Option<()> {
+        if node.kind() == "function_definition" {
+            let (name, scope) = (node.field("name")?, node.parent()?.span());
+            let function = Variable::new(name.text(), Sort::Unknown, name.span().start, scope);
+            self.variables.push(Variable { is_function: true, ..function });
+        }
         let (targets, value) = match node.kind() {
             "assignment" => (node.field("left")?, node.field("right")),
             "for_statement" | "for_in_clause" => (node.field("left")?, None),
@@ -220,6 +225,7 @@ impl<'a> Code<'a> {
             let is_known = may_come_later || one.is_field || one.known_from <= place;
             let has_value = !one.lacks_value || one.lines.get(1).is_some_and(|&set| set < line);
             if is_known
+                && !one.is_function
                 && has_value
                 && is_wanted(one)
                 && one.name != "_"

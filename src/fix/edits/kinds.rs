@@ -37,6 +37,8 @@ pub enum Kind {
     Operand,
     Indentation,
     Insertion,
+    /// A counter, an array or a container that should start afresh.
+    Reset,
     OtherNumber,
     /// An `abs`, a `max` or a conversion that is missing.
     Wrapping,
@@ -67,7 +69,8 @@ impl Kind {
             Self::MissingOne | Self::Initialisation | Self::Deletion | Self::Keyword => 2.0,
             Self::Exchange | Self::Operator => 1.5,
             Self::Brackets | Self::Operand | Self::Indentation => 1.0,
-            Self::Insertion | Self::OtherNumber | Self::Wrapping | Self::Variable => 0.5,
+            Self::Insertion | Self::Reset => 0.5,
+            Self::OtherNumber | Self::Wrapping | Self::Variable => 0.5,
             Self::Guard => 0.1,
             Self::Term => 0.04,
         }

@@ -5,6 +5,8 @@ mod kinds;
 mod names;
 mod numbers;
 mod operators;
+mod outside;
+mod resets;
 mod statements;
 mod strings;
 mod types;
@@ -17,10 +19,7 @@ use rustc_hash::FxHashSet;
 
 use super::code::{Code, is_block};
 use crate::program::edits::Edit;
-use crate::program::syntax::{Node, words};
-
-const OUTSIDE: &str = "system popen open fopen freopen unlink rename rmdir exec execl execv execlp execvp \
-    ofstream fstream filesystem shutil subprocess os Path Paths PrintStream PrintWriter RandomAccessFile ProcessBuilder";
+use crate::program::syntax::Node;
 
 /// What is known of the problem and the failure, apart from the source.
 #[derive(Default)]
@@ -62,7 +61,7 @@ struct Proposer<'a> {
     modulus: Option<String>,
     /// The source's strings and characters, with their quotes.
     strings: Vec<&'a str>,
-    /// The arguments of the calls that name a file or a command, which an edit could turn to harm.
+    /// See [`outside::spans`].
     outside: Vec<Range<usize>>,
     node: Node<'a>,
     found: Vec<Candidate>,
@@ -84,13 +83,11 @@ impl Proposer<'_> {
         if before == edit.text || before.contains('\n') || edit.text.contains('\n') {
             return;
         }
-        let is_a_removal = matches!(kind, Kind::StrayPrint | Kind::Deletion);
-        if !is_a_removal
-            && self
-                .outside
-                .iter()
-                .any(|span| span.start < edit.span.end && edit.span.start < span.end)
-        {
+        let removes_the_call =
+            matches!(kind, Kind::StrayPrint | Kind::Deletion) && outside::has_such_a_call(node);
+        let is_touched =
+            |span: &Range<usize>| span.start < edit.span.end && edit.span.start < span.end;
+        if !removes_the_call && self.outside.iter().any(is_touched) {
             return;
         }
         let starts_a_step = |own: &Node<'_>| {
@@ -103,34 +100,12 @@ impl Proposer<'_> {
     }
 }
 
-/// Whether these are the arguments of a call that takes a path or a command.
-fn reaches_outside(arguments: Node<'_>) -> bool {
-    let Some(mut call) = arguments.parent().filter(|_| arguments.kind() == "argument_list") else {
-        return false;
-    };
-    // A stream of C++ is opened by its declaration.
-    if call.kind() == "init_declarator" {
-        call = call.parent().unwrap_or(call);
-    }
-    let head = call.text().get(..arguments.span().start - call.span().start).unwrap_or("");
-    let last_call = head.rsplit(')').next().unwrap_or(head);
-    let is_outside = |word: &str| {
-        OUTSIDE.split_whitespace().any(|name| name == word) || word.starts_with("File")
-    };
-    words(last_call).any(is_outside) || head.trim_start_matches("std::") == "remove"
-}
-
 /// Of several edits with one result, only the likeliest is kept.
 pub fn candidates<'a>(code: &'a Code<'a>, clues: &'a Clues) -> Vec<Candidate> {
     let mut proposer = Proposer {
         modulus: values::modulus_of(code).or(clues.modulus.map(|value| value.to_string())),
         strings: strings::all_of(code),
-        outside: code
-            .syntax
-            .nodes()
-            .filter(|node| reaches_outside(*node))
-            .map(Node::span)
-            .collect(),
+        outside: outside::spans(code),
         node: code.syntax.root(),
         found: Vec::new(),
         code,
@@ -146,6 +121,7 @@ pub fn candidates<'a>(code: &'a Code<'a>, clues: &'a Clues) -> Vec<Candidate> {
         proposer.of_type(node);
         proposer.of_condition(node);
         proposer.of_statement(node);
+        proposer.with_resets(node);
     }
     let mut found = proposer.found;
     sort_by_odds(&mut found);

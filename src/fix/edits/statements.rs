@@ -5,8 +5,6 @@ use crate::fix::code::{assignment, callee, is_block, is_field};
 use crate::program::edits::Edit;
 use crate::program::syntax::Node;
 
-const MOST_RESET: usize = 4;
-
 fn is_a_print(statement: Node<'_>) -> bool {
     let is_noise = |name: &str| {
         name.starts_with("print")
@@ -47,9 +45,6 @@ impl Proposer<'_> {
             }
             "elif" => self.replace(Kind::Keyword, 1.0, node, "if"),
             _ => {}
-        }
-        if self.code.is_any_loop(node) {
-            self.with_reset(node);
         }
         if self.code.is_python() && node.kind().ends_with("statement") {
             self.of_indentation(node);
@@ -132,48 +127,6 @@ impl Proposer<'_> {
                 statement,
                 text,
             );
-        }
-    }
-
-    /// A counter that should start afresh in each round of a loop.
-    fn with_reset(&mut self, whole: Node<'_>) {
-        let code = self.code;
-        let Some(body) =
-            whole.field("body").or(whole.field("consequence")).filter(|it| is_block(*it))
-        else {
-            return;
-        };
-        let Some(first) = body.parts().first().copied() else { return };
-        if code.is_python() && first.kind() != "expression_statement" {
-            return;
-        }
-        let changed = |part: Node<'_>| {
-            let target = match assignment(part) {
-                Some((target, ..)) => target,
-                None if part.kind() == "update_expression" => part.parts().pop()?,
-                None => return None,
-            };
-            Some(target.text().to_owned())
-        };
-        let changed = Vec::from_iter(body.descendants().filter_map(changed));
-        let counters = code.whole_numbers_near(whole);
-        for name in counters
-            .into_iter()
-            .filter(|&name| changed.iter().any(|it| it == name))
-            .take(MOST_RESET)
-        {
-            for (value, fit) in [("0", 1.5), ("1", 0.5)] {
-                let reset = format!("{name}{}{value};", code.spaced(first, "="));
-                let edit = match code.is_python() {
-                    true => Edit::new(0, first.span().start..first.span().start, reset + " "),
-                    false => Edit::new(
-                        0,
-                        body.span().start..body.span().start + 1,
-                        format!("{{ {reset}"),
-                    ),
-                };
-                self.add_reaching(body.span(), Kind::Insertion, fit, edit);
-            }
         }
     }
 

@@ -116,6 +116,38 @@ fn the_usual_slips_of_python_are_among_the_edits() {
 }
 
 #[test]
+fn what_a_test_case_fills_may_be_emptied_before_the_next() {
+    let cpp = "int seen[9]; vector<int> all, next[9]; map<int, int> count; queue<int> open;\n\
+        void solve() {\nseen[1] = 1; all.push_back(1); next[1].pb(2); count[1]++; open.push(1);\n}\n\
+        int main() { solve(); }";
+    let java = "class Main { public static void main(String[] a) {\nboolean[] seen = f(); List<Long> all = g();\n\
+        while (h()) {\nseen[1] = true; all.add(1L);\n} } }";
+    let python = "seen, all = f()\nfor _ in g():\n    seen[1] = 1\n    all.append(1)\n";
+    let resets = [
+        ("c++", cpp, "{ memset(seen, 0, sizeof seen);"),
+        ("c++", cpp, "{ all.clear();"),
+        ("c++", cpp, "{ for (auto &each : next) each.clear();"),
+        ("c++", cpp, "{ count.clear();"),
+        ("c++", cpp, "{ open = {};"),
+        ("java", java, "{ java.util.Arrays.fill(seen, false);"),
+        ("java", java, "{ all.clear();"),
+        ("python", python, "all.clear(); seen[1] = 1"),
+        ("python", python, "seen[:] = [0] * len(seen); seen[1] = 1"),
+    ];
+    for (language, source, reset) in resets {
+        let lines = edited_lines(language, source, &Clues::default());
+        assert!(lines.iter().any(|line| line.ends_with(reset)), "{reset}");
+    }
+}
+
+#[test]
+fn a_function_of_a_script_may_be_mistaken_for_another() {
+    let source = "def up(x): return x\ndef down(x): return -x\nprint(up(1), down(2))\n";
+    let lines = edited_lines("python", source, &Clues::default());
+    assert!(lines.contains(&"print(down(1), down(2))".to_owned()));
+}
+
+#[test]
 fn of_equal_edits_the_one_that_a_person_would_write_comes_first() {
     let lines = edited_lines("c++", &CPP.replace("LINE", "if (n > m) f();"), &Clues::default());
     let rank = |line: &str| lines.iter().position(|other| other == line).expect(line);
@@ -152,15 +184,21 @@ fn a_path_a_mode_or_a_command_is_never_edited_though_its_call_may_be_removed() {
         ("c", "int main() {\nputs(\"w\");\nLINE\n}", "system(\"pause\");", "(\"pause\")"),
         ("python", "print('w')\nLINE\n", "print(open('a', 'r').read())", "('a', 'r')"),
         ("python", "print('w')\nLINE\n", "os.remove('a')", "('a')"),
+        ("python", "print('w')\nLINE\nb = top + '/'\nshutil.rmtree(b)\n", "top = 'tmp'", "= 'tmp'"),
+        ("c", "int main() {\nputs(\"w\");\nLINE\nsystem(a);\n}", "char *a = \"ls\";", " = \"ls\""),
     ];
     for (language, frame, call, arguments) in calls {
         let lines = edited_lines(language, &frame.replace("LINE", call), &clues);
-        let start = &call[..call.find(arguments).unwrap()];
+        let start = &call[..=call.find(arguments).unwrap()];
         assert!(
             lines.iter().all(|line| !line.contains(start) || line.contains(arguments)),
             "{lines:?}"
         );
     }
+    let lines = edited_lines("python", "top = '/'\ntop += 'a'\nos.rmdir(top)\n", &clues);
+    assert_eq!(lines, ["# os.rmdir(top)"]);
+    let namesake = "void io(char *s) { freopen(s, \"r\", stdin); }\nint main() {\nio(0);\nint s = 1;\nreturn s;\n}";
+    assert!(edited_lines("c", namesake, &clues).contains(&"int s = 0;".to_owned()));
     let lines = edited_lines("c", "int main() {\nf();\nsystem(\"pause\");\n}", &clues);
     assert!(lines.contains(&"// system(\"pause\");".to_owned()));
 }
