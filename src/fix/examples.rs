@@ -60,6 +60,12 @@ fn is_short(example: &Example) -> bool {
     example.text.len() <= LONGEST_HANGING_INPUT
 }
 
+impl Test {
+    fn is_a_hang(&self) -> bool {
+        self.grade.is_too_costly && is_short(&self.example)
+    }
+}
+
 impl<'a> Examples<'a> {
     pub fn new(bench: &'a dyn Workbench, solution: &'a Program) -> Self {
         Self { bench, solution, tests: Vec::new() }
@@ -67,9 +73,13 @@ impl<'a> Examples<'a> {
 
     /// Adds a counterexample, of the solution or of an edit. The solution is spared one that `is_too_costly` for it.
     pub fn add(&mut self, example: Example, is_too_costly: bool) -> Result<()> {
-        // On a short input, a run that takes far longer than on the first counterexample will never end.
-        let usual_wait = self.tests.first().map(|first| self.wait_for(first).max(LONGEST_START));
-        let wait = if is_short(&example) { usual_wait } else { None };
+        // A solution that hangs on one short input is not waited for on another.
+        let wait = match self.tests.first() {
+            Some(first) if first.is_a_hang() && is_short(&example) => {
+                Some(self.wait_for(first).max(LONGEST_START))
+            }
+            _ => None,
+        };
         let run = || self.bench.grade(self.solution, &example, Call { wait, ..Call::QUICK });
         let grade = match (!is_too_costly).then(run).transpose()? {
             Some(grade) if grade.is_too_costly => self.grade_of_a_time_out(&example),
@@ -94,7 +104,7 @@ impl<'a> Examples<'a> {
     /// Adds inputs that the solution gets right, and more that it gets wrong.
     pub fn survey(&mut self, seed: u64) -> Result<()> {
         let first = &self.tests[0];
-        let hangs = first.grade.is_too_costly && is_short(&first.example);
+        let hangs = first.is_a_hang();
         let time = if hangs { TIME_FOR_SURVEY_OF_A_HANG } else { TIME_FOR_SURVEY };
         let surveyed =
             self.bench.survey(&first.example, seed, self.wait_for(first), after(time))?;

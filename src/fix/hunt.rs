@@ -1,6 +1,6 @@
 //! Tries the edits in order, and searches against those that survive.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -13,13 +13,12 @@ use super::examples::{Examples, Screened};
 use super::leads::Closeness;
 use super::mutants::{Build, Manner, Mutant, Workshop};
 use super::queue::Queue;
-use super::{Change, Closest, Fix, Lead, Repair, Task, after, apply, leads, reading};
+use super::{Change, Closest, Fix, Lead, Repair, Task, after, apply, leads, offered, reading};
 use crate::engine::Deadline;
 use crate::events::Event;
 use crate::interrupt::{self, Interrupted};
-use crate::program::{Program, Recipe};
+use crate::program::{CompileError, Program, Recipe};
 use crate::session::{self, Finding, Outcome, Status, Workbench};
-use crate::warning::WarningKind;
 
 /// From the start of the command, edits are tried for this long, or for so many times a longer `--time`.
 /// That leaves the last search the rest of a minute.
@@ -111,6 +110,7 @@ impl<'a> Hunt<'a> {
         let clues = reading::clues(definition, self.finding, &self.examples);
         let (mut candidates, slots) = reading::read(solution, grammar, &clues);
         reading::weigh(&mut candidates, self.finding, self.has_judge);
+        offered::put_first(solution, &mut candidates);
         debug!(
             "{} edits, on {} inputs, after {:.2?}",
             candidates.len(),
@@ -195,9 +195,10 @@ impl<'a> Hunt<'a> {
                 self.task.search_mended(snapshot.with_source(mended.clone()), self.finding);
             interrupt::check()?;
             match searched {
-                Ok(pass) if self.is_a_pass(&pass) => {
-                    let others = self.survivors.iter().take(MOST_RACED).skip(1);
+                Ok(pass) if matches!(pass.status, Status::Agreed | Status::Survived) => {
+                    let others = self.field().into_iter().skip(1);
                     let others = others.map(|(other, _)| self.change(other)).collect();
+                    offered::remember(self.solution, &candidate);
                     let original = snapshot.source().to_vec();
                     repair.fix = Some(Fix {
                         change,
@@ -211,9 +212,10 @@ impl<'a> Hunt<'a> {
                     return Ok(());
                 }
                 Ok(outcome) => self.learn_from(&outcome, change, repair)?,
+                Err(error) if error.is::<CompileError>() => _ = self.survivors.remove(0),
                 Err(error) => {
-                    debug!("it cannot be searched: {error:#}");
-                    self.survivors.remove(0);
+                    repair.unproved = Some((change, format!("{error:#}")));
+                    self.is_hopeless = true;
                 }
             }
         }
@@ -240,23 +242,18 @@ impl<'a> Hunt<'a> {
         self.prune().map(drop)
     }
 
-    /// With no reference, a search that nothing else keeps from passing is the most that can be had.
-    fn is_a_pass(&self, outcome: &Outcome) -> bool {
-        match outcome.status {
-            Status::Agreed | Status::Survived => true,
-            Status::Undecided => {
-                outcome.doubts.iter().all(|doubt| doubt.kind == WarningKind::NoReference)
-            }
-            _ => false,
-        }
+    /// The likeliest survivors. The best of each line goes first, since it points to another place.
+    fn field(&self) -> Vec<&(Candidate, Mutant)> {
+        let mut lines = BTreeSet::new();
+        let (best, rest): (Vec<_>, Vec<_>) =
+            self.survivors.iter().partition(|(candidate, _)| lines.insert(candidate.line()));
+        best.into_iter().chain(rest).take(MOST_RACED).collect()
     }
 
     /// Searches briefly against the likeliest survivors. Returns whether that has dropped any.
     fn race(&mut self) -> Result<bool> {
         let allowance = self.examples.ample_allowance();
-        let field = Vec::from_iter(
-            self.survivors.iter().take(MOST_RACED).map(|(_, mutant)| mutant.within(allowance)),
-        );
+        let field = Vec::from_iter(self.field().iter().map(|(_, mutant)| mutant.within(allowance)));
         self.races += 1;
         self.task.events.emit(Event::Searching { total: None });
         let seed = self.task.order.selection.seed ^ (self.races << 32);

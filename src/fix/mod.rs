@@ -10,6 +10,7 @@ mod examples;
 mod hunt;
 mod leads;
 mod mutants;
+mod offered;
 mod queue;
 mod reading;
 
@@ -25,6 +26,7 @@ use self::hunt::Hunt;
 use crate::corpus::{About, Folder};
 use crate::engine::{Deadline, SEED_LIMIT, Verdict, WallClock};
 use crate::events::Events;
+use crate::interrupt;
 use crate::package::Definition;
 use crate::program::Snapshot;
 use crate::program::edits::Edit;
@@ -32,6 +34,9 @@ use crate::session::plan::Order;
 use crate::session::{
     self, Evidence, Finding, Grounds, Harness, Outcome, Request, Workplace, conclude,
 };
+
+/// By default the hunt is stopped then, which leaves the report the rest of a minute.
+const LONGEST_COMMAND: Duration = Duration::from_secs(58);
 
 /// What has come of looking for a fix.
 #[derive(Default)]
@@ -43,6 +48,8 @@ pub struct Repair {
     pub tried: u64,
     /// How many edits there was no time for.
     pub untried: u64,
+    /// With more time, a fix might have been found.
+    pub lacks_time: bool,
     pub fix: Option<Fix>,
     /// An edit that no proof has refuted, and why it has still no pass.
     pub unproved: Option<(Change, String)>,
@@ -138,13 +145,28 @@ impl Task<'_> {
             return Ok(Some(repair));
         }
         let has_judge = has_judge(&evidence.grounds);
-        let lent = harness.lend(self.place, &mut |bench| {
-            let solution = bench.solution().context("there is no program to edit")?;
-            Hunt::new(self, bench, solution, finding, has_judge).run(&mut repair)
-        })?;
-        evidence.interrupted |= lent.interrupted;
-        evidence.errors.extend(lent.errors);
+        let (lent, was_stopped) = interrupt::after(self.time_left(), || {
+            harness.lend(self.place, &mut |bench| {
+                let solution = bench.solution().context("there is no program to edit")?;
+                Hunt::new(self, bench, solution, finding, has_judge).run(&mut repair)
+            })
+        });
+        repair.lacks_time = repair.fix.is_none() && (was_stopped || repair.untried > 0);
+        if was_stopped && repair.tried == 0 {
+            repair.refusal =
+                Some("the minute is over, so run this again with --time 30s".to_owned());
+        }
+        evidence.interrupted |= interrupt::raised();
+        evidence.errors.extend(lent?.errors);
         Ok(Some(repair))
+    }
+
+    /// A search of the user's own length is never cut short.
+    fn time_left(&self) -> Duration {
+        match (self.order.selection.time, self.order.selection.iters) {
+            (None, None) => LONGEST_COMMAND.saturating_sub(self.start.elapsed()),
+            _ => Duration::MAX,
+        }
     }
 
     /// Searches the solution as it would be with this source, on new cases and the saved ones.
@@ -162,7 +184,10 @@ impl Task<'_> {
         order.selection.seed = (order.selection.seed + 1) % SEED_LIMIT;
         let place = Workplace { corpus: scratch.path().to_owned(), jobs: self.place.jobs };
         let events = &self.events.only_progress();
-        let evidence = session::open(self.definition, &request, events)?.search(&order, &place)?;
+        let mut evidence =
+            session::open(self.definition, &request, events)?.search(&order, &place)?;
+        // Without a reference, only what a self-check can prove is mended, and no more is claimed.
+        evidence.grounds.wants_no_reference = true;
         Ok(conclude(evidence, self.is_strict))
     }
 }

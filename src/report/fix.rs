@@ -105,7 +105,7 @@ pub fn proposed(repair: &Repair, apply: Option<&str>) -> String {
             headline(DOUBT, "NO EDIT", &rest).trim_end().to_owned() + "\n"
         }
     };
-    if repair.untried > 0 && repair.unproved.is_none() {
+    if repair.lacks_time {
         text += "With --time 30s or more, it tries edits for longer.\n";
     }
     if !repair.leads.is_empty() {

@@ -41,7 +41,7 @@ pub struct Example {
 }
 
 /// How one run has done on an example.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Grade {
     pub is_right: bool,
     /// It has run out of time or of memory.
@@ -143,7 +143,13 @@ impl<P: Problem> Workbench for Bench<'_, P> {
     fn grade(&self, program: &Program, example: &Example, call: Call<'_>) -> Result<Grade> {
         let input = &example.input::<P::Case>();
         let answer = example.answer.as_ref().map(|answer| &answer.output);
-        let run = self.parts.solver(program.clone()).run(input, Call { answer, ..call })?;
+        let run = match self.parts.solver(program.clone()).run(input, Call { answer, ..call }) {
+            // An interactor that breaks on a strange dialogue has not accepted it.
+            Err(_) if self.parts.interactor.is_some() && !interrupt::raised() => {
+                return Ok(Grade::default());
+            }
+            run => run?,
+        };
         let (output, time) = (run.fault.is_none().then(|| run.output.clone()), run.time);
         let is_too_costly = run.fault.as_ref().is_some_and(|fault| fault.verdict.is_too_costly());
         // A checker that breaks on a strange output has not accepted it.

@@ -41,6 +41,39 @@ fn a_script_gets_the_edit_that_a_person_would_write_and_is_left_as_it_is() {
 }
 
 #[test]
+fn the_edit_that_was_offered_is_tried_first_when_it_is_applied() {
+    let source = format!("{READ}print(sum(x > k for x in a))  # the offer is remembered\n");
+    let sandbox = with_solution("d.py", &source).with_own_cache();
+    assert_eq!(fix_of(&sandbox)["line"], 3);
+    let again = sandbox.run(&format!("{FIX} --apply -v")).exits(0);
+    assert!(again.notes("the edit that was offered before goes first").stdout.contains("x >= k"));
+}
+
+#[test]
+fn a_list_that_the_last_test_case_has_filled_is_cleared() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "t\nt cases:\n    x\nwhere 1 <= t <= 5; 1 <= x <= 99");
+    let program = |head: &str| {
+        format!(
+            "seen = []\nfor _ in range(int(input())):\n    {head}x = int(input())\n    seen.append(x * x)\n    seen.append(x)\n    print(sum(seen))\n"
+        )
+    };
+    sandbox.file("d.py", program("")).file("d_brute.py", program("seen = []; "));
+    assert_eq!(fix_of(&sandbox)["after"], "    seen.clear(); x = int(input())");
+}
+
+#[test]
+fn a_short_input_that_is_rightly_slow_does_not_refute_the_fix() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "n\nwhere 1 <= n <= 300").file("corpus/d/mine.in", "5\n");
+    let slow = "import time\nn = int(input())\nstart = time.process_time()\n\
+        while n == 300 and time.process_time() < start + 0.7: pass\n";
+    sandbox.file("d.py", format!("{slow}print(n > 5)\n"));
+    sandbox.file("d_brute.py", "print(int(input()) >= 5)\n");
+    assert_eq!(fix_of(&sandbox)["after"], "print(n >= 5)");
+}
+
+#[test]
 fn applying_changes_only_that_line_and_keeps_a_copy() {
     let source = format!("\u{feff}# 별\n{READ}print(sum(x > k for x in a))").replace('\n', "\r\n");
     let sandbox = with_solution("d.py", &source);
@@ -94,7 +127,7 @@ fn in_c_a_global_that_is_too_small_is_mended_with_no_reference() {
     let main =
         "int main(void) {\nint n; scanf(\"%d\", &n);\nseen[n]++;\nprintf(\"%d\\n\", seen[n]);\n}\n";
     sandbox.file("d.c", format!("#include <stdio.h>\nint seen[50];\n{main}"));
-    let ran = sandbox.run("fix d --seed 1 --iters 300 --no-reference --apply").exits(0);
+    let ran = sandbox.run("fix d --seed 1 --iters 300 --apply").exits(0);
     assert!(ran.prints("No answer has been compared").stdout.starts_with("EDITED line 2"));
     assert!(sandbox.read("d.c").contains("int seen[55];"));
 }
@@ -182,4 +215,17 @@ fn a_loop_that_never_ends_is_mended() {
     let report = sandbox.run(&format!("{FIX} --time-limit 300ms --json")).exits(1).json();
     assert_eq!(report["failures"][0]["verdict"], "time-limit");
     assert_eq!(report["fix"]["after"], "    middle = (low + high + 1) // 2");
+}
+
+#[test]
+fn a_solution_that_talks_to_an_interactor_is_mended() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "secret\nwhere 1 <= secret <= 16");
+    let judge = "import sys\nsecret = int(open(sys.argv[1]).read())\nfor _ in range(5):\n    sign, x = input().split()\n\
+        \x20   if sign == '!':\n        sys.exit(int(x) != secret)\n    print(int(secret <= int(x)), flush=True)\nsys.exit(1)\n";
+    let solution = "low, high = 1, 16\nwhile low < high:\n    middle = (low + high) // 2\n    print('?', middle, flush=True)\n\
+        \x20   if input() == '1':\n        high = middle - 1\n    else:\n        low = middle + 1\nprint('!', low, flush=True)\n";
+    sandbox.file("d_interactor.py", judge).file("d.py", solution);
+    let report = sandbox.run("fix d --seed 1 --json").exits(1).json();
+    assert_eq!(report["fix"]["after"], "        high = middle", "{report}");
 }

@@ -151,6 +151,19 @@ impl Cache {
         Ok(path)
     }
 
+    /// Keeps a short text about this one for a later run, which can do without it.
+    pub fn keep_note(&self, subject: &str, note: &str) {
+        _ = fs::write(self.path_of_note(subject), note);
+    }
+
+    pub fn note(&self, subject: &str) -> Option<String> {
+        fs::read_to_string(self.path_of_note(subject)).ok()
+    }
+
+    fn path_of_note(&self, subject: &str) -> PathBuf {
+        self.folder.join(Key::default().with(subject).name()).with_extension("note")
+    }
+
     fn prune(&self) {
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             let age = entry
