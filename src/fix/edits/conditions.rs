@@ -40,9 +40,10 @@ impl Proposer<'_> {
         if test.kind() == "comma_expression" {
             self.replace(Kind::Mistyped, 1.0, test, own.replace(',', " && "));
         }
-        match node.kind() {
-            "for_statement" => _ = self.of_counting(node, test),
-            _ => self.with_guards(test),
+        if node.kind() == "for_statement" {
+            self.of_counting(node, test);
+        } else {
+            self.with_guards(test);
         }
     }
 

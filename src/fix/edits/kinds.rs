@@ -2,7 +2,7 @@
 
 use crate::self_check::CauseKind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// A print or a pause that was left in.
     StrayPrint,

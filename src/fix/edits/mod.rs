@@ -1,11 +1,13 @@
 //! The edits that are worth trying on a source, the likeliest first. Each changes one line.
 
 mod conditions;
+mod insertions;
 mod kinds;
 mod names;
 mod numbers;
 mod operators;
 mod outside;
+mod repeats;
 mod resets;
 mod statements;
 mod strings;
@@ -122,8 +124,11 @@ pub fn candidates<'a>(code: &'a Code<'a>, clues: &'a Clues) -> Vec<Candidate> {
         proposer.of_condition(node);
         proposer.of_statement(node);
         proposer.with_resets(node);
+        proposer.with_insertions(node);
     }
     let mut found = proposer.found;
+    sort_by_odds(&mut found);
+    found.extend(repeats::joined(code.text, &found));
     sort_by_odds(&mut found);
     let mut seen = FxHashSet::default();
     found.retain(|Candidate { edit, .. }| {

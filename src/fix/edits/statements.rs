@@ -1,11 +1,13 @@
-//! Edits of a whole statement: a stray one, a missing one, its keyword and its indentation.
+//! Edits of a whole statement: a stray one, its keyword and its indentation.
 
 use super::{Kind, Proposer};
 use crate::fix::code::{assignment, callee, is_block, is_field};
 use crate::program::edits::Edit;
 use crate::program::syntax::Node;
 
-fn is_a_print(statement: Node<'_>) -> bool {
+pub(super) const EXIT: [&str; 3] = ["return 0;", "return;", "exit()"];
+
+pub(super) fn is_a_print(statement: Node<'_>) -> bool {
     let is_noise = |name: &str| {
         name.starts_with("print")
             || ["puts", "putchar", "system", "freopen", "getch"].contains(&name)
@@ -15,7 +17,7 @@ fn is_a_print(statement: Node<'_>) -> bool {
 }
 
 /// The statement before or after this one in its block.
-fn sibling(statement: Node<'_>, step: isize) -> Option<Node<'_>> {
+pub(super) fn sibling(statement: Node<'_>, step: isize) -> Option<Node<'_>> {
     let all = statement.parent().filter(|parent| is_block(*parent))?.parts();
     let own = all.iter().position(|other| other.id() == statement.id())?;
     all.get(own.checked_add_signed(step)?).copied()
@@ -27,7 +29,6 @@ impl Proposer<'_> {
             "expression_statement" | ";" if node.text() == ";" => self.of_stray_semicolon(node),
             "expression_statement" => {
                 self.without(node);
-                self.with_jump_after(node);
                 self.of_fall_through(node);
             }
             "break_statement" | "continue_statement" if node.parts().is_empty() => {
@@ -36,6 +37,7 @@ impl Proposer<'_> {
                     let other = if node.kind() == "break_statement" { "continue" } else { "break" };
                     let ending = self.code.spelling([";", ";", ""]);
                     self.replace(Kind::Keyword, 2.0, node, format!("{other}{ending}"));
+                    self.replace(Kind::Keyword, 0.5, node, self.code.spelling(EXIT));
                 }
                 self.without(node);
             }
@@ -92,41 +94,6 @@ impl Proposer<'_> {
         };
         if statement.parent().is_some_and(ends_a_case) {
             self.replace(Kind::Mistyped, 0.5, statement, format!("{} break;", statement.text()));
-        }
-    }
-
-    /// A branch that should have ended the loop or the program, and goes on.
-    fn with_jump_after(&mut self, statement: Node<'_>) {
-        let code = self.code;
-        let Some(parent) = statement.parent() else { return };
-        let owner = if is_block(parent) { parent.parent() } else { Some(parent) };
-        let is_in_a_branch = owner.is_some_and(|owner| {
-            matches!(owner.kind(), "if_statement" | "else_clause" | "elif_clause")
-                && !code.is_loop_macro(owner)
-        });
-        if !is_in_a_branch || sibling(statement, 1).is_some() {
-            return;
-        }
-        let mut jumps = Vec::new();
-        if statement.ancestors().any(|outer| code.is_any_loop(outer)) {
-            jumps.extend(if code.is_python() {
-                ["break", "continue"]
-            } else {
-                ["break;", "continue;"]
-            });
-        }
-        if is_a_print(statement) {
-            jumps.push(code.spelling(["return 0;", "return;", "exit()"]));
-        }
-        for jump in jumps {
-            let both = format!("{}{} {jump}", code.source(statement), code.spelling(["", "", ";"]));
-            let text = if is_block(parent) { both } else { format!("{{ {both} }}") };
-            self.replace(
-                Kind::Insertion,
-                if is_a_print(statement) { 4.0 } else { 1.0 },
-                statement,
-                text,
-            );
         }
     }
 

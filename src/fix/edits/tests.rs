@@ -16,7 +16,7 @@ fn edited_lines(language: &str, source: &str, clues: &Clues) -> Vec<String> {
 
 /// `frame` has `LINE` where each faulty line stands.
 fn assert_mends(language: &str, frame: &str, slips: &[(&str, &str)]) {
-    let words = vec!["Yes".to_owned(), "Freda's".to_owned()];
+    let words = ["Yes", "Freda", "Freda's"].map(str::to_owned).to_vec();
     let clues =
         Clues { words, numbers: vec![86_400], modulus: Some(998_244_353), ..Clues::default() };
     for (faulty, right) in slips {
@@ -64,6 +64,17 @@ fn the_usual_slips_of_c_and_cpp_are_among_the_edits() {
         ("puts(\"Fred's\");", "puts(\"Freda's\");"),
         ("printf(\"sum = %d\\n\", n);", "printf(\"%d\\n\", n);"),
         ("printf(\"%g\", x);", "printf(\"%.10f\", x);"),
+        ("if (n < m && i < m) f();", "if (n <= m && i <= m) f();"),
+        ("if (n && m && i) f();", "if (n || m || i) f();"),
+        ("int k[10], l[20]; f(l);", "int k[105], l[205]; f(l);"),
+        ("if (a[i]) sum++;", "if (a[i]) sum++; else sum = 0;"),
+        ("if (a[i]) sum++; else m = sum;", "if (a[i]) sum++; else { m = sum; sum = 0; }"),
+        ("while (m--) sum *= 2;", "sum = 1; while (m--) sum *= 2;"),
+        (
+            "while (m--) { if (a[m]) sum++; else n += sum; }",
+            "while (m--) { if (a[m]) sum++; else n += sum; } n += sum;",
+        ),
+        ("if (m) break;", "if (m) return 0;"),
         ("cout << n << endl;", "// cout << n << endl;"),
         ("for (int j = 0; j < n; j++) f(j);", "for (int j = 1; j <= n; j++) f(j);"),
     ];
@@ -109,6 +120,7 @@ fn the_usual_slips_of_python_are_among_the_edits() {
         ("print(a)", "print(*a)"),
         ("print(n - m)", "print(abs(n - m))"),
         ("print('YES')", "print('Yes')"),
+        ("print('YES' if m else 'FREDA')", "print('Yes' if m else 'Freda')"),
     ];
     assert_mends("python", frame, &slips);
     let lines = edited_lines("python", "for i in f():\n\tg(i)\n\th(i)\nk()\n", &Clues::default());
@@ -138,6 +150,16 @@ fn what_a_test_case_fills_may_be_emptied_before_the_next() {
         let lines = edited_lines(language, source, &Clues::default());
         assert!(lines.iter().any(|line| line.ends_with(reset)), "{reset}");
     }
+}
+
+#[test]
+fn the_last_group_of_a_loop_and_a_case_that_prints_nothing_get_their_statement() {
+    let source = "best = run = 0\nfor x in f():\n    if x:\n        run += 1\n    else:\n        best = max(best, run)\nprint(best)\n";
+    let lines = edited_lines("python", source, &Clues::default());
+    assert!(lines.contains(&"best = max(best, run); print(best)".to_owned()));
+    let clues = Clues { expected: "-1\n".to_owned(), ..Clues::default() };
+    let lines = edited_lines("c", "int main() {\nif (f()) puts(\"a\");\n}", &clues);
+    assert!(lines.contains(&"if (f()) puts(\"a\"); else puts(\"-1\");".to_owned()));
 }
 
 #[test]
