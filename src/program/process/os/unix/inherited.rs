@@ -8,6 +8,9 @@ use crate::program::process::Finished;
 use crate::program::process::os::{Excuse, Status, Subject};
 use crate::units;
 
+/// A peak that is no higher than the keeper's own is reported as 0.
+const LARGEST_UNSEEN_STACK: u64 = 8 << 20;
+
 /// Runtimes reserve far more addresses than they use.
 const SPARE_ADDRESSES: u64 = 4 << 30;
 /// macOS refuses to raise the limit beyond this.
@@ -66,7 +69,9 @@ pub fn excuse(finished: &Finished, subject: &Subject<'_>) -> Option<Excuse> {
         )
     } else if is_segfault && stack < limits.memory && !LINKS_STACK_SIZE {
         // A recursion that overran the stack has filled it.
-        (format!("a stack of {}", sized("-s", stack)), finished.peak_bytes > stack / 2)
+        let is_too_small_to_see = finished.peak_bytes == 0 && stack <= LARGEST_UNSEEN_STACK;
+        let is_filled = finished.peak_bytes > stack / 2 || is_too_small_to_see;
+        (format!("a stack of {}", sized("-s", stack)), is_filled)
     } else if is_segfault && LINKS_STACK_SIZE && language == "python" {
         return Some(Excuse::Possible(format!(
             "{name} may have overrun Python's stack, which macOS fixes at 16 MB; run the recursion in a thread, after threading.stack_size"
