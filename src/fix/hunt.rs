@@ -89,7 +89,8 @@ impl<'a> Hunt<'a> {
         let result = self.try_edits(repair);
         if repair.fix.is_some() {
             repair.unproved = None;
-        } else {
+        } else if repair.refusal.is_none() {
+            repair.lacks_time = !self.is_hopeless && self.deadline.has_passed();
             if let (None, Some((candidate, _))) = (&repair.unproved, self.survivors.first()) {
                 let why = "the run ended before this edit had been searched in full".to_owned();
                 repair.unproved = Some((self.change(candidate), why));
@@ -102,11 +103,17 @@ impl<'a> Hunt<'a> {
 
     fn try_edits(&mut self, repair: &mut Repair) -> Result<()> {
         let (Task { definition, request, events, .. }, solution) = (self.task, self.solution);
+        let grammar = solution.language().grammar.context("it has no grammar")?;
+        if let Some(line) = reading::unsafe_line(solution, grammar) {
+            repair.refusal = Some(format!(
+                "line {line} runs a command or deletes a file, and an edit could change which, so remove that line first"
+            ));
+            return Ok(());
+        }
         let counterexample = self.bench.example_of(self.finding)?;
         self.examples.add(counterexample, self.finding.fault.verdict.is_too_costly())?;
         let seed = self.task.order.selection.seed;
         events.during("trying inputs near this one", || self.examples.survey(seed))?;
-        let grammar = solution.language().grammar.context("it has no grammar")?;
         let clues = reading::clues(definition, self.finding, &self.examples);
         let (mut candidates, slots) = reading::read(solution, grammar, &clues);
         reading::weigh(&mut candidates, self.finding, self.has_judge);

@@ -151,7 +151,7 @@ impl Task<'_> {
                 Hunt::new(self, bench, solution, finding, has_judge).run(&mut repair)
             })
         });
-        repair.lacks_time = repair.fix.is_none() && (was_stopped || repair.untried > 0);
+        repair.lacks_time |= was_stopped && repair.fix.is_none();
         if was_stopped && repair.tried == 0 {
             repair.refusal =
                 Some("the minute is over, so run this again with --time 30s".to_owned());

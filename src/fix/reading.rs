@@ -44,6 +44,12 @@ pub fn clues(definition: &Definition, finding: &Finding, examples: &Examples<'_>
     }
 }
 
+/// See [`edits::unsafe_line`].
+pub fn unsafe_line(solution: &Program, grammar: Grammar) -> Option<usize> {
+    let syntax = Syntax::new(solution.text(), grammar);
+    edits::unsafe_line(&Code::new(solution.text(), &syntax, &solution.used_code()[0]))
+}
+
 /// Every edit of the solution, and the slots that can hold them.
 pub fn read(solution: &Program, grammar: Grammar, clues: &Clues) -> (Vec<Candidate>, Slots) {
     let masked = with_loops_as_ifs(solution.text(), grammar);

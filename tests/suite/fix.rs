@@ -186,6 +186,10 @@ fn what_cannot_be_mended_gets_one_sentence_and_is_not_advertised() {
     let alone = "d --no-reference --fresh";
     assert!(!sandbox.run(alone).exits(1).stdout.contains("stress fix"));
     sandbox.run(&format!("fix {alone}")).exits(1).prints("so write a brute force as d_brute.py.");
+    with_solution("d.py", format!("import os\nwords = 'true'\nos.system(words)\n{wrong}"))
+        .run(FIX)
+        .exits(1)
+        .prints("No edit was tried: line 3 runs a command");
     let sandbox = with_solution("d.py", &wrong);
     sandbox.file("d.spec", format!("{SPEC}\nunread \"The numbers are lucky.\""));
     sandbox.run(FIX).doubts("No edit was tried: this is only a suspect");

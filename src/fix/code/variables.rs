@@ -197,6 +197,18 @@ impl<'a> Code<'a> {
         self.index_of(name).map(|at| &self.variables[at])
     }
 
+    /// Whether the name is declared with a length in square brackets.
+    pub fn is_an_array(&self, name: Node<'_>) -> bool {
+        let rest = |one: &Variable<'_>| &self.text[one.declared_at + one.name.len()..];
+        self.variable(name)
+            .is_some_and(|one| !one.is_constant && rest(one).trim_start().starts_with('['))
+    }
+
+    /// Whether the source has a variable or a function of this name.
+    pub fn declares(&self, name: &str) -> bool {
+        self.variables.iter().any(|one| one.name == name)
+    }
+
     /// The variable that this node reads or writes. In C, C++ and Java, a declaration does neither.
     pub fn used_by(&self, node: Node<'_>) -> Option<&Variable<'a>> {
         if node.kind() != "identifier" {

@@ -1,12 +1,14 @@
 //! Edits that add a missing statement to a line.
 
-use super::statements::{EXIT, is_a_print, sibling};
+use super::statements::{is_a_print, sibling};
 use super::{Kind, Proposer};
 use crate::fix::code::{assignment, is_block};
 use crate::program::edits::Edit;
 use crate::program::syntax::Node;
 
 const MOST_COUNTERS: usize = 3;
+/// Each branch looks through its loop, so a huge loop is read only in part.
+const MOST_NODES: usize = 2_000;
 const MOST_COPIED: usize = 6;
 /// A longer answer is no word for a case that was left out.
 const LONGEST_WORD: usize = 20;
@@ -48,7 +50,9 @@ impl Proposer<'_> {
     /// The numbers that this code counts with, and that are known at the place.
     fn counters<'n>(&self, within: Node<'n>, place: Node<'_>) -> Vec<&'n str> {
         let known = self.code.neighbours(place, |variable| variable.sort.is_number());
-        let counted = Vec::from_iter(within.descendants().filter_map(counter_of).map(Node::text));
+        let counted = Vec::from_iter(
+            within.descendants().take(MOST_NODES).filter_map(counter_of).map(Node::text),
+        );
         let own = |name: &str| counted.iter().copied().find(|other| *other == name);
         known.into_iter().filter_map(own).take(MOST_COUNTERS).collect()
     }
@@ -122,7 +126,7 @@ impl Proposer<'_> {
             missing.extend(restarts.into_iter().map(|(restart, fit)| (restart, fit / 2.0)));
         }
         if is_a_print(statement) {
-            missing.push((code.spelling(EXIT).to_owned(), fit));
+            missing.extend(self.exit_from(statement).map(|exit| (exit.to_owned(), fit)));
         }
         for (added, fit) in missing {
             let both =
@@ -135,7 +139,7 @@ impl Proposer<'_> {
     /// A run that the other case should end, or an answer that the other case should get.
     fn with_else(&mut self, branch: Node<'_>) {
         let (code, end) = (self.code, branch.span().end);
-        if code.is_python() {
+        if code.is_python() || code.is_loop_macro(branch) || !branch.text().ends_with([';', '}']) {
             return;
         }
         let mut missing = Vec::new();
@@ -151,7 +155,9 @@ impl Proposer<'_> {
             missing.push((format!("{print}(\"{word}\");"), 4.0));
         }
         for (added, fit) in missing {
-            let edit = Edit::new(0, end..end, format!(" else {added}"));
+            // The edit takes in the last sign, so that it stays within whatever wraps the branch.
+            let last = end - 1..end;
+            let edit = Edit::new(0, last.clone(), format!("{} else {added}", &code.text[last]));
             self.add_reaching(branch.span(), Kind::Insertion, fit, edit);
         }
     }

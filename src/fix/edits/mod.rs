@@ -17,6 +17,7 @@ mod values;
 use std::ops::Range;
 
 pub use kinds::Kind;
+pub use outside::unsafe_line;
 use rustc_hash::FxHashSet;
 
 use super::code::{Code, is_block};
@@ -85,8 +86,8 @@ impl Proposer<'_> {
         if before == edit.text || before.contains('\n') || edit.text.contains('\n') {
             return;
         }
-        let removes_the_call =
-            matches!(kind, Kind::StrayPrint | Kind::Deletion) && outside::has_such_a_call(node);
+        let removes_the_call = matches!(kind, Kind::StrayPrint | Kind::Deletion)
+            && outside::is_such_a_call(code, node);
         let is_touched =
             |span: &Range<usize>| span.start < edit.span.end && edit.span.start < span.end;
         if !removes_the_call && self.outside.iter().any(is_touched) {

@@ -79,7 +79,10 @@ impl Proposer<'_> {
             (1, Some(_), Grammar::Cpp) => vec![format!("for (auto &each : {own}) each.clear()")],
             (_, Some(_), _) => Vec::new(),
             (_, None, Grammar::Cpp) if matches!(sort, Sort::Named(_)) => vec![cleared],
-            (_, None, Grammar::C | Grammar::Cpp) => vec![format!("memset({own}, 0, sizeof {own})")],
+            (_, None, Grammar::C | Grammar::Cpp) if code.is_an_array(name) => {
+                vec![format!("memset({own}, 0, sizeof {own})")]
+            }
+            (1, None, Grammar::Cpp) => vec![format!("{own}.assign({own}.size(), {{}})")],
             (1, None, Grammar::Java) => {
                 vec![format!(
                     "java.util.Arrays.fill({own}, {})",

@@ -5,8 +5,6 @@ use crate::fix::code::{assignment, callee, is_block, is_field};
 use crate::program::edits::Edit;
 use crate::program::syntax::Node;
 
-pub(super) const EXIT: [&str; 3] = ["return 0;", "return;", "exit()"];
-
 pub(super) fn is_a_print(statement: Node<'_>) -> bool {
     let is_noise = |name: &str| {
         name.starts_with("print")
@@ -37,7 +35,9 @@ impl Proposer<'_> {
                     let other = if node.kind() == "break_statement" { "continue" } else { "break" };
                     let ending = self.code.spelling([";", ";", ""]);
                     self.replace(Kind::Keyword, 2.0, node, format!("{other}{ending}"));
-                    self.replace(Kind::Keyword, 0.5, node, self.code.spelling(EXIT));
+                    if let Some(exit) = self.exit_from(node) {
+                        self.replace(Kind::Keyword, 0.5, node, exit);
+                    }
                 }
                 self.without(node);
             }
@@ -50,6 +50,21 @@ impl Proposer<'_> {
         }
         if self.code.is_python() && node.kind().ends_with("statement") {
             self.of_indentation(node);
+        }
+    }
+
+    /// What ends the function here, or the script. In a lambda it would change the type for every edit.
+    pub(super) fn exit_from(&self, place: Node<'_>) -> Option<&'static str> {
+        if self.code.is_python() {
+            return Some("exit()");
+        }
+        let kinds = ["lambda_expression", "function_definition", "method_declaration"];
+        let function = place.ancestors().find(|outer| kinds.contains(&outer.kind()))?;
+        match function.field("type").map(Node::text) {
+            _ if function.kind() == "lambda_expression" => None,
+            Some("void") => Some("return;"),
+            _ if function.field("declarator")?.text().starts_with("main") => Some("return 0;"),
+            _ => None,
         }
     }
 

@@ -129,8 +129,8 @@ fn the_usual_slips_of_python_are_among_the_edits() {
 
 #[test]
 fn what_a_test_case_fills_may_be_emptied_before_the_next() {
-    let cpp = "int seen[9]; vector<int> all, next[9]; map<int, int> count; queue<int> open;\n\
-        void solve() {\nseen[1] = 1; all.push_back(1); next[1].pb(2); count[1]++; open.push(1);\n}\n\
+    let cpp = "int seen[9]; vector<int> all, next[9], best(9); map<int, int> count; queue<int> open;\n\
+        void solve() {\nseen[1] = 1; all.push_back(1); next[1].pb(2); count[1]++; open.push(1); best[1]++;\n}\n\
         int main() { solve(); }";
     let java = "class Main { public static void main(String[] a) {\nboolean[] seen = f(); List<Long> all = g();\n\
         while (h()) {\nseen[1] = true; all.add(1L);\n} } }";
@@ -138,6 +138,7 @@ fn what_a_test_case_fills_may_be_emptied_before_the_next() {
     let resets = [
         ("c++", cpp, "{ memset(seen, 0, sizeof seen);"),
         ("c++", cpp, "{ all.clear();"),
+        ("c++", cpp, "{ best.assign(best.size(), {});"),
         ("c++", cpp, "{ for (auto &each : next) each.clear();"),
         ("c++", cpp, "{ count.clear();"),
         ("c++", cpp, "{ open = {};"),
@@ -160,6 +161,35 @@ fn the_last_group_of_a_loop_and_a_case_that_prints_nothing_get_their_statement()
     let clues = Clues { expected: "-1\n".to_owned(), ..Clues::default() };
     let lines = edited_lines("c", "int main() {\nif (f()) puts(\"a\");\n}", &clues);
     assert!(lines.contains(&"if (f()) puts(\"a\"); else puts(\"-1\");".to_owned()));
+}
+
+#[test]
+fn no_edit_changes_what_a_lambda_returns_or_gives_a_loop_an_else() {
+    let line =
+        "auto go = [&]() { rep(j, n) rep(k, m) sum += j; while (n) { if (m) continue; } }; go();";
+    let lines = edited_lines("c++", &CPP.replace("LINE", line), &Clues::default());
+    assert!(lines.iter().all(|line| !line.contains("return") && !line.contains("j; else")));
+}
+
+#[test]
+fn a_command_or_a_deletion_that_is_worked_out_rules_out_every_edit() {
+    let cases = [
+        ("c", "int main() {\nchar c[9]; sprintf(c, \"ls\");\nsystem(c);\n}", Some(3)),
+        ("python", "def clean(p):\n    shutil.rmtree(p)\nclean('a')\n", Some(2)),
+        (
+            "java",
+            "class Main { public static void main(String[] a) {\nRuntime.getRuntime().exec(a);\n} }",
+            Some(2),
+        ),
+        ("c", "int main() {\nsystem(\"pause\");\n}", None),
+        ("c++", "void remove(int l) {}\nint main() {\nremove(l);\n}", None),
+        ("c++", "int main() {\nremove(a, b, c); s.remove(a); execute(a);\n}", None),
+        ("python", "exec(code)\nos.read(0, n)\n", None),
+    ];
+    for (language, source, line) in cases {
+        let syntax = Syntax::new(source, by_name(language).unwrap().grammar.unwrap());
+        assert_eq!(unsafe_line(&Code::new(source, &syntax, source)), line, "{source}");
+    }
 }
 
 #[test]
@@ -219,6 +249,8 @@ fn a_path_a_mode_or_a_command_is_never_edited_though_its_call_may_be_removed() {
     }
     let lines = edited_lines("python", "top = '/'\ntop += 'a'\nos.rmdir(top)\n", &clues);
     assert_eq!(lines, ["# os.rmdir(top)"]);
+    let innocent = "open = []\nv = f() > 1\nopen.append(v)\n";
+    assert!(edited_lines("python", innocent, &clues).contains(&"v = f() >= 1".to_owned()));
     let namesake = "void io(char *s) { freopen(s, \"r\", stdin); }\nint main() {\nio(0);\nint s = 1;\nreturn s;\n}";
     assert!(edited_lines("c", namesake, &clues).contains(&"int s = 0;".to_owned()));
     let lines = edited_lines("c", "int main() {\nf();\nsystem(\"pause\");\n}", &clues);
