@@ -1,5 +1,8 @@
 //! The edits that are still to be tried, which are built only as their turn comes.
 
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 use anyhow::{Result, ensure};
 use log::debug;
 
@@ -11,7 +14,9 @@ use crate::events::Events;
 use crate::program::syntax::Grammar;
 
 /// Survivors are looked at after each round of so many edits, since the later ones are less likely.
-const EDITS_PER_ROUND: usize = 200;
+const EDITS_PER_ROUND: RangeInclusive<u32> = 10..=200;
+/// A slow solution gets shorter rounds, which take about this long.
+const TIME_PER_ROUND: Duration = Duration::from_secs(4);
 /// A round of edits with a build of their own: how many it has, and how much likelier than the
 /// other edits they must be to go first. C compiles far faster than C++ and Java.
 const LONE_ROUND: (usize, f64) = (4, 10.0);
@@ -65,7 +70,9 @@ impl<'a> Queue<'a> {
         if self.built.is_empty() {
             events.during("building the edits", || self.build_batch(examples, deadline))?;
         }
-        Ok(self.built.drain(..EDITS_PER_ROUND.min(self.built.len())).collect())
+        let affordable = TIME_PER_ROUND.div_duration_f64(examples.tests[0].grade.time) as u32;
+        let count = affordable.clamp(*EDITS_PER_ROUND.start(), *EDITS_PER_ROUND.end()) as usize;
+        Ok(self.built.drain(..count.min(self.built.len())).collect())
     }
 
     /// Builds the next edits, and keeps those that the counterexample reaches.

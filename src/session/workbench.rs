@@ -216,10 +216,14 @@ impl<P: Problem> Workbench for Bench<'_, P> {
         let (session, selection) = (self.session, &Selection { seed, ..Selection::default() });
         let solvers =
             Vec::from_iter(programs.iter().map(|program| self.parts.solver(program.clone())));
-        // Only the build that a judge would make is held to the limits.
-        let is_too_costly = |_: &P::Case, failure: &Failure| failure.fault.verdict.is_too_costly();
+        // Only the build that a judge would make is held to the limits. A crash on an input that the
+        // reference cannot answer either may be due to a broken promise, so that is left to a full search.
+        let has_reference = self.judge.oracle.is_some();
+        let is_excused = move |_: &P::Case, failure: &Failure| {
+            failure.fault.verdict.is_too_costly() || has_reference && failure.expected.is_none()
+        };
         let entrants = Vec::from_iter(
-            solvers.iter().map(|solver| Entrant::new(&**solver).excusing(is_too_costly)),
+            solvers.iter().map(|solver| Entrant::new(&**solver).excusing(is_excused)),
         );
         for (class, share) in RACED_SIZES {
             let cases = Numbered { problem: session.problem, selection, only: Some(class) };

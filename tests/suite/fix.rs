@@ -150,12 +150,14 @@ fn java_is_edited_in_one_jvm_though_edits_loop_and_the_program_exits() {
     if !has("javac") {
         return;
     }
-    let source = "import java.util.Scanner;\npublic class Main {\n  public static void main(String args[]) {\n\
+    let source = "import java.util.Scanner;\npublic class Main {\n\
+        static int read(Scanner in) {\nbyte sign = 1;\nwhile (true) {\nif (!in.hasNextInt()) continue;\nreturn sign * in.nextInt();\n}\n}\n  public static void main(String args[]) {\n\
         Scanner in = new Scanner(System.in);\nint n = in.nextInt(), k = in.nextInt(), count = args.length, i = 0;\n\
-        int[] a = new int[n];\nfor (int j = 0; j < n; j++) a[j] = in.nextInt();\n\
+        int[] a = new int[n];\nfor (int j = 0; j < n; j++) a[j] = read(in);\n\
         while (i < n) {\nif (a[i] >= n) count++;\ni++;\n}\nSystem.out.println(count);\nSystem.exit(0);\n}\n}\n";
     let ran = with_solution("d.java", source)
-        .run("fix d --seed 1 --iters 40 --size small --no-self-check --json");
+        .run("fix d --seed 1 --iters 40 --size small --no-self-check --json -v");
+    assert!(!ran.stderr.contains(", 0 do not compile"), "{ran:?}");
     assert_eq!(ran.exits(1).json()["fix"]["after"], "if (a[i] >= k) count++;");
 }
 
@@ -232,4 +234,23 @@ fn a_solution_that_talks_to_an_interactor_is_mended() {
     sandbox.file("d_interactor.py", judge).file("d.py", solution);
     let report = sandbox.run("fix d --seed 1 --json").exits(1).json();
     assert_eq!(report["fix"]["after"], "        high = middle", "{report}");
+}
+
+#[test]
+fn a_branch_that_the_counterexample_skips_can_be_made_to_run() {
+    let body = "count = 0\nfor x in a:\n    if x == k:\n        print(end='')\n    elif x >= k:\n        count += 1\nprint(count)\n";
+    let sandbox = with_solution("d.py", format!("{READ}{body}"));
+    let fix = fix_of(&sandbox);
+    let all = [&[fix.clone()][..], fix["others"].as_array().unwrap()].concat();
+    assert!(all.iter().any(|edit| edit["after"] == "    if x >= k:"), "{fix}");
+}
+
+#[test]
+fn an_input_that_breaks_a_promise_and_crashes_both_programs_refutes_no_edit() {
+    let sandbox = Sandbox::new();
+    sandbox.file("d.spec", "a b\nwhere 0 <= a <= 999; 0 <= b <= 999\nunread \"The number b is not a multiple of 100.\"");
+    let program = "a, b = map(int, input().split())\nprint(a // (b % 100))\n";
+    sandbox.file("d.py", program.replace("//", "/")).file("d_brute.py", program);
+    sandbox.file("d_1.in", "7 2\n").file("d_1.ans", "3\n");
+    sandbox.run(FIX).exits(1).prints("after         print(a // (b % 100))");
 }

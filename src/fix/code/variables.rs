@@ -204,6 +204,10 @@ impl<'a> Code<'a> {
             .is_some_and(|one| !one.is_constant && rest(one).trim_start().starts_with('['))
     }
 
+    pub fn has_final_field(&self, name: &str) -> bool {
+        self.variables.iter().any(|one| one.is_field && one.is_constant && one.name == name)
+    }
+
     /// Whether the source has a variable or a function of this name.
     pub fn declares(&self, name: &str) -> bool {
         self.variables.iter().any(|one| one.name == name)

@@ -64,8 +64,8 @@ struct Proposer<'a> {
     modulus: Option<String>,
     /// The source's strings and characters, with their quotes.
     strings: Vec<&'a str>,
-    /// See [`outside::spans`].
-    outside: Vec<Range<usize>>,
+    /// What no edit may touch: see [`outside::spans`] and [`types::first_stores`].
+    fixed: Vec<Range<usize>>,
     node: Node<'a>,
     found: Vec<Candidate>,
 }
@@ -90,13 +90,16 @@ impl Proposer<'_> {
             && outside::is_such_a_call(code, node);
         let is_touched =
             |span: &Range<usize>| span.start < edit.span.end && edit.span.start < span.end;
-        if !removes_the_call && self.outside.iter().any(is_touched) {
+        if !removes_the_call && self.fixed.iter().any(is_touched) {
             return;
         }
         let starts_a_step = |own: &Node<'_>| {
             matches!(own.kind(), "elif_clause") || own.parent().is_some_and(is_block)
         };
-        let statement = [node].into_iter().chain(node.ancestors()).find(starts_a_step);
+        // A new keyword or indentation can make a line run that has not, if the statement around it has.
+        let moves = code.is_python() && matches!(kind, Kind::Keyword | Kind::Indentation);
+        let mut steps = [node].into_iter().chain(node.ancestors()).filter(starts_a_step);
+        let statement = if moves { steps.take(2).last() } else { steps.next() };
         let line = code.lines.number_at(edit.span.start);
         let lines = code.line_of(statement.unwrap_or(node)).min(line)..line + 1;
         self.found.push(Candidate { edit, kind, odds: kind.odds() * fit, reach, lines });
@@ -108,7 +111,7 @@ pub fn candidates<'a>(code: &'a Code<'a>, clues: &'a Clues) -> Vec<Candidate> {
     let mut proposer = Proposer {
         modulus: values::modulus_of(code).or(clues.modulus.map(|value| value.to_string())),
         strings: strings::all_of(code),
-        outside: outside::spans(code),
+        fixed: [outside::spans(code), types::first_stores(code)].concat(),
         node: code.syntax.root(),
         found: Vec::new(),
         code,

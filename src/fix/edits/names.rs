@@ -22,7 +22,8 @@ const FAMILIES: [&str; 3] = [
      floorKey lowerKey ceilingKey higherKey, getKey getValue, toLowerCase toUpperCase, startsWith endsWith",
     "min max, True False, floor ceil, bisect_left bisect_right bisect, pop popleft, append appendleft, \
      any all, find rfind, lower upper, sqrt isqrt, int round float, keys values, remove discard, \
-     combinations permutations combinations_with_replacement, startswith endswith, list set sorted",
+     combinations permutations combinations_with_replacement, startswith endswith, list set sorted, \
+     len sum max",
 ];
 
 impl Proposer<'_> {

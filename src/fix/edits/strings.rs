@@ -15,6 +15,8 @@ const LONGEST_PRINTED: usize = 40;
 static CONVERSION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"%([0-9]*)(\.[0-9]+)?(l{0,2}|L|[Iil]64)([diufg])").expect("a valid pattern")
 });
+static ANY_CONVERSION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"%l?[cdfs]").expect("a valid pattern"));
 static WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\.|%\w+|(-?[\w']+)").expect("a valid pattern"));
 
@@ -54,6 +56,12 @@ impl Proposer<'_> {
         let Some(inside) = whole[opening + 1..].strip_suffix(quote) else { return };
         if self.code.neighbours(node, |variable| variable.name == inside).len() == 1 {
             self.replace(Kind::Word, 1.0, node, inside);
+        }
+        // A label that was printed with the answer while debugging.
+        if let [only] =
+            Vec::from_iter(node.parts().into_iter().filter(|it| it.kind() == "interpolation"))[..]
+        {
+            self.replace(Kind::Format, 0.5, node, only.field("expression").unwrap_or(node).text());
         }
         let is_a_character = node.kind().starts_with("char");
         let mut edited = match is_a_character {
@@ -150,6 +158,12 @@ impl Proposer<'_> {
                 let one = [&inside[..found.start()], other, &inside[found.end()..]].concat();
                 edited.push((Kind::Format, fit, one));
                 edited.push((Kind::Format, fit, inside.replace(own, other)));
+            }
+        }
+        for found in ANY_CONVERSION.find_iter(inside) {
+            for other in ["%d", "%s", "%c"] {
+                let one = [&inside[..found.start()], other, &inside[found.end()..]].concat();
+                edited.push((Kind::Format, 0.2, one));
             }
         }
         for spaced in [

@@ -63,6 +63,7 @@ fn the_usual_slips_of_c_and_cpp_are_among_the_edits() {
         ("cout << \"YES\\n\";", "cout << \"Yes\\n\";"),
         ("puts(\"Fred's\");", "puts(\"Freda's\");"),
         ("printf(\"sum = %d\\n\", n);", "printf(\"%d\\n\", n);"),
+        ("printf(\"%s\", n);", "printf(\"%d\", n);"),
         ("printf(\"%g\", x);", "printf(\"%.10f\", x);"),
         ("if (n < m && i < m) f();", "if (n <= m && i <= m) f();"),
         ("if (n && m && i) f();", "if (n || m || i) f();"),
@@ -118,6 +119,9 @@ fn the_usual_slips_of_python_are_among_the_edits() {
         ("if m & 1: break", "if not m & 1: break"),
         ("if m: break", "if m: continue"),
         ("print(a)", "print(*a)"),
+        ("print(a)", "print(a[-1])"),
+        ("print(*a)", "print(*a, sep='')"),
+        ("print(f'best: {best}')", "print(best)"),
         ("print(n - m)", "print(abs(n - m))"),
         ("print('YES')", "print('Yes')"),
         ("print('YES' if m else 'FREDA')", "print('Yes' if m else 'Freda')"),
@@ -190,6 +194,16 @@ fn a_command_or_a_deletion_that_is_worked_out_rules_out_every_edit() {
         let syntax = Syntax::new(source, by_name(language).unwrap().grammar.unwrap());
         assert_eq!(unsafe_line(&Code::new(source, &syntax, source)), line, "{source}");
     }
+}
+
+#[test]
+fn a_final_field_keeps_its_store_and_may_get_another_value() {
+    let source = "class Main { final int a, b; Main(int x) {\nthis.a = x;\nb = 1;\n}\n\
+        public static void main(String[] s) { f(new Main(1).a, new Main(1).b); } }";
+    let lines = edited_lines("java", source, &Clues::default());
+    assert!(lines.contains(&"this.a = x + 1;".to_owned()));
+    let is_kept = |line: &String| !line.contains("this.") || line.starts_with("this.a = ");
+    assert!(lines.iter().all(is_kept) && !lines.contains(&"// b = 1;".to_owned()), "{lines:?}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Edits that give a number of C, C++ or Java more bits.
 
+use std::ops::Range;
+
 use super::{Kind, Proposer};
-use crate::fix::code::{Sort, binary, is_field, is_number};
+use crate::fix::code::{Code, Sort, assignment, binary, is_field, is_number};
 use crate::program::syntax::Node;
 
 /// Each word, and its wider form.
@@ -30,6 +32,17 @@ const WIDER: [&[(&str, &str)]; 3] = [
     ],
     &[],
 ];
+
+/// Where Java's constructors store to a final field. Without that store, the errors would be far from the edit.
+pub(super) fn first_stores(code: &Code<'_>) -> Vec<Range<usize>> {
+    let store = |node: Node<'_>| {
+        let (target, _, value) = assignment(node)?;
+        let name = target.field("field").unwrap_or(target);
+        code.has_final_field(name.text()).then_some(target.span().start..value.span().start)
+    };
+    let constructors = code.syntax.nodes().filter(|node| node.kind() == "constructor_body");
+    constructors.flat_map(Node::descendants).filter_map(store).collect()
+}
 
 impl Proposer<'_> {
     pub(super) fn of_type(&mut self, node: Node<'_>) {

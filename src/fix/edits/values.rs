@@ -303,6 +303,21 @@ impl Proposer<'_> {
         if is_printed(value) {
             self.replace(Kind::Format, 1.0, value, format!("*{own}"));
             self.replace(Kind::Format, 0.3, value, format!("''.join({own})"));
+            for one in [
+                format!("{own}[-1]"),
+                format!("{own}[0]"),
+                format!("len({own})"),
+                format!("max({own})"),
+                format!("min({own})"),
+                format!("sum({own})"),
+            ] {
+                self.replace(Kind::Wrapping, 2.0, value, one);
+            }
+        }
+        if let Some(all) =
+            value.parent().filter(|all| all.kind() == "list_splat" && is_printed(*all))
+        {
+            self.replace(Kind::Format, 0.5, all, format!("*{own}, sep=''"));
         }
         let is_in_a_list =
             value.parent().is_some_and(|all| matches!(all.kind(), "list_splat" | "argument_list"));

@@ -102,7 +102,7 @@ impl Schema<'_> {
                     [] => format!("{opening}{}{closing}", self.copy(span, None)),
                     _ => self.tree(span, form, edits),
                 };
-                (format!("({is_chosen} ? {copies}{mark} : {opening}"), format!("{closing})"))
+                (format!("{mark}({is_chosen} ? {copies}{mark} : {opening}"), format!("{closing})"))
             }
         };
         Wrapper { span: span.clone(), before, after }

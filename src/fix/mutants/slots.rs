@@ -16,7 +16,7 @@ const STATEMENTS: [&str; 5] = [
     "continue_statement",
     "if_statement",
 ];
-const JAVA_NUMBERS: [&str; 6] = ["int", "long", "double", "float", "char", "short"];
+const JAVA_NUMBERS: [&str; 7] = ["int", "long", "double", "float", "char", "short", "byte"];
 
 pub enum Form {
     Statement,
@@ -43,7 +43,7 @@ pub struct Slots {
     pub all: Vec<Slot>,
     /// The ticks let Java's loops be stopped.
     pub ticks: Vec<Wrapper>,
-    /// The entries keep the choice's arguments from `main`, and in Java make the choice.
+    /// The entries keep the choice's arguments from `main`. In Java they make the choice, and end each method.
     pub entries: Vec<Wrapper>,
     /// What every copy of a piece of Java has in place of its own words.
     pub replacements: Vec<Edit>,
@@ -97,6 +97,12 @@ impl Slots {
         if is_loop(node) {
             let (before, after) = ("{ StressChoice.tick(); ".to_owned(), " }".to_owned());
             self.ticks.push(Wrapper { span: body.span(), before, after });
+        }
+        // One edit that can run off the end of a method would keep all of them from compiling.
+        if node.kind() == "method_declaration" && node.field("type")?.text() != "void" {
+            let (before, after) =
+                ("{ if (true) ".to_owned(), " throw new java.lang.Error(); }".to_owned());
+            self.entries.push(Wrapper { span: body.span(), before, after });
         }
         if node.kind() == "method_declaration" && node.field("name")?.text() == "main" {
             let parameters = node.field("parameters")?;
