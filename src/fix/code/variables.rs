@@ -208,9 +208,13 @@ impl<'a> Code<'a> {
         self.variables.iter().any(|one| one.is_field && one.is_constant && one.name == name)
     }
 
-    /// Whether the source has a variable or a function of this name.
-    pub fn declares(&self, name: &str) -> bool {
-        self.variables.iter().any(|one| one.name == name)
+    pub fn has_function(&self, name: &str) -> bool {
+        self.variables.iter().any(|one| one.is_function && one.name == name)
+    }
+
+    /// Whether a variable of this name is in scope at this node.
+    pub fn has_variable_at(&self, name: &str, node: Node<'_>) -> bool {
+        self.innermost(name, node.span().start).is_some()
     }
 
     /// The variable that this node reads or writes. In C, C++ and Java, a declaration does neither.

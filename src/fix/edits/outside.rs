@@ -24,7 +24,10 @@ fn head_of<'a>(code: &Code<'_>, arguments: Node<'a>) -> Option<&'a str> {
     }
     let head = call.text().get(..arguments.span().start - call.span().start)?;
     let head = head.trim_start_matches("std::").trim_end();
-    let is_own = words(head).next().is_some_and(|first| code.declares(first));
+    // A namespace is never a variable, though both may have one name.
+    let is_on_a_variable = !head.contains("::")
+        && words(head).next().is_some_and(|first| code.has_variable_at(first, call));
+    let is_own = is_on_a_variable || code.has_function(head);
     (!is_own || head.ends_with(".open")).then_some(head)
 }
 
