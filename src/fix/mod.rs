@@ -103,6 +103,15 @@ impl Repair {
         Some((&self.solution, fix, fix.backup.as_deref()?))
     }
 
+    /// A refusal is all that the report shows, so the minute is one only if there is nothing else to say.
+    fn run_out_of_time(&mut self) {
+        self.lacks_time |= self.fix.is_none();
+        if self.tried == 0 && self.leads.is_empty() && self.near.is_none() {
+            let advice = "the minute is over, so run this again with --time 30s";
+            self.refusal.get_or_insert(advice.to_owned());
+        }
+    }
+
     /// Why no edit was tried, or why the best has no pass.
     pub fn hindrance(&self) -> Option<String> {
         self.refusal.clone().or(self.unproved.as_ref().map(|(_, why)| why.clone()))
@@ -151,10 +160,8 @@ impl Task<'_> {
                 Hunt::new(self, bench, solution, finding, has_judge).run(&mut repair)
             })
         });
-        repair.lacks_time |= was_stopped && repair.fix.is_none();
-        if was_stopped && repair.tried == 0 {
-            repair.refusal =
-                Some("the minute is over, so run this again with --time 30s".to_owned());
+        if was_stopped {
+            repair.run_out_of_time();
         }
         evidence.interrupted |= interrupt::raised();
         evidence.errors.extend(lent?.errors);
@@ -225,4 +232,31 @@ pub fn refusal(finding: &Finding, grounds: &Grounds) -> Option<String> {
 
 fn after(time: Duration) -> Deadline<'static> {
     Deadline::never(&WallClock).within(time)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal_after_the_minute(mut repair: Repair) -> Option<String> {
+        repair.run_out_of_time();
+        assert!(repair.lacks_time);
+        repair.refusal
+    }
+
+    #[test]
+    fn the_end_of_the_minute_hides_nothing_that_has_been_found() {
+        let lead = Lead { line: 1, text: "print(1)".to_owned(), closest: None };
+        let findings = [
+            Repair { leads: vec![lead], ..Repair::default() },
+            Repair { near: Some(b"1\n".to_vec()), ..Repair::default() },
+            Repair { tried: 1, ..Repair::default() },
+        ];
+        for repair in findings {
+            assert_eq!(refusal_after_the_minute(repair), None);
+        }
+        let refused = Repair { refusal: Some("unsafe".to_owned()), ..Repair::default() };
+        assert_eq!(refusal_after_the_minute(refused).unwrap(), "unsafe");
+        assert!(refusal_after_the_minute(Repair::default()).unwrap().contains("--time 30s"));
+    }
 }
