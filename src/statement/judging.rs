@@ -30,8 +30,8 @@ pub struct Judging {
 }
 
 fn tolerance(sentence: &str) -> Option<f64> {
-    let found =
-        re!(r"\b(?:10 ?\^? ?[({]?- ?|1[eE]-)(\d\d?)|\b(0\.0*[1-9])\b").captures(sentence)?;
+    // Older pages of Codeforces put blanks on both sides of an exponent's sign.
+    let found = re!(r"\b(?:10[ ^({]*[-–] *|1[eE]-)(\d\d?)|\b(0\.0*[1-9])\b").captures(sentence)?;
     found
         .get(1)
         .map_or_else(|| found[2].to_owned(), |power| format!("1e-{}", power.as_str()))

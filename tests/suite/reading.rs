@@ -276,7 +276,9 @@ fn tolerances_and_several_answers_are_noticed() {
         spec(&format!("Input\nThe only line contains n (1 ≤ n ≤ 9).\nOutput\n{output}"), &[])
     };
     with("An absolute or relative error of at most $10^{-6}$ is accepted.").prints(": eps = 1e-6");
-    with("The absolute error must not exceed 1e-4.").prints(": abs-eps = 1e-4");
+    for amount in ["1e-4", "$10 ^{ - 4}$", "$10^{\u{2009}-\u{2009}4}$", "10^( -4 )", "10^{–4}"] {
+        with(&format!("The absolute error must not exceed {amount}.")).prints(": abs-eps = 1e-4");
+    }
     with("If there are several, print any of them.").notes("needs a checker");
     assert_eq!(with("You may print each letter in any case.").prints("ignore-case").stderr, "");
 }
