@@ -112,9 +112,14 @@ impl Repair {
         }
     }
 
-    /// Why no edit was tried, or why the best has no pass.
+    /// Why no edit was tried, why the best has no pass, or that the time has ended first.
     pub fn hindrance(&self) -> Option<String> {
-        self.refusal.clone().or(self.unproved.as_ref().map(|(_, why)| why.clone()))
+        let of_the_best = self.unproved.as_ref().map(|(_, why)| why.clone());
+        let of_the_time = self.lacks_time.then(|| {
+            "the time ended before a fix was found, so run this again with --time 30s or more"
+                .to_owned()
+        });
+        self.refusal.clone().or(of_the_best).or(of_the_time)
     }
 }
 
@@ -258,5 +263,13 @@ mod tests {
         let refused = Repair { refusal: Some("unsafe".to_owned()), ..Repair::default() };
         assert_eq!(refusal_after_the_minute(refused).unwrap(), "unsafe");
         assert!(refusal_after_the_minute(Repair::default()).unwrap().contains("--time 30s"));
+    }
+
+    #[test]
+    fn a_hunt_that_the_time_has_ended_is_told_from_one_that_has_tried_every_edit() {
+        let mut repair = Repair { tried: 1, ..Repair::default() };
+        assert_eq!(repair.hindrance(), None);
+        repair.run_out_of_time();
+        assert!(repair.hindrance().unwrap().starts_with("the time ended"));
     }
 }
