@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 
 use crate::sandbox::*;
 
-const FIX: &str = "fix d --seed 1 --iters 300 --size small --no-self-check";
+/// The hour lifts the hunt's own half minute, which a busy machine would use up before an edit's turn.
+const UNHURRIED: &str = "fix d --seed 1 --time 1h";
+const FIX: &str = "fix d --seed 1 --time 1h --iters 300 --size small --no-self-check";
 const SPEC: &str = "n k\na[n]\nwhere 1 <= n <= 8; 1 <= k <= 9; 1 <= a <= 9";
 const READ: &str = "n, k = map(int, input().split())\na = list(map(int, input().split()))\n";
 
@@ -127,7 +129,7 @@ fn in_c_a_global_that_is_too_small_is_mended_with_no_reference() {
     let main =
         "int main(void) {\nint n; scanf(\"%d\", &n);\nseen[n]++;\nprintf(\"%d\\n\", seen[n]);\n}\n";
     sandbox.file("d.c", format!("#include <stdio.h>\nint seen[50];\n{main}"));
-    let ran = sandbox.run("fix d --seed 1 --iters 300 --apply").exits(0);
+    let ran = sandbox.run(&format!("{UNHURRIED} --iters 300 --apply")).exits(0);
     assert!(ran.prints("No answer has been compared").stdout.starts_with("EDITED line 2"));
     assert!(sandbox.read("d.c").contains("int seen[55];"));
 }
@@ -137,7 +139,8 @@ fn with_no_reference_a_number_that_is_no_size_is_not_changed_to_silence_a_check(
     let sandbox = Sandbox::new();
     sandbox.file("d.spec", "n\nwhere 1 <= n <= 50");
     sandbox.file("d.c", c_echo("int *a = calloc(n, sizeof n);\nif (n > 40) n += a[n];"));
-    let report = sandbox.run("fix d --seed 1 --iters 300 --no-reference --json").exits(1).json();
+    let report =
+        sandbox.run(&format!("{UNHURRIED} --iters 300 --no-reference --json")).exits(1).json();
     assert!(
         report["failures"][0]["cause"]["kind"] == "out-of-bounds" && report["fix"].is_null(),
         "{report}"
@@ -156,9 +159,10 @@ fn java_is_edited_in_one_jvm_though_edits_loop_and_the_program_exits() {
         int[] a = new int[n];\nfor (int j = 0; j < n; j++) a[j] = read(in);\n\
         while (i < n) {\nif (a[i] >= n) count++;\ni++;\n}\nSystem.out.println(count);\nSystem.exit(0);\n}\n}\n";
     let ran = with_solution("d.java", source)
-        .run("fix d --seed 1 --iters 40 --size small --no-self-check --json -v");
+        .run(&format!("{UNHURRIED} --iters 40 --size small --no-self-check --json -v"));
     assert!(!ran.stderr.contains(", 0 do not compile"), "{ran:?}");
-    assert_eq!(ran.exits(1).json()["fix"]["after"], "if (a[i] >= k) count++;");
+    assert_eq!(ran.json()["fix"]["after"], "if (a[i] >= k) count++;", "{ran:?}");
+    ran.exits(1);
 }
 
 #[test]
@@ -232,7 +236,7 @@ fn a_solution_that_talks_to_an_interactor_is_mended() {
     let solution = "low, high = 1, 16\nwhile low < high:\n    middle = (low + high) // 2\n    print('?', middle, flush=True)\n\
         \x20   if input() == '1':\n        high = middle - 1\n    else:\n        low = middle + 1\nprint('!', low, flush=True)\n";
     sandbox.file("d_interactor.py", judge).file("d.py", solution);
-    let report = sandbox.run("fix d --seed 1 --json").exits(1).json();
+    let report = sandbox.run(&format!("{UNHURRIED} --json")).exits(1).json();
     assert_eq!(report["fix"]["after"], "        high = middle", "{report}");
 }
 

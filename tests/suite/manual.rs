@@ -46,8 +46,10 @@ fn assert_prints(sandbox: &Sandbox, line: &str, shown: &str) {
     let (command, remark) = line.split_once("    # ").unwrap_or((line, ""));
     let seed = shown.split_once(" of seed ").and_then(|(_, rest)| rest.split([',', ':']).next());
     let seed = seed.filter(|_| !command.contains("--seed")).map(|seed| format!(" --seed {seed}"));
+    // A fix is given up after a minute by default, which a busy machine would use up.
+    let time = if command.starts_with("stress fix ") { " --time 20s" } else { "" };
     // A report's commands would repeat this variable.
-    let line = format!("unset PYTHONPATH; {command}{}", seed.unwrap_or_default());
+    let line = format!("unset PYTHONPATH; {command}{}{time}", seed.unwrap_or_default());
     let printed = sandbox.shell(&line).stdout;
     if !shown.contains("\nslowest ") && !remark.contains("varies") {
         return assert_eq!(printed, shown, "{command}");

@@ -176,7 +176,7 @@ class OwnProblems(Sandbox):
         self.write("d.cpp", cpp("if (n >= 3) n = 9;"))
         self.write("e.py", "n = int(input())\nif n >= 3:\n    n = 9\nprint(n)\n")
         for name, after in [("d.cpp", "if (n > 3) n = 9;"), ("e.py", "if n > 3:")]:
-            report = json.loads(self.stress(f"fix {ECHO} {name}", 1))
+            report = json.loads(self.stress(f"fix {ECHO} --time 1h {name}", 1))
             self.assertEqual(report["fix"]["after"], after, report)
 
     def test_a_script_runs_many_cases_in_one_process(self) -> None:
