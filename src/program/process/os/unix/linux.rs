@@ -53,10 +53,7 @@ impl Kernel for Linux {
     }
 
     fn inherited_peak(&self) -> u64 {
-        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-        let kilobytes: Option<u64> = peak.and_then(|peak| peak.trim().parse().ok());
-        kilobytes.map_or(0, |kilobytes| (kilobytes << 10) + COUNTING_ERROR)
+        most_inherited_from(std::process::id())
     }
 
     fn tick(&self) -> Duration {
@@ -78,8 +75,21 @@ impl Kernel for Linux {
             });
             pending.extend(children(process));
         }
+        // A child has its parent's memory until it starts its program, which takes a while on a busy machine.
+        if let [only] = found.as_mut_slice()
+            && only.resident_bytes <= most_inherited_from(root)
+        {
+            only.resident_bytes = 0;
+        }
         found
     }
+}
+
+fn most_inherited_from(parent: u32) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{parent}/status")).unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    let kilobytes: Option<u64> = peak.and_then(|peak| peak.trim().parse().ok());
+    kilobytes.map_or(0, |kilobytes| (kilobytes << 10) + COUNTING_ERROR)
 }
 
 fn listing(folder: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
@@ -118,4 +128,30 @@ fn children(parent: u32) -> Vec<u32> {
         (stat(&folder)?[PARENT].parse() == Ok(parent)).then_some(id)
     };
     listing("/proc").filter_map(child).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+    use std::process::Stdio;
+
+    use super::*;
+
+    /// The resident bytes of a shell's one fork, once that has done `work`.
+    fn size_of_a_fork(work: &str) -> u64 {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("({work}; echo; read -r line); :")]);
+        let mut shell = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        shell.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        let seen = Linux.usage_below(shell.id());
+        shell.wait().unwrap();
+        assert_eq!(seen.len(), 1);
+        seen[0].resident_bytes
+    }
+
+    #[test]
+    fn a_child_is_not_charged_for_its_parents_memory() {
+        assert_eq!(size_of_a_fork(":"), 0);
+        assert!(size_of_a_fork("text=$(printf %16000000s)") > 15_000_000);
+    }
 }
