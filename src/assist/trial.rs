@@ -10,7 +10,7 @@ use super::reply::{Block, Blocks};
 use super::task::Task;
 use crate::events::{Event, Events};
 use crate::package::{Definition, Need, Part};
-use crate::program::{Role, Source};
+use crate::program::{Role, Source, scratch_folder};
 use crate::session::{self, Audited, Flaw, Needs, Request, Solvers, Witnesses, Workplace, blame};
 use crate::text::excerpt;
 use crate::warning::WarningKind;
@@ -117,7 +117,7 @@ pub fn run(
 ) -> Result<Audited> {
     let missing = task.missing_from(blocks);
     ensure!(missing.is_empty(), Flaw::InFiles(prompt::missing(&missing)));
-    let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
+    let folders = [scratch_folder()?, scratch_folder()?];
     let folders = folders.each_ref().map(|folder| folder.path());
     // Its notes and warnings are about files that the user does not have yet.
     let listener = events.clone();

@@ -29,7 +29,7 @@ pub fn as_evidence(result: Result<Evidence>, args: &TestArgs) -> Evidence {
 /// Ctrl-C and SIGTERM ask the run to stop. `last_words` are for one that does not do so in time.
 pub fn stop_on_signals(last_words: impl Fn() + Send + 'static) {
     // The run itself normally reports long before the grace is over.
-    // If this fails, a signal ends the process at once; the keepers still clean up.
+    // If this fails, a signal ends the process at once; the keepers and the janitor still clean up.
     _ = ctrlc::set_handler(move || {
         interrupt::raise();
         std::thread::sleep(GRACE);

@@ -34,7 +34,7 @@ pub fn run_command_line() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
     let result = match Native::run_as_helper(&arguments) {
         Some(result) => result.map(|()| Status::Agreed),
-        None => system::with_usual_stack(|| run(&arguments)),
+        None => Native::with_janitor(|| system::with_usual_stack(|| run(&arguments))),
     };
     let status = result.unwrap_or_else(|error| {
         if error.is::<Interrupted>() {

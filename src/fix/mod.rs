@@ -28,8 +28,8 @@ use crate::engine::{Deadline, SEED_LIMIT, Verdict, WallClock};
 use crate::events::Events;
 use crate::interrupt;
 use crate::package::Definition;
-use crate::program::Snapshot;
 use crate::program::edits::Edit;
+use crate::program::{Snapshot, scratch_folder};
 use crate::session::plan::Order;
 use crate::session::{
     self, Evidence, Finding, Grounds, Harness, Outcome, Request, Workplace, conclude,
@@ -184,7 +184,7 @@ impl Task<'_> {
     /// Searches the solution as it would be with this source, on new cases and the saved ones.
     /// What fails is a fault of the edit, and so is saved only in a copy of the corpus.
     fn search_mended(&self, snapshot: Snapshot, finding: &Finding) -> Result<Outcome> {
-        let scratch = tempfile::tempdir()?;
+        let scratch = scratch_folder()?;
         let copy = Folder::new(&self.place.corpus, &self.definition.name, None)?
             .copy_to(scratch.path())?;
         if finding.path.is_err() {

@@ -45,7 +45,7 @@ pub use self::language::{LANGUAGES, Language};
 pub use self::machine::require_room;
 pub use self::online_judge::OnlineJudge;
 pub use self::process::os::Crash;
-pub use self::process::{Argument, Job};
+pub use self::process::{Argument, Job, scratch_folder};
 use self::process::{Environment, Files, Limits, Runner};
 pub use self::snapshot::Snapshot;
 pub use self::talk::Talk;

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
 
+use super::scratch_folder;
 use crate::input::{Stamp, decode, files_in, folder_of, read_file};
 
 /// A line with one of these words may name another file of the program.
@@ -127,7 +128,7 @@ impl Snapshot {
     }
 
     fn write_copy(&self) -> Result<TempDir> {
-        let folder = tempfile::tempdir()?;
+        let folder = scratch_folder()?;
         for file in &self.files {
             let path = file.mirrored_in(folder.path());
             fs::create_dir_all(path.with_file_name(""))?;

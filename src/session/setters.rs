@@ -16,7 +16,7 @@ use crate::helpers::{Protocol, as_arguments, output_of};
 use crate::interrupt;
 use crate::package::Definition;
 use crate::program::allowance::USUAL_TIME;
-use crate::program::{Role, Source};
+use crate::program::{Role, Source, scratch_folder};
 use crate::warning::WarningKind;
 
 /// For one program, the reference on this many of the longest tests stands in for all the accepted solutions.
@@ -72,7 +72,7 @@ pub fn make_tests(
     paths.dedup();
     let [generators] =
         build(definition, request, [(files(paths.clone(), true), Role::Helper)], events)?;
-    let folder = tempfile::tempdir().context("cannot make a scratch folder; check TMPDIR")?;
+    let folder = scratch_folder()?;
     for (path, generator) in paths.into_iter().zip(generators) {
         for test in unmade.iter().filter(|test| test.generator == *path) {
             let name = test.name.display().to_string();

@@ -59,6 +59,36 @@ fn no_signal_leaves_a_process_or_a_scratch_folder() {
     }
 }
 
+#[test]
+fn kill_9_leaves_no_folder_though_no_program_runs_in_it() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.file("p.spec", "n\nwhere 1 <= n <= 1e9\n").file("corpus/p/mine.in", "5\n");
+    sandbox.file("a.py", "print(int(input()) + 1)\n");
+    let child = start(&sandbox, "fix --problem p.spec --reference same.c a.py --time 3m");
+    // The mended source is searched on a copy of the corpus.
+    wait_until("the copy is made", || !sandbox.shell("find .tmp -name mine.in").stdout.is_empty());
+    signal(&sandbox, child, "KILL");
+    wait_until("all is gone", || listing(&sandbox.path(".tmp")).is_empty());
+}
+
+#[test]
+fn only_a_run_with_programs_needs_a_temporary_folder() {
+    let sandbox = Sandbox::with_echo_problem();
+    sandbox.shell("TMPDIR=missing stress --problem frog --iters 2000").exits(0);
+    sandbox.file("a.c", c_echo("n += 0;"));
+    let ran = sandbox.shell(&format!("TMPDIR=missing stress {ECHO} a.c")).exits(2);
+    assert!(ran.stderr.contains("check TMPDIR: No such file"), "{ran:?}");
+}
+
+#[test]
+fn a_programs_temporary_folder_leaves_room_for_the_name_of_a_socket() {
+    let sandbox = Sandbox::with_echo_problem();
+    // With this much added to macOS's own TMPDIR, the socket of Python's multiprocessing still fits.
+    let longest = sandbox.path(".tmp").as_os_str().len() + 19;
+    sandbox.file("a.c", c_echo(&format!("n += strlen(getenv(\"TMPDIR\")) > {longest};")));
+    sandbox.echo("a.c --cold").exits(0);
+}
+
 /// Fails from 100 up, and hangs on 1, the shrinker's first try.
 fn stuck_in_shrinking(sandbox: &Sandbox) -> Child {
     let hang = format!("if (n == 1) {{ fopen({:?}, \"w\"); sleep(600); }}", sandbox.path("stuck"));

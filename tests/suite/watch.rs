@@ -24,6 +24,8 @@ fn a_save_of_any_of_the_problems_files_starts_the_run_afresh() {
     has_shown("WRONG ANSWER on ./d_1.in", 1);
     sandbox.file("d.c", "int main(");
     has_shown("does not compile", 1);
+    // Between two runs, the temporary files may be tidied away.
+    sandbox.shell("rm -r .tmp/stress-*").exits(0);
     sandbox.file("d.c", c_echo("n++;"));
     has_shown("WRONG ANSWER", 2);
     sandbox.shell(&format!("kill -INT {}", watching.id())).exits(0);

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
+use crate::program::scratch_folder;
 use crate::system;
 
 const KEPT_UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
@@ -70,8 +71,7 @@ impl Cache {
                 building: Mutex::default(),
             });
         }
-        let temporary =
-            tempfile::tempdir().context("cannot make a folder to build in; check TMPDIR")?;
+        let temporary = scratch_folder()?;
         Ok(Self {
             folder: std::path::absolute(temporary.path())?,
             temporary: Some(temporary),

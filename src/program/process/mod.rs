@@ -6,6 +6,7 @@ pub mod dialogue;
 pub mod os;
 mod runner;
 mod running;
+mod scratch;
 mod transcript;
 mod wire;
 
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 pub use runner::{Argument, Environment, Files, Job, Runner};
 pub use running::{Finished, NO_PROCESS, Running, Stop, Unserved};
+pub use scratch::{NO_SCRATCH, scratch_folder};
 pub use wire::batch_length;
 
 /// What a program could write between two looks, beyond the output limit.

@@ -5,18 +5,20 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use tempfile::TempDir;
 
 use super::buffer::Buffer;
 use super::os::{Launch, Launcher, Pipes, Site};
 use super::running::Running;
-use super::{Limits, wire};
+use super::{Limits, scratch_folder, wire};
 use crate::engine::Start;
 use crate::system;
 
 /// A server's first case also pays for its start. Without this, a brief wait would end each new server in turn.
 const SERVER_START: Duration = Duration::from_secs(1);
+/// The working folder is also a program's `TMPDIR`, where a long name would leave no room for a socket's.
+const WORK: &str = "w";
 
 pub enum Argument<'a> {
     Text(String),
@@ -77,9 +79,8 @@ impl Drop for Runner {
 
 impl Runner {
     pub fn new(environment: Environment) -> Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("stress-").tempdir();
-        let scratch = scratch.context("cannot make a scratch folder; check TMPDIR")?;
-        let work = std::path::absolute(scratch.path().join("work"))?;
+        let scratch = scratch_folder()?;
+        let work = std::path::absolute(scratch.path().join(WORK))?;
         fs::create_dir(&work)?;
         let streams = [Buffer::for_input()?, Buffer::for_output()?, Buffer::for_output()?];
         Ok(Self {

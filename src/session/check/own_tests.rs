@@ -12,6 +12,7 @@ use crate::document::text::Text;
 use crate::engine::{Answer, Case, Cases, Entrant, Hit, Made, Problem, Tally, Verdict};
 use crate::events::Event;
 use crate::interrupt;
+use crate::program::scratch_folder;
 use crate::session::parts::Solution;
 use crate::session::{Checked, Origin, Session};
 use crate::warning::WarningKind;
@@ -43,7 +44,7 @@ impl<P: Problem> Check<'_, P> {
         });
         checked.tests = tests.files.len() as u64;
         interrupt::check()?;
-        let answers = tempfile::tempdir().context("cannot make a scratch folder; check TMPDIR")?;
+        let answers = scratch_folder()?;
         events.during("answering the tests", || self.answer(&mut tests.files, answers.path()))?;
 
         // The right solutions say which reference can be trusted, and some wrong ones help to set the time limit.

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
+use tempfile::TempDir;
 
 #[cfg(unix)]
 pub use self::unix::Unix as Native;
@@ -32,6 +33,9 @@ pub trait System {
 
     /// `None` unless these arguments ask `stress` to be one of its own helper processes.
     fn run_as_helper(arguments: &[OsString]) -> Option<Result<()>>;
+    /// Runs the command so that no scratch folder outlives it, even if it is killed, where the system can do that.
+    fn with_janitor<T>(command: impl FnOnce() -> T) -> T;
+    fn scratch_folder() -> Result<TempDir>;
     /// Called before the first program is built.
     fn prepare();
     /// Whether a warm server may start a process for each case, and can see what that leaves behind.

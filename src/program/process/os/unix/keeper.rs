@@ -1,10 +1,10 @@
 //! The keeper: `stress` run again as a tiny parent for users' programs.
 //!
 //! It is tiny because a child's peak memory starts at its parent's. It adopts every orphan, so
-//! nothing outlives its case, and it cleans up when its pipe closes, even after `kill -9` of `stress`.
+//! nothing outlives its case, and it ends its program when its pipe closes, even after `kill -9` of `stress`.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -22,8 +22,6 @@ use crate::program::process::os::Exit;
 /// The first argument that makes `stress` a keeper.
 pub const COMMAND: &str = "--internal-keeper";
 pub(super) const SERVER: &str = "server";
-/// The request to end, and to leave the scratch folder to the worker.
-pub(super) const RETIRE: &str = "retire";
 
 /// The role in which a program's standard input and output are these named pipes in the scratch folder.
 pub(super) const TALKER: &str = "talker";
@@ -40,11 +38,9 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
     KERNEL.adopt_orphans();
     let running = Mutex::new(None);
     let kill_running = || running.lock().expect("no holder panics").map(sys::kill_with_group);
-    let mut retired = false;
     std::thread::scope(|scope| {
-        while !retired && let Ok(request) = receive_request(&requests) {
+        while let Ok(request) = receive_request(&requests) {
             let [stack, file_size, cpu, program, arguments @ ..] = request.as_slice() else {
-                retired = request == [RETIRE];
                 kill_running();
                 continue;
             };
@@ -83,12 +79,8 @@ pub fn run(arguments: &[OsString]) -> Result<()> {
             }
         }
         kill_running();
-        anyhow::Ok(())
-    })?;
-    if !retired {
-        _ = fs::remove_dir_all(scratch);
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 /// The other side may have ended already, and a plain open would then wait for ever.

@@ -3,26 +3,21 @@
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsRawFd;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command};
-use std::sync::Mutex;
+use std::process::Child;
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::kernel::KERNEL;
 use super::pipes::NamedPipes;
-use super::{keeper, sys};
+use super::{helper, keeper, sys};
 use crate::program::process::os::{Ended, Exit, Launch, Party, Site, Usage};
 use crate::program::process::wire::send_request;
 use crate::program::process::{Limits, NO_PROCESS};
 
 /// The stack may pass the memory limit by this much, so that endless recursion is a memory failure.
 const STACK_SLACK: u64 = 16 << 20;
-
-/// macOS marks a pipe as private only after making it, and a fork in between would hold it open for good.
-static FORKING: Mutex<()> = Mutex::new(());
 
 struct Channel {
     requests: PipeWriter,
@@ -39,8 +34,8 @@ pub struct Keeper {
 
 /// Our ends of two pipes, and the other party's.
 fn channel() -> io::Result<(Channel, (PipeReader, PipeWriter))> {
-    let _no_fork = FORKING.lock().expect("no holder panics");
-    let ((their_requests, requests), (replies, their_replies)) = (io::pipe()?, io::pipe()?);
+    let (their_requests, requests) = helper::pipe()?;
+    let (replies, their_replies) = helper::pipe()?;
     Ok((Channel { requests, replies }, (their_requests, their_replies)))
 }
 
@@ -54,9 +49,8 @@ impl Keeper {
         let (channel, theirs) = channel()?;
         let numbers = [theirs.0.as_raw_fd(), theirs.1.as_raw_fd()];
         let scratch = std::path::absolute(site.scratch)?;
-        let mut command = Command::new(KERNEL.own_executable()?);
-        command.arg0("stress").arg(keeper::COMMAND).args(numbers.map(|number| number.to_string()));
-        command.arg(&scratch).arg(role);
+        let mut command = helper::command(keeper::COMMAND)?;
+        command.args(numbers.map(|number| number.to_string())).arg(&scratch).arg(role);
         command.envs(site.environment.variables.iter().copied()).env("TMPDIR", site.work);
         if !site.environment.stays_in_current_folder {
             command.current_dir(site.work);
@@ -66,11 +60,8 @@ impl Keeper {
             .stdin(stdin.0.try_clone()?)
             .stdout(stdout.0.try_clone()?)
             .stderr(stderr.0.try_clone()?);
-        // In its own group, Ctrl-C cannot reach a program and pass for a crash.
-        command.process_group(0);
         sys::pass_descriptors(&mut command, [&numbers, for_server].concat());
-        let _no_pipe = FORKING.lock().expect("no holder panics");
-        let process = command.spawn().context(NO_PROCESS)?;
+        let process = helper::spawn(&mut command).context(NO_PROCESS)?;
         Ok(Self { process, channel, server: None, scratch })
     }
 
@@ -173,9 +164,8 @@ impl Launch for Keeper {
         self.exit()
     }
 
-    /// Closing its pipe would take the scratch folder too.
     fn retire(mut self) -> Result<()> {
-        send_request(&self.channel.requests, &[keeper::RETIRE.into()])?;
+        drop(self.channel);
         Ok(self.process.wait().map(drop)?)
     }
 

@@ -1,6 +1,8 @@
 //! Linux, macOS and other POSIX systems, where a keeper process starts each program.
 
+mod helper;
 mod inherited;
+mod janitor;
 mod keeper;
 mod kernel;
 mod launcher;
@@ -22,6 +24,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use rustix::process::{Resource, getrlimit};
+use tempfile::TempDir;
 
 use self::kernel::KERNEL;
 use super::{Crash, Excuse, Status, Subject, System};
@@ -40,7 +43,19 @@ impl System for Unix {
     const HAS_MINGW: bool = false;
 
     fn run_as_helper(arguments: &[OsString]) -> Option<Result<()>> {
-        (arguments.get(1)? == keeper::COMMAND).then(|| keeper::run(&arguments[2..]))
+        match arguments.get(1)?.to_str()? {
+            keeper::COMMAND => Some(keeper::run(&arguments[2..])),
+            janitor::COMMAND => Some(janitor::run()),
+            _ => None,
+        }
+    }
+
+    fn with_janitor<T>(command: impl FnOnce() -> T) -> T {
+        janitor::on_call(command)
+    }
+
+    fn scratch_folder() -> Result<TempDir> {
+        janitor::scratch_folder()
     }
 
     fn prepare() {

@@ -14,11 +14,12 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use tempfile::TempDir;
 use windows_sys::Win32::Foundation as codes;
 
 use super::{Crash, Excuse, Status, Subject, System};
-use crate::program::process::Finished;
+use crate::program::process::{Finished, NO_SCRATCH};
 use crate::system;
 
 /// The shell, and what makes it run the rest of its command line as it stands.
@@ -48,6 +49,15 @@ impl System for Windows {
 
     fn run_as_helper(_: &[OsString]) -> Option<Result<()>> {
         None
+    }
+
+    /// A janitor would be ended with `stress`, as every child is.
+    fn with_janitor<T>(command: impl FnOnce() -> T) -> T {
+        command()
+    }
+
+    fn scratch_folder() -> Result<TempDir> {
+        tempfile::Builder::new().prefix("stress-").tempdir().context(NO_SCRATCH)
     }
 
     fn prepare() {
