@@ -116,7 +116,7 @@ impl Repair {
     pub fn hindrance(&self) -> Option<String> {
         let of_the_best = self.unproved.as_ref().map(|(_, why)| why.clone());
         let of_the_time = self.lacks_time.then(|| {
-            "the time ended before a fix was found, so run this again with --time 30s or more"
+            "the time ended before a fix was found, so run this again with a longer --time"
                 .to_owned()
         });
         self.refusal.clone().or(of_the_best).or(of_the_time)

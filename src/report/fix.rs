@@ -106,7 +106,7 @@ pub fn proposed(repair: &Repair, apply: Option<&str>) -> String {
         }
     };
     if repair.lacks_time {
-        text += "With --time 30s or more, it tries edits for longer.\n";
+        text += "To try edits for longer, give a longer --time. At 30s, edits get two minutes.\n";
     }
     if !repair.leads.is_empty() {
         text += "\nThese lines came closest:\n\n";
