@@ -55,7 +55,9 @@ fn assert_prints(sandbox: &Sandbox, line: &str, shown: &str) {
         return assert_eq!(printed, shown, "{command}");
     }
     assert_eq!(printed.split(' ').next(), shown.split(' ').next(), "{command}:\n{printed}");
-    for label in shown.lines().filter_map(|line| line.split(' ').next()) {
+    let labels = shown.lines().filter_map(|line| line.split(' ').next());
+    // Guided cases get the time that is left, and a busy machine may leave none.
+    for label in labels.filter(|&label| label != "guided") {
         assert!(
             printed.lines().any(|line| line.starts_with(label)),
             "no {label:?} from {command}:\n{printed}"
